@@ -1,0 +1,32 @@
+# All of these are Debian 12 packages; ./dev lists and installs them.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
+pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
+pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+find_package(OpenEXR REQUIRED)
+find_package(glfw3 REQUIRED)
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
+find_file(MOONLIT_FONT_FILE DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu TTF dejavu REQUIRED)
+
+# Only its inline functions are used.
+add_library(cglm::cglm INTERFACE IMPORTED)
+target_include_directories(cglm::cglm INTERFACE ${CGLM_INCLUDE_DIR})
+
+# Debian ships ImGui as an archive that leaves stb and its back ends' libraries to the program.
+add_library(imgui INTERFACE)
+target_link_libraries(imgui INTERFACE PkgConfig::imgui PkgConfig::stb glfw ${CMAKE_DL_LIBS})
+
+# glad is a module of Debian's own Python, which need not be the first on PATH.
+find_program(SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
+set(glad_folder ${PROJECT_BINARY_DIR}/glad)
+add_custom_command(OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
+                   COMMAND ${SYSTEM_PYTHON} -m glad --quiet --reproducible --api gl:core=3.3
+                           --extensions GL_EXT_texture_filter_anisotropic,GL_KHR_debug --out-path ${glad_folder} c
+                   COMMENT "Generating the OpenGL loader")
+add_library(glad STATIC ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h)
+target_include_directories(glad SYSTEM PUBLIC ${glad_folder}/include)
+target_compile_options(glad PRIVATE -w)

@@ -1,0 +1,20 @@
+# Makes the folder src/NAME a library. It offers its headers through a folder that holds only a link to itself, so an
+# include of a layer that is not among its USES fails to compile. ALONE names libraries that it does not pass on.
+function(add_layer name)
+  cmake_parse_arguments(layer "" "" "USES;ALONE" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.c src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  set(headers ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${headers})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${name} ${headers}/${name} SYMBOLIC)
+
+  add_library(moonlit_${name} STATIC ${sources})
+  target_include_directories(moonlit_${name} PUBLIC ${headers})
+  foreach(used IN LISTS layer_USES)
+    if(TARGET moonlit_${used})
+      set(used moonlit_${used})
+    endif()
+    target_link_libraries(moonlit_${name} PUBLIC ${used})
+  endforeach()
+  target_link_libraries(moonlit_${name} PRIVATE ${layer_ALONE})
+endfunction()

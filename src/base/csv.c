@@ -1,0 +1,199 @@
+#include "base/csv.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/value_text.h"
+
+typedef struct Reader {
+  const char *at;
+  char separator;
+  int line;
+  Arena *arena;
+  Error *error;
+} Reader;
+
+static bool fail_on_line(Reader *r, int line) {
+  r->error->line = line;
+  return false;
+}
+
+static bool read_quoted(Reader *r, GString *cell) {
+  int opened = r->line;
+  for (r->at++; r->at[0] != '"' || r->at[1] == '"'; r->at++) {
+    if (!*r->at) return fail(r->error, "this quote is never closed") || fail_on_line(r, opened);
+    if (*r->at == '"') r->at++;
+    if (*r->at == '\n') r->line++;
+    g_string_append_c(cell, *r->at);
+  }
+  r->at++;
+  return true;
+}
+
+static bool read_row(Reader *r, Value *row) {
+  *row = value_list();
+  row->line = r->line;
+  g_autoptr(GString) cell = g_string_new("");
+  for (;; r->at++) {
+    g_string_truncate(cell, 0);
+    r->at += strspn(r->at, " ");
+    if (*r->at == '"' && !read_quoted(r, cell)) return false;
+    size_t length = strcspn(r->at, (char[]){r->separator, '\r', '\n', '\0'});
+    g_string_append_len(cell, r->at, (gssize)length);
+    r->at += length;
+    value_push(r->arena, row, value_string(g_strstrip(arena_string(r->arena, cell->str))));
+    if (*r->at != r->separator) break;
+  }
+  if (*r->at == '\r') r->at++;
+  if (*r->at == '\n') r->at++;
+  r->line++;
+  return true;
+}
+
+static size_t filled_cells(const Value *row) {
+  size_t count = 0;
+  for (size_t i = 0; i < row->count; i++) count += row->items[i].count > 0;
+  return count;
+}
+
+// The first line that has a separator decides, since later ones may hold decimal commas. A line of numbers under a
+// header of one name does not count: 0,25 is then one number.
+static char find_separator(const char *text) {
+  enum { LINES_TO_TRY = 8, NONE = '\x1f' };
+  char found = NONE;
+  bool quoted = false, worded = false;
+  int lines = 0;
+  for (const char *c = text; lines < LINES_TO_TRY; c++) {
+    if (!*c || (!quoted && (*c == '\n' || *c == '\r'))) {
+      if (found != NONE && (worded || !lines)) return found;
+      if (!*c) break;
+      lines += worded;
+      found = NONE;
+      worded = false;
+    }
+    if (*c == '"') quoted = !quoted;
+    if (!quoted && (*c == ';' || *c == '\t' || (*c == ',' && found == NONE))) found = *c;
+    worded = worded || (!quoted && ((g_ascii_isalpha(*c) && *c != 'e' && *c != 'E') || (guchar)*c >= 0x80)) ||
+             (*c == '"' && g_ascii_isalpha(c[1]));
+  }
+  return NONE;
+}
+
+static bool is_numeric(const char *text, double *number) {
+  g_autofree char *pointed = g_strdelimit(g_strdup(text), ",", '.');
+  return pointed[strspn(pointed, "+-.0123456789eE")] == '\0' && number_from_text(pointed, number);
+}
+
+// The mark in a number that could be grouping its thousands, as in 1,234; else 0.
+static char grouping_mark(const char *text) {
+  text += strspn(text, "+-");
+  size_t lead = strspn(text, "0123456789");
+  bool groups = lead >= 1 && lead <= 3 && text[0] != '0' && text[lead] &&
+                strspn(text + lead + 1, "0123456789") == 3 && !text[lead + 4];
+  return groups ? text[lead] : '\0';
+}
+
+static void note_decimal_mark(Csv *csv, const char *text) {
+  double number = 0;
+  if (!is_numeric(text, &number) || grouping_mark(text)) return;
+  csv->shows_decimal_commas |= strchr(text, ',') != NULL;
+  csv->shows_decimal_points |= strchr(text, '.') != NULL;
+}
+
+bool csv_convert(const Csv *csv, Value *cell, Error *error) {
+  double number = 0;
+  if (cell->kind != VALUE_STRING || !is_numeric(cell->string, &number)) return true;
+  char mark = grouping_mark(cell->string);
+  bool commas = csv->shows_decimal_commas || (csv->separator == ';' && !csv->shows_decimal_points);
+  if ((mark == ',' && !commas) || (mark == '.' && csv->shows_decimal_commas))
+    return fail(error, "'%s' under '%s' could mean %g or %g; write it without a thousands separator", cell->string,
+                cell->key, number, number * 1000);
+  *cell = value_keyed(cell->key, value_number(number));
+  return true;
+}
+
+static bool check_header(Reader *r, const Value *header) {
+  g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+  for (const Value *name = header->items; name < header->items + header->count; name++)
+    if (name->count && !g_hash_table_add(names, (char *)name->string))
+      return fail(r->error, "the column '%s' is given twice", name->string) || fail_on_line(r, header->line);
+  return true;
+}
+
+static bool add_record(Reader *r, Csv *csv, const Value *row) {
+  const Value *header = &csv->header;
+  Value record = value_table();
+  record.line = row->line;
+  for (size_t i = 0; i < row->count; i++) {
+    if (!row->items[i].count) continue;
+    if (i >= header->count || !header->items[i].count) {
+      fail(r->error, "'%s' is in column %zu, which has no name in the header on line %d", row->items[i].string,
+           i + 1, header->line);
+      return fail_on_line(r, row->line);
+    }
+    note_decimal_mark(csv, row->items[i].string);
+    value_put(r->arena, &record, header->items[i].string, row->items[i]);
+  }
+  value_push(r->arena, &csv->rows, record);
+  return true;
+}
+
+// A lone cell above a wider row is a title, not the header.
+static bool take_row(Reader *r, Csv *csv, const Value *row) {
+  bool under_title = filled_cells(&csv->header) == 1 && !csv->rows.count && filled_cells(row) > 1;
+  for (size_t i = 0; under_title && i < row->count; i++)
+    under_title = !is_numeric(row->items[i].string, &(double){0});
+  if (csv->header.count && !under_title) return add_record(r, csv, row);
+  csv->header = *row;
+  return check_header(r, row);
+}
+
+bool csv_parse(const char *text, Arena *arena, Csv *csv, Error *error) {
+  Reader r = {.at = text, .separator = find_separator(text), .line = 1, .arena = arena, .error = error};
+  if (g_str_has_prefix(text, "sep=") && text[4] && strchr(",;\t|", text[4])) {  // Excel's hint
+    r.separator = text[4];
+    r.at += 5;
+  }
+  *csv = (Csv){value_list(), value_list(), r.separator};
+  for (Value row; *r.at;)
+    if (!read_row(&r, &row) || (filled_cells(&row) && !take_row(&r, csv, &row))) return false;
+  return csv->header.count || fail(error, "the file is empty, expected a header") || fail_on_line(&r, 1);
+}
+
+static bool convert_all(Csv *csv, Error *error) {
+  for (Value *row = csv->rows.items; row < csv->rows.items + csv->rows.count; row++) {
+    for (size_t i = 0; i < row->count; i++) {
+      if (csv_convert(csv, &row->items[i], error)) continue;
+      error->line = row->line;
+      return false;
+    }
+  }
+  return true;
+}
+
+Document *csv_read_file(const char *path, Error *error) {
+  g_autoptr(GString) text = file_read_text(path, LIMIT_TEXT_BYTES, error);
+  if (!text) return NULL;
+  Value nothing = value_nil();
+  g_autoptr(Document) document = document_new(&nothing);
+  Csv csv;
+  if (!csv_parse(text->str, &document->arena, &csv, error) || !convert_all(&csv, error)) {
+    error_at(error, path, error->line);
+    return NULL;
+  }
+  document->root = csv.rows;
+  return g_steal_pointer(&document);
+}
+
+void csv_write_cell(FILE *out, const char *cell, bool is_text) {
+  const char *visible = cell + strspn(cell, " \n");
+  bool runs = is_text && visible[0] && strchr("=+-@\t\r", visible[0]),
+       quoted = runs || cell[strcspn(cell, "\",;\t\r\n")];
+  fputs(runs ? "\"'" : quoted ? "\"" : "", out);
+  for (const char *c = cell; *c; c++) {
+    if (*c == '"') fputc('"', out);
+    fputc(*c, out);
+  }
+  if (quoted) fputc('"', out);
+}

@@ -1,0 +1,140 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/suggest.h"
+
+static bool fail_to_read(const char *path, int cause, Error *error) {
+  fail(error, "cannot read '%s': %s", path, g_strerror(cause));
+  if (cause != ENOENT) return false;
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *name = g_path_get_basename(path);
+  g_auto(GStrv) neighbours = folder_list(folder);
+  Suggestion suggestion = suggestion_for(name);
+  for (int i = 0; neighbours[i]; i++) suggestion_offer(&suggestion, neighbours[i]);
+  return suggestion_append(&suggestion, error);
+}
+
+bool file_describes_process(const char *path) {
+  struct statfs system;
+  return statfs(path, &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+}
+
+static bool check_readable(const char *path, size_t byte_limit, Error *error) {
+  struct stat status;
+  if (stat(path, &status) != 0) return fail_to_read(path, errno, error);
+  if (!S_ISREG(status.st_mode) || file_describes_process(path))
+    return fail(error, "cannot read '%s': it is %s", path,
+                S_ISDIR(status.st_mode) ? "a folder" : "not a plain file");
+  if ((size_t)status.st_size > byte_limit)
+    return fail(error, "cannot read '%s': it is larger than the limit of %zu MiB", path, byte_limit >> 20);
+  return access(path, R_OK) == 0 || fail_to_read(path, errno, error);
+}
+
+GString *file_read(const char *path, size_t byte_limit, Error *error) {
+  if (!check_readable(path, byte_limit, error)) return NULL;
+  g_autofree char *bytes = NULL;
+  size_t size = 0;
+  g_autoptr(GError) cause = NULL;
+  if (g_file_get_contents(path, &bytes, &size, &cause)) return g_string_new_len(bytes, (gssize)size);
+  fail(error, "%s", cause->message);
+  return NULL;
+}
+
+GString *file_read_text(const char *path, size_t byte_limit, Error *error) {
+  g_autoptr(GString) text = file_read(path, byte_limit, error);
+  if (!text) return NULL;
+  if (memchr(text->str, '\0', text->len)) {
+    fail(error, "this is UTF-16 or not text at all; save it as UTF-8");
+    error_at(error, path, 1);
+    return NULL;
+  }
+  if (g_str_has_prefix(text->str, "\xef\xbb\xbf")) g_string_erase(text, 0, 3);
+  return g_steal_pointer(&text);
+}
+
+bool folder_make(const char *path, Error *error) {
+  return g_mkdir_with_parents(path, 0777) == 0 ||
+         fail(error, "cannot make the folder '%s': %s", path, g_strerror(errno));
+}
+
+bool folder_make_for(const char *file, Error *error) {
+  g_autofree char *folder = g_path_get_dirname(file);
+  return folder_make(folder, error);
+}
+
+// g_file_set_contents would not do: it replaces a symbolic link, drops the mode, cannot stream, and gives its
+// temporary file a name that passes for a result after a kill.
+bool draft_begin(Draft *draft, const char *path, Error *error) {
+  *draft = (Draft){0};
+  if (!folder_make_for(path, error)) return false;
+  char *linked = realpath(path, NULL);
+  draft->path = linked ? linked : g_strdup(path);
+  struct stat old;
+  bool replaces = stat(draft->path, &old) == 0;
+  if (replaces && !S_ISREG(old.st_mode)) return fail(error, "cannot write '%s': it is not a plain file", path);
+  g_autofree char *temporary = path_beside(draft->path, DRAFT_PREFIX "XXXXXX");
+  int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor < 0) return fail(error, "cannot write '%s': %s", path, g_strerror(errno));
+  if (replaces) fchmod(descriptor, old.st_mode & 0777);
+  draft->temporary = g_steal_pointer(&temporary);
+  draft->stream = fdopen(descriptor, "wb");
+  return draft->stream || fail(error, "cannot write '%s': %s", path, g_strerror(errno));
+}
+
+bool draft_commit(Draft *draft, Error *error) {
+  bool intact = !ferror(draft->stream);
+  if (fclose(g_steal_pointer(&draft->stream)) != 0 || !intact || rename(draft->temporary, draft->path) != 0)
+    return fail(error, "cannot write '%s': %s", draft->path, g_strerror(errno));
+  g_clear_pointer(&draft->temporary, g_free);
+  return true;
+}
+
+void draft_clear(Draft *draft) {
+  if (draft->stream) fclose(draft->stream);
+  if (draft->temporary) unlink(draft->temporary);
+  g_free(draft->temporary);
+  g_free(draft->path);
+  *draft = (Draft){0};
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, Error *error) {
+  g_auto(Draft) draft = {0};
+  if (!draft_begin(&draft, path, error)) return false;
+  if (size) fwrite(bytes, size, 1, draft.stream);
+  return draft_commit(&draft, error);
+}
+
+bool file_exists(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+uint64_t file_stamp(const char *path) {
+  struct stat s;
+  if (stat(path, &s) != 0) return 0;
+  uint64_t identity[] = {s.st_dev,          s.st_ino,         s.st_size,        s.st_mtim.tv_sec,
+                         s.st_mtim.tv_nsec, s.st_ctim.tv_sec, s.st_ctim.tv_nsec};
+  return hash_bytes(0, identity, sizeof identity) | 1;
+}
+
+static int compare_names(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
+
+GStrv folder_list(const char *path) {
+  GPtrArray *names = g_ptr_array_new();
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  for (const char *name; folder && (name = g_dir_read_name(folder));) g_ptr_array_add(names, g_strdup(name));
+  g_ptr_array_sort(names, compare_names);
+  g_ptr_array_add(names, NULL);
+  return (GStrv)g_ptr_array_free(names, false);
+}

@@ -1,0 +1,37 @@
+// Whole files in, whole files out.
+#pragma once
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+// NULL on failure. A failure to open has no place, so that the line which named the file can be added.
+GString *file_read(const char *path, size_t byte_limit, Error *error);
+// The same for UTF-8 text, without its byte order mark.
+GString *file_read_text(const char *path, size_t byte_limit, Error *error);
+
+// Makes missing folders, and replaces the file in one step: a reader sees the old one or the new one.
+bool file_write(const char *path, const void *bytes, size_t size, Error *error);
+// The same for a file that is written bit by bit. One that is cleared without a commit leaves nothing behind.
+#define DRAFT_PREFIX ".moonlit-draft-"
+typedef struct Draft {
+  FILE *stream;
+  char *path, *temporary;
+} Draft;
+
+bool draft_begin(Draft *draft, const char *path, Error *error);
+bool draft_commit(Draft *draft, Error *error);
+void draft_clear(Draft *draft);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
+
+bool folder_make(const char *path, Error *error);
+bool folder_make_for(const char *file, Error *error);
+
+bool file_exists(const char *path);  // and is not a folder
+// Whether it lies in /proc, where a process's environment and memory can be read.
+bool file_describes_process(const char *path);
+// Changes whenever the file does; 0 for a missing file.
+uint64_t file_stamp(const char *path);
+// The names in a folder, sorted; none for a folder that cannot be read.
+GStrv folder_list(const char *path);

@@ -1,0 +1,26 @@
+// A quick 64-bit fingerprint for telling whether something changed within one run.
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+static inline uint64_t hash_word(uint64_t hash, uint64_t word) {
+  hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL + 0x632be59bd9b4e019ULL;
+  hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93ULL;
+  return hash ^ hash >> 29;
+}
+
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+  const char *next = bytes;
+  uint64_t word = 0;
+  for (; size >= sizeof word; size -= sizeof word, next += sizeof word) {
+    memcpy(&word, next, sizeof word);
+    hash = hash_word(hash, word);
+  }
+  word = 0;
+  if (size) memcpy(&word, next, size);
+  return hash_word(hash, word);
+}
+
+// Uniform in [0, 1).
+static inline double hash_fraction(uint64_t hash) { return (double)(hash >> 11) * 0x1p-53; }

@@ -1,0 +1,14 @@
+// The limits that users can meet. docs/limits.md lists them.
+#pragma once
+
+#define LIMIT_IMAGE_SIDE 16384
+#define LIMIT_SEGMENTS 4096
+#define LIMIT_LIGHTS 4096
+#define LIMIT_SHADOW_LIGHTS 16
+#define LIMIT_OBJECTS 1000000
+#define LIMIT_SERIES 1000000  // sweep cells, and the values of a linspace
+#define LIMIT_MATERIAL_BYTES (1UL << 20)
+#define LIMIT_NESTING 64
+#define LIMIT_TEXT_BYTES (256UL << 20)  // scripts, shaders and data files
+#define LIMIT_ASSET_BYTES (2047UL << 20)
+#define LIMIT_LUA_BYTES (2UL << 30)

@@ -1,0 +1,35 @@
+// The files that a run read or looked for: what live reload watches, and what a sweep records.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// What a change to the file calls for. These are bits, since a file can be read in both ways.
+typedef enum SourceRole {
+  SOURCE_SCRIPT = 1,  // running the script again: scripts, their data, and models
+  SOURCE_ASSET = 2,   // swapping it in place: materials, maps and shaders
+} SourceRole;
+
+typedef struct Source {
+  char *path;
+  unsigned roles;
+  uint64_t stamp;  // from before it was first read, so a save during the read is not missed; 0 if it was missing
+  uint64_t seen;   // at the last poll
+} Source;
+
+typedef struct Sources {
+  GPtrArray *list;  // of Source, in the order first met
+  GHashTable *by_path;
+} Sources;
+
+Sources *sources_new(void);
+void sources_free(Sources *sources);
+// Call before reading the file, or on finding it missing. `sources` may be NULL.
+void sources_note(Sources *sources, const char *path, SourceRole role);
+
+// Polling sees every way of saving, through links and on network disks too. A change is reported once it has held
+// for one interval, so a file is not read half written, and a further save always gets a later time stamp.
+#define SOURCES_POLL_MICROSECONDS 10000
+// The roles of the files that changed since they were read or last reported.
+unsigned sources_poll(Sources *sources);
