@@ -1,0 +1,20 @@
+// Image files. The extension chooses the format when writing; the content does when reading.
+#pragma once
+
+#include "image/image.h"
+
+typedef enum ImageFileKind {
+  IMAGE_FILE_UNKNOWN,
+  IMAGE_FILE_CODES,   // .png, .jpg: what a screen shows
+  IMAGE_FILE_LINEAR,  // .exr, .hdr, .npy
+} ImageFileKind;
+
+// What writing to this path would store. Fails, naming the formats, for any other extension.
+ImageFileKind image_file_kind(const char *path, Error *error);
+// Converts between codes and linear values if the format holds the other kind.
+bool image_save(const Image *image, const char *path, Error *error);
+
+// PNG, JPEG, TGA, BMP, HDR, EXR and NPY, with the file's own depth and channels.
+Image *image_load(const char *path, Error *error);
+// `name` is for messages.
+Image *image_decode(const void *bytes, size_t size, const char *name, Error *error);

@@ -1,0 +1,43 @@
+#include "image/compare.h"
+
+static Vec3 color_at(const Image *image, int x, int y) {
+  float rgba[4];
+  image_get(image, x, y, rgba);
+  return v3_from_floats(rgba);
+}
+
+bool image_compare(const Image *a, const Image *b, Difference *difference, Image **map, Error *error) {
+  if (a->width != b->width || a->height != b->height)
+    return fail(error, "the images differ in size: %d x %d and %d x %d", a->width, a->height, b->width, b->height);
+  if (map) *map = image_new(a->width, a->height, 3, PIXELS_F32, error);
+  if (map && !*map) return false;
+  *difference = (Difference){0};
+  double sum = 0;
+  for (int y = 0; y < a->height; y++) {
+    for (int x = 0; x < a->width; x++) {
+      Vec3 gap = v3_abs(v3_sub(color_at(a, x, y), color_at(b, x, y)));
+      sum += v3_dot(gap, gap);
+      if (v3_largest(gap) > difference->largest)
+        *difference = (Difference){.largest = v3_largest(gap), .largest_x = x, .largest_y = y};
+      if (map) v3_store(gap, image_at(*map, x, y));
+    }
+  }
+  difference->rmse = sqrt(sum / (3.0 * a->width * a->height));
+  difference->psnr = -20 * log10(difference->rmse);
+  return true;
+}
+
+Vec3 image_mean(const Image *image) {
+  Vec3 sum = v3_all(0);
+  for (int y = 0; y < image->height; y++)
+    for (int x = 0; x < image->width; x++) sum = v3_add(sum, color_at(image, x, y));
+  double count = (double)image->width * image->height;
+  return v3(sum.x / count, sum.y / count, sum.z / count);
+}
+
+Vec3 image_max(const Image *image) {
+  Vec3 most = v3_all(-INFINITY);
+  for (int y = 0; y < image->height; y++)
+    for (int x = 0; x < image->width; x++) most = v3_max(most, color_at(image, x, y));
+  return most;
+}

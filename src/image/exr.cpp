@@ -1,0 +1,88 @@
+#include "image/exr.h"
+
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+#include <ImfOutputFile.h>
+#include <ImfStdIO.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace {
+
+using Names = std::vector<std::string>;
+
+// Blender's multilayer files prefix each channel with its layer, as in "ViewLayer.Combined.R".
+Names color_channels(const Imf::ChannelList &channels) {
+  Names prefixes = {""};
+  for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
+    std::string name = channel.name();
+    prefixes.push_back(name.substr(0, name.rfind('.') + 1));
+  }
+  for (const std::string &prefix : prefixes) {
+    Names names = {prefix + "R", prefix + "G", prefix + "B"};
+    if (!std::all_of(names.begin(), names.end(),
+                     [&](const std::string &name) { return channels.findChannel(name); }))
+      continue;
+    if (channels.findChannel(prefix + "A")) names.push_back(prefix + "A");
+    return names;
+  }
+  if (prefixes.size() == 2) return {channels.begin().name()};
+  if (prefixes.size() == 3 && channels.findChannel("Y") && channels.findChannel("A")) return {"Y", "A"};
+  throw std::runtime_error("it has neither R, G and B channels nor a single one");
+}
+
+Imf::FrameBuffer interleaved(const Names &names, const float *values, const Imath::Box2i &window) {
+  Imf::FrameBuffer buffer;
+  size_t pixel = names.size() * sizeof(float), row = pixel * (window.size().x + 1);
+  for (size_t i = 0; i < names.size(); i++)
+    buffer.insert(names[i], Imf::Slice::Make(Imf::FLOAT, values + i, window, pixel, row));
+  return buffer;
+}
+
+}  // namespace
+
+bool exr_read(const void *bytes, size_t size, int side_limit, ExrAllocate *allocate, void *user, char *cause,
+              size_t cause_size) try {
+  Imf::Header::setMaxImageSize(side_limit, side_limit);
+  Imf::Header::setMaxTileSize(side_limit, side_limit);
+  Imf::StdISStream stream;
+  stream.str(std::string(static_cast<const char *>(bytes), size));
+  Imf::InputFile file(stream);
+  Imath::Box2i window = file.header().dataWindow();
+  Names names = color_channels(file.header().channels());
+  float *values = allocate(user, window.size().x + 1L, window.size().y + 1L, static_cast<int>(names.size()));
+  if (!values) return false;
+  file.setFrameBuffer(interleaved(names, values, window));
+  file.readPixels(window.min.y, window.max.y);
+  return true;
+} catch (const std::exception &failure) {
+  std::snprintf(cause, cause_size, "%s", failure.what());
+  return false;
+}
+
+bool exr_write(const ExrPixels *pixels, ExrAppend *append, void *user, char *cause, size_t cause_size) try {
+  Names names = pixels->channels < 3 ? Names{"Y", "A"} : Names{"R", "G", "B", "A"};
+  names.resize(pixels->channels);
+  Imf::Header header(pixels->width, pixels->height);
+  for (const std::string &name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+  Imf::StdOSStream stream;
+  {
+    Imf::OutputFile file(stream, header);  // its destructor completes the file
+    file.setFrameBuffer(interleaved(names, pixels->values, header.dataWindow()));
+    file.writePixels(pixels->height);
+  }
+  std::string bytes = stream.str();
+  const size_t piece = 1 << 30;
+  for (size_t at = 0; at < bytes.size(); at += piece)
+    append(user, &bytes[at], static_cast<int>(std::min(piece, bytes.size() - at)));
+  return true;
+} catch (const std::exception &failure) {
+  std::snprintf(cause, cause_size, "%s", failure.what());
+  return false;
+}

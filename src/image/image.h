@@ -1,0 +1,43 @@
+// A rectangle of pixels, top row first.
+#pragma once
+
+#include "base/error.h"
+#include "base/resource.h"
+
+// Integers hold codes as a file or screen has them; floats hold linear values.
+typedef enum PixelFormat { PIXELS_U8, PIXELS_U16, PIXELS_F32 } PixelFormat;
+
+typedef struct Image {
+  Resource resource;
+  int width, height;
+  int channels;  // grey, grey and alpha, RGB, or RGBA
+  PixelFormat format;
+  void *pixels;
+  char *source;  // for a cached asset: its absolute path, or the name that it is generated under
+} Image;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, resource_unref)
+
+// Zeroed. Fails past the size limit, or when memory runs out.
+Image *image_new(int width, int height, int channels, PixelFormat format, Error *error);
+bool image_check_size(long width, long height, Error *error);
+
+static inline size_t image_pixel_bytes(const Image *image) { return (size_t)image->channels << image->format; }
+static inline size_t image_row_bytes(const Image *image) { return (size_t)image->width * image_pixel_bytes(image); }
+static inline size_t image_bytes(const Image *image) { return (size_t)image->height * image_row_bytes(image); }
+static inline void *image_at(const Image *image, int x, int y) {
+  return (char *)image->pixels + (size_t)y * image_row_bytes(image) + (size_t)x * image_pixel_bytes(image);
+}
+static inline bool image_has_alpha(const Image *image) { return image->channels % 2 == 0; }
+
+// As stored, with codes scaled to 0..1 and grey spread over red, green and blue.
+void image_get(const Image *image, int x, int y, float rgba[4]);
+// The reverse; a grey image takes red.
+void image_set(Image *image, int x, int y, const float rgba[4]);
+
+// Codes to linear floats, with alpha premultiplied, and back. An image already in that form is returned with a new
+// reference.
+Image *image_to_linear(const Image *image, Error *error);
+Image *image_to_codes(const Image *image, Error *error);
+// An 8-bit image at another size, averaged in linear light, as RGB over a grey chequer where it is transparent.
+Image *image_thumbnail(const Image *image, int width, int height, Error *error);
