@@ -1,0 +1,193 @@
+#include "import/material_file.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/json5.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/suggest.h"
+#include "base/value_text.h"
+#include "import/presets.h"
+#include "import/wavefront.h"
+#include "scene/field_types.h"
+
+// The files whose `extends` is being followed, innermost first.
+typedef struct Chain {
+  const struct Chain *child;
+  const char *path, *real_path;
+  int depth;
+} Chain;
+
+// Where ".mtl" ends in "library.mtl:name" or "library.mtl", or NULL.
+static const char *library_end(const char *reference) {
+  for (const char *dot = strchr(reference, '.'); dot; dot = strchr(dot + 1, '.'))
+    if (g_ascii_strncasecmp(dot, ".mtl", 4) == 0 && (dot[4] == ':' || !dot[4])) return dot + 4;
+  return NULL;
+}
+
+bool material_is_path(const char *reference) {
+  return path_has_extension(reference, ".json5") || path_has_extension(reference, ".json") ||
+         library_end(reference);
+}
+
+static bool is_asker(const char *path, const Chain *chain) {
+  g_autofree char *real = chain ? path_real(path) : NULL;
+  return real && g_str_equal(real, chain->real_path);
+}
+
+// Each ends where a name can be appended.
+static GStrv search_prefixes(const Scene *scene, const char *referrer) {
+  GStrv prefixes = g_new0(char *, 5);
+  const char *namers[] = {referrer, scene->script};
+  for (size_t i = 0; i < (g_strcmp0(referrer, scene->script) == 0 ? 1 : 2); i++) {
+    prefixes[2 * i] = path_beside(namers[i], "./");
+    prefixes[2 * i][strlen(prefixes[2 * i]) - 2] = '\0';
+    prefixes[2 * i + 1] = path_beside(namers[i], "materials/");
+  }
+  return prefixes;
+}
+
+static void fail_to_find(const char *name, char *const *prefixes, Error *error) {
+  Suggestion suggestion = suggestion_for(name);
+  g_auto(GStrv) presets = preset_names(false);
+  for (char *const *prefix = prefixes; *prefix; prefix++) {
+    g_auto(GStrv) files = folder_list(**prefix ? *prefix : ".");
+    for (char **file = files; *file; file++) {
+      g_autofree char *stem = path_stem(*file);
+      if (material_is_path(*file) && !library_end(*file) && !g_str_equal(stem, name))
+        suggestion_offer(&suggestion, stem);
+    }
+  }
+  for (char **preset = presets; *preset; preset++) suggestion_offer(&suggestion, *preset);
+  fail(error, "no material '%s' beside the script, in materials/ or among the presets", name);
+  if (name[0] == '#') error_append(error, "; for a plain colour, write { base_color = \"%s\" }", name);
+  if (name[0] != '#' && !suggestion.best[0]) error_append(error, "; 'moonlit materials' lists those");
+  suggestion_append(&suggestion, error);
+}
+
+// Every place that is tried is noted, so that a file which later appears there takes over.
+static char *find_by_name(Scene *scene, const char *name, const char *referrer, const Chain *chain, Error *error) {
+  g_auto(GStrv) prefixes = search_prefixes(scene, referrer);
+  guint local_places = 2 * g_strv_length(prefixes);
+  for (guint i = 0; i <= local_places; i++) {
+    g_autofree char *path =
+        i < local_places ? g_strconcat(prefixes[i / 2], name, i % 2 ? ".json" : ".json5", NULL) : preset_path(name);
+    sources_note(scene->sources, path, SOURCE_ASSET);
+    if (file_exists(path) && !is_asker(path, chain)) return g_steal_pointer(&path);
+  }
+  fail_to_find(name, prefixes, error);
+  return NULL;
+}
+
+static char *find_file(Scene *scene, const char *reference, const char *referrer, const Chain *chain,
+                       Error *error) {
+  if (!material_is_path(reference)) return find_by_name(scene, reference, referrer, chain, error);
+  g_autofree char *path = path_beside(referrer, reference);
+  g_autofree char *stem = path_stem(path);
+  return is_asker(path, chain) ? preset_path(stem) : g_steal_pointer(&path);
+}
+
+// `extends` is followed first, and "$schema" is for editors.
+static bool assign_fields(Material *material, const Value *table, const Origin *origin, Error *error) {
+  if (!value_is_table(table)) return fail_expected(error, "a material's fields", "a table of named values", table);
+  g_auto(Arena) arena = {0};
+  Value fields = value_table();
+  fields.line = table->line;
+  for (size_t i = 0; i < table->count; i++)
+    if (!g_str_equal(table->items[i].key, "extends") && !g_str_equal(table->items[i].key, "$schema"))
+      value_push(&arena, &fields, table->items[i]);
+  return thing_assign(&material->thing, &fields, origin, NULL, error);
+}
+
+static bool set_name(Material *material, const char *name, Error *error) {
+  Value value = value_string(name);
+  return thing_set(&material->thing, &material_type.fields[MATERIAL_NAME], &value, &(Origin){.layer = LAYER_FILE},
+                   NULL, error);
+}
+
+static bool apply_reference(Material *material, const char *reference, const char *referrer, const Chain *chain,
+                            Error *error);
+
+static bool check_chain(const Chain *chain, Error *error) {
+  if (chain->depth > LIMIT_NESTING)
+    return fail(error, "extends is nested deeper than the limit of %d", LIMIT_NESTING);
+  for (const Chain *child = chain->child; child; child = child->child)
+    if (g_str_equal(child->real_path, chain->real_path))
+      return fail(error, "extends goes in a circle: '%s' extends '%s', which leads back to it", chain->child->path,
+                  chain->path);
+  return true;
+}
+
+static bool apply_file(Material *material, const char *path, const Chain *child, Error *error) {
+  sources_note(((Scene *)material->thing.owner)->sources, path, SOURCE_ASSET);
+  g_autoptr(Document) file = json5_read_file(path, LIMIT_MATERIAL_BYTES, error);
+  g_autofree char *real_path = path_real(path);
+  Chain chain = {child, path, real_path ? real_path : path, child ? child->depth + 1 : 1};
+  if (!file || !check_chain(&chain, error)) return false;
+  if (file->root.kind != VALUE_TABLE)
+    return fail_expected(error, "a material file", "one object of fields, in braces", &file->root) ||
+           error_at(error, path, file->root.line);
+  const Value *parent = value_get(&file->root, "extends");
+  if (parent && (parent->kind != VALUE_STRING ? !fail_expected(error, "extends", "a name or a path", parent)
+                                              : !apply_reference(material, parent->string, path, &chain, error)))
+    return error_at(error, path, parent->line);
+  g_autofree char *stem = path_stem(path);
+  return set_name(material, stem, error) &&
+         assign_fields(material, &file->root, &(Origin){path, 0, LAYER_FILE}, error);
+}
+
+static bool apply_library(Material *material, const char *reference, const char *referrer, Error *error) {
+  Scene *scene = material->thing.owner;
+  const char *end = library_end(reference), *name = *end ? end + 1 : "";
+  g_autofree char *file = g_strndup(reference, (size_t)(end - reference));
+  g_autofree char *path = path_beside(referrer, file);
+  g_autoptr(Model) library = model_new(path);
+  bool read = wavefront_read_library(library, path, error);
+  model_report(library, scene, SOURCE_ASSET);
+  if (!read) return false;
+  const char **names = arena_alloc(&library->arena, (library->materials.count + 1) * sizeof *names);
+  for (size_t i = 0; i < library->materials.count; i++) {
+    names[i] = value_get(&library->materials.items[i], "name")->string;
+    if (g_str_equal(names[i], name) || (!name[0] && library->materials.count == 1))
+      return thing_assign(&material->thing, &library->materials.items[i], &(Origin){path, 0, LAYER_FILE}, NULL,
+                          error);
+  }
+  fail(error, "'%s' has no material '%s' (write \"%s:NAME\")", path, name, file);
+  return suggest_among(name, names, error);
+}
+
+static bool apply_reference(Material *material, const char *reference, const char *referrer, const Chain *chain,
+                            Error *error) {
+  if (library_end(reference)) return apply_library(material, reference, referrer, error);
+  g_autofree char *path = find_file(material->thing.owner, reference, referrer, chain, error);
+  if (path && !chain) material->path = g_strdup(path);
+  return path && apply_file(material, path, chain, error);
+}
+
+Material *material_load(Scene *scene, const char *reference, const char *referrer, Error *error) {
+  g_autoptr(Material) material = material_new(scene, NULL);
+  material->reference = g_strdup(reference);
+  material->referrer = g_strdup(referrer);
+  return apply_reference(material, reference, referrer, NULL, error) ? g_steal_pointer(&material) : NULL;
+}
+
+static Material *start_from(Scene *scene, const Value *base, const Origin *origin, Error *error) {
+  const Value *parent = value_is_table(base) ? value_get(base, "extends") : base;
+  if (!parent) return material_new(scene, origin);
+  if (parent->kind == VALUE_STRING) return material_load(scene, parent->string, origin->file, error);
+  if (value_thing(parent, "material")) return material_copy(parent->pointer, origin);
+  fail_expected(error, "a material", "a name, a path, a table of fields or an ml.material", parent);
+  return NULL;
+}
+
+Material *import_material(Scene *scene, const Value *base, const Value *overrides, const Origin *origin,
+                          Error *error) {
+  g_autoptr(Material) material = start_from(scene, base, origin, error);
+  if (!material) return NULL;
+  thing_set_origin(&material->thing, origin);
+  Origin inline_origin = {origin->file, origin->line, LAYER_SCRIPT};
+  if (value_is_table(base) && !assign_fields(material, base, &inline_origin, error)) return NULL;
+  if (overrides && !thing_assign(&material->thing, overrides, &inline_origin, NULL, error)) return NULL;
+  return material_finish(material, error) ? g_steal_pointer(&material) : NULL;
+}

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "scene/node.h"
+
+enum { CAMERA_POSITION, CAMERA_TARGET, CAMERA_ORTHO_HEIGHT, CAMERA_NEAR, CAMERA_FAR };
+
+typedef struct Camera {
+  Node node;
+  Vec3 target, up;
+  double fov;
+  double ortho_height, near, far;  // 0 while not set
+} Camera;
+
+// A camera at a picture size. In its frame, X is right, Y is up and Z points at the viewer.
+typedef struct Viewpoint {
+  Affine frame;
+  bool orthographic;
+  double half_width, half_height;  // of the picture: in metres if orthographic, else at a depth of 1
+  int width, height;
+} Viewpoint;
+
+extern const ThingType camera_type;
+
+Affine camera_frame(const Camera *camera);
+Viewpoint camera_viewpoint(const Camera *camera, const int size[2]);
+// Position and target are set one at a time, so they are only checked together before a render.
+bool camera_check_aim(const Camera *camera, Error *error);
+// The fields that show all of `bounds` from the camera's present direction.
+Value camera_fields_framing(const Camera *camera, const int size[2], Bounds bounds, Arena *arena);
+
+// x and y in pixels from the picture's top left corner, and z the depth: negative behind the camera.
+Vec3 viewpoint_project(const Viewpoint *viewpoint, Vec3 point);
+Vec3 viewpoint_unproject(const Viewpoint *viewpoint, Vec3 pixel);

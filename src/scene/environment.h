@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/thing.h"
+#include "image/image.h"
+
+typedef enum Irradiance { IRRADIANCE_EXACT, IRRADIANCE_SH } Irradiance;
+
+enum { ENVIRONMENT_MAP };
+
+typedef struct Environment {
+  Thing thing;
+  Image *map;
+  Vec3 color;
+  double intensity, rotation, blur;
+  bool backdrop;
+  int irradiance;
+  bool exists;  // there is none until someone assigns to it
+} Environment;
+
+extern const ThingType environment_type;

@@ -1,0 +1,38 @@
+// The scene's tree flattened into the world: what a renderer reads.
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct PlacedObject {
+  const Object *object;
+  const Material *material;
+  Affine world;   // from its mesh's space
+  Bounds bounds;  // in the world; may be larger than the triangles
+  bool casts_shadow;
+} PlacedObject;
+
+typedef struct PlacedLight {
+  const Light *light;
+  Vec3 position, direction;
+  Vec3 strength;
+} PlacedLight;
+
+// Only what is visible, and of objects only those with triangles.
+typedef struct Layout {
+  GArray *objects;  // of PlacedObject
+  GArray *lights;   // of PlacedLight, as created
+} Layout;
+
+// Reuses the arrays of a layout that was filled before.
+void layout_fill(Layout *layout, const Scene *scene);
+void layout_clear(Layout *layout);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)
+
+static inline const PlacedObject *layout_object(const Layout *layout, guint index) {
+  return &g_array_index(layout->objects, PlacedObject, index);
+}
+static inline const PlacedLight *layout_light(const Layout *layout, guint index) {
+  return &g_array_index(layout->lights, PlacedLight, index);
+}
+// A light's parent does not block it; nor do the parts of a model that is its parent.
+bool object_blocks_light(const PlacedObject *placed, const Light *light);

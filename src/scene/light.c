@@ -1,0 +1,145 @@
+#include "scene/light.h"
+
+#include "base/limits.h"
+#include "image/color.h"
+#include "scene/field_types.h"
+#include "scene/scene.h"
+
+#define KIND(name) (1U << LIGHT_##name)
+#define NEARBY (KIND(POINT) | KIND(SPOT))
+
+static const char *const edge_names[] = {"smooth", "linear", "squared", NULL};
+
+static const Field fields[] = {
+    NODE_FIELDS,
+    [LIGHT_DIRECTION] =
+        {FIELD(Light, direction, field_direction), "0,-1,0", .kinds = KIND(DIRECTIONAL) | KIND(SPOT),
+         .help = "The way the light travels, in its parent's space. Under the camera it starts as { 0, 0, -1 }."},
+    [LIGHT_TO_LIGHT] = {FIELD(Light, to_light, field_direction), "0,1,0", .kinds = KIND(DIRECTIONAL),
+                        .help = "The opposite of direction."},
+    [LIGHT_TARGET] = {FIELD(Light, target, field_vector), .unit = "m", .kinds = KIND(SPOT),
+                      .help = "A place in the world that it keeps aiming at, until direction is set."},
+    [LIGHT_KELVIN] = {FIELD(Light, kelvin, field_number), .range = {1000, 15000}, .unit = "K",
+                      .help = "Multiplies color by a black body's, at luminance 1."},
+    [LIGHT_RANGE] = {FIELD(Light, range, field_number), .range = RANGE_POSITIVE, .unit = "m", .kinds = NEARBY,
+                     .help = "It fades to nothing there, and costs no time beyond."},
+    [LIGHT_INNER] = {FIELD(Light, inner, field_number), "20", .range = {0, 180}, .unit = "degrees",
+                     .kinds = KIND(SPOT), .help = "The half angle of full light. It counts as at most outer."},
+    [LIGHT_OUTER] = {FIELD(Light, outer, field_number), "30", .range = {0, 180}, .unit = "degrees",
+                     .kinds = KIND(SPOT), .help = "The half angle where the light ends."},
+    [LIGHT_SHADOWS] = {FIELD(Light, shadows, field_bool), "false",
+                       .help = "Whether objects block it. Its parent never does."},
+    [LIGHT_ATTENUATION] = {FIELD(Light, attenuation, field_vector), "0,0,1", .range = RANGE_NOT_NEGATIVE,
+                           .kinds = NEARBY, .help = "{ c, l, q }: falloff = 1 / (c + l·d + q·d²)."},
+    {FIELD(Light, softness, field_number), "0", .range = {0, 45}, .unit = "degrees",
+     .help = "The light's radius as the casters see it. Shadows blur with distance from them."},
+    {FIELD(Node, position, field_vector), "0,0,0", .unit = "m", .kinds = NEARBY, .help = "In its parent's space."},
+    {FIELD(Light, color, field_color), "1", .help = "Multiplies intensity."},
+    {FIELD(Light, intensity, field_number), "3.141592653589793", .range = RANGE_NOT_NEGATIVE,
+     .unit = "cd; lux if distant", .help = "π shows a white matte surface, 1 m away, as 1."},
+    {FIELD(Light, ambient, field_color), "0", .help = "Weighs its share of the ambient term."},
+    {FIELD(Light, diffuse, field_color), "1", .help = "Weighs its diffuse term."},
+    {FIELD(Light, specular, field_color), "1", .help = "Weighs its specular term."},
+    {FIELD(Light, absorption, field_number), "0", .range = RANGE_NOT_NEGATIVE, .unit = "1/m", .kinds = NEARBY,
+     .help = "Multiplies falloff by exp(-absorption·d)."},
+    {FIELD(Light, edge, field_choice), "smooth", .choices = edge_names, .kinds = KIND(SPOT),
+     .help = "The curve from outer to inner. glTF's is squared."},
+    {FIELD(Light, elevation, field_number), "45", .range = {-90, 90}, .unit = "degrees", .kinds = KIND(SUN),
+     .help = "Above the horizon."},
+    {FIELD(Light, azimuth, field_number), "135", .unit = "degrees", .kinds = KIND(SUN),
+     .help = "As on a compass: 0 is north, at -Z, and 90 is east, at +X."},
+};
+
+static const FieldMask aims = FIELD_BIT(LIGHT_DIRECTION) | FIELD_BIT(LIGHT_TO_LIGHT) | FIELD_BIT(LIGHT_TARGET);
+
+static int count_shadow_lights(const Scene *scene) {
+  int count = 0;
+  EACH (Light, light, scene->lights) count += light->shadows;
+  return count;
+}
+
+static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
+  const Light *light = (Light *)thing;
+  FieldMask angles = FIELD_BIT(LIGHT_INNER) | FIELD_BIT(LIGHT_OUTER), given_aims = touched & aims & thing->set;
+  if (given_aims & (given_aims - 1))
+    return fail(error, "give direction or %s, not both", light_kind(light) == LIGHT_SPOT ? "target" : "to_light");
+  if ((touched & angles) == angles && light->inner > light->outer)
+    return fail(error, "inner must be at most outer, got %g and %g", light->inner, light->outer);
+  if (touched & FIELD_BIT(LIGHT_SHADOWS) && count_shadow_lights(thing->owner) > LIMIT_SHADOW_LIGHTS)
+    return fail(error, "more lights with shadows than the limit of %d", LIMIT_SHADOW_LIGHTS);
+  return true;
+}
+
+static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
+  Light *light = (Light *)thing;
+  node_settle(&light->node);
+  if (touched & FIELD_BIT(LIGHT_TO_LIGHT)) light->direction = v3_sub(v3_all(0), light->to_light);
+  if (touched & FIELD_BIT(LIGHT_DIRECTION)) thing->set &= ~FIELD_BIT(LIGHT_TARGET);
+  if (!(thing->set & aims))
+    light->direction = light->node.parent && light->node.parent->role == NODE_CAMERA ? v3(0, 0, -1) : v3(0, -1, 0);
+  light->to_light = v3_sub(v3_all(0), light->direction);
+  return touched & aims ? aims : 0;
+}
+
+static const char *advise(const Thing *thing, const char *name) {
+  LightKind kind = light_kind((const Light *)thing);
+  bool places = g_str_equal(name, "position") || g_str_equal(name, "target") || g_str_equal(name, "direction");
+  if (places && kind == LIGHT_DIRECTIONAL) return "it is infinitely far away, so give its direction, or to_light";
+  if (places && kind == LIGHT_SUN) return "give its elevation and azimuth";
+  return places && kind == LIGHT_POINT ? "it shines all round; ml.spot_light can be aimed" : NULL;
+}
+
+#define LIGHT_TYPE(which, name, help) \
+  [which] = {name,                    \
+             "light",                 \
+             help,                    \
+             sizeof(Light),           \
+             fields,                  \
+             G_N_ELEMENTS(fields),    \
+             which,                   \
+             .check = check,          \
+             .settle = settle,        \
+             .advise = advise}
+
+const ThingType light_types[LIGHT_KIND_COUNT] = {
+    LIGHT_TYPE(LIGHT_DIRECTIONAL, "directional_light", "Parallel light from far away."),
+    LIGHT_TYPE(LIGHT_POINT, "point_light", "A lamp that shines all round."),
+    LIGHT_TYPE(LIGHT_SPOT, "spot_light", "A lamp that shines in a cone."),
+    LIGHT_TYPE(LIGHT_SUN, "sun", "A directional light that the air dims and reddens towards the horizon."),
+};
+
+// Beer's law, relative to the sun overhead. The optical depths are Rayleigh's, 0.0088 λ^-4.05, plus a clear day's
+// haze, 0.04 λ^-1.3, at 0.61, 0.55 and 0.465 µm. The air mass is Kasten and Young's (1989).
+static Vec3 air_transmittance(double elevation) {
+  static const double wavelengths[3] = {0.61, 0.55, 0.465};
+  double above = greater(elevation, 0),
+         air_mass = 1 / (sin(radians(above)) + 0.50572 * pow(above + 6.07995, -1.6364));
+  Vec3 through;
+  for (int i = 0; i < 3; i++)
+    through.at[i] =
+        exp(-(0.0088 * pow(wavelengths[i], -4.05) + 0.04 * pow(wavelengths[i], -1.3)) * greater(air_mass - 1, 0));
+  return v3_scale(through, smoothstep(-0.83, 0, elevation));  // its disc sets over the last degree
+}
+
+Vec3 light_strength(const Light *light) {
+  Vec3 strength = v3_scale(light->color, light->intensity);
+  if (thing_has(&light->node.thing, LIGHT_KELVIN)) strength = v3_mul(strength, color_from_kelvin(light->kelvin));
+  return light_kind(light) == LIGHT_SUN ? v3_mul(strength, air_transmittance(light->elevation)) : strength;
+}
+
+Vec3 light_direction(const Light *light, const Affine *world) {
+  Vec3 local = light->direction;
+  if (light_kind(light) == LIGHT_SUN) {
+    double up = radians(light->elevation), around = radians(light->azimuth);
+    local = v3(-cos(up) * sin(around), -sin(up), cos(up) * cos(around));
+  }
+  Vec3 direction = thing_has(&light->node.thing, LIGHT_TARGET) ? v3_sub(light->target, world->origin)
+                                                               : affine_vector(world, local);
+  return v3_length(direction) > 0 ? v3_normalize(direction) : v3(0, -1, 0);
+}
+
+void light_scale_reach(Light *light, double factor) {
+  if (light_is_distant(light)) return;
+  light->intensity *= factor * factor;
+  light->range *= factor;
+}

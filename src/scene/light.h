@@ -1,0 +1,40 @@
+#pragma once
+
+#include "scene/node.h"
+
+typedef enum LightKind { LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT, LIGHT_SUN, LIGHT_KIND_COUNT } LightKind;
+typedef enum ConeEdge { EDGE_SMOOTH, EDGE_LINEAR, EDGE_SQUARED } ConeEdge;
+
+enum {
+  LIGHT_DIRECTION = NODE_FIELD_COUNT,
+  LIGHT_TO_LIGHT,
+  LIGHT_TARGET,
+  LIGHT_KELVIN,
+  LIGHT_RANGE,
+  LIGHT_INNER,
+  LIGHT_OUTER,
+  LIGHT_SHADOWS,
+  LIGHT_ATTENUATION
+};
+
+typedef struct Light {
+  Node node;
+  Vec3 color, ambient, diffuse, specular;
+  Vec3 direction, to_light, target, attenuation;
+  double kelvin, intensity, range, absorption, inner, outer, softness, elevation, azimuth;  // a range of 0 is none
+  int edge;
+  bool shadows;
+} Light;
+
+extern const ThingType light_types[LIGHT_KIND_COUNT];
+
+static inline LightKind light_kind(const Light *light) { return (LightKind)light->node.thing.type->kind; }
+static inline bool light_is_distant(const Light *light) {
+  return light_kind(light) == LIGHT_DIRECTIONAL || light_kind(light) == LIGHT_SUN;
+}
+// color × kelvin × intensity, and for the sun what the air lets through.
+Vec3 light_strength(const Light *light);
+// The way its light travels in the world, as a unit vector. `world` is the light's own transform.
+Vec3 light_direction(const Light *light, const Affine *world);
+// For a world that has grown by `factor`, makes it light the same things as brightly.
+void light_scale_reach(Light *light, double factor);

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "scene/map.h"
+#include "scene/shader.h"
+
+typedef struct Scene Scene;
+
+typedef enum Shading {
+  SHADING_UNLIT,
+  SHADING_LAMBERT,
+  SHADING_PHONG,
+  SHADING_BLINN_PHONG,
+  SHADING_COOK_TORRANCE,
+  SHADING_PBR
+} Shading;
+typedef enum Interpolation { INTERPOLATION_FRAGMENT, INTERPOLATION_VERTEX, INTERPOLATION_FLAT } Interpolation;
+typedef enum AlphaMode { ALPHA_MASK, ALPHA_BLEND, ALPHA_IGNORE } AlphaMode;
+typedef enum MapRole {
+  MAP_DIFFUSE,
+  MAP_EMISSION,
+  MAP_SPECULAR,
+  MAP_NORMAL,
+  MAP_HEIGHT,
+  MAP_OCCLUSION,
+  MAP_ROUGHNESS,
+  MAP_METALLIC,
+  MAP_ROLE_COUNT
+} MapRole;
+
+extern const char *const shading_names[], *const interpolation_names[];
+
+// The rows of the field table that code refers to.
+enum {
+  MATERIAL_NAME,
+  MATERIAL_DESCRIPTION,
+  MATERIAL_SHADING,
+  MATERIAL_AMBIENT,
+  MATERIAL_DIFFUSE,
+  MATERIAL_SPECULAR,
+  MATERIAL_SHININESS,
+  MATERIAL_BASE_COLOR,
+  MATERIAL_METALLIC,
+  MATERIAL_ROUGHNESS,
+  MATERIAL_EMISSION,
+  MATERIAL_SHADER,
+  MATERIAL_UNIFORMS,
+  MATERIAL_MAPS,  // and one more for each MapRole
+};
+
+// A field that was never set holds what follows from the others, so readers need no rules of their own.
+typedef struct Material {
+  Thing thing;
+  char *name, *description;
+  int shading, interpolation, alpha;
+  Vec3 ambient, diffuse, specular, base_color, emission;
+  double shininess, metallic, roughness, opacity, alpha_cutoff;
+  double uv_scale[2], uv_offset[2], normal_strength, occlusion_strength, height_scale;
+  bool double_sided, normal_flip_y;
+  Map *maps[MAP_ROLE_COUNT];
+  Shader *shader;
+  Document *uniforms;
+
+  FieldMask given;         // set by name, not as a twin
+  FieldMask given_inline;  // of those, by the table that it was made with
+  bool has_physical_twin;  // its classic shading came from a preset, which metallic turns into pbr
+  Document *file_uniforms, *script_uniforms;
+  char *reference, *referrer;  // the name or path that it came from, and the file that said so; for reloading
+  char *path;                  // the file that the reference led to
+  GList link;                  // in the scene's list, which does not own it
+} Material;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, resource_unref)
+
+extern const ThingType material_type;
+extern const FieldType field_material;  // Material *
+
+// A material is made by material_new, assignments from its files and its table, and then material_finish.
+Material *material_new(Scene *scene, const Origin *origin);
+Material *material_copy(const Material *material, const Origin *origin);
+// Infers the shading, lists it in the scene and applies pins.
+bool material_finish(Material *material, Error *error);
+// Takes from a fresh load of its files all that the script and pins have not set.
+void material_rebase(Material *material, const Material *fresh);
+
+static inline bool shading_is_physical(Shading shading) { return shading >= SHADING_COOK_TORRANCE; }
+static inline bool map_role_is_color(MapRole role) { return role <= MAP_EMISSION; }
+bool material_blends(const Material *material);
+bool material_has_cutouts(const Material *material);
+double roughness_from_shininess(double shininess);
+double shininess_from_roughness(double roughness);

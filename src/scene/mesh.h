@@ -1,0 +1,50 @@
+// Triangles. A mesh never changes once it is shared.
+#pragma once
+
+#include "base/resource.h"
+#include "base/vec.h"
+
+typedef enum Attribute {
+  ATTRIBUTE_POSITION,
+  ATTRIBUTE_NORMAL,
+  ATTRIBUTE_UV,
+  ATTRIBUTE_SECOND_UV,
+  ATTRIBUTE_COLOR,    // linear RGBA
+  ATTRIBUTE_TANGENT,  // w is the bitangent's sign
+  ATTRIBUTE_CENTRE,   // of the triangle, in a faceted mesh
+  ATTRIBUTE_COUNT,
+} Attribute;
+
+extern const int attribute_floats[ATTRIBUTE_COUNT];
+
+typedef struct Mesh {
+  Resource resource;
+  size_t vertex_count, index_count;
+  float *attributes[ATTRIBUTE_COUNT];  // NULL where it has none; positions and normals are always there
+  uint32_t *indices;                   // counter-clockwise
+  Vec3 origin;                         // what the positions are measured from, so that floats suffice far away
+  Bounds bounds;                       // of the positions
+  bool closed;                         // no back face can be seen from outside
+  bool fills_bounds;                   // a box or a plane
+} Mesh;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mesh, resource_unref)
+
+// Has zeroed indices and positions. Fill them, add other attributes, then call mesh_finish.
+Mesh *mesh_new(size_t vertex_count, size_t index_count);
+float *mesh_add_attribute(Mesh *mesh, Attribute attribute);
+// Finds the bounds, and gives smooth normals to vertices that have none.
+void mesh_finish(Mesh *mesh);
+
+static inline float *mesh_at(const Mesh *mesh, Attribute attribute, size_t vertex) {
+  return mesh->attributes[attribute] + vertex * (size_t)attribute_floats[attribute];
+}
+static inline Vec3 mesh_position(const Mesh *mesh, size_t vertex) {
+  return v3_from_floats(mesh_at(mesh, ATTRIBUTE_POSITION, vertex));
+}
+// Of the triangle that starts at this index; as long as twice its area.
+Vec3 mesh_face_normal(const Mesh *mesh, size_t first_index);
+
+// Copies: with a normal and a centre for each triangle; and with tangents that follow the given UVs.
+Mesh *mesh_faceted(const Mesh *mesh);
+Mesh *mesh_with_tangents(const Mesh *mesh, Attribute uvs);

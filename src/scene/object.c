@@ -1,0 +1,175 @@
+#include "scene/object.h"
+
+#include "base/limits.h"
+#include "scene/field_types.h"
+#include "scene/mesh_lists.h"
+#include "scene/model.h"
+
+#define KIND(name) (1U << OBJECT_##name)
+#define ROUND (KIND(SPHERE) | KIND(CYLINDER) | KIND(CONE) | KIND(TORUS) | KIND(SHADER_BALL))
+#define FIELDS_BETWEEN(first, last) (FIELD_BIT((last) + 1) - FIELD_BIT(first))
+
+static const Field fields[] = {
+    NODE_FIELDS,
+    [OBJECT_POSITION] = {FIELD(Node, position, field_vector), "0,0,0", .unit = "m",
+                         .help = "In its parent's space."},
+    [OBJECT_ROTATION] = {FIELD(Object, rotation, field_rotation), "0,0,0", .unit = "degrees",
+                         .help = "About X, then Y, then Z; or { axis, angle }. Reads back as three angles."},
+    [OBJECT_SCALE] = {FIELD(Object, scale, field_extent), "1", .help = "Negative mirrors it."},
+    [OBJECT_MATERIAL] =
+        {FIELD(Object, material, field_material),
+         .help = "A name, a path, a table of fields or a material. A group's or model's reaches what is in it."},
+    [OBJECT_FILE] = {FIELD(Object, file, field_model), .kinds = KIND(MODEL),
+                     .help = "glTF, GLB, OBJ with MTL, PLY, STL or FBX."},
+    [OBJECT_FIT] = {FIELD(Object, fit, field_number), .range = RANGE_POSITIVE, .unit = "m", .kinds = KIND(MODEL),
+                    .help = "Centres it, and scales its longest side to this."},
+    [OBJECT_LIGHTS] = {FIELD(Object, lights, field_bool), "false", .kinds = KIND(MODEL),
+                       .help = "Also imports the file's lamps."},
+    [OBJECT_POSITIONS] = {FIELD(Object, positions, field_vector_list), .unit = "m", .kinds = KIND(MESH),
+                          .help = "One for each vertex."},
+    [OBJECT_INDICES] =
+        {FIELD(Object, indices, field_index_list), .kinds = KIND(MESH),
+         .help = "Three for each triangle, from 1, counter-clockwise. Unless set, the positions in order."},
+    [OBJECT_NORMALS] = {FIELD(Object, normals, field_vector_list), .kinds = KIND(MESH),
+                        .help = "One for each vertex. Unless set, smooth ones."},
+    [OBJECT_UVS] = {FIELD(Object, uvs, field_uv_list), .kinds = KIND(MESH), .help = "One for each vertex."},
+    [OBJECT_COLORS] = {FIELD(Object, colors, field_color_list), .kinds = KIND(MESH),
+                       .help = "One for each vertex. They multiply the base colour."},
+    [OBJECT_RADIUS] = {FIELD(Object, radius, field_number), "1", .range = RANGE_POSITIVE, .unit = "m",
+                       .kinds = ROUND, .help = "From its axis; on a torus, to the middle of the tube."},
+    [OBJECT_SEGMENTS] = {FIELD(Object, segments, field_integer), "64", .range = {3, LIMIT_SEGMENTS}, .kinds = ROUND,
+                         .help = "Around Y. A sphere has half as many rings."},
+    [OBJECT_TUBE_RADIUS] = {FIELD(Object, tube_radius, field_number), "0.25", .range = RANGE_POSITIVE, .unit = "m",
+                            .kinds = KIND(TORUS), .help = "Half the tube's thickness."},
+    {FIELD(Object, height, field_number), "2", .range = RANGE_POSITIVE, .unit = "m",
+     .kinds = KIND(CYLINDER) | KIND(CONE), .help = "Along Y, centred on its position."},
+    {"size", &field_extent, offsetof(Object, box_size), "1", .range = RANGE_POSITIVE, .unit = "m",
+     .kinds = KIND(BOX), .help = "Along X, Y and Z."},
+    {"size", &field_pair, offsetof(Object, plane_size), "10", .range = RANGE_POSITIVE, .unit = "m",
+     .kinds = KIND(PLANE), .help = "Along X and Z."},
+    {FIELD(Object, casts_shadow, field_bool), "true", .help = "False on a group or model reaches what is in it."},
+    {FIELD(Object, label, field_text), .help = "A caption that follows it."},
+};
+
+static const FieldMask mesh_fields = FIELDS_BETWEEN(OBJECT_POSITIONS, OBJECT_COLORS);
+static const FieldMask model_fields = FIELDS_BETWEEN(OBJECT_FILE, OBJECT_LIGHTS);
+static const FieldMask shape_fields = FIELDS_BETWEEN(OBJECT_RADIUS, OBJECT_TUBE_RADIUS);
+
+static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
+  Object *object = (Object *)thing;
+  if (object_kind(object) == OBJECT_MESH && (!object->mesh || touched & mesh_fields))
+    return mesh_lists_check(object, error);
+  if (object_kind(object) == OBJECT_MODEL && (!object->file || touched & model_fields))
+    return model_check(object, error);
+  return true;
+}
+
+static void replace_mesh(Object *object, Mesh *mesh) {
+  resource_unref(object->mesh);
+  object->mesh = mesh;
+}
+
+static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
+  Object *object = (Object *)thing;
+  ObjectKind kind = object_kind(object);
+  node_settle(&object->node);
+  if (kind < OBJECT_MESH && (!object->mesh || touched & shape_fields))
+    replace_mesh(object, shape_mesh((Shape)kind, object->segments,
+                                    kind == OBJECT_TORUS ? object->tube_radius / object->radius : 0));
+  if (touched & mesh_fields) replace_mesh(object, mesh_from_lists(object));
+  return 0;
+}
+
+void object_release(Object *object) {
+  replace_mesh(object, NULL);
+  g_clear_pointer(&object->part_of, resource_unref);
+  g_clear_pointer(&object->material, resource_unref);
+  g_clear_pointer(&object->file, resource_unref);
+  object->node.thing.set &= ~(FIELD_BIT(OBJECT_MATERIAL) | FIELD_BIT(OBJECT_FILE));
+}
+
+static const char *advise(const Thing *thing, const char *name) {
+  bool of_material = g_str_equal(name, "color") || type_find_field(&material_type, name);
+  return of_material
+             ? "that belongs to its material, as in material = { base_color = \"#c04030\", roughness = 0.3 }"
+             : NULL;
+}
+
+#define OBJECT_TYPE(which, name, help) \
+  [which] = {name,                     \
+             "object",                 \
+             help,                     \
+             sizeof(Object),           \
+             fields,                   \
+             G_N_ELEMENTS(fields),     \
+             which,                    \
+             .check = check,           \
+             .settle = settle,         \
+             .advise = advise}
+
+const ThingType object_types[OBJECT_KIND_COUNT] = {
+    OBJECT_TYPE(OBJECT_SPHERE, "sphere", "A ball."),
+    OBJECT_TYPE(OBJECT_BOX, "box", "A box. Each face shows the whole texture."),
+    OBJECT_TYPE(OBJECT_PLANE, "plane", "A rectangle that faces +Y, with u along +X and v along -Z."),
+    OBJECT_TYPE(OBJECT_CYLINDER, "cylinder", "A closed cylinder about Y."),
+    OBJECT_TYPE(OBJECT_CONE, "cone", "A closed cone with its tip up."),
+    OBJECT_TYPE(OBJECT_TORUS, "torus", "A ring about Y."),
+    OBJECT_TYPE(OBJECT_SHADER_BALL, "shader_ball", "A shape for judging materials. It stands on y = -radius."),
+    OBJECT_TYPE(OBJECT_MESH, "mesh", "Triangles from lists."),
+    OBJECT_TYPE(OBJECT_MODEL, "model", "A model file, with its hierarchy and materials."),
+    OBJECT_TYPE(OBJECT_GROUP, "group", "A parent for other things."),
+    OBJECT_TYPE(OBJECT_PART, "part", "A node of a model, from model:find."),
+};
+
+Affine object_mesh_transform(const Object *object) {
+  Affine transform = affine_identity();
+  switch (object_kind(object)) {
+    case OBJECT_SPHERE:
+    case OBJECT_TORUS:
+    case OBJECT_SHADER_BALL: return affine_scaling(v3_all(object->radius));
+    case OBJECT_CYLINDER:
+    case OBJECT_CONE: return affine_scaling(v3(object->radius, object->height / 2, object->radius));
+    case OBJECT_BOX: return affine_scaling(object->box_size);
+    case OBJECT_PLANE: return affine_scaling(v3(object->plane_size[0], 1, object->plane_size[1]));
+    default: transform.origin = object->mesh->origin; return transform;
+  }
+}
+
+Material *object_material(const Object *object) {
+  if (object->material) return object->material;
+  for (const Node *above = object->node.parent; above; above = above->parent) {
+    const Object *container = (const Object *)above;
+    if (above->role == NODE_OBJECT && object_is_container(container) && container->material)
+      return container->material;
+  }
+  return model_part_material(object);
+}
+
+// Exact, from the vertices: a turned box of bounds would overstate a ball by up to 73%.
+static Bounds object_bounds(const Object *object) {
+  Affine world = node_world(&object->node), size = object_mesh_transform(object),
+         place = affine_multiply(&world, &size);
+  bool upright = true;
+  for (int i = 0; i < 3; i++)
+    upright = upright && place.axis[i].at[(i + 1) % 3] == 0 && place.axis[i].at[(i + 2) % 3] == 0;
+  if (upright) return bounds_transformed(object->mesh->bounds, &place);
+  Bounds bounds = bounds_empty();
+  for (size_t v = 0; v < object->mesh->vertex_count; v++)
+    bounds = bounds_add(bounds, affine_point(&place, mesh_position(object->mesh, v)));
+  return bounds;
+}
+
+Bounds node_bounds(const Node *node) {
+  Bounds bounds = bounds_empty();
+  for (const Node *at = node; at; at = node_next(at, node))
+    if (at->role == NODE_OBJECT && ((const Object *)at)->mesh)
+      bounds = bounds_union(bounds, object_bounds((const Object *)at));
+  return bounds;
+}
+
+Vec3 object_rotation_towards(const Object *object, Vec3 point) {
+  Affine parent = node_parent_world(&object->node), from_world = affine_inverse(&parent);
+  Vec3 away = v3_sub(object->node.position, affine_point(&from_world, point));
+  Affine turned = affine_looking(v3_all(0), away, affine_vector(&from_world, v3(0, 1, 0)));
+  return affine_to_euler(&turned);
+}

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "scene/material.h"
+#include "scene/node.h"
+#include "scene/shapes.h"
+
+// The shapes come first, numbered as in Shape.
+typedef enum ObjectKind {
+  OBJECT_SPHERE,
+  OBJECT_BOX,
+  OBJECT_PLANE,
+  OBJECT_CYLINDER,
+  OBJECT_CONE,
+  OBJECT_TORUS,
+  OBJECT_SHADER_BALL,
+  OBJECT_MESH,
+  OBJECT_MODEL,
+  OBJECT_GROUP,
+  OBJECT_PART,  // a node of a model
+  OBJECT_KIND_COUNT,
+} ObjectKind;
+
+enum {
+  OBJECT_POSITION = NODE_FIELD_COUNT,
+  OBJECT_ROTATION,
+  OBJECT_SCALE,
+  OBJECT_MATERIAL,
+  OBJECT_FILE,
+  OBJECT_FIT,
+  OBJECT_LIGHTS,
+  OBJECT_POSITIONS,
+  OBJECT_INDICES,
+  OBJECT_NORMALS,
+  OBJECT_UVS,
+  OBJECT_COLORS,
+  OBJECT_RADIUS,
+  OBJECT_SEGMENTS,
+  OBJECT_TUBE_RADIUS,
+};
+
+typedef struct NumberList NumberList;
+typedef struct ModelUse ModelUse;
+
+typedef struct Object {
+  Node node;
+  Vec3 rotation, scale;
+  Material *material;
+  bool casts_shadow;
+  char *label;
+  double radius, height, tube_radius;
+  Vec3 box_size;
+  double plane_size[2];
+  int segments;
+  NumberList *positions, *indices, *normals, *uvs, *colors;
+  ModelUse *file;
+  double fit;
+  bool lights;
+
+  int id;  // as the id view shows it; a model's parts have their model's
+  Mesh *mesh;
+  ModelUse *part_of;  // for a part, with the place of its material in the file
+  int material_slot;
+} Object;
+
+extern const ThingType object_types[OBJECT_KIND_COUNT];
+
+static inline ObjectKind object_kind(const Object *object) { return (ObjectKind)object->node.thing.type->kind; }
+// Whether its `material` and `casts_shadow` reach its descendants.
+static inline bool object_is_container(const Object *object) { return object_kind(object) >= OBJECT_MODEL; }
+// From its mesh's space to its own: a shape's size, or a mesh's origin.
+Affine object_mesh_transform(const Object *object);
+// Its own, or a container's above it, or its model file's. NULL where the default applies.
+Material *object_material(const Object *object);
+// Of the node's own triangles and its descendants', in the world.
+Bounds node_bounds(const Node *node);
+// The rotation that points its +Z, which is a glTF model's front, at a place in the world.
+Vec3 object_rotation_towards(const Object *object, Vec3 point);
+// Lets go of all that is large, when it is removed.
+void object_release(Object *object);

@@ -1,0 +1,219 @@
+#include "scene/pins.h"
+
+#include <string.h>
+
+#include "base/suggest.h"
+#include "base/value_text.h"
+#include "scene/scene.h"
+
+static void pin_free(void *pin) {
+  g_free(((Pin *)pin)->name);
+  g_free(((Pin *)pin)->text);
+  g_free(pin);
+}
+
+Pins *pins_new(void) { return g_ptr_array_new_with_free_func(pin_free); }
+
+Pins *pins_copy(const Pins *pins) {
+  Pins *copy = pins_new();
+  for (guint i = 0; pins && i < pins->len; i++) {
+    const Pin *pin = pins->pdata[i];
+    pins_set(copy, pin->name, pin->text)->lenient = pin->lenient;
+  }
+  return copy;
+}
+
+Pin *pins_find(const Pins *pins, const char *name) {
+  for (guint i = 0; i < pins->len; i++)
+    if (g_str_equal(((Pin *)pins->pdata[i])->name, name)) return pins->pdata[i];
+  return NULL;
+}
+
+void pins_remove(Pins *pins, const char *name) { g_ptr_array_remove(pins, pins_find(pins, name)); }
+
+Pin *pins_set(Pins *pins, const char *name, const char *text) {
+  Pin *pin = g_new(Pin, 1);
+  *pin = (Pin){.name = g_strdup(name), .text = g_strdup(text)};
+  pins_remove(pins, pin->name);
+  g_ptr_array_add(pins, pin);
+  return pin;
+}
+
+char *thing_address(const Thing *thing) {
+  return thing->number ? g_strdup_printf("%s#%d", thing->type->family, thing->number)
+                       : g_strdup(thing->type->family);
+}
+
+const char *thing_name(const Thing *thing) {
+  const Field *first = &thing->type->fields[0];
+  return g_str_equal(first->name, "name") ? *(char *const *)((const char *)thing + first->offset)
+                                          : thing->type->family;
+}
+
+// What follows "THING." in the pin's name, if it is this thing's.
+static const char *after_thing(const char *pin_name, const Thing *thing) {
+  const char *name = thing_name(thing);
+  if (name && g_str_has_prefix(pin_name, name) && pin_name[strlen(name)] == '.') return pin_name + strlen(name) + 1;
+  size_t family = strlen(thing->type->family);
+  if (strncmp(pin_name, thing->type->family, family) != 0 || pin_name[family] != '#') return NULL;
+  char *end = NULL;
+  return g_ascii_strtoll(pin_name + family + 1, &end, 10) == thing->number && *end == '.' ? end + 1 : NULL;
+}
+
+static int component_index(const Field *field, const char *detail) {
+  static const char letters[] = "xyzrgb";
+  const char *letter = detail[0] && !detail[1] ? strchr(letters, detail[0]) : NULL;
+  int index = letter ? (int)(letter - letters) % 3 : -1;
+  return index < field->type->components ? index : -1;
+}
+
+const Field *pin_field(const char *pin_name, const Thing *thing, const char **detail) {
+  const char *rest = after_thing(pin_name, thing);
+  if (!rest) return NULL;
+  size_t length = strcspn(rest, ".");
+  g_autofree char *name = g_strndup(rest, length);
+  const Field *field = type_find_field(thing->type, name);
+  *detail = rest[length] ? rest + length + 1 : "";
+  if (!field || !rest[length]) return field;
+  bool has_members = field->type == &field_uniforms || field == &settings_type.fields[SETTINGS_COMPARE];
+  return has_members || component_index(field, *detail) >= 0 ? field : NULL;
+}
+
+// The member of the layer that a pin writes to, starting from the present value where the pin sets only a part of
+// it.
+static Value *member_for(Value *layer, const Thing *thing, const Field *field, Arena *arena) {
+  Value *member = (Value *)value_get(layer, field->name);
+  if (member) return member;
+  Value present = field->type == &field_uniforms ? value_table() : thing_get(thing, field, arena);
+  value_put(arena, layer, field->name, value_copy(arena, &present));
+  return &layer->items[layer->count - 1];
+}
+
+static Value table_with(const Value *table, const char *key, Value member, Arena *arena) {
+  Value result = value_table();
+  for (size_t i = 0; table->kind == VALUE_TABLE && i < table->count; i++)
+    if (!g_str_equal(table->items[i].key, key)) value_push(arena, &result, table->items[i]);
+  value_put(arena, &result, key, member);
+  return result;
+}
+
+static void add_to_layer(Value *layer, const Thing *thing, const Field *field, const char *detail, const char *text,
+                         Arena *arena) {
+  Value *member = member_for(layer, thing, field, arena);
+  if (!detail[0]) {
+    *member = value_keyed(field->name, field_value_from_option(field, text, arena));
+  } else if (!field->type->components) {
+    *member = value_keyed(field->name, table_with(member, detail, value_from_option(arena, text), arena));
+  } else {
+    if (member->kind != VALUE_LIST || member->count != (size_t)field->type->components) {
+      double all = member->kind == VALUE_NUMBER ? member->number : 0;
+      *member = value_keyed(field->name, value_numbers(arena, v3_all(all).at, (size_t)field->type->components));
+    }
+    member->items[component_index(field, detail)] = value_from_option(arena, text);
+  }
+}
+
+// Window edits go in a layer of their own, over those of the command line.
+static bool apply_layer(Pins *pins, Thing *thing, FieldMask fields, bool lenient, Error *error) {
+  g_auto(Arena) arena = {0};
+  g_autoptr(GPtrArray) taken = g_ptr_array_new();
+  Value layer = value_table();
+  for (guint i = 0; i < pins->len; i++) {
+    Pin *pin = pins->pdata[i];
+    const char *detail = NULL;
+    const Field *field = pin->lenient == lenient ? pin_field(pin->name, thing, &detail) : NULL;
+    if (!field || !(fields & field_mask(thing->type, field))) continue;
+    add_to_layer(&layer, thing, field, detail, pin->text, &arena);
+    g_ptr_array_add(taken, pin);
+  }
+  if (!taken->len) return true;
+  bool applied = scene_assign(thing, &layer, &(Origin){.layer = LAYER_PIN}, error);
+  for (guint i = taken->len; i-- > 0;) {
+    Pin *pin = taken->pdata[i];
+    pin->used = pin->used || applied;
+    if (!applied) error_prepend(error, "--set %s=%s%s", pin->name, pin->text, i + 1 == taken->len ? ": " : " ");
+  }
+  return applied || lenient;
+}
+
+bool pins_apply(Pins *pins, Thing *thing, FieldMask fields, Error *error) {
+  return !pins->len ||
+         (apply_layer(pins, thing, fields, false, error) && apply_layer(pins, thing, fields, true, error));
+}
+
+static bool pin_component(const Param *param, Pin *pin, size_t index, Value *value, Arena *arena, Error *error) {
+  Value changed = value_copy(arena, value);
+  changed.items[index] = value_from_option(arena, pin->text);
+  g_autofree char *text = value_to_text(&changed, NOTATION_OPTION);
+  return param_parse(param, arena_string(arena, text), arena, value, error);
+}
+
+bool pins_value_for_param(Pins *pins, const Param *param, Arena *arena, Value *value, Error *error) {
+  size_t components = value->kind == VALUE_LIST ? value->count : 0;
+  for (size_t i = 0; i <= components; i++) {
+    g_autofree char *name = i ? g_strdup_printf("%s.%c", param->name, "xyzw"[i - 1]) : g_strdup(param->name);
+    Pin *pin = pins_find(pins, name);
+    if (!pin) continue;
+    Value pinned = *value;
+    pin->used = i ? pin_component(param, pin, i - 1, &pinned, arena, error)
+                  : param_parse(param, pin->text, arena, &pinned, error);
+    if (pin->used) *value = pinned;
+    if (!pin->used && !pin->lenient) return error_prepend(error, "--set %s=%s: ", pin->name, pin->text);
+  }
+  return true;
+}
+
+static bool names_param(const Param *param, const char *name) {
+  if (!g_str_has_prefix(name, param->name)) return false;
+  const char *rest = name + strlen(param->name);
+  return !rest[0] || (param->initial->root.kind == VALUE_LIST && rest[0] == '.' && rest[1] &&
+                      strchr("xyzw", rest[1]) && !rest[2]);
+}
+
+static void offer_fields(Suggestion *suggestion, const Thing *thing, const char *name) {
+  for (const Field *field = thing->type->fields; field < thing->type->fields + thing->type->field_count; field++) {
+    g_autofree char *whole = g_strdup_printf("%s.%s", name, field->name);
+    if (type_has_field(thing->type, field)) suggestion_offer(suggestion, whole);
+  }
+}
+
+static bool fail_on_name(const Scene *scene, GPtrArray *things, const char *name, Error *error) {
+  Suggestion suggestion = suggestion_for(name);
+  g_autoptr(GPtrArray) known = g_ptr_array_new();
+  for (guint i = 0; i < scene->params->len; i++) g_ptr_array_add(known, ((Param *)scene->params->pdata[i])->name);
+  for (guint i = 0; i < known->len; i++) suggestion_offer(&suggestion, known->pdata[i]);
+  for (guint i = 0; i < things->len; i++) {
+    const Thing *thing = things->pdata[i];
+    const char *rest = after_thing(name, thing), *label = thing_name(thing);
+    if (rest && !thing_field(thing, rest, error)) return false;
+    if (!label || known->len > 500 || g_ptr_array_find_with_equal_func(known, label, g_str_equal, NULL)) continue;
+    g_ptr_array_add(known, (char *)label);
+    offer_fields(&suggestion, thing, label);
+  }
+  fail(error, "the scene has no parameter or THING.FIELD called '%s'", name);
+  if (suggestion.best[0]) return suggestion_append(&suggestion, error);
+  for (guint i = 0; i < MIN(known->len, 30); i++)
+    error_append(error, "%s%s%s", i ? ", " : "; it has ", (char *)known->pdata[i],
+                 i < scene->params->len ? "" : ".*");
+  return false;
+}
+
+bool pins_check_name(const Scene *scene, const char *name, Error *error) {
+  for (guint i = 0; i < scene->params->len; i++)
+    if (names_param(scene->params->pdata[i], name)) return true;
+  g_autoptr(GPtrArray) things = scene_things(scene);
+  const char *detail = NULL;
+  for (guint i = 0; i < things->len; i++)
+    if (pin_field(name, things->pdata[i], &detail)) return true;
+  return fail_on_name(scene, things, name, error);
+}
+
+bool pins_check_used(const Scene *scene, Error *error) {
+  for (guint i = 0; i < scene->pins->len; i++) {
+    const Pin *pin = scene->pins->pdata[i];
+    if (pin->used || pin->lenient) continue;
+    if (pins_check_name(scene, pin->name, error)) fail(error, "the script caught the error that this value caused");
+    return error_prepend(error, "--set %s=%s: ", pin->name, pin->text);
+  }
+  return true;
+}

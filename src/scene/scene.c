@@ -1,0 +1,124 @@
+#include "scene/scene.h"
+
+#include "base/limits.h"
+
+enum { MOST_CAPTIONS = 10000 };
+
+static void caption_clear(void *caption) { g_free(((Caption *)caption)->text); }
+
+Scene *scene_new(const char *script, const Pins *pins, const Importer *importer, Sources *sources, Error *error) {
+  g_autoptr(Scene) scene = g_new0(Scene, 1);
+  Origin origin = {.file = script};
+  scene->script = g_strdup(script);
+  scene->pins = pins_copy(pins);
+  scene->importer = importer;
+  scene->sources = sources;
+  scene->params = g_ptr_array_new_with_free_func(resource_unref);
+  scene->warnings = g_ptr_array_new_with_free_func(g_free);
+  scene->captions = g_array_new(false, false, sizeof(Caption));
+  g_array_set_clear_func(scene->captions, caption_clear);
+  scene->settings = thing_new(&settings_type, scene, &origin);
+  scene->environment = thing_new(&environment_type, scene, &origin);
+  scene->camera = thing_new(&camera_type, scene, &origin);
+  scene->camera->node.role = NODE_CAMERA;
+  scene->camera->node.visible = true;
+  scene->default_material = material_new(scene, &origin);
+  g_autoptr(GPtrArray) things = scene_things(scene);
+  for (guint i = 0; i < things->len; i++)
+    if (!pins_apply(scene->pins, things->pdata[i], ~(FieldMask)0, error)) return NULL;
+  return g_steal_pointer(&scene);
+}
+
+void scene_free(Scene *scene) {
+  if (!scene) return;
+  while (scene->objects.head) node_remove(scene->objects.head->data);
+  while (scene->lights.head) node_remove(scene->lights.head->data);
+  resource_unref(scene->camera);
+  resource_unref(scene->settings);
+  resource_unref(scene->environment);
+  resource_unref(scene->default_material);
+  g_ptr_array_unref(scene->params);
+  g_ptr_array_unref(scene->warnings);
+  g_ptr_array_unref(scene->pins);
+  g_array_unref(scene->captions);
+  g_free(scene->script);
+  g_free(scene);
+}
+
+static bool follow_up(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
+  if (thing->type == &object_types[OBJECT_MODEL] && !model_unfold((Object *)thing, touched, error)) return false;
+  Pins *pins = ((Scene *)thing->owner)->pins;
+  if (origin->layer == LAYER_PIN || !pins->len) return true;
+  bool renamed = touched & FIELD_BIT(NODE_NAME) && thing->number;
+  FieldMask repinned = renamed ? ~(FieldMask)0 : touched & thing->pinned;
+  return !repinned || pins_apply(pins, thing, repinned, error);
+}
+
+bool scene_assign(Thing *thing, const Value *fields, const Origin *origin, Error *error) {
+  FieldMask touched = 0;
+  return thing_assign(thing, fields, origin, &touched, error) && follow_up(thing, touched, origin, error);
+}
+
+bool scene_set(Thing *thing, const Field *field, const Value *value, const Origin *origin, Error *error) {
+  FieldMask touched = 0;
+  return thing_set(thing, field, value, origin, &touched, error) && follow_up(thing, touched, origin, error);
+}
+
+Node *scene_add(Scene *scene, const ThingType *type, const Value *fields, const Origin *origin, Error *error) {
+  bool is_light = type->fields == light_types[0].fields;
+  GQueue *list = is_light ? &scene->lights : &scene->objects;
+  guint limit = is_light ? LIMIT_LIGHTS : LIMIT_OBJECTS;
+  if (list->length >= limit) {
+    fail(error, "more %ss than the limit of %u", type->family, limit);
+    return NULL;
+  }
+  Node *node = thing_new(type, scene, origin);
+  node->role = is_light ? NODE_LIGHT : NODE_OBJECT;
+  node->thing.number = is_light ? ++scene->lights_made : ++scene->objects_made;
+  node->scene_link.data = node;
+  g_queue_push_tail_link(list, &node->scene_link);
+  bool has_id = !is_light && type->kind != OBJECT_PART;
+  if (has_id) ((Object *)node)->id = ++scene->ids_given;
+  FieldMask touched = 0;
+  if (thing_assign(&node->thing, fields, origin, &touched, error) &&
+      follow_up(&node->thing, touched | FIELD_BIT(NODE_NAME), origin, error))
+    return node;
+  scene->ids_given -= has_id;
+  node_remove(node);
+  return NULL;
+}
+
+GPtrArray *scene_things(const Scene *scene) {
+  GPtrArray *things = g_ptr_array_new();
+  g_ptr_array_add(things, scene->settings);
+  g_ptr_array_add(things, scene->camera);
+  g_ptr_array_add(things, scene->environment);
+  EACH (Thing, object, scene->objects) g_ptr_array_add(things, object);
+  EACH (Thing, light, scene->lights) g_ptr_array_add(things, light);
+  EACH (Thing, material, scene->materials) g_ptr_array_add(things, material);
+  return things;
+}
+
+Bounds scene_bounds(const Scene *scene) {
+  Bounds bounds = bounds_empty();
+  EACH (Node, node, scene->objects) {
+    if (!node->parent && node->visible) bounds = bounds_union(bounds, node_bounds(node));
+  }
+  return bounds;
+}
+
+void scene_add_caption(Scene *scene, Caption caption) {
+  if (scene->captions->len == MOST_CAPTIONS) g_array_remove_index(scene->captions, MOST_CAPTIONS - 1);
+  caption.text = g_strndup(caption.text, 8192);
+  g_array_append_val(scene->captions, caption);
+}
+
+void scene_drop_frame_captions(Scene *scene) {
+  for (guint i = scene->captions->len; i-- > 0;)
+    if (g_array_index(scene->captions, Caption, i).for_one_frame) g_array_remove_index(scene->captions, i);
+}
+
+void scene_warn(Scene *scene, const char *warning) {
+  if (!g_ptr_array_find_with_equal_func(scene->warnings, warning, g_str_equal, NULL))
+    g_ptr_array_add(scene->warnings, g_strdup(warning));
+}

@@ -1,0 +1,63 @@
+// All that one run of a script has made. It knows neither GL nor Lua.
+#pragma once
+
+#include "scene/camera.h"
+#include "scene/environment.h"
+#include "scene/light.h"
+#include "scene/model.h"
+#include "scene/pins.h"
+#include "scene/settings.h"
+
+// How fields that name files get them. Each returns a new reference, or NULL.
+typedef struct Importer {
+  Image *(*image)(Scene *scene, const char *name, const char *const *generated, const Origin *origin, Error *error);
+  // `base` is a name, a path, a table or a material; `overrides` is a table or NULL.
+  Material *(*material)(Scene *scene, const Value *base, const Value *overrides, const Origin *origin,
+                        Error *error);
+  Model *(*model)(Scene *scene, const char *path, Error *error);
+} Importer;
+
+typedef struct Caption {
+  char *text;
+  bool placed;  // else it goes under the caption before it
+  int x, y;
+  bool for_one_frame;
+} Caption;
+
+struct Scene {
+  GQueue objects, lights;  // owned, as created
+  GQueue materials;        // all that are alive
+  Camera *camera;
+  Settings *settings;
+  Environment *environment;
+  Material *default_material;
+  GPtrArray *params;    // of Param
+  GArray *captions;     // of Caption
+  GPtrArray *warnings;  // of strings
+  double time;
+  int objects_made, ids_given, lights_made, materials_made;
+
+  Pins *pins;
+  Sources *sources;  // borrowed, since they matter after a failed run too
+  char *script;      // material names are looked up beside it; may be NULL
+  const Importer *importer;
+};
+
+// Copies `pins`, which may be NULL. Fails if one of them is wrong for the camera, the settings or the environment.
+Scene *scene_new(const char *script, const Pins *pins, const Importer *importer, Sources *sources, Error *error);
+// Whoever holds its things must have let go.
+void scene_free(Scene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
+
+// Makes an object or a light. The scene owns it.
+Node *scene_add(Scene *scene, const ThingType *type, const Value *fields, const Origin *origin, Error *error);
+// thing_assign and thing_set, after which pins hold again and a model has its parts.
+bool scene_assign(Thing *thing, const Value *fields, const Origin *origin, Error *error);
+bool scene_set(Thing *thing, const Field *field, const Value *value, const Origin *origin, Error *error);
+
+// The settings, camera, environment, objects, lights and materials. The caller frees the list.
+GPtrArray *scene_things(const Scene *scene);
+Bounds scene_bounds(const Scene *scene);
+void scene_add_caption(Scene *scene, Caption caption);  // copies the text
+void scene_drop_frame_captions(Scene *scene);
+void scene_warn(Scene *scene, const char *warning);

@@ -1,0 +1,180 @@
+#include "scene/shader.h"
+
+#include <string.h>
+
+#include "base/glsl.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/suggest.h"
+#include "base/value_text.h"
+#include "scene/field_types.h"
+#include "scene/scene.h"
+
+#define NUMBER "[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?"
+
+static void shader_clear(void *resource) {
+  Shader *shader = resource;
+  g_free(shader->path);
+  g_array_unref(shader->uniforms);
+}
+
+static GRegex *pattern(const char *text) { return g_regex_new(text, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL); }
+
+static void read_initial(Uniform *uniform, const char *text) {
+  const char *open = strchr(text, '(');
+  g_auto(GStrv) parts = g_strsplit(open ? open + 1 : text, ",", 4);
+  guint count = g_strv_length(parts);
+  for (guint i = 0; count && i < (guint)uniform->components; i++) {
+    const char *part = parts[MIN(i, count - 1)];
+    uniform->initial[i] = strstr(part, "true") ? 1 : g_ascii_strtod(part, NULL);
+  }
+}
+
+// `groups` holds a declaration's type, its list of names, and the two ends of its slider.
+static void add_declared(Shader *shader, char *const *groups, guint count) {
+  const char *type = groups[1];
+  Uniform uniform = {.kind = type[0] == 'b' ? UNIFORM_BOOL : type[0] == 'i' ? UNIFORM_INT : UNIFORM_FLOAT};
+  uniform.components = strstr(type, "vec") ? type[strlen(type) - 1] - '0' : 1;
+  if (count > 4) uniform.slider = (Range){g_ascii_strtod(groups[3], NULL), g_ascii_strtod(groups[4], NULL), false};
+  g_autoptr(GRegex) declarator = pattern("(\\w+)\\s*(?:=([^,(]*(?:\\([^)]*\\))?))?\\s*(?:,|\\z)");
+  g_autoptr(GMatchInfo) match = NULL;
+  for (g_regex_match(declarator, groups[2], 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    Uniform named = uniform;
+    g_strlcpy(named.name, parts[1], sizeof named.name);
+    if (parts[2]) read_initial(&named, parts[2]);
+    g_array_append_val(shader->uniforms, named);
+  }
+}
+
+// Uniforms are read from the text, so that a wrong name is an error at the line that set it, before any GL call.
+static void find_uniforms(Shader *shader, const char *text) {
+  g_autoptr(GRegex) declaration = pattern(
+      "(?://.*|/\\*[\\s\\S]*?\\*/"
+      ")(*SKIP)(*FAIL)|\\buniform\\s+(?:(?:low|medium|high)p\\s+)?(float|int|bool|[ib]?vec[234])\\s+([^;]+);"
+      "(?:[ \\t]*//.*?(" NUMBER ") to (" NUMBER "))?");
+  g_autoptr(GMatchInfo) match = NULL;
+  for (g_regex_match(declaration, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    g_auto(GStrv) groups = g_match_info_fetch_all(match);
+    add_declared(shader, groups, g_strv_length(groups));
+  }
+}
+
+static bool defines(const char *text, const char *type, const char *function) {
+  g_autofree char *source =
+      g_strdup_printf("(?://.*|/\\*[\\s\\S]*?\\*/)(*SKIP)(*FAIL)|\\b%s\\s+%s\\s*\\(", type, function);
+  return g_regex_match_simple(source, text, G_REGEX_RAW, 0);
+}
+
+Shader *shader_load(const char *path, Sources *sources, Error *error) {
+  g_autoptr(GlslText) glsl = glsl_new();
+  if (!glsl_add_file(glsl, path, NULL, sources, error)) return NULL;
+  if (!defines(glsl->text->str, "Lobes", "shade")) {
+    fail(error, "a shader must define Lobes shade(Surface s, vec3 L)");
+    error_at(error, path, 1);
+    return NULL;
+  }
+  Shader *shader = resource_new(sizeof *shader, shader_clear);
+  shader->path = g_canonicalize_filename(path, NULL);
+  shader->text_hash = hash_bytes(g_str_hash(shader->path), glsl->text->str, glsl->text->len);
+  shader->defines_ambient = defines(glsl->text->str, "vec3", "ambient");
+  shader->uniforms = g_array_new(false, false, sizeof(Uniform));
+  find_uniforms(shader, glsl->text->str);
+  return shader;
+}
+
+const Uniform *shader_find_uniform(const Shader *shader, const char *name, Error *error) {
+  if (!shader) {
+    fail(error, "the uniform '%s' needs a shader that declares it", name);
+    return NULL;
+  }
+  g_autofree const char **names = g_new0(const char *, shader->uniforms->len + 1);
+  for (guint i = 0; i < shader->uniforms->len; i++) {
+    const Uniform *uniform = &g_array_index(shader->uniforms, Uniform, i);
+    if (strcmp(uniform->name, name) == 0) return uniform;
+    names[i] = uniform->name;
+  }
+  fail(error, "%s declares no uniform '%s'", strrchr(shader->path, '/') + 1, name);
+  suggest_among(name, names, error);
+  return NULL;
+}
+
+bool uniform_numbers(const Uniform *uniform, const Value *given, double numbers[4], Error *error) {
+  memcpy(numbers, uniform->initial, sizeof uniform->initial);
+  if (!given) return true;
+  Field field = {.name = uniform->name};
+  if (uniform->kind == UNIFORM_BOOL && uniform->components == 1) {
+    numbers[0] = given->kind == VALUE_BOOL && given->boolean;
+    return given->kind == VALUE_BOOL || fail_expected(error, field.name, "true or false", given);
+  }
+  if (uniform->components == 3 && given->kind == VALUE_STRING)
+    return color_from_value(field.name, given, (Vec3 *)numbers, error);
+  for (int i = 0; i < uniform->components && given->kind == VALUE_NUMBER; i++) numbers[i] = given->number;
+  if (given->kind != VALUE_NUMBER && !value_to_numbers(given, numbers, (size_t)uniform->components))
+    return fail_expected(
+        error, field.name,
+        (const char *[]){"a number", "two numbers", "three numbers", "four numbers"}[uniform->components - 1],
+        given);
+  for (int i = 0; i < uniform->components; i++) {
+    if (!field_check_range(&field, numbers[i], error)) return false;
+    if (uniform->kind != UNIFORM_FLOAT && (numbers[i] != floor(numbers[i]) || fabs(numbers[i]) > G_MAXINT))
+      return fail_expected(error, field.name, "a whole number", given);
+  }
+  return true;
+}
+
+Value uniform_value(const Uniform *uniform, const Document *given, Arena *arena) {
+  double numbers[4];
+  Error stale;  // a value left from another shader gives way to the initial one
+  if (!uniform_numbers(uniform, given ? value_get(&given->root, uniform->name) : NULL, numbers, &stale))
+    uniform_numbers(uniform, NULL, numbers, &stale);
+  if (uniform->components > 1) return value_numbers(arena, numbers, (size_t)uniform->components);
+  return uniform->kind == UNIFORM_BOOL ? value_bool(numbers[0] != 0) : value_number(numbers[0]);
+}
+
+bool shader_check_uniforms(const Shader *shader, const Document *given, Error *error) {
+  for (size_t i = 0; given && i < given->root.count; i++) {
+    const Value *member = &given->root.items[i];
+    const Uniform *uniform = shader_find_uniform(shader, member->key, error);
+    double numbers[4];
+    if (!uniform || !uniform_numbers(uniform, member, numbers, error)) return false;
+  }
+  return true;
+}
+
+Document *uniforms_merged(const Document *under, const Value *over) {
+  g_auto(Arena) arena = {0};
+  Value table = value_table();
+  for (size_t i = 0; under && i < under->root.count; i++)
+    if (!value_get(over, under->root.items[i].key)) value_push(&arena, &table, under->root.items[i]);
+  for (size_t i = 0; over && i < over->count; i++) value_push(&arena, &table, over->items[i]);
+  return document_new(&table);
+}
+
+static bool parse_shader(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
+                         Error *error) {
+  if (value->kind != VALUE_STRING) return fail_expected(error, field->name, "the path of a GLSL file", value);
+  g_autofree char *path = path_beside(origin->file, value->string);
+  *(Shader **)slot = shader_load(path, ((Scene *)thing->owner)->sources, error);
+  return *(Shader **)slot != NULL;
+}
+
+static Value read_shader(const Field *field, const void *slot, Arena *arena) {
+  return value_string((*(Shader *const *)slot)->path);
+}
+
+const FieldType field_shader = {
+    "string",           sizeof(Shader *), .holds = HOLDS_RESOURCE, .names_files = true, .parse = parse_shader,
+    .read = read_shader};
+
+// The slot gets only the new values. The material checks them against its shader, and then merges them.
+static bool parse_uniforms(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
+                           Error *error) {
+  if (!value_is_table(value)) return fail_expected(error, field->name, "a table of named values", value);
+  *(Document **)slot = uniforms_merged(NULL, value);
+  return true;
+}
+
+const FieldType field_uniforms = {"table<string, any>", sizeof(Document *), .holds = HOLDS_RESOURCE,
+                                  .parse = parse_uniforms, .read = field_read_document};
