@@ -1,0 +1,8 @@
+// Schlick's (1994) approximation of Fresnel reflectance.
+
+float brdf_grazing_weight(float v_dot_h) {
+  float x = clamp(1.0 - v_dot_h, 0.0, 1.0), xx = x * x;
+  return xx * xx * x;
+}
+
+vec3 brdf_f_schlick(vec3 f0, float v_dot_h) { return f0 + (1.0 - f0) * brdf_grazing_weight(v_dot_h); }

@@ -1,0 +1,47 @@
+#include "instance.glsl"
+#include "material.glsl"
+#include "steps/transform_normal.glsl"
+#include "varyings.glsl"
+
+#if INTERPOLATION == INTERPOLATION_VERTEX
+#include "light/loop.glsl"
+
+// Gouraud 1971. A vertex cannot know which side will be seen, so both are lit.
+void light_vertex(vec4 tint) {
+  MaterialRow m = material_at(instance_labels.x);
+  Surface s = plain_surface(m, varying_offset, varying_normal, mesh_uv * m.uv_scale + m.uv_offset, tint);
+  set_tangent_frame(s, varying_tangent);
+  for (int side = 0; side < 2; side++, turn_round(s)) {
+    LightSums sums = light_surface(s, s.offset, s.N);
+    varying_light[4 * side] = vec4(sums.ambient, 0.0);
+    varying_light[4 * side + 1] = vec4(sums.diffuse, 0.0);
+    varying_light[4 * side + 2] = vec4(sums.specular, 0.0);
+    varying_light[4 * side + 3] = sums.detail;
+  }
+}
+#endif
+
+// Scaled first, since the square of a tiny object's normal is below a float's range.
+vec3 to_unit_length(vec3 v) {
+  v /= max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-37));
+  return v * inversesqrt(max(dot(v, v), 1e-30));
+}
+
+void main() {
+  mat3 model = transpose(mat3(instance_rows));
+  varying_offset = instance_offset(mesh_position);
+  varying_normal = to_unit_length(normal_to_world(model, mesh_normal));
+  varying_tangent = vec4(to_unit_length(model * mesh_tangent.xyz), determinant(model) < 0.0 ? -mesh_tangent.w : mesh_tangent.w);
+  varying_uvs = vec4(mesh_uv, mesh_second_uv);
+  varying_color = mesh_color;
+  varying_centre = instance_offset(mesh_centre);
+  varying_labels = instance_labels.xyz;
+  gl_Position = this_frame.clip_from_offset * vec4(varying_offset, 1.0);
+#if INTERPOLATION == INTERPOLATION_VERTEX
+  light_vertex(VERTEX_COLORS ? mesh_color : vec4(1.0));
+#endif
+}
+
+#if INTERPOLATION == INTERPOLATION_VERTEX
+#include "shading/chosen.glsl"
+#endif

@@ -1,0 +1,84 @@
+#include "base/hash.h"
+#include "gpu/copies.h"
+#include "image/color.h"
+
+static void texture_free(void *name) { glDeleteTextures(1, (GLuint[]){GPOINTER_TO_UINT(name)}); }
+
+static void define_level(const Image *image, PixelFormat format, const void *pixels) {
+  static const GLenum layouts[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA},
+                      types[] = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT};
+  static const GLint stored[3][4] = {{GL_R8, GL_RG8, GL_RGBA8, GL_RGBA8},
+                                     {GL_R16, GL_RG16, GL_RGBA16, GL_RGBA16},
+                                     {GL_R32F, GL_RG32F, GL_RGBA32F, GL_RGBA32F}};
+  glTexImage2D(GL_TEXTURE_2D, 0, stored[format][image->channels - 1], image->width, image->height, 0,
+               layouts[image->channels - 1], types[format], pixels);
+}
+
+// Decoding here, to 16 bits, is exact on every driver; their own sRGB formats approximate, and stop at 8 bits.
+static uint16_t *decoded_pixels(const Image *image, int decodes) {
+  size_t codes = image->format == PIXELS_U8 ? 256 : 65536, count = image_bytes(image) >> image->format;
+  g_autofree uint16_t *table = g_new(uint16_t, codes);
+  for (size_t code = 0; code < codes; code++) {
+    double value = (double)code / (double)(codes - 1);
+    for (int i = 0; i < decodes; i++) value = srgb_decode(value);
+    table[code] = (uint16_t)lround(value * 65535);
+  }
+  uint16_t *pixels = g_new(uint16_t, count), widen = image->format == PIXELS_U8 ? 257 : 1;
+  int alpha = image_has_alpha(image) ? image->channels - 1 : -1;
+  for (size_t i = 0; i < count;) {
+    for (int c = 0; c < image->channels; c++, i++) {
+      uint16_t code =
+          image->format == PIXELS_U8 ? ((const uint8_t *)image->pixels)[i] : ((const uint16_t *)image->pixels)[i];
+      pixels[i] = c == alpha ? (uint16_t)(code * widen) : table[code];
+    }
+  }
+  return pixels;
+}
+
+static void set_swizzle(GLint red, GLint green, GLint blue, GLint alpha) {
+  glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){red, green, blue, alpha});
+}
+
+// Drivers need not build mipmaps of a compressed texture, so each finished level is handed back to be compressed.
+static GLuint compressed(GLuint plain, const Image *image, TextureForm form) {
+  GLuint texture = 0;
+  glGenTextures(1, &texture);
+  bool two = form.compressed_channels == 2;
+  GLenum layout = two ? GL_RG : GL_RED + (GLenum)(image->channels < 3 ? 0 : form.first_channel);
+  g_autofree uint8_t *pixels = g_malloc(2 * (size_t)image->width * (size_t)image->height);
+  for (int level = 0; MAX(image->width, image->height) >> level; level++) {
+    glBindTexture(GL_TEXTURE_2D, plain);
+    glGetTexImage(GL_TEXTURE_2D, level, layout, GL_UNSIGNED_BYTE, pixels);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, level, two ? GL_COMPRESSED_RG_RGTC2 : GL_COMPRESSED_RED_RGTC1,
+                 MAX(1, image->width >> level), MAX(1, image->height >> level), 0, two ? GL_RG : GL_RED,
+                 GL_UNSIGNED_BYTE, pixels);
+  }
+  if (!two) set_swizzle(GL_RED, GL_RED, GL_RED, GL_ONE);
+  glDeleteTextures(1, &plain);
+  return texture;
+}
+
+static GLuint upload(const Image *image, TextureForm form) {
+  GLuint texture = 0;
+  glGenTextures(1, &texture);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  g_autofree uint16_t *decoded = form.decodes ? decoded_pixels(image, form.decodes) : NULL;
+  define_level(image, decoded ? PIXELS_U16 : image->format, decoded ? decoded : image->pixels);
+  glGenerateMipmap(GL_TEXTURE_2D);
+  if (form.compressed_channels) return compressed(texture, image, form);
+  if (image->channels < 3) set_swizzle(GL_RED, GL_RED, GL_RED, image->channels == 2 ? GL_GREEN : GL_ONE);
+  return texture;
+}
+
+GLuint copy_of_image(Copies *copies, const Image *image, TextureForm form) {
+  if (image->format == PIXELS_F32) form.decodes = 0;
+  uint64_t key = hash_bytes(0, &form, sizeof form);
+  GLuint texture = GPOINTER_TO_UINT(copies_find(copies, image, key));
+  if (!texture) {
+    texture = upload(image, form);
+    copies_add(copies, image, key, GUINT_TO_POINTER(texture), texture_free);
+  }
+  glBindTexture(GL_TEXTURE_2D, texture);
+  return texture;
+}

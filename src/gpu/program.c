@@ -1,0 +1,137 @@
+#include "gpu/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+
+enum { MOST_PROGRAMS = 256 };
+
+typedef struct Program {
+  GLuint name;
+  uint64_t version;
+} Program;
+
+static void program_free(void *program) {
+  glDeleteProgram(((Program *)program)->name);
+  g_free(program);
+}
+
+Programs *programs_new(const char *preamble, const Binding *samplers, const Binding *blocks) {
+  Programs *programs = g_new(Programs, 1);
+  *programs = (Programs){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, program_free), g_strdup(preamble),
+                         samplers, blocks, sources_new()};
+  return programs;
+}
+
+void programs_free(Programs *programs) {
+  g_hash_table_unref(programs->by_recipe);
+  sources_free(programs->sources);
+  g_free(programs->preamble);
+  g_free(programs);
+}
+
+bool programs_poll(Programs *programs) {
+  if (!sources_poll(programs->sources)) return false;
+  g_hash_table_remove_all(programs->by_recipe);
+  return true;
+}
+
+// Only the first error is kept, since the rest mostly follow from it. Mesa writes "0:12(5): error: ...", NVIDIA
+// "0(12) : error C0000: ...", and others "ERROR: 0:12: ...".
+static void explain_log(const char *log, const GlslText *glsl, Error *error) {
+  static const char pattern[] =
+      "^(?:ERROR: 0:(\\d+):|0[:(](\\d+)[^\\n:]*: (?:preprocessor |fatal )?error[^\\n:]*:) *(.*)";
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(regex, log, 0, &match)) {
+    fail(error, "a shader does not compile: %s", log);
+    return;
+  }
+  g_auto(GStrv) groups = g_match_info_fetch_all(match);
+  int joined = (int)strtol(groups[groups[1][0] ? 1 : 2], NULL, 10), line = 0;
+  const char *file = glsl_place(glsl, MIN(joined, (int)glsl->places->len), &line);
+  g_autofree char *here = g_get_current_dir();
+  fail(error, "%s", groups[3]);
+  error_at(error, file && here[1] && path_is_within(file, here) ? file + strlen(here) + 1 : file, line);
+}
+
+static bool dump(const GlslText *glsl, GLenum stage, Error *error) {
+  const char *folder = g_getenv("MOONLIT_DUMP_SHADERS");
+  if (!folder) return true;
+  g_autofree char *path =
+      g_strdup_printf("%s/%08x.%s", folder, g_string_hash(glsl->text), stage == GL_VERTEX_SHADER ? "vert" : "frag");
+  return file_write(path, glsl->text->str, glsl->text->len, error);
+}
+
+static bool attach_stage(Programs *programs, GLuint program, GLenum stage, const Recipe *recipe, Error *error) {
+  g_autoptr(GlslText) glsl = glsl_new();
+  g_autofree char *path = data_path("shaders", stage == GL_VERTEX_SHADER ? recipe->vertex : recipe->fragment);
+  glsl_add_text(glsl, stage == GL_VERTEX_SHADER ? "#version 330 core\n#define VERTEX_STAGE" : "#version 330 core");
+  glsl_add_text(glsl, programs->preamble);
+  glsl_add_text(glsl, recipe->defines);
+  if (!glsl_add_file(glsl, path, recipe->swaps, programs->sources, error) || !dump(glsl, stage, error))
+    return false;
+  GLuint shader = glCreateShader(stage);
+  GLint compiled = 0;
+  char log[4096];
+  glShaderSource(shader, 1, (const char *const *)&glsl->text->str, NULL);
+  glCompileShader(shader);
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  glGetShaderInfoLog(shader, sizeof log, NULL, log);
+  if (!compiled) explain_log(log, glsl, error);
+  glAttachShader(program, shader);
+  glDeleteShader(shader);
+  return compiled;
+}
+
+static void bind_names(const Programs *programs, GLuint program) {
+  glUseProgram(program);
+  for (const Binding *sampler = programs->samplers; sampler->name; sampler++)
+    glUniform1i(glGetUniformLocation(program, sampler->name), sampler->index);
+  for (const Binding *block = programs->blocks; block->name; block++) {
+    GLuint index = glGetUniformBlockIndex(program, block->name);
+    if (index != GL_INVALID_INDEX) glUniformBlockBinding(program, index, (GLuint)block->index);
+  }
+}
+
+static bool link_stages(GLuint program, const Recipe *recipe, Error *error) {
+  GLint linked = 0;
+  char log[2048];
+  glLinkProgram(program);
+  glGetProgramiv(program, GL_LINK_STATUS, &linked);
+  if (linked) return true;
+  glGetProgramInfoLog(program, sizeof log, NULL, log);
+  fail(error, "a shader does not link: %s", g_strchomp(log));
+  for (const GlslSwap *swap = recipe->swaps; swap->name; swap++)
+    if (g_path_is_absolute(swap->replacement)) error_at(error, swap->replacement, 0);
+  return false;
+}
+
+static GLuint build(Programs *programs, const Recipe *recipe, Error *error) {
+  GLuint program = glCreateProgram();
+  if (attach_stage(programs, program, GL_VERTEX_SHADER, recipe, error) &&
+      attach_stage(programs, program, GL_FRAGMENT_SHADER, recipe, error) && link_stages(program, recipe, error)) {
+    bind_names(programs, program);
+    return program;
+  }
+  glDeleteProgram(program);
+  return 0;
+}
+
+GLuint programs_use(Programs *programs, const Recipe *recipe, Error *error) {
+  g_autoptr(GString) key = g_string_new(recipe->defines);
+  g_string_append(g_string_append(key, recipe->vertex), recipe->fragment);
+  for (const GlslSwap *swap = recipe->swaps; swap->name; swap++) g_string_append(key, swap->replacement);
+  Program *program = g_hash_table_lookup(programs->by_recipe, key->str);
+  if (!program || program->version != recipe->version) {
+    GLuint name = build(programs, recipe, error);
+    if (!name) return 0;
+    if (g_hash_table_size(programs->by_recipe) >= MOST_PROGRAMS) g_hash_table_remove_all(programs->by_recipe);
+    program = g_memdup2(&(Program){name, recipe->version}, sizeof *program);
+    g_hash_table_insert(programs->by_recipe, g_strdup(key->str), program);
+  }
+  glUseProgram(program->name);
+  return program->name;
+}

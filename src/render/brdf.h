@@ -1,0 +1,15 @@
+// A material's own shading function, evaluated for chosen directions about N = +Z, without its maps.
+#pragma once
+
+#include "render/renderer.h"
+
+typedef struct BrdfSample {
+  Vec3 to_light, to_viewer;  // of any length
+  Vec3 diffuse, specular;    // the results: the BRDF times the cosine
+} BrdfSample;
+
+bool renderer_brdf(Renderer *renderer, const Scene *scene, const Material *material, BrdfSample *samples,
+                   size_t count, Error *error);
+// The share of a white surround's light that lamps' shading sends to the viewer: the white furnace figure.
+bool renderer_furnace(Renderer *renderer, const Scene *scene, const Material *material, double n_dot_v,
+                      Vec3 *albedo, Error *error);

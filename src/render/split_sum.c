@@ -1,0 +1,61 @@
+#include "render/split_sum.h"
+
+#include "render/blocks.h"
+
+enum { SAMPLES = 256 };
+
+typedef struct Points {
+  float x[SAMPLES], height[SAMPLES], y[SAMPLES];
+} Points;
+
+// A Fibonacci spiral. The lobe is symmetric about the plane of V, so half a turn is enough.
+static void *make_points(void *memory) {
+  Points *points = memory;
+  for (int i = 0; i < SAMPLES; i++) {
+    double angle = M_PI * fmod((i + 0.5) * 0.6180339887498949, 1);
+    points->x[i] = (float)cos(angle);
+    points->y[i] = (float)sin(angle);
+    points->height[i] = ((float)i + 0.5F) / SAMPLES;
+  }
+  return points;
+}
+
+// Samples the facets that V sees (Dupuy and Benyoub 2023), so that each sample's weight is only G2 / G1.
+void split_sum_integrate(double n_dot_v, double roughness, float scale_and_bias[2]) {
+  static Points memory;
+  static GOnce once = G_ONCE_INIT;
+  const Points *points = g_once(&once, make_points, &memory);
+  float alpha = (float)(roughness * roughness), a2 = alpha * alpha, vz = (float)n_dot_v, vx = sqrtf(1 - vz * vz);
+  float view_root = sqrtf(vz * vz * (1 - a2) + a2), sx = alpha * vx / view_root, sz = vz / view_root, scale = 0,
+        bias = 0;
+  for (int i = 0; i < SAMPLES; i++) {
+    float z = (1 - points->height[i]) * (1 + sz) - sz, ring = sqrtf(MAX(1 - z * z, 0));
+    float hx = alpha * (ring * points->x[i] + sx), hy = alpha * ring * points->y[i], hz = z + sz;
+    float inverse = 1 / sqrtf(hx * hx + hy * hy + hz * hz), v_dot_h = (vx * hx + vz * hz) * inverse;
+    float lz = MAX(2 * v_dot_h * hz * inverse - vz, 0);
+    float weight = lz * (vz + view_root) / (lz * view_root + vz * sqrtf(lz * lz * (1 - a2) + a2) + 1e-20F);
+    float x = 1 - v_dot_h, grazing = x * x * x * x * x;
+    scale += weight * (1 - grazing);
+    bias += weight * grazing;
+  }
+  scale_and_bias[0] = scale / SAMPLES;
+  scale_and_bias[1] = bias / SAMPLES;
+}
+
+GLuint split_sum_texture(void) {
+  float table[SPLIT_SUM_SIZE][SPLIT_SUM_SIZE][2];
+  for (int row = 0; row < SPLIT_SUM_SIZE; row++)
+    for (int column = 0; column < SPLIT_SUM_SIZE; column++)
+      split_sum_integrate(greater(pow(column / (SPLIT_SUM_SIZE - 1.0), 2), 1e-4),
+                          greater(row / (SPLIT_SUM_SIZE - 1.0), 0.01), table[row][column]);
+  GLuint texture = 0;
+  glGenTextures(1, &texture);
+  glActiveTexture(GL_TEXTURE0 + UNIT_SPLIT_SUM);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32F, SPLIT_SUM_SIZE, SPLIT_SUM_SIZE, 0, GL_RG, GL_FLOAT, table);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  glActiveTexture(GL_TEXTURE0);
+  return texture;
+}

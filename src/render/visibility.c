@@ -1,0 +1,87 @@
+#include "render/visibility.h"
+
+// How far a box of this size reaches from its centre along a direction.
+static double reach_along(Vec3 size, Vec3 direction) { return v3_dot(size, v3_abs(direction)) / 2; }
+
+typedef struct Frustum {
+  Vec3 outward[4];
+  double limit[4];
+} Frustum;
+
+// One pixel wider than the picture, for samples at its rim.
+static Frustum frustum_of(const Viewpoint *view) {
+  Frustum frustum;
+  for (int i = 0; i < 4; i++) {
+    double half = (i < 2 ? view->half_width : view->half_height) + 2 * view->half_height / view->height;
+    frustum.outward[i] = v3_step(v3_scale(view->frame.axis[i / 2], i % 2 ? -1 : 1), view->frame.axis[2],
+                                 view->orthographic ? 0 : half);
+    frustum.limit[i] = view->orthographic ? half : 0;
+  }
+  return frustum;
+}
+
+static bool frustum_touches(const Frustum *frustum, Vec3 centre, Vec3 size) {
+  for (int i = 0; i < 4; i++)
+    if (v3_dot(centre, frustum->outward[i]) - reach_along(size, frustum->outward[i]) > frustum->limit[i])
+      return false;
+  return true;
+}
+
+// A turned floor's upright box holds the camera, but its own box does not.
+static double distance_to_own_box(const PlacedObject *placed, Vec3 point) {
+  const Vec3 *axis = placed->world.axis;
+  for (int i = 0; i < 3; i++)
+    if (fabs(v3_dot(v3_normalize(axis[i]), v3_normalize(axis[(i + 1) % 3]))) > 1e-6) return 0;  // sheared
+  Affine from_world = affine_inverse(&placed->world);
+  Bounds box = placed->object->mesh->bounds;
+  Vec3 local = affine_point(&from_world, point), nearest = v3_min(v3_max(local, box.min), box.max);
+  return affine_determinant(&placed->world) == 0 ? 0
+                                                 : v3_length(affine_vector(&placed->world, v3_sub(local, nearest)));
+}
+
+// No part of it that is in view has a smaller depth. 0 where the camera may be inside it.
+static double least_depth(const Viewpoint *view, const PlacedObject *placed, double of_bounds) {
+  if (view->orthographic || of_bounds > v3_largest(bounds_size(placed->bounds))) return greater(of_bounds, 0);
+  double distance =
+      greater(bounds_distance(placed->bounds, view->frame.origin), distance_to_own_box(placed, view->frame.origin));
+  return greater(of_bounds, distance / sqrt(1 + pow(view->half_width, 2) + pow(view->half_height, 2)));
+}
+
+static void fit_planes(Frame *frame, double nearest, double farthest) {
+  const Camera *camera = frame->scene->camera;
+  if (farthest <= 0) nearest = farthest = 1;
+  double margin = (farthest - nearest) * 0.01 + farthest * 1e-4;
+  frame->near = camera->near                    ? camera->near
+                : frame->viewpoint.orthographic ? greater(nearest - margin, 0)
+                                                : greater(0.9 * nearest, 1e-15);
+  frame->far = camera->far
+                   ? camera->far
+                   : greater(farthest + margin + (frame->viewpoint.orthographic ? 0 : farthest), 2 * frame->near);
+  if (frame->near >= frame->far) frame->near = frame->far / 2;
+}
+
+void visibility_find(Frame *frame) {
+  const Viewpoint *view = &frame->viewpoint;
+  const Camera *camera = frame->scene->camera;
+  const Layout *layout = frame_layout(frame);
+  Frustum frustum = frustum_of(view);
+  double nearest = INFINITY, farthest = 0, focus = v3_distance(camera->node.position, camera->target);
+  frame->items = g_array_sized_new(false, false, sizeof(Item), layout->objects->len);
+  for (guint i = 0; i < layout->objects->len; i++) {
+    const PlacedObject *placed = layout_object(layout, i);
+    Vec3 centre = v3_sub(bounds_centre(placed->bounds), view->frame.origin), size = bounds_size(placed->bounds);
+    double depth = -v3_dot(centre, view->frame.axis[2]), reach = reach_along(size, view->frame.axis[2]);
+    Item item = {.object = i, .depth = depth, .farthest = depth + reach};
+    bool in_view = item.farthest > 0 && item.farthest < 1e30 && frustum_touches(&frustum, centre, size);
+    if (in_view) {
+      double least = least_depth(view, placed, depth - reach);
+      double from_inside =
+          view->orthographic ? 0 : greater(lesser(v3_largest(size) * 1e-3, focus * 1e-2), v3_largest(size) * 1e-7);
+      item.seen_from_outside = least > greater(from_inside, camera->near);
+      nearest = lesser(nearest, greater(least, from_inside));
+      farthest = greater(farthest, item.farthest);
+    }
+    if (in_view || !frame->settings->object_culling) g_array_append_val(frame->items, item);
+  }
+  fit_planes(frame, nearest, farthest);
+}
