@@ -1,0 +1,94 @@
+-- Fits Lua's standard library to moonlit: paths are relative to the script, writes land in the output folder, files
+-- that are read are watched, and nothing can hold off the timeout.
+
+---@class ml.Host
+---@field seed integer
+---@field trusted boolean
+---@field stdout_is_taken boolean
+---@field readable fun(path: string): string
+---@field writable fun(path: string): string
+---@field find_module fun(path: string): function?, string
+---@field load_file fun(path: string, environment?: table): function
+---@field load_shipped fun(name: string): function
+---@field print fun(line: string)
+---@field is_stopping fun(): boolean
+---@field watch_coroutine fun(coroutine: any): any
+---@field exit fun(status?: integer|boolean)
+---@field serial fun(thing: any): integer?
+
+---@type ml.Host
+local host = ...
+local open, lines, input, output, remove, rename = io.open, io.lines, io.input, io.output, os.remove, os.rename
+local create, wrap, plain_xpcall, concat, pack = coroutine.create, coroutine.wrap, xpcall, table.concat, table.pack
+local pcall, tostring, type = pcall, tostring, type
+
+function print(...)
+  local parts = pack(...)
+  for i = 1, parts.n do
+    parts[i] = tostring(parts[i])
+  end
+  host.print(concat(parts, "\t"))
+end
+
+---Lua takes a number for a file's name too.
+---@param file any
+---@param resolve fun(path: string): string
+---@return any
+local function resolved(file, resolve)
+  if type(file) == "string" or type(file) == "number" then return resolve(file) end
+  return file
+end
+
+function io.open(path, mode)
+  local only_reads = mode == nil or mode == "r" or mode == "rb"
+  return open((only_reads and host.readable or host.writable)(path), mode)
+end
+
+function io.lines(path, ...) return lines(resolved(path, host.readable), ...) end
+function io.input(file) return input(resolved(file, host.readable)) end
+function io.output(file) return output(resolved(file, host.writable)) end
+function os.remove(path) return remove(host.writable(path)) end
+function os.rename(from, to) return rename(host.writable(from), host.writable(to)) end
+os.exit = host.exit
+
+if host.stdout_is_taken then
+  io.stdout = io.stderr
+  output(io.stderr)
+end
+
+function loadfile(path, _, ...)
+  local loaded, chunk = pcall(host.load_file, path, ...)
+  if loaded then return chunk end
+  return nil, chunk
+end
+
+function dofile(path) return host.load_file(path)() end
+
+---@param name string
+---@return function|string, string?
+local function find_beside_script(name)
+  local tried = {}
+  for template in package.path:gmatch("[^;]+") do
+    local chunk, path = host.find_module((template:gsub("%?", function() return (name:gsub("%.", "/")) end)))
+    if chunk then return chunk, path end
+    tried[#tried + 1] = "no file '" .. path .. "'"
+  end
+  return concat(tried, "\n\t")
+end
+
+package.loaded.moonlit = ml
+package.preload["moonlit.plot"] = function() return host.load_shipped("plot")() end
+package.path = "?.lua;?/init.lua" .. (host.trusted and ";" .. package.path or "")
+package.searchers[2] = find_beside_script
+
+function coroutine.create(body) return host.watch_coroutine(create(body)) end
+function coroutine.wrap(body) return host.watch_coroutine(wrap(body)) end
+
+---Lua turns hooks off inside a message handler that a hook's error called, so a looping one would never be stopped.
+function xpcall(body, handler, ...)
+  if type(handler) ~= "function" then error("bad argument #2 to 'xpcall' (function expected)", 2) end
+  return plain_xpcall(body, function(message)
+    if host.is_stopping() then return message end
+    return handler(message)
+  end, ...)
+end

@@ -1,0 +1,65 @@
+-- ml.studio: a seamless backdrop under a key, a fill and a rim light.
+
+---@type ml
+local ml = ...
+
+local defaults = { scale = 1, color = "#5d626c", intensity = 1, shadows = true, softness = 7 }
+
+---A floor that curves up into a round wall, so that no edge shows from any side. Seen from outside, it is not drawn.
+---@return ml.MeshFields
+local function cove()
+  local around, floor_radius, bend = 40, 9, 7
+  local rings = { { 0, 0, 0 } } -- radius, height, and the normal's tilt
+  for step = 0, 8 do
+    local tilt = step / 8 * math.pi / 2
+    rings[#rings + 1] = { floor_radius + bend * math.sin(tilt), bend * (1 - math.cos(tilt)), tilt }
+  end
+  rings[#rings + 1] = { floor_radius + bend, 30, math.pi / 2 }
+  local positions, normals, indices = {}, {}, {}
+  for row, ring in ipairs(rings) do
+    local lean = math.sin(ring[3])
+    for column = 1, around do
+      local x, z = math.cos(2 * math.pi * column / around), math.sin(2 * math.pi * column / around)
+      positions[#positions + 1] = { ring[1] * x, ring[2], ring[1] * z }
+      normals[#normals + 1] = { -lean * x, math.cos(ring[3]), -lean * z }
+      if row > 1 then
+        local a, b = (row - 1) * around + column, (row - 1) * around + column % around + 1
+        table.move({ a - around, b, a, a - around, b - around, b }, 1, 6, #indices + 1, indices)
+      end
+    end
+  end
+  return { positions = positions, normals = normals, indices = indices }
+end
+
+---@param options? ml.StudioOptions
+---@return ml.Studio
+function ml.studio(options)
+  if type(options or {}) ~= "table" then error("ml.studio takes a table of options", 2) end
+  local given = setmetatable({}, { __index = defaults })
+  for name, value in pairs(options or {}) do
+    if defaults[name] == nil and name ~= "floor" then
+      error(("ml.studio has no field '%s'; expected one of scale, floor, color, intensity, shadows, softness"):format(name), 2)
+    end
+    given[name] = value
+  end
+  local scale, strength = given.scale, given.intensity
+  local floor = given.floor or -scale
+  local subject = ml.vec3(0, floor + scale, 0)
+
+  local backdrop = cove()
+  backdrop.name, backdrop.position, backdrop.scale, backdrop.casts_shadow = "backdrop", { 0, floor, 0 }, scale, false
+  backdrop.material = { name = "backdrop", shading = "lambert", diffuse = given.color, double_sided = false }
+  ml.environment { map = "studio", intensity = 0.55 * strength, backdrop = false }
+  return {
+    backdrop = ml.mesh(backdrop),
+    key = ml.spot_light {
+      name = "key", position = subject + ml.vec3(-4, 7, 4.5) * scale, target = subject, inner = 8, outer = 48,
+      kelvin = 5800, intensity = 165 * strength * scale ^ 2, shadows = given.shadows, softness = given.softness,
+    },
+    fill = ml.directional_light { name = "fill", to_light = { 5, 1.2, 3 }, kelvin = 9000, intensity = 0.22 * strength },
+    rim = ml.spot_light {
+      name = "rim", position = subject + ml.vec3(4, 2.6, -5) * scale, target = subject + ml.vec3(0, 0.9, 0) * scale,
+      inner = 6, outer = 20, kelvin = 8000, intensity = 55 * strength * scale ^ 2,
+    },
+  }
+end

@@ -1,0 +1,170 @@
+#include "cli/commands.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/value_text.h"
+#include "jobs/jobs.h"
+#include "scene/settings.h"
+#include "viewer/viewer.h"
+
+const Command commands[COMMAND_COUNT] = {
+    [VIEW] = {"view", "SCENE", "Opens the window, and reloads on every save.", 1, 1, NULL, job_view},
+    [RENDER] = {"render", "SCENE -o FILE", "Renders a picture or a film without a display.", 1, 1, job_render_usage,
+                job_render},
+    [SWEEP] = {"sweep", "SCENE", "Renders a grid of parameter values, with manifests, a sheet and a page.", 1, 1,
+               job_sweep_usage, job_sweep},
+    [RUN] = {"run", "SCRIPT [-- ARGS]", "Runs a script that calls ml.render itself. ARGS arrive in arg.", 1, 1,
+             NULL, job_run},
+    [PROBE] = {"probe", "SCENE X,Y", "Explains one pixel, light by light.", 2, 2, job_probe_usage, job_probe},
+    [CHECK] = {"check", "SCENE", "Says what is likely wrong with a scene; exit 1 if anything is.", 1, 1, NULL,
+               job_check},
+    [DIFF] = {"diff", "A B", "Prints the RMSE, PSNR and largest error of two images, in linear values.", 2, 2, NULL,
+              job_diff},
+    [MATERIALS] = {"materials", "[NAME]", "Lists the presets, or prints one material with every field resolved.", 0,
+                   1, NULL, job_materials},
+    [NEW] = {"new", "DIR", "Starts a folder with a scene, a material and editor completion.", 1, 1, NULL, job_new},
+    [INFO] = {"info", "", "Prints the driver, devices, limits and data folder.", 0, 0, NULL, job_info},
+    [GENERATE] = {"generate", "WHAT", "Prints the reference, commands, stubs, schema, man or completion.", 1, 1,
+                  job_generate_usage, job_generate},
+};
+
+static void *slot(const Flag *flag, Options *options) { return (char *)options + flag->offset; }
+
+static bool take_switch(const Flag *flag, const char *text, Options *options, Error *error) {
+  return *(bool *)slot(flag, options) = true;
+}
+
+static bool take_text(const Flag *flag, const char *text, Options *options, Error *error) {
+  const char **kept = slot(flag, options);
+  if (*kept) return fail(error, "%s is given twice", flag->name);
+  *kept = text;
+  return text[0] || fail(error, "%s needs %s", flag->name, flag->value);
+}
+
+static bool parse_as(const FieldType *type, const Flag *flag, const char *text, void *result, Error *error) {
+  g_auto(Arena) arena = {0};
+  Value value = value_from_option(&arena, text);
+  return type->parse(&(Field){flag->name, type, .range = flag->range}, &value, NULL, NULL, result, error);
+}
+
+static bool take_number(const Flag *flag, const char *text, Options *options, Error *error) {
+  return parse_as(&field_number, flag, text, slot(flag, options), error);
+}
+
+static bool take_whole(const Flag *flag, const char *text, Options *options, Error *error) {
+  double number = 0;
+  if (!parse_as(&field_number, flag, text, &number, error)) return false;
+  *(long *)slot(flag, options) = (long)number;
+  return number == floor(number) || fail(error, "%s must be a whole number, got %s", flag->name, text);
+}
+
+static bool take_device(const Flag *flag, const char *text, Options *options, Error *error) {
+  return parse_as(&field_integer, flag, text, &options->device, error);
+}
+
+// --size and --view are pins on the settings, checked now so that a slip is wrong usage.
+static bool take_setting(const Flag *flag, const char *text, Options *options, Error *error) {
+  g_auto(Arena) arena = {0};
+  const Field *field = type_find_field(&settings_type, flag->name + 2);
+  Value value = field_value_from_option(field, text, &arena);
+  int parsed[2];
+  if (field->type == &field_pixels && value.kind != VALUE_LIST)
+    return fail(error, "--size must be WxH, as in 1280x720, got '%s'", text);
+  if (!field->type->parse(field, &value, NULL, NULL, parsed, error))
+    return error_prepend(error, "%s: ", flag->name);
+  g_autofree char *name = g_strconcat("settings.", field->name, NULL);
+  pins_set(options->pins, name, text);
+  return true;
+}
+
+static bool take_pin(const Flag *flag, const char *text, Options *options, Error *error) {
+  const char *equals = strchr(text, '=');
+  if (!equals || equals == text) return fail(error, "--set needs NAME=VALUE, got '%s'", text);
+  g_autofree char *name = g_strndup(text, (size_t)(equals - text));
+  pins_set(options->pins, name, equals + 1);
+  return true;
+}
+
+static bool take_axis(const Flag *flag, const char *text, Options *options, Error *error) {
+  g_ptr_array_add(options->vary, (char *)text);
+  return true;
+}
+
+static bool take_shard(const Flag *flag, const char *text, Options *options, Error *error) {
+  g_auto(GStrv) parts = g_strsplit(text, "/", -1);
+  gint64 shard = 0, shards = 0;
+  if (g_strv_length(parts) != 2 || !g_ascii_string_to_signed(parts[1], 10, 1, LIMIT_SERIES, &shards, NULL) ||
+      !g_ascii_string_to_signed(parts[0], 10, 1, shards, &shard, NULL))
+    return fail(error, "--shard must be K/N with K from 1 to N, as in 2/8, got '%s'", text);
+  options->shard = shard;
+  options->shards = shards;
+  return true;
+}
+
+#define IN(command) (1U << (command))
+#define SCENES (IN(VIEW) | IN(RENDER) | IN(SWEEP) | IN(RUN) | IN(PROBE) | IN(CHECK))
+#define AT(member) offsetof(Options, member)
+
+const Flag flags[] = {
+    {"-o", "FILE", IN(RENDER), ".png, .jpg, .exr, .hdr, .npy, .mp4 or .gif. %04d in it numbers frames from 0.",
+     take_text, AT(output)},
+    {"-o", "DIR", IN(SWEEP), "The folder for the results; else a new one under out.", take_text, AT(output)},
+    {"-o", "DIR", IN(RUN), "The folder that the script may write in; else out.", take_text, AT(output)},
+    {"-o", "MAP", IN(DIFF), "Writes the differences. In .png and .jpg the largest is scaled to white.", take_text,
+     AT(output)},
+    {"--frames", "N", IN(RENDER), "Renders this many frames, from --time on.", take_whole, AT(frames), {1, 1e7}},
+    {"--duration", "S", IN(RENDER), "Renders this many seconds, from --time on.", take_number, AT(duration),
+     RANGE_POSITIVE},
+    {"--watch", NULL, IN(RENDER), "Renders again whenever a file that the scene used is saved.", take_switch,
+     AT(watch)},
+    {"--vary", "NAME=VALUES", IN(SWEEP),
+     "An axis, in place of the declared ones: a:b:n, a:b:n:log, x,y,z, or vectors as 0,1,2/3,4,5. NAME is as for "
+     "--set, or time.",
+     take_axis},
+    {"--random",
+     "N",
+     IN(SWEEP),
+     "N seeded Latin-hypercube draws from the axes' spans.",
+     take_whole,
+     AT(random),
+     {1, LIMIT_SERIES}},
+    {"--rows", "FILE.csv", IN(SWEEP), "An axis with one value a row. The header has NAMEs, or NAME.x and so on.",
+     take_text, AT(rows)},
+    {"--save", "VIEW.EXT,...", IN(SWEEP), "Views and formats to write for each cell; color.png by default.",
+     take_text, AT(save)},
+    {"--shard", "K/N", IN(SWEEP), "Only the cells whose index mod N is K - 1. Run again without it to gather them.",
+     take_shard},
+    {"--overwrite", NULL, IN(SWEEP), "Replaces another sweep in DIR, removing only what that sweep wrote.",
+     take_switch, AT(overwrite)},
+    {"--json", NULL, IN(PROBE) | IN(CHECK) | IN(MATERIALS), "Prints JSON. A script's print then goes to stderr.",
+     take_switch, AT(json)},
+    {"--max-rmse", "E", IN(DIFF), "Exits with 1 if the RMSE is above this.", take_number, AT(max_rmse),
+     RANGE_NOT_NEGATIVE},
+    {"--set", "NAME=VALUE", SCENES,
+     "Pins a parameter, or THING.FIELD of settings, camera, environment or a named object, light or material.",
+     take_pin},
+    {"--size", "WxH", SCENES, "Pins the picture's size.", take_setting},
+    {"--view", "NAME", SCENES, "Pins the view: color, normal, depth and so on.", take_setting},
+    {"--time", "T", SCENES, "Steps ml.update to this many seconds.", take_number, AT(time), {0, 1e9}},
+    {"--fps",
+     "N",
+     SCENES,
+     "Frames a second, for films and for stepping; 60 by default.",
+     take_number,
+     AT(fps),
+     {0, 1e4, true}},
+    {"--seed", "N", SCENES, "Another seed for math.random and --random.", take_whole, AT(seed)},
+    {"--timeout",
+     "S",
+     SCENES,
+     "Seconds that Lua may run without rendering; 60, or 5 in the window.",
+     take_number,
+     AT(timeout),
+     {0, 1e9, true}},
+    {"--trust", NULL, SCENES, "Lets the script start programs, load native code and write anywhere.", take_switch,
+     AT(trust)},
+    {"--device", "N", SCENES | IN(INFO), "Renders on this device of those that moonlit info lists.", take_device,
+     .range = RANGE_NOT_NEGATIVE},
+    {0},
+};

@@ -1,0 +1,31 @@
+#include <signal.h>
+#include <stdio.h>
+
+#include "cli/commands.h"
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_WRONG_USAGE };
+
+static bool answer(const Request *request, const Options *options, Error *error) {
+  if (!request->wants_help && !request->wants_version) return request->command->run(options, error);
+  g_autoptr(GString) text = g_string_new(request->wants_version ? "moonlit " MOONLIT_VERSION "\n" : "");
+  if (!request->wants_version) help_write(text, request->command);
+  fputs(text->str, stdout);
+  return true;
+}
+
+int main(int count, char **words) {
+  signal(SIGXFSZ, SIG_IGN);  // a file past its size limit is then an error like a full disk
+  g_auto(Options) options = options_default();
+  Request request;
+  Error error;
+  if (!arguments_parse(count - 1, words + 1, &request, &options, &error)) {
+    error_print(&error);
+    fprintf(stderr, "See 'moonlit %s%s--help'.\n", request.command ? request.command->name : "",
+            request.command ? " " : "");
+    return EXIT_WRONG_USAGE;
+  }
+  if (answer(&request, &options, &error) && (fflush(stdout) == 0 || fail(&error, "cannot write to stdout")))
+    return EXIT_DONE;
+  if (error.message[0]) error_print(&error);
+  return EXIT_FAILED;
+}

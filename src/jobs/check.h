@@ -1,0 +1,31 @@
+// Says what is likely wrong with a scene, and what to type.
+#pragma once
+
+#include "jobs/session.h"
+
+// A list of tables with `code`, `file`, `line` and `message`.
+Document *check_scene(Renderer *renderer, const Scene *scene, Error *error);
+// "file:line: code: message". The caller frees it.
+char *finding_to_text(const Value *finding);
+// Prints the findings to stderr if the picture is empty or nearly black.
+void check_explain_blank(Session *session, const Picture *picture);
+
+// What the checks share.
+typedef struct Check {
+  const Scene *scene;
+  Layout layout;
+  Arena arena;
+  Value findings;
+} Check;
+
+// Of several with one code on one line, as a loop makes them, only the first is kept.
+void check_report(Check *check, const char *code, const Thing *about, const char *format, ...) G_GNUC_PRINTF(4, 5);
+bool check_has(const Check *check, const char *code);
+// As in "the sphere 'ball'". It lasts as long as the check.
+const char *check_name(Check *check, const Thing *thing);
+bool material_needs_light(const Material *material);
+
+void check_lights(Check *check);
+void check_materials(Check *check);
+void check_shapes(Check *check);
+bool check_picture(Check *check, Renderer *renderer, Error *error);

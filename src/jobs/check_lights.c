@@ -1,0 +1,129 @@
+// Findings about lights.
+#include "jobs/check.h"
+
+// How many times the mesh wraps round a point (Van Oosterom and Strackee's solid angle): 1 inside a closed one.
+static double winding_number(const Mesh *mesh, Vec3 point) {
+  double angle = 0;
+  for (size_t i = 0; i < mesh->index_count; i += 3) {
+    Vec3 v[3];
+    for (size_t c = 0; c < 3; c++) v[c] = v3_normalize(v3_sub(mesh_position(mesh, mesh->indices[i + c]), point));
+    angle += 2 * atan2(v3_dot(v[0], v3_cross(v[1], v[2])),
+                       1 + v3_dot(v[0], v[1]) + v3_dot(v[1], v[2]) + v3_dot(v[2], v[0]));
+  }
+  return fabs(angle) / (4 * M_PI);
+}
+
+static bool encloses(const PlacedObject *placed, Vec3 point) {
+  if (bounds_distance(placed->bounds, point) > 0 || affine_determinant(&placed->world) == 0) return false;
+  Affine from_world = affine_inverse(&placed->world);
+  return winding_number(placed->object->mesh, affine_point(&from_world, point)) > 0.95;
+}
+
+// A bulb round its lamp is meant, and so is a room that the camera is in too.
+static void check_inside(Check *check, const PlacedLight *placed) {
+  const Light *light = placed->light;
+  for (guint i = 0; i < check->layout.objects->len; i++) {
+    const PlacedObject *around = layout_object(&check->layout, i);
+    bool blocks = light->shadows && object_blocks_light(around, light);
+    bool is_bulb = light->node.parent == &around->object->node || around->object->node.parent == &light->node ||
+                   !material_needs_light(around->material) ||
+                   (around->object->part_of && light->node.thing.line == around->object->node.thing.line);
+    if ((is_bulb && !blocks) || material_blends(around->material) || !encloses(around, placed->position) ||
+        encloses(around, check->scene->camera->node.position))
+      continue;
+    Vec3 outside = v3_step(bounds_centre(around->bounds), v3(1, 1.2, 1.5), v3_largest(bounds_size(around->bounds)));
+    check_report(check, "light_inside_object", &light->node.thing,
+                 "%s is inside %s from line %d, %s; move it out, as with position = { %.3g, %.3g, %.3g }, or make "
+                 "that its parent",
+                 check_name(check, &light->node.thing), check_name(check, &around->object->node.thing),
+                 around->object->node.thing.line,
+                 blocks ? "which blocks all its light" : "so it cannot light its outside", outside.x, outside.y,
+                 outside.z);
+    return;
+  }
+}
+
+static bool cone_may_touch(const PlacedLight *placed, Bounds bounds) {
+  Vec3 toward = v3_sub(bounds_centre(bounds), placed->position);
+  double radius = v3_length(bounds_size(bounds)) / 2, distance = v3_length(toward),
+         outer = radians(placed->light->outer);
+  bool any_ahead = outer >= M_PI / 2;
+  for (int i = 0; i < 8; i++)
+    any_ahead |= v3_dot(v3_sub(bounds_corner(bounds, i), placed->position), placed->direction) > 0;
+  if (distance <= radius) return any_ahead;
+  return any_ahead &&
+         acos(clamp(v3_dot(toward, placed->direction) / distance, -1, 1)) - asin(radius / distance) < outer;
+}
+
+static void check_reach(Check *check, const PlacedLight *placed) {
+  const Light *light = placed->light;
+  double nearest = INFINITY;
+  Vec3 target = v3_all(0);
+  bool aimed = light_kind(light) != LIGHT_SPOT;
+  for (guint i = 0; i < check->layout.objects->len; i++) {
+    const PlacedObject *object = layout_object(&check->layout, i);
+    if (object->material->shading == SHADING_UNLIT) continue;
+    double distance = bounds_distance(object->bounds, placed->position);
+    aimed = aimed || cone_may_touch(placed, object->bounds);
+    if (distance < nearest) target = bounds_centre(object->bounds);
+    nearest = lesser(nearest, distance);
+    if (aimed && (!light->range || nearest < light->range)) return;
+  }
+  const Thing *thing = &light->node.thing;
+  if (isfinite(nearest) && !aimed)
+    check_report(check, "light_out_of_reach", thing,
+                 "%s points past every object; aim it, as with target = { %.3g, %.3g, %.3g }",
+                 check_name(check, thing), target.x, target.y, target.z);
+  if (isfinite(nearest) && aimed)
+    check_report(
+        check, "light_out_of_reach", thing,
+        "%s has a range of %.3g m, but the nearest object is %.3g m away; try range = %.3g, or leave range out",
+        check_name(check, thing), light->range, nearest, 3 * nearest);
+}
+
+static void check_units(Check *check, const Light *light) {
+  const Thing *thing = &light->node.thing;
+  Vec3 color = light->color;
+  if (v3_largest(color) >= 64 && v3_largest(color) <= 255 && color.x == floor(color.x) &&
+      color.y == floor(color.y) && color.z == floor(color.z))
+    check_report(
+        check, "unit_mismatch", thing,
+        "the color of %s looks like codes up to 255, but colours run to 1; write color = \"#%02x%02x%02x\"",
+        check_name(check, thing), (int)color.x, (int)color.y, (int)color.z);
+  if (light_kind(light) == LIGHT_SPOT && light->outer > 0 && light->outer < M_PI / 2 && light->outer != 1)
+    check_report(check, "unit_mismatch", thing,
+                 "outer = %.3g looks like radians or a cosine, but angles are in degrees; try outer = %.3g",
+                 light->outer, degrees(light->outer));
+  if (light->softness > 0 && !light->shadows && !(thing->set & FIELD_BIT(LIGHT_SHADOWS)))
+    check_report(check, "field_has_no_effect", thing, "softness does nothing without shadows; add shadows = true");
+}
+
+static void check_any_light(Check *check) {
+  const Scene *scene = check->scene;
+  const Environment *environment = scene->environment;
+  bool shines = v3_largest(scene->settings->ambient) > 0 ||
+                (environment->exists && environment->intensity * v3_largest(environment->color) > 0);
+  for (guint i = 0; i < check->layout.lights->len; i++)
+    shines |= v3_largest(layout_light(&check->layout, i)->strength) > 0;
+  for (guint i = 0; !shines && i < check->layout.objects->len; i++) {
+    const PlacedObject *placed = layout_object(&check->layout, i);
+    if (!material_needs_light(placed->material)) continue;
+    check_report(check, "no_light", scene->lights.head ? scene->lights.head->data : &placed->object->node.thing,
+                 "%s, so the objects are black; add ml.point_light { position = { 2, 3, 4 }, intensity = 60 }, or "
+                 "ml.studio {}",
+                 scene->lights.head ? "every light is hidden or has no strength"
+                                    : "the scene has no light, and nothing is lit implicitly");
+    return;
+  }
+}
+
+void check_lights(Check *check) {
+  check_any_light(check);
+  for (guint i = 0; i < check->layout.lights->len; i++) {
+    const PlacedLight *placed = layout_light(&check->layout, i);
+    check_units(check, placed->light);
+    if (light_is_distant(placed->light) || v3_largest(placed->strength) == 0) continue;
+    check_inside(check, placed);
+    check_reach(check, placed);
+  }
+}

@@ -1,0 +1,189 @@
+// Findings that take a look at a small render.
+#include <stdlib.h>
+
+#include "image/color.h"
+#include "jobs/check.h"
+
+enum { LONGEST_SIDE = 400, FEWEST_FIGHTING_BLOCKS = 4 };
+#define NUDGE 5e-5
+
+typedef struct Study {
+  Check *check;
+  Renderer *renderer;
+  Settings *settings;
+  const Image *survey;
+} Study;
+
+static const PlacedObject *object_at(const Study *study, const Image *survey, int x, int y) {
+  float number = *(const float *)image_at(survey, x, y);
+  return number > 0 ? layout_object(&study->check->layout, (guint)number - 1) : NULL;
+}
+
+static Image *render_view(const Study *study, View view, Error *error) {
+  study->settings->view = (int)view;
+  g_autoptr(Picture) picture = renderer_draw(
+      study->renderer, &(RenderRequest){study->check->scene, study->settings, .wants_linear = true}, error);
+  return picture ? resource_ref(picture->linear) : NULL;
+}
+
+static void report_empty_view(Check *check) {
+  const Scene *scene = check->scene;
+  const Thing *camera = &scene->camera->node.thing;
+  Bounds bounds = scene_bounds(scene);
+  if (bounds_is_empty(bounds)) {
+    bool shows_something = (scene->environment->map && scene->environment->backdrop) || scene->captions->len;
+    if (!shows_something)
+      check_report(check, "nothing_in_view", camera,
+                   "the scene has no visible object; add one, as with ml.sphere { material = \"gold\" }");
+    return;
+  }
+  g_auto(Arena) arena = {0};
+  Value fields = camera_fields_framing(scene->camera, scene->settings->size, bounds, &arena);
+  Vec3 centre = bounds_centre(bounds), position = v3_all(0);
+  value_to_numbers(value_get(&fields, "position"), position.at, 3);
+  if (bounds_size(bounds).y == 0)
+    position.y = centre.y + v3_largest(bounds_size(bounds));  // a plane vanishes edge-on
+  check_report(
+      check, "nothing_in_view", camera->line ? camera : scene->objects.head->data,
+      "the camera sees no object; try ml.camera { position = { %.3g, %.3g, %.3g }, target = { %.3g, %.3g, %.3g } }",
+      position.x, position.y, position.z, centre.x, centre.y, centre.z);
+}
+
+static int compare_numbers(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// The sorted luminances, after exposure, of the pixels that depend on light.
+static GArray *lit_luminances(const Study *study, const Image *radiance) {
+  GArray *values = g_array_new(false, false, sizeof(double));
+  for (int y = 0; y < radiance->height; y++) {
+    for (int x = 0; x < radiance->width; x++) {
+      const PlacedObject *placed = object_at(study, study->survey, x, y);
+      double value = color_luminance(v3_from_floats(image_at(radiance, x, y))) * exp2(study->settings->exposure);
+      if (placed && !isfinite(value)) {
+        const Material *material = placed->material;
+        check_report(study->check, "not_finite", material->shader ? &material->thing : &placed->object->node.thing,
+                     "%s shades to NaN or infinity; %s", check_name(study->check, &placed->object->node.thing),
+                     material->shader
+                         ? "in its shader, guard pow, sqrt, normalize and divisions, as with max(x, 1e-6)"
+                         : "lower its lights' intensity");
+      }
+      if (placed && isfinite(value) && material_needs_light(placed->material)) g_array_append_val(values, value);
+    }
+  }
+  g_array_sort(values, compare_numbers);
+  return values;
+}
+
+static double percentile(const GArray *sorted, double share) {
+  return g_array_index(sorted, double, (guint)(share * (sorted->len - 1)));
+}
+
+static const Thing *main_light(const Check *check) {
+  const PlacedLight *strongest = NULL;
+  for (guint i = 0; i < check->layout.lights->len; i++)
+    if (!strongest || v3_largest(layout_light(&check->layout, i)->strength) > v3_largest(strongest->strength))
+      strongest = layout_light(&check->layout, i);
+  return strongest                           ? &strongest->light->node.thing
+         : check->scene->environment->exists ? &check->scene->environment->thing
+                                             : &check->scene->settings->thing;
+}
+
+static void check_exposure(const Study *study, const GArray *lit) {
+  Check *check = study->check;
+  double peak = percentile(lit, 0.99), bulk = percentile(lit, 0.6), exposure = study->settings->exposure;
+  bool explained = check_has(check, "no_light") || check_has(check, "light_inside_object") ||
+                   check_has(check, "light_out_of_reach") || check_has(check, "inverted_normals");
+  if (peak <= 0 && !explained)
+    check_report(check, "too_dark", main_light(check),
+                 "no light reaches what the camera sees; move a light to the camera's side, or add ml.environment "
+                 "{ map = \"studio\" }");
+  if (peak > 0 && peak < 0.01 && !explained)
+    check_report(check, "too_dark", main_light(check),
+                 "the brightest surfaces reach only %.2g of white; multiply intensity by %.2g (a lamp d metres "
+                 "away needs about 3·d²), or set ml.settings { exposure = %.0f }",
+                 peak, 0.7 / peak, exposure + log2(0.7 / peak));
+  if (bulk > (study->settings->tonemap == TONEMAP_NONE ? 1.5 : 12))
+    check_report(check, "overexposed", main_light(check),
+                 "much of the picture is over %.3g times white, and shows as flat; divide intensity by %.2g, or "
+                 "set ml.settings { exposure = %.0f }",
+                 bulk, bulk / 0.6, exposure - log2(bulk / 0.6));
+}
+
+static bool check_ambient(const Study *study, const GArray *lit, Error *error) {
+  Check *check = study->check;
+  const Thing *source = v3_largest(study->settings->ambient) > 0 ? &check->scene->settings->thing : NULL;
+  for (guint i = 0; !source && i < check->layout.lights->len; i++)
+    if (v3_largest(layout_light(&check->layout, i)->light->ambient) > 0)
+      source = &layout_light(&check->layout, i)->light->node.thing;
+  if (!source || check->scene->environment->exists || percentile(lit, 0.95) <= 0) return true;
+  g_autoptr(Image) ambient = render_view(study, VIEW_AMBIENT, error);
+  if (!ambient) return false;
+  g_autoptr(GArray) shares = lit_luminances(study, ambient);
+  double share = shares->len ? percentile(shares, 0.5) / percentile(lit, 0.95) : 0;
+  if (share > 0.42)
+    check_report(check, "ambient_too_high", source,
+                 "ambient light makes %.0f%% of the brightest surfaces, which flattens every shape; 10 to 20%% is "
+                 "usual, so try ambient = 0.1",
+                 100 * lesser(share, 1));
+  return true;
+}
+
+static bool look_alike(const Material *a, const Material *b) {
+  return a == b || (a->shading == b->shading &&
+                    v3_distance(a->base_color, b->base_color) + v3_distance(a->diffuse, b->diffuse) +
+                            v3_distance(a->emission, b->emission) ==
+                        0 &&
+                    a->roughness == b->roughness && !a->maps[MAP_DIFFUSE] && !b->maps[MAP_DIFFUSE]);
+}
+
+// Where two surfaces merely cross, a line of pixels changes hands between the two nudges. Where they coincide,
+// whole blocks do.
+static bool check_fighting(const Study *study, Error *error) {
+  g_autoptr(Image) other = renderer_survey(study->renderer, study->check->scene, study->settings, -NUDGE, error);
+  for (int y = 1, blocks = 0; other && y < other->height; y++) {
+    for (int x = 1; x < other->width; x++) {
+      const PlacedObject *a = object_at(study, study->survey, x, y), *b = object_at(study, other, x, y);
+      bool fights = a && b && !look_alike(a->material, b->material);
+      for (int i = 1; fights && i < 4; i++)
+        fights = object_at(study, study->survey, x - i % 2, y - i / 2) == a &&
+                 object_at(study, other, x - i % 2, y - i / 2) == b;
+      if (!fights || ++blocks < FEWEST_FIGHTING_BLOCKS) continue;
+      const Thing *later = &(a > b ? a : b)->object->node.thing, *earlier = &(a > b ? b : a)->object->node.thing;
+      check_report(study->check, "z_fighting", later,
+                   "%s and %s from line %d have surfaces in the same place, which flicker; move or resize one by a "
+                   "millimetre or more",
+                   check_name(study->check, later), check_name(study->check, earlier), earlier->line);
+      return true;
+    }
+  }
+  return other != NULL;
+}
+
+static bool shows_objects(const Image *survey) {
+  for (size_t i = 0; i < image_bytes(survey) / sizeof(float); i += 4)
+    if (((const float *)survey->pixels)[i] > 0) return true;
+  return false;
+}
+
+bool check_picture(Check *check, Renderer *renderer, Error *error) {
+  g_autoptr(Settings) settings = settings_with(check->scene->settings, NULL, error);
+  double shrink = lesser(1, (double)LONGEST_SIDE / MAX(settings->size[0], settings->size[1]));
+  for (int i = 0; i < 2; i++) settings->size[i] = MAX(1, (int)(settings->size[i] * shrink));
+  settings->samples = 1;
+  settings->wireframe = false;
+  g_clear_pointer(&settings->compare, resource_unref);
+  g_autoptr(Image) survey = renderer_survey(renderer, check->scene, settings, NUDGE, error);
+  if (!survey) return false;
+  if (!shows_objects(survey)) {
+    report_empty_view(check);
+    return true;
+  }
+  Study study = {check, renderer, settings, survey};
+  g_autoptr(Image) radiance = render_view(&study, VIEW_COLOR, error);
+  if (!radiance) return false;
+  g_autoptr(GArray) lit = lit_luminances(&study, radiance);
+  if (lit->len) check_exposure(&study, lit);
+  return (!lit->len || check_ambient(&study, lit, error)) &&
+         (check->layout.objects->len < 2 || check_fighting(&study, error));
+}

@@ -1,0 +1,147 @@
+// moonlit probe.
+#include "jobs/probe.h"
+
+#include "base/value_text.h"
+#include "jobs/jobs.h"
+#include "jobs/session.h"
+#include "render/probe.h"
+
+enum { MOST_LIGHTS_SHOWN = 24 };
+
+static Vec3 vector_in(const Value *table, const char *key) {
+  Vec3 vector = v3_all(0);
+  value_to_numbers(value_get(table, key), vector.at, 3);
+  return vector;
+}
+
+static const char *string_in(const Value *table, const char *key) {
+  const Value *value = value_get(table, key);
+  return value && value->kind == VALUE_STRING ? value->string : NULL;
+}
+
+static void add_row(GString *out, const char *label, Vec3 color, const char *note) {
+  g_string_append_printf(out, "  %-16s %10.5f %10.5f %10.5f%s%s\n", label, color.x, color.y, color.z,
+                         note[0] ? "   " : "", note);
+}
+
+static void add_factor(GString *out, const Value *light, const char *key, const char *label) {
+  const Value *value = value_get(light, key);
+  if (value && value->kind == VALUE_NUMBER) g_string_append_printf(out, "  %s %.4g", label, value->number);
+}
+
+static const char *why_dark(const Value *light) {
+  if (value_get(light, "falloff")->number == 0) return "out of range";
+  if (value_get(light, "cone")->number == 0) return "outside its cone";
+  if (value_get(light, "n_dot_l")->number <= 0) return "behind the surface";
+  return value_get(light, "shadow")->number == 0 ? "in shadow" : NULL;
+}
+
+static void add_light(GString *out, const Value *light) {
+  const char *dark = why_dark(light);
+  g_string_append_printf(out, "\n%s (%s)%s%s\n", string_in(light, "name"), string_in(light, "kind"),
+                         dark ? ": " : "", dark ? dark : "");
+  static const char *const factors[][2] = {
+      {"distance", "distance"}, {"n_dot_l", "N·L"}, {"falloff", "falloff"}, {"cone", "cone"}, {"shadow", "shadow"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) add_factor(out, light, factors[i][0], factors[i][1]);
+  g_string_append_c(out, '\n');
+  if (value_get(light, "d") && !dark) {
+    Vec3 fresnel = vector_in(light, "f");
+    add_factor(out, light, "d", "D");
+    add_factor(out, light, "vis", "visibility");
+    g_string_append_printf(out, "  F %.4g %.4g %.4g\n", fresnel.x, fresnel.y, fresnel.z);
+  }
+  static const char *const terms[][2] = {
+      {"ambient", "+ ambient"}, {"diffuse", "+ diffuse"}, {"specular", "+ specular"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(terms); i++)
+    if (v3_length(vector_in(light, terms[i][0])) != 0) add_row(out, terms[i][1], vector_in(light, terms[i][0]), "");
+}
+
+static Vec3 light_total(const Value *light) {
+  return v3_add(vector_in(light, "ambient"), v3_add(vector_in(light, "diffuse"), vector_in(light, "specular")));
+}
+
+// In a crowd of lights, those that add nothing are only counted.
+static void add_lights(GString *out, const Value *lights) {
+  size_t shown = 0;
+  Vec3 others = v3_all(0);
+  for (const Value *light = lights->items; light < lights->items + lights->count; light++) {
+    bool shows =
+        shown < MOST_LIGHTS_SHOWN && (lights->count <= MOST_LIGHTS_SHOWN || v3_length(light_total(light)) != 0);
+    if (shows) add_light(out, light);
+    if (!shows) others = v3_add(others, light_total(light));
+    shown += shows;
+  }
+  if (shown == lights->count) return;
+  g_string_append_printf(out, "\n%zu other lights\n", lights->count - shown);
+  add_row(out, "+ together", others, "");
+}
+
+static void add_stages(GString *out, const Value *probe) {
+  const Value *stages = value_get(probe, "stages"), *healthy = value_get(probe, "healthy_stages");
+  const char *divergence = string_in(probe, "first_divergence");
+  g_string_append(out, "\nFrom texel to screen\n");
+  for (size_t i = 0; i < stages->count; i++) {
+    const char *name = string_in(&stages->items[i], "name");
+    add_row(out, name, vector_in(&stages->items[i], "value"), string_in(&stages->items[i], "space"));
+    if (g_strcmp0(name, divergence) == 0 && healthy->count == stages->count)
+      add_row(out, "  without fault", vector_in(&healthy->items[i], "value"), "<- it first goes wrong here");
+  }
+  Vec3 codes = v3_scale(vector_in(&stages->items[stages->count - 1], "value"), 255);
+  g_string_append_printf(out, "  %-16s %10.0f %10.0f %10.0f   of 255\n", "screen code", codes.x, codes.y, codes.z);
+  if (healthy && !divergence)
+    g_string_append_printf(out, "\nThe fault %s does not change this pixel.\n", string_in(probe, "fault"));
+  if (divergence)
+    g_string_append_printf(out, "\nThe fault %s first shows at the stage '%s'.\n", string_in(probe, "fault"),
+                           divergence);
+}
+
+char *probe_to_text(const Value *probe) {
+  GString *out = g_string_new("");
+  const Value *pixel = value_get(probe, "pixel");
+  const char *object = string_in(probe, "object");
+  g_string_append_printf(out, "Pixel %g,%g shows %s", pixel->items[0].number, pixel->items[1].number,
+                         object ? object : "the background.\n");
+  if (object) {
+    g_string_append_printf(out, ", in %s, shaded by %s.\n", string_in(probe, "material"),
+                           string_in(probe, "shading"));
+    add_row(out, "position", vector_in(probe, "position"), "");
+    add_row(out, "normal", vector_in(probe, "normal"), "");
+  }
+  add_lights(out, value_get(probe, "lights"));
+  g_string_append(out, "\nOther light\n");
+  add_row(out, "+ environment", vector_in(probe, "environment"), object ? "with settings.ambient" : "");
+  add_row(out, "+ emission", vector_in(probe, "emission"), "");
+  if (value_get(probe, "behind")) add_row(out, "+ behind", vector_in(probe, "behind"), "seen through it");
+  add_row(out, "= radiance", vector_in(probe, "radiance"), "every + row, summed");
+  add_stages(out, probe);
+  return g_string_free(out, false);
+}
+
+static bool parse_pixel(const char *text, double pixel[2]) {
+  g_auto(Arena) arena = {0};
+  Value value = value_from_option(&arena, text);
+  return value_to_numbers(&value, pixel, 2) && pixel[0] == floor(pixel[0]) && pixel[1] == floor(pixel[1]) &&
+         fabs(pixel[0]) + fabs(pixel[1]) < 1e9;
+}
+
+bool job_probe_usage(const Options *options, Error *error) {
+  double pixel[2];
+  return parse_pixel(options_operand(options, 1), pixel) ||
+         fail(error, "expected a pixel as X,Y, such as 640,360, got '%s'", options_operand(options, 1));
+}
+
+bool job_probe(const Options *options, Error *error) {
+  double pixel[2] = {0};
+  parse_pixel(options_operand(options, 1), pixel);
+  g_autoptr(Session) session = session_open(options, error);
+  if (!session || !session_load(session, options->pins, error) || !session_advance(session, options->time, error) ||
+      !session_renderer(session, error))
+    return false;
+  g_autoptr(Document) probe = renderer_probe(session->renderer, session->scene, session->scene->settings,
+                                             (int)pixel[0], (int)pixel[1], error);
+  if (!probe) return false;
+  g_autofree char *text =
+      options->json ? value_to_text(&probe->root, NOTATION_JSON_INDENT) : probe_to_text(&probe->root);
+  puts(g_strchomp(text));
+  return true;
+}

@@ -1,0 +1,40 @@
+#include "jobs/progress.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 30, REDRAW_MICROSECONDS = 100000 };
+
+static volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int signal) { interrupted = true; }
+
+Progress progress_begin(const char *noun, long total) {
+  struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGTERM, &action, NULL);
+  return (Progress){noun, total, .started = g_get_monotonic_time(), .shown = isatty(STDERR_FILENO)};
+}
+
+void progress_step(Progress *progress) {
+  gint64 now = g_get_monotonic_time();
+  progress->done++;
+  if (!progress->shown || now - progress->drawn < REDRAW_MICROSECONDS) return;
+  progress->drawn = now;
+  long left = (long)((double)(now - progress->started) / G_USEC_PER_SEC *
+                         (double)(progress->total - progress->done) / (double)progress->done +
+                     0.5);
+  g_autoptr(GString) bar = g_string_new("");
+  for (long i = 0; i < BAR_WIDTH; i++)
+    g_string_append_c(bar, i < BAR_WIDTH * progress->done / progress->total ? '#' : '.');
+  fprintf(stderr, "\r[%s] %ld/%ld %s, %ld:%02ld:%02ld left\033[K", bar->str, progress->done, progress->total,
+          progress->noun, left / 3600, left / 60 % 60, left % 60);
+}
+
+void progress_erase(Progress *progress) {
+  if (progress->drawn) fputs("\r\033[K", stderr);
+  progress->drawn = 0;
+}
+
+bool progress_interrupted(void) { return interrupted; }

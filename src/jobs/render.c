@@ -1,0 +1,134 @@
+// moonlit render: a still, a film, or either again after every save. And moonlit run.
+#include <string.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "image/codec.h"
+#include "jobs/check.h"
+#include "jobs/jobs.h"
+#include "jobs/progress.h"
+#include "jobs/video.h"
+#include "jobs/writer.h"
+
+// Where "%04d" or the like starts in the path, or NULL. Any other percent sign is just a character.
+static const char *find_frame_number(const char *path, int *width, const char **after) {
+  for (const char *percent = strchr(path, '%'); percent; percent = strchr(percent + 1, '%')) {
+    size_t digits = strspn(percent + 1, "0123456789");
+    if (digits > 2 || percent[1 + digits] != 'd') continue;
+    *width = (int)strtol(percent + 1, NULL, 10);
+    *after = percent + digits + 2;
+    return percent;
+  }
+  return NULL;
+}
+
+static char *frame_path(const char *pattern, long frame) {
+  int width = 0;
+  const char *after = NULL, *number = find_frame_number(pattern, &width, &after);
+  return number ? g_strdup_printf("%.*s%0*ld%s", (int)(number - pattern), pattern, width, frame, after)
+                : g_strdup(pattern);
+}
+
+static double frame_count(const Options *options) {
+  return options->duration > 0 ? greater(1, ceil(options->duration * options->fps - 1e-6))
+                               : (double)MAX(options->frames, 1);
+}
+
+bool job_render_usage(const Options *options, Error *error) {
+  const char *output = options->output, *after = NULL;
+  int width = 0;
+  bool is_film = options->frames || options->duration > 0;
+  if (!output) return fail(error, "render needs -o FILE, as in -o picture.png");
+  if (options->frames && options->duration > 0) return fail(error, "give --frames or --duration, not both");
+  if (frame_count(options) > 10.0 * LIMIT_SERIES)
+    return fail(error, "the film has more frames than the limit of %d", 10 * LIMIT_SERIES);
+  if (video_is_path(output)) return is_film || fail(error, "'%s' needs --frames or --duration", output);
+  if (image_file_kind(output, error) == IMAGE_FILE_UNKNOWN)
+    return error_append(error, "; or .mp4 or .gif for a film");
+  return frame_count(options) == 1 || find_frame_number(output, &width, &after) ||
+         fail(error, "several frames need a number in the file's name, as in -o frame%%04d.png, or .mp4 or .gif");
+}
+
+typedef struct FrameWork {
+  Picture *picture;
+  char *path;
+  Video *video;  // in place of the path
+} FrameWork;
+
+static bool write_frame(void *item, Error *error) {
+  g_autofree FrameWork *work = item;
+  g_autofree char *path = work->path;
+  g_autoptr(Picture) picture = work->picture;
+  return work->video ? video_add(work->video, picture->display, error) : picture_save(picture, path, error);
+}
+
+static Picture *render_frame(Session *session, long frame, Error *error) {
+  const Options *options = session->options;
+  bool linear = !video_is_path(options->output) && image_file_kind(options->output, error) == IMAGE_FILE_LINEAR;
+  if (!session_advance(session, options->time + (double)frame / options->fps, error)) return NULL;
+  return session_render(session, NULL, linear, !linear, error);
+}
+
+static bool render_film(Session *session, Error *error) {
+  const Options *options = session->options;
+  g_autoptr(Video) video = video_is_path(options->output) ? video_new(options->output, options->fps) : NULL;
+  Progress progress = progress_begin("frames", (long)frame_count(options));
+  Writer *writer = writer_new(video != NULL);
+  bool rendered = true, writing = true;
+  for (long frame = 0; frame < progress.total && rendered && writing; frame++, progress_step(&progress)) {
+    FrameWork work = {progress_interrupted() ? NULL : render_frame(session, frame, error), NULL, video};
+    rendered = work.picture ||
+               (progress_interrupted() && fail(error, "interrupted at frame %ld of %ld", frame, progress.total));
+    if (!rendered) break;
+    work.path = frame_path(options->output, frame);
+    writing = writer_submit(writer, write_frame, g_memdup2(&work, sizeof work));
+  }
+  progress_erase(&progress);
+  return writer_finish(writer, error) && rendered && (!video || video_finish(video, error));
+}
+
+static bool render_still(Session *session, Error *error) {
+  g_autoptr(Picture) picture = render_frame(session, 0, error);
+  g_autofree char *path = frame_path(session->options->output, 0);
+  if (!picture || !picture_save(picture, path, error)) return false;
+  check_explain_blank(session, picture);
+  return true;
+}
+
+static bool render_once(Session *session, Error *error) {
+  const Options *options = session->options;
+  if (!session_load(session, options->pins, error)) return false;
+  return frame_count(options) > 1 || video_is_path(options->output) ? render_film(session, error)
+                                                                    : render_still(session, error);
+}
+
+// The script runs afresh after every change, so that the file is always what a lone render would write.
+static void watch(Session *session) {
+  while (!progress_interrupted()) {
+    Error error;
+    gint64 start = g_get_monotonic_time();
+    if (!render_once(session, &error)) {
+      error_print(&error);
+    } else if (isatty(STDERR_FILENO)) {
+      fprintf(stderr, "wrote %s in %.0f ms; watching for changes\n", session->options->output,
+              (double)(g_get_monotonic_time() - start) / 1000);
+    }
+    while (!session_poll(session) && !progress_interrupted()) g_usleep(SOURCES_POLL_MICROSECONDS);
+  }
+}
+
+bool job_render(const Options *options, Error *error) {
+  g_autoptr(Session) session = session_open(options, error);
+  if (!session || !options->watch) return session && render_once(session, error);
+  if (!session_renderer(session, error)) return false;
+  watch(session);
+  return true;
+}
+
+bool job_run(const Options *options, Error *error) {
+  g_autoptr(Session) session = session_open(options, error);
+  if (!session || (options->device != GPU_ANY_DEVICE && !session_renderer(session, error))) return false;
+  if (options->output) session->script_options.out_folder = options->output;
+  session->script_options.start_time = options->time;
+  return session_load(session, options->pins, error) && pins_check_used(session->scene, error);
+}

@@ -1,0 +1,171 @@
+#include "jobs/session.h"
+
+#include <stdio.h>
+
+#include "import/importer.h"
+#include "render/probe.h"
+
+enum { DEFAULT_TIMEOUT = 60, MOST_RERUNS = 16 };
+
+Renderer *session_renderer(Session *session, Error *error) {
+  if (!session->renderer) session->renderer = renderer_open(session->options->device, error);
+  return session->renderer;
+}
+
+static Picture *host_render(void *user, const Scene *scene, const Settings *settings, Error *error) {
+  Session *session = user;
+  if (session->hooks.interrupts && session->hooks.interrupts(session->hooks.user)) {
+    fail(error, "the script was interrupted while it was rendering");
+    return NULL;
+  }
+  Renderer *renderer = session_renderer(session, error);
+  return renderer ? renderer_draw(renderer, &(RenderRequest){scene, settings, true, true}, error) : NULL;
+}
+
+static Document *host_probe(void *user, const Scene *scene, int x, int y, Error *error) {
+  Renderer *renderer = session_renderer(user, error);
+  return renderer ? renderer_probe(renderer, scene, scene->settings, x, y, error) : NULL;
+}
+
+static bool host_brdf(void *user, const Scene *scene, const Material *material, BrdfSample *samples, size_t count,
+                      Error *error) {
+  Renderer *renderer = session_renderer(user, error);
+  return renderer && renderer_brdf(renderer, scene, material, samples, count, error);
+}
+
+static bool host_key_down(void *user, const char *key) {
+  const SessionHooks *hooks = &((Session *)user)->hooks;
+  return hooks->key_down && hooks->key_down(hooks->user, key);
+}
+
+static void host_print(void *user, const char *line, size_t length) {
+  const Session *session = user;
+  if (session->hooks.print) {
+    session->hooks.print(session->hooks.user, line, length);
+    return;
+  }
+  FILE *stream = session->options->json ? stderr : stdout;
+  fwrite(line, 1, length, stream);
+  fputc('\n', stream);
+  fflush(stream);
+}
+
+static void host_set_param(void *user, const char *name, const char *text) {
+  pins_set(((Session *)user)->moved_params, name, text);
+}
+
+Session *session_open(const Options *options, Error *error) {
+  g_autoptr(Session) session = g_new0(Session, 1);
+  session->options = options;
+  session->moved_params = pins_new();
+  session->warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  session->host =
+      (ScriptHost){session, host_render, host_probe, host_brdf, host_key_down, host_print, host_set_param};
+  session->script_options = (ScriptOptions){.out_folder = "out",
+                                            .trusted = options->trust,
+                                            .stdout_is_taken = options->json,
+                                            .seed = options->seed,
+                                            .timeout = options->timeout > 0 ? options->timeout : DEFAULT_TIMEOUT,
+                                            .fps = options->fps};
+  return subject_find(options_operand(options, 0), &session->subject, error) ? g_steal_pointer(&session) : NULL;
+}
+
+static void drop_run(Script *script, Scene *scene) {
+  script_free(script);
+  scene_free(scene);
+}
+
+void session_close(Session *session) {
+  if (!session) return;
+  drop_run(session->script, session->scene);
+  renderer_close(session->renderer);
+  sources_free(session->sources);
+  sources_free(session->failed_sources);
+  g_ptr_array_unref(session->moved_params);
+  g_hash_table_unref(session->warned);
+  g_free(session->subject.path);
+  g_free(session);
+}
+
+// Once each, however many cells or reloads meet it.
+static void print_warnings(Session *session, const Scene *scene) {
+  for (guint i = 0; i < scene->warnings->len; i++)
+    if (g_hash_table_add(session->warned, g_strdup(scene->warnings->pdata[i])))
+      fprintf(stderr, "%s\n", (char *)scene->warnings->pdata[i]);
+}
+
+static bool run_subject(Session *session, Script *script, Error *error) {
+  static const char *const kinds[] = {
+      [SUBJECT_MATERIAL] = "material", [SUBJECT_MODEL] = "model", [SUBJECT_ENVIRONMENT] = "environment"};
+  bool previews = session->subject.kind != SUBJECT_SCRIPT;
+  session->preview_arguments[0] = kinds[session->subject.kind];
+  session->preview_arguments[1] = session->subject.path;
+  session->script_options.arguments =
+      previews ? session->preview_arguments : (const char *const *)session->options->arguments->pdata;
+  return previews ? script_run_shipped(script, "preview", error)
+                  : script_run_file(script, session->subject.path, error);
+}
+
+bool session_load(Session *session, const Pins *pins, Error *error) {
+  Sources *sources = sources_new();
+  Scene *scene = scene_new(session->subject.kind == SUBJECT_SCRIPT ? session->subject.path : NULL, pins,
+                           &file_importer, sources, error);
+  Script *script = scene ? script_new(scene, &session->script_options, &session->host) : NULL;
+  g_ptr_array_set_size(session->moved_params, 0);
+  bool loaded = script && run_subject(session, script, error);
+  if (scene) print_warnings(session, scene);
+  g_clear_pointer(&session->failed_sources, sources_free);
+  if (!loaded) {
+    drop_run(script, scene);
+    session->failed_sources = sources;
+    return false;
+  }
+  drop_run(session->script, session->scene);  // only now, so that the new scene found its assets still cached
+  sources_free(session->sources);
+  session->script = script;
+  session->scene = scene;
+  session->sources = sources;
+  return true;
+}
+
+// A parameter that was given on the command line holds. The script's own moves are lenient pins, which a later move
+// replaces.
+static Pins *pins_after_moves(const Session *session) {
+  g_autoptr(GPtrArray) pins = pins_copy(session->scene->pins);
+  bool any = false;
+  for (guint i = 0; i < session->moved_params->len; i++) {
+    const Pin *move = session->moved_params->pdata[i], *held = pins_find(pins, move->name);
+    if (held && !held->lenient) continue;
+    pins_set(pins, move->name, move->text)->lenient = true;
+    any = true;
+  }
+  return any ? g_steal_pointer(&pins) : NULL;
+}
+
+bool session_advance(Session *session, double time, Error *error) {
+  if (!script_step_to(session->script, time, error)) return false;
+  for (int rerun = 0;; rerun++) {
+    g_autoptr(GPtrArray) pins = pins_after_moves(session);
+    if (!pins) break;
+    if (rerun == MOST_RERUNS)
+      return fail(error, "ml.set_param keeps changing a parameter, so the scene never settles") ||
+             error_at(error, session->scene->script, 0);
+    if (!session_load(session, pins, error) || !script_update(session->script, time, 0, error)) return false;
+  }
+  print_warnings(session, session->scene);
+  return pins_check_used(session->scene, error);
+}
+
+Picture *session_render(Session *session, const char *view, bool wants_linear, bool wants_display, Error *error) {
+  Renderer *renderer = session_renderer(session, error);
+  g_autoptr(Settings) settings = renderer ? settings_with(session->scene->settings, NULL, error) : NULL;
+  if (!settings) return NULL;
+  if (view) settings->view = choice_index(view_names, view);
+  return renderer_draw(renderer, &(RenderRequest){session->scene, settings, wants_linear, wants_display}, error);
+}
+
+unsigned session_poll(Session *session) {
+  unsigned roles = session->sources ? sources_poll(session->sources) : 0;
+  if (session->failed_sources && (sources_poll(session->failed_sources) || roles)) roles |= SOURCE_SCRIPT;
+  return session->renderer && renderer_poll_shaders(session->renderer) ? roles | SOURCE_ASSET : roles;
+}

@@ -1,0 +1,46 @@
+// A scene, the script that made it, and a renderer: what every job works with.
+#pragma once
+
+#include "jobs/options.h"
+#include "jobs/subject.h"
+#include "script/script.h"
+
+// Whoever runs a session may set these; each may be NULL.
+typedef struct SessionHooks {
+  void *user;
+  void (*print)(void *user, const char *line, size_t length);  // else to stdout, or to stderr under --json
+  bool (*key_down)(void *user, const char *key);
+  bool (*interrupts)(void *user);  // true ends a script that is rendering in a loop
+} SessionHooks;
+
+typedef struct Session {
+  const Options *options;
+  Subject subject;
+  SessionHooks hooks;
+  ScriptOptions script_options;
+  Scene *scene;  // the last that loaded, or NULL
+  Script *script;
+  Sources *sources;         // of that scene
+  Sources *failed_sources;  // of a later load that failed, or NULL
+  Pins *moved_params;       // by ml.set_param, and not yet acted on
+
+  ScriptHost host;
+  Renderer *renderer;  // opened when first needed
+  const char *preview_arguments[3];
+  GHashTable *warned;
+} Session;
+
+// Finds the scene, but does not load it.
+Session *session_open(const Options *options, Error *error);
+void session_close(Session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_close)
+
+// Runs the script in a fresh state, and swaps the new scene in if that succeeds.
+bool session_load(Session *session, const Pins *pins, Error *error);
+// Steps ml.update to the time, acts on ml.set_param, and checks that every pin was taken.
+bool session_advance(Session *session, double time, Error *error);
+Renderer *session_renderer(Session *session, Error *error);
+// With the scene's settings, but for `view` if that is not NULL.
+Picture *session_render(Session *session, const char *view, bool wants_linear, bool wants_display, Error *error);
+// The roles of the files that have changed. moonlit's own shaders count as assets.
+unsigned session_poll(Session *session);

@@ -1,0 +1,80 @@
+// The files that each cell read, by content, so that results of different inputs never mix.
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "jobs/sweep.h"
+
+#define SHIPPED "moonlit:"
+
+static char *scene_folder(const Sweep *sweep) {
+  g_autofree char *folder = sweep->session->subject.kind == SUBJECT_SCRIPT
+                                ? g_path_get_dirname(sweep->session->subject.path)
+                                : g_strdup(".");
+  return g_canonicalize_filename(folder, NULL);
+}
+
+// Relative to the scene, or to moonlit's own files, so that a sweep can go on from a copy on another machine.
+static char *name_of(const char *absolute, const char *folder) {
+  g_autofree char *presets = data_path("materials", NULL);
+  if (path_is_within(absolute, presets)) return g_strconcat(SHIPPED, absolute + strlen(data_folder()) + 1, NULL);
+  return g_strdup(folder[1] && path_is_within(absolute, folder) ? absolute + strlen(folder) + 1 : absolute);
+}
+
+static char *path_of(const Sweep *sweep, const char *name) {
+  g_autofree char *folder = scene_folder(sweep);
+  return g_str_has_prefix(name, SHIPPED) ? data_path(name + strlen(SHIPPED), NULL)
+                                         : g_canonicalize_filename(name, folder);
+}
+
+static const char *digest_of(Sweep *sweep, const char *name) {
+  const char *known = g_hash_table_lookup(sweep->digests, name);
+  if (known) return known;
+  g_autofree char *path = path_of(sweep, name);
+  g_hash_table_insert(sweep->stamps, g_strdup(name), GSIZE_TO_POINTER(file_stamp(path)));
+  g_autoptr(GMappedFile) file =
+      g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
+  g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+  char *digest = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : g_strdup("");
+  g_hash_table_insert(sweep->digests, g_strdup(name), digest);
+  return digest;
+}
+
+// A file that was saved again unchanged is no change.
+static bool is_steady(Sweep *sweep, const char *name, uint64_t stamp_when_read) {
+  g_autofree char *before = g_strdup(digest_of(sweep, name));
+  if (GPOINTER_TO_SIZE(g_hash_table_lookup(sweep->stamps, name)) == stamp_when_read) return true;
+  g_hash_table_remove(sweep->digests, name);
+  return g_str_equal(before, digest_of(sweep, name)) &&
+         GPOINTER_TO_SIZE(g_hash_table_lookup(sweep->stamps, name)) == stamp_when_read;
+}
+
+bool sweep_list_inputs(Sweep *sweep, const Sources *sources, Arena *arena, Value *inputs, Error *error) {
+  g_autofree char *folder = scene_folder(sweep);
+  g_autofree char *shaders = data_path("shaders", NULL);
+  *inputs = value_table();
+  for (guint i = 0; i < sources->list->len; i++) {
+    const Source *source = sources->list->pdata[i];
+    g_autofree char *absolute = g_canonicalize_filename(source->path, NULL);
+    g_autofree char *name = name_of(absolute, folder);
+    if (path_is_within(absolute, shaders) || value_get(inputs, name)) continue;
+    if (!is_steady(sweep, name, source->stamp))
+      return fail(error,
+                  "'%s' changed during the sweep, which stops so that results do not mix; undo that to resume, or "
+                  "add --overwrite",
+                  source->path);
+    const char *digest = digest_of(sweep, name);
+    value_put(arena, inputs, arena_string(arena, name),
+              digest[0] ? value_string(arena_string(arena, digest)) : value_nil());
+  }
+  return true;
+}
+
+const char *sweep_changed_input(Sweep *sweep, const Value *inputs) {
+  for (size_t i = 0; inputs->kind == VALUE_TABLE && i < inputs->count; i++) {
+    const Value *input = &inputs->items[i];
+    if (!g_str_equal(digest_of(sweep, input->key), input->kind == VALUE_STRING ? input->string : ""))
+      return input->key;
+  }
+  return NULL;
+}

@@ -1,0 +1,60 @@
+// index.html: the viewer in assets/sweep, with the sweep's data inside it, since a page on disk cannot fetch files.
+#include <string.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/value_text.h"
+#include "jobs/sweep.h"
+
+// Without a "<", users' text cannot end the script element that holds it.
+static void write_inert(FILE *out, const Value *value) {
+  g_autofree char *json = value_to_text(value, NOTATION_JSON);
+  for (const char *c = json; *c; c++) {
+    if (strchr("<>&", *c)) {
+      fprintf(out, "\\u%04x", *c);
+    } else {
+      fputc(*c, out);
+    }
+  }
+}
+
+static void write_data(const Sweep *sweep, FILE *out) {
+  g_auto(Arena) arena = {0};
+  g_autoptr(GString) command = g_string_new("moonlit render");
+  command_append(command, options_operand(sweep->options, 0));
+  command_append_options(command, sweep->options, sweep->options->pins);
+  Value head = sweep_identity(sweep, &arena);
+  value_put(&arena, &head, "command", value_string(command->str));
+  value_put(&arena, &head, "previews",
+            value_string(plan_shown_output(&sweep->plan) ? NULL : SWEEP_STATE_FOLDER "/"));
+  value_put(&arena, &head, "has_time_parameter", value_bool(param_find(sweep->session->scene, "time", NULL)));
+  fputs("{\"sweep\": ", out);
+  write_inert(out, &head);
+  fputs(", \"cells\": [", out);
+  for (long index = 0; index < sweep->plan.cells; index++) {
+    g_autoptr(Document) record = sweep_read_record(sweep, index);
+    const Value *error = record ? value_get(&record->root, "error") : NULL,
+                *measures = record ? value_get(&record->root, "measures") : NULL;
+    if (index) fputc(',', out);
+    write_inert(out, error ? error : measures ? measures : &(Value){.kind = VALUE_TABLE});
+  }
+  fputs("]}", out);
+}
+
+static GString *read_asset(const char *name, Error *error) {
+  g_autofree char *path = data_path("assets/sweep", name);
+  return file_read_text(path, LIMIT_TEXT_BYTES, error);
+}
+
+bool sweep_write_page(const Sweep *sweep, Error *error) {
+  g_autoptr(GString) page = read_asset("viewer.html", error);
+  g_autoptr(GString) code = page ? read_asset("viewer.js", error) : NULL;
+  g_autofree char *path = sweep_path(sweep, "index.html");
+  g_auto(Draft) draft = {0};
+  if (!code || !draft_begin(&draft, path, error)) return false;
+  fprintf(draft.stream, "%s<script id=\"data\" type=\"application/json\">", page->str);
+  write_data(sweep, draft.stream);
+  fprintf(draft.stream, "</script>\n<script>\n%s</script>\n", code->str);
+  return draft_commit(&draft, error);
+}

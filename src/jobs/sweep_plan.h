@@ -1,0 +1,54 @@
+// Which cells a sweep has, and which files each of them writes.
+#pragma once
+
+#include "jobs/options.h"
+#include "scene/scene.h"
+
+// Most axes set one name. A CSV's rows and random draws set several at once.
+typedef struct Axis {
+  Value names;  // a list of strings
+  Value steps;  // a list of lists, each with a value for every name; nil leaves that name alone
+  bool logarithmic;
+} Axis;
+
+typedef struct Output {
+  const char *name;  // as in --save
+  const char *view;  // NULL for the scene's own
+  const char *suffix;
+  bool is_linear;
+} Output;
+
+typedef struct Plan {
+  Arena arena;
+  GArray *axes;     // of Axis; the last varies fastest
+  GArray *outputs;  // of Output
+  long cells;
+  int digits;  // of a cell's number
+} Plan;
+
+// `scene` is a run with only --set; it tells the declared axes, and what names mean. Without one, only syntax is
+// checked.
+bool plan_make(Plan *plan, const Options *options, const Scene *scene, Error *error);
+void plan_clear(Plan *plan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+
+static inline const Axis *plan_axis(const Plan *plan, guint index) {
+  return &g_array_index(plan->axes, Axis, index);
+}
+static inline const Output *plan_output(const Plan *plan, guint index) {
+  return &g_array_index(plan->outputs, Output, index);
+}
+long plan_step(const Plan *plan, guint axis, long cell);
+// A table of every axis's names and their values in this cell.
+Value plan_values(const Plan *plan, long cell, Arena *arena);
+// The first output that a screen can show, or NULL.
+const Output *plan_shown_output(const Plan *plan);
+
+// The parts of plan_make that have files of their own.
+bool axis_from_vary(Axis *axis, const char *spec, const Scene *scene, Arena *arena, Error *error);
+bool axis_from_rows(Axis *axis, const char *path, const Scene *scene, Arena *arena, Error *error);
+Axis axis_from_random(const GArray *spans, long count, long seed, const Scene *scene, Arena *arena);
+// The field that a name means, or NULL for a parameter, a component or a uniform.
+const Field *axis_field(const Scene *scene, const char *name);
+bool axis_takes_text(const Scene *scene, const char *name);
+bool axis_check_name(const Scene *scene, const char *name, Error *error);

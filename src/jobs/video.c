@@ -1,0 +1,92 @@
+#include "jobs/video.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+
+struct Video {
+  char *path;
+  double fps;
+  int width, height, channels;
+  Draft draft;
+  GPid encoder;
+  FILE *pipe;
+};
+
+bool video_is_path(const char *path) {
+  return path_has_extension(path, ".mp4") || path_has_extension(path, ".gif");
+}
+
+Video *video_new(const char *path, double fps) {
+  Video *video = g_new0(Video, 1);
+  video->path = g_strdup(path);
+  video->fps = fps;
+  return video;
+}
+
+// No shell is involved, and "file:" keeps ffmpeg from reading the path as an option or a protocol.
+static GStrv command_for(const Video *video) {
+  g_autofree char *size = g_strdup_printf("%dx%d", video->width, video->height);
+  g_autofree char *rate = g_strdup_printf("%.10g", video->fps);
+  g_autofree char *output = g_strconcat("file:", video->draft.temporary, NULL);
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  g_strv_builder_add_many(words, "ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt",
+                          video->channels == 4 ? "rgba" : "rgb24", "-s", size, "-r", rate, "-i", "-", NULL);
+  if (path_has_extension(video->path, ".gif")) {
+    g_strv_builder_add_many(words, "-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse", "-f", "gif", NULL);
+  } else {  // players want even sides, and 4:2:0 with its colours declared
+    g_strv_builder_add_many(words, "-vf",
+                            "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p", "-crf",
+                            "16", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
+                            "-movflags", "+faststart", "-f", "mp4", NULL);
+  }
+  g_strv_builder_add(words, output);
+  return g_strv_builder_end(words);
+}
+
+static bool start(Video *video, const Image *frame, Error *error) {
+  video->width = frame->width;
+  video->height = frame->height;
+  video->channels = frame->channels;
+  if (!draft_begin(&video->draft, video->path, error)) return false;
+  g_auto(GStrv) command = command_for(video);
+  g_autoptr(GError) cause = NULL;
+  int input = -1;
+  signal(SIGPIPE, SIG_IGN);  // so that an ffmpeg that fails is an error, not our death
+  if (!g_spawn_async_with_pipes(NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+                                &video->encoder, &input, NULL, NULL, &cause))
+    return fail(error, "'%s' needs ffmpeg: %s; install it, or write numbered frames such as frame%%04d.png",
+                video->path, cause->message);
+  video->pipe = fdopen(input, "wb");
+  return true;
+}
+
+bool video_add(Video *video, const Image *frame, Error *error) {
+  if (!video->width && !start(video, frame, error)) return false;
+  if (frame->width != video->width || frame->height != video->height || frame->channels != video->channels)
+    return fail(error, "cannot write '%s': the picture's size or transparency changed during the film",
+                video->path);
+  return (video->pipe && fwrite(frame->pixels, image_bytes(frame), 1, video->pipe) == 1) ||
+         fail(error, "cannot write '%s': ffmpeg stopped", video->path);
+}
+
+static bool wait_for_encoder(Video *video) {
+  int status = 0;
+  bool flushed = fclose(g_steal_pointer(&video->pipe)) == 0;
+  return waitpid(video->encoder, &status, 0) > 0 && status == 0 && flushed;
+}
+
+bool video_finish(Video *video, Error *error) {
+  return wait_for_encoder(video) ? draft_commit(&video->draft, error)
+                                 : fail(error, "cannot write '%s': ffmpeg failed", video->path);
+}
+
+void video_free(Video *video) {
+  if (video->pipe) wait_for_encoder(video);
+  draft_clear(&video->draft);
+  g_free(video->path);
+  g_free(video);
+}

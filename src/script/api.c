@@ -1,0 +1,151 @@
+#include "base/suggest.h"
+#include "script/binding.h"
+
+const ApiFunction library_functions[] = {
+    {"studio", NULL, "options?: ml.StudioOptions", "ml.Studio",
+     "Adds a backdrop, three lights and the studio environment, for a subject of radius `scale` (1) standing on y "
+     "= `floor` (-scale). "
+     "It also takes `color`, `intensity`, `shadows` and `softness`, and returns `backdrop`, `key`, `fill` and "
+     "`rim`."},
+    {"hsv", NULL, "hue: number; saturation?: number; value?: number", "ml.Vec3",
+     "The linear colour that a picker shows for a hue in degrees. The others run from 0 to 1, and default to 1."},
+    {"ease", NULL, "t: number; curve?: \"smooth\"|\"linear\"|\"in\"|\"out\"", "number",
+     "Eases from 0 to 1 as t does, and holds outside that."},
+    {0},
+};
+
+const ApiFunction callback_functions[] = {
+    {"update", NULL, "t: number; dt: number", "", "Define it to run before each frame."},
+    {"keypressed", NULL, "key: string", "boolean?",
+     "Define it to hear keys, by LÖVE's names. Digits and arrows are the script's; return true to claim another."},
+    {"measure", NULL, "image: ml.Image", "table<string, number>",
+     "Define it to add columns to a sweep's manifest."},
+    {0},
+};
+
+const ApiFunction *const api_functions[] = {scene_functions, param_functions,   vector_functions,
+                                            color_functions, data_functions,    render_functions,
+                                            image_functions, library_functions, NULL};
+
+const ThingType *const api_constructors[] = {&settings_type,
+                                             &camera_type,
+                                             &environment_type,
+                                             &object_types[OBJECT_SPHERE],
+                                             &object_types[OBJECT_BOX],
+                                             &object_types[OBJECT_PLANE],
+                                             &object_types[OBJECT_CYLINDER],
+                                             &object_types[OBJECT_CONE],
+                                             &object_types[OBJECT_TORUS],
+                                             &object_types[OBJECT_SHADER_BALL],
+                                             &object_types[OBJECT_MESH],
+                                             &object_types[OBJECT_MODEL],
+                                             &object_types[OBJECT_GROUP],
+                                             &light_types[LIGHT_DIRECTIONAL],
+                                             &light_types[LIGHT_POINT],
+                                             &light_types[LIGHT_SPOT],
+                                             &light_types[LIGHT_SUN],
+                                             NULL};
+
+void api_methods_of(const ThingType *type, const ApiFunction *lists[2]) {
+  static const ApiFunction none[] = {{0}};
+  lists[0] = type->fields == object_types[0].fields  ? object_methods
+             : type->fields == light_types[0].fields ? light_methods
+             : type == &camera_type                  ? camera_methods
+             : type == &material_type                ? material_methods
+                                                     : none;
+  lists[1] = type == &object_types[OBJECT_MODEL] ? model_methods : NULL;
+}
+
+static Suggestion nearest_callback(const char *name) {
+  Suggestion suggestion = suggestion_for(name);
+  for (const ApiFunction *callback = callback_functions; callback->name; callback++)
+    suggestion_offer(&suggestion, callback->name);
+  return suggestion;
+}
+
+static int read_missing(lua_State *L) {
+  if (lua_type(L, 2) != LUA_TSTRING) return 0;
+  const char *name = lua_tostring(L, 2);
+  Suggestion suggestion = nearest_callback(name);
+  if (g_str_equal(suggestion.best, name)) return 0;
+  for (const ThingType *const *type = api_constructors; *type; type++) suggestion_offer(&suggestion, (*type)->name);
+  for (const ApiFunction *const *list = api_functions; *list; list++)
+    for (const ApiFunction *function = *list; function->name; function++)
+      suggestion_offer(&suggestion, function->name);
+  if (g_str_equal(name, "cube")) g_strlcpy(suggestion.best, "box", sizeof suggestion.best);
+  Error error;
+  fail(&error, "ml has no function '%s'", name);
+  suggestion_append(&suggestion, &error);
+  return raise_error(L, &error);
+}
+
+// A misspelt callback would otherwise never run, and nothing would say why.
+static int write_new(lua_State *L) {
+  const char *name = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
+  Suggestion suggestion = nearest_callback(name);
+  if (!g_str_equal(suggestion.best, name) || !name[0]) {
+    Error error;
+    fail(&error, "ml.%s would never be called", name);
+    suggest_among(name, (const char *[]){"update", "keypressed", "measure", NULL}, &error);
+    return raise_error(L, &error);
+  }
+  if (!lua_isfunction(L, 3) && !lua_isnil(L, 3))
+    return raise_message(L, "ml.%s must be a function, got a %s", name, luaL_typename(L, 3));
+  lua_rawset(L, 1);
+  return 0;
+}
+
+void new_class(lua_State *L, const char *name, const luaL_Reg *metamethods) {
+  luaL_newmetatable(L, name);
+  luaL_setfuncs(L, metamethods, 0);
+  lua_pushstring(L, name);
+  lua_setfield(L, -2, "__metatable");
+}
+
+bool push_method(lua_State *L, const ApiFunction *methods, const char *name) {
+  for (; methods && methods->name; methods++) {
+    if (methods->name[0] != name[0] || !g_str_equal(methods->name, name)) continue;
+    lua_pushcfunction(L, methods->call);
+    return true;
+  }
+  return false;
+}
+
+int raise_unknown_member(lua_State *L, const char *what, const char *name, const ApiFunction *methods,
+                         const char *const *fields) {
+  const char *names[32] = {0};
+  size_t count = 0;
+  for (; *fields; fields++) names[count++] = *fields;
+  for (; methods->name; methods++) names[count++] = methods->name;
+  Error error;
+  fail(&error, "%s has no field '%s'", what, name);
+  suggest_among(name, names, &error);
+  return raise_error(L, &error);
+}
+
+void api_open(lua_State *L) {
+  things_open(L);
+  proxies_open(L);
+  vectors_open(L);
+  images_open(L);
+  lua_newtable(L);
+  for (const ThingType *const *type = api_constructors; *type; type++) {
+    lua_pushlightuserdata(L, (void *)*type);
+    lua_pushcclosure(L, api_construct, 1);
+    lua_setfield(L, -2, (*type)->name);
+  }
+  for (const ApiFunction *const *list = api_functions; *list; list++) {
+    for (const ApiFunction *function = *list; function->name && function->call; function++) {
+      lua_pushcfunction(L, function->call);
+      lua_setfield(L, -2, function->name);
+    }
+  }
+  static const char *const library[] = {"helpers", "studio"};
+  for (size_t i = 0; i < G_N_ELEMENTS(library); i++) {
+    load_shipped_file(L, library[i]);
+    lua_pushvalue(L, -2);
+    lua_call(L, 1, 0);
+  }
+  new_class(L, "ml", (const luaL_Reg[]){{"__index", read_missing}, {"__newindex", write_new}, {0}});
+  lua_setmetatable(L, -2);
+}

@@ -1,0 +1,91 @@
+// What the binding files share. Lua raises errors by longjmp, so a binding parses, calls, frees, and only then
+// raises. Memory that it needs on the way comes from the script's scratch arena, which cannot leak.
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "script/api.h"
+#include "script/script.h"
+#include "script/watchdog.h"
+
+struct Script {
+  lua_State *L;
+  Scene *scene;
+  const ScriptOptions *options;
+  const ScriptHost *host;
+  Arena scratch;
+  Watchdog watchdog;
+  GPtrArray *files;  // the paths of its chunks, since Lua shortens them in messages
+  size_t memory;     // Lua's, and that of the images it holds
+  bool started;      // ml.update has had its first call
+  bool updating;
+  bool abandoned;  // the watchdog jumped out of it
+  bool exiting;
+  int exit_status;
+  Error stop;  // where time or memory ran out
+};
+
+static inline Script *script_of(lua_State *L) { return *(Script **)lua_getextraspace(L); }
+// Forgets what the scratch arena held, so call it once, at a binding's start.
+Arena *scratch_begin(lua_State *L);
+
+// The line of the user's code that is running. The library's own lines are passed over.
+Origin script_origin(lua_State *L);
+// Raises it, at that line unless it has a line of its own.
+int raise_error(lua_State *L, Error *error);
+int raise_message(lua_State *L, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// The message handler: puts the user's file and line on any error.
+int locate_error(lua_State *L);
+void error_from_message(const Script *script, const char *message, Error *error);
+
+// Pushes the compiled file, or raises.
+void load_user_file(lua_State *L, const char *path);
+void load_shipped_file(lua_State *L, const char *name);
+// As the running file means it. It is in the scratch arena.
+const char *path_to_read(lua_State *L, const char *path);
+// In the output folder if relative, with its folders made. Raises if the script may not write there.
+const char *path_to_write(lua_State *L, const char *path);
+void sandbox_open(lua_State *L);
+
+// Strings in the result are borrowed from Lua.
+Value value_from_lua(lua_State *L, int index, Arena *arena);
+// Whole numbers become integers.
+void value_to_lua(lua_State *L, const Value *value);
+double check_finite(lua_State *L, int index, const char *name);
+
+void things_open(lua_State *L);
+void push_thing(lua_State *L, const Thing *thing);
+// NULL if it is none. The check raises instead, and also for a removed thing.
+Thing *to_thing(lua_State *L, int index);
+void *check_thing(lua_State *L, int index, const char *family);
+// Sets a field as the script, or raises.
+void set_field(lua_State *L, Thing *thing, const Field *field, const Value *value);
+void proxies_open(lua_State *L);
+void push_uniforms_proxy(lua_State *L, int material_index);
+void push_materials_proxy(lua_State *L, int model_index);
+
+void vectors_open(lua_State *L);
+void push_vec3(lua_State *L, Vec3 vector);
+// A copy of a vector field of the thing at `owner_index`, whose components write through to it.
+void push_tied_vector(lua_State *L, const Value *numbers, int owner_index, const Field *field);
+// The number of components, or 0 if it is no vector userdata.
+int to_vector(lua_State *L, int index, Vec3 *vector);
+Vec3 check_vec3(lua_State *L, int index, const char *name);
+
+void images_open(lua_State *L);
+// Each takes its own reference.
+void push_picture(lua_State *L, const Picture *picture);
+void push_image(lua_State *L, const Image *image);
+Image *to_image(lua_State *L, int index);
+
+// Calls ml.update, and raises what it raises.
+void call_update(lua_State *L, double time, double step);
+void step_to(lua_State *L, double time);
+// Makes a metatable that scripts cannot reach, and leaves it on the stack.
+void new_class(lua_State *L, const char *name, const luaL_Reg *metamethods);
+// Pushes the method of this name from the list, or returns false.
+bool push_method(lua_State *L, const ApiFunction *methods, const char *name);
+// For a name that is neither a method nor one of `fields`.
+int raise_unknown_member(lua_State *L, const char *what, const char *name, const ApiFunction *methods,
+                         const char *const *fields);

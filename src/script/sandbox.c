@@ -1,0 +1,185 @@
+// Where a script may read and write, and the host that the files in scripts/lib build its standard library on.
+#include <lualib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "script/binding.h"
+
+enum { COROUTINE_HOOK_BEAT = 10000 };
+
+static const char *keep(lua_State *L, char *text) {
+  const char *kept = text ? arena_string(&script_of(L)->scratch, text) : NULL;
+  g_free(text);
+  return kept;
+}
+
+static void load_text(lua_State *L, const char *path, const char *chunk_name) {
+  Error error;
+  GString *text = file_read_text(path, LIMIT_TEXT_BYTES, &error);
+  if (!text) raise_error(L, &error);
+  bool empty = text->str[strspn(text->str, " \t\r\n")] == '\0';
+  size_t skipped = text->str[0] == '#' ? strcspn(text->str, "\r\n") : 0;
+  int status = luaL_loadbufferx(L, text->str + skipped, text->len - skipped, chunk_name, "t");
+  g_string_free(text, true);
+  if (status != LUA_OK) lua_error(L);
+  if (!empty) return;
+  fail(&error, "the file is empty");  // as it is for a moment, while some editors save
+  error_at(&error, path, 1);
+  raise_error(L, &error);
+}
+
+void load_user_file(lua_State *L, const char *path) {
+  Script *script = script_of(L);
+  sources_note(script->scene->sources, path, SOURCE_SCRIPT);
+  if (!g_ptr_array_find_with_equal_func(script->files, path, g_str_equal, NULL))
+    g_ptr_array_add(script->files, g_strdup(path));
+  load_text(L, path, keep(L, g_strconcat("@", path, NULL)));
+}
+
+void load_shipped_file(lua_State *L, const char *name) {
+  load_text(L, keep(L, g_strconcat(data_folder(), "/scripts/lib/", name, ".lua", NULL)),
+            keep(L, g_strconcat("=(moonlit ", name, ")", NULL)));
+}
+
+static const char *in_out_folder(lua_State *L, const char *path) {
+  return g_path_is_absolute(path) ? path : keep(L, g_build_filename(script_of(L)->options->out_folder, path, NULL));
+}
+
+// A file that is not beside the script may be one that the script wrote.
+const char *path_to_read(lua_State *L, const char *path) {
+  Script *script = script_of(L);
+  const char *beside = keep(L, path_beside(script_origin(L).file, path)), *written = in_out_folder(L, path);
+  if (!script->options->trusted && (file_describes_process(beside) || file_describes_process(written)))
+    raise_message(L, "cannot read '%s', which shows a process's environment and memory; that needs --trust", path);
+  if (!file_exists(beside) && file_exists(written)) return written;
+  sources_note(script->scene->sources, beside, SOURCE_SCRIPT);
+  return beside;
+}
+
+const char *path_to_write(lua_State *L, const char *path) {
+  const ScriptOptions *options = script_of(L)->options;
+  const char *real = keep(L, path_real(in_out_folder(L, path))), *folder = keep(L, path_real(options->out_folder));
+  if (!options->trusted && !(real && folder && path_is_within(real, folder)))
+    raise_message(L, "cannot change '%s', which is outside the output folder '%s'; that needs --trust", path,
+                  options->out_folder);
+  Error error;
+  if (!real) real = in_out_folder(L, path);
+  if (!folder_make_for(real, &error)) raise_error(L, &error);
+  return real;
+}
+
+static int readable(lua_State *L) {
+  scratch_begin(L);
+  lua_pushstring(L, path_to_read(L, luaL_checkstring(L, 1)));
+  return 1;
+}
+
+static int writable(lua_State *L) {
+  scratch_begin(L);
+  lua_pushstring(L, path_to_write(L, luaL_checkstring(L, 1)));
+  return 1;
+}
+
+// Returns the chunk at this path beside the script, or nil, and where it looked.
+static int find_module(lua_State *L) {
+  Scene *scene = script_of(L)->scene;
+  scratch_begin(L);
+  const char *path = keep(L, path_beside(scene->script, luaL_checkstring(L, 1)));
+  sources_note(scene->sources, path, SOURCE_SCRIPT);
+  if (file_exists(path)) {
+    load_user_file(L, path);
+  } else {
+    lua_pushnil(L);
+  }
+  lua_pushstring(L, path);
+  return 2;
+}
+
+static int load_file(lua_State *L) {
+  scratch_begin(L);
+  load_user_file(L, path_to_read(L, luaL_checkstring(L, 1)));
+  if (lua_gettop(L) > 2) {
+    lua_pushvalue(L, 2);
+    if (!lua_setupvalue(L, -2, 1)) lua_pop(L, 1);
+  }
+  return 1;
+}
+
+static int load_shipped(lua_State *L) {
+  scratch_begin(L);
+  load_shipped_file(L, luaL_checkstring(L, 1));
+  return 1;
+}
+
+static int print_line(lua_State *L) {
+  size_t length = 0;
+  const char *line = luaL_checklstring(L, 1, &length);
+  Script *script = script_of(L);
+  double since = watchdog_shield(&script->watchdog);
+  script->host->print(script->host->user, line, length);
+  watchdog_unshield(&script->watchdog, since, false);
+  return 0;
+}
+
+static int is_stopping(lua_State *L) {
+  lua_pushboolean(L, script_of(L)->watchdog.expired || script_of(L)->exiting);
+  return 1;
+}
+
+// Takes a coroutine, or the function that coroutine.wrap made of one, and returns it.
+static int watch_coroutine(lua_State *L) {
+  lua_settop(L, 1);
+  if (lua_isfunction(L, 1)) lua_getupvalue(L, 1, 1);
+  if (lua_isthread(L, -1))
+    lua_sethook(lua_tothread(L, -1), script_of(L)->watchdog.hook, LUA_MASKCOUNT, COROUTINE_HOOK_BEAT);
+  lua_settop(L, 1);
+  return 1;
+}
+
+// Ends the script, not the program.
+static int exit_script(lua_State *L) {
+  Script *script = script_of(L);
+  script->exit_status = lua_isboolean(L, 1) ? !lua_toboolean(L, 1) : (int)luaL_optinteger(L, 1, 0);
+  script->exiting = true;
+  lua_sethook(script->L, script->watchdog.hook, LUA_MASKCOUNT, 1);
+  script->watchdog.hook(L, NULL);
+  return 0;
+}
+
+static int thing_serial(lua_State *L) {
+  const Thing *thing = to_thing(L, 1);
+  if (thing) lua_pushinteger(L, (lua_Integer)thing->resource.serial);
+  return thing != NULL;
+}
+
+void sandbox_open(lua_State *L) {
+  static const luaL_Reg functions[] = {{"readable", readable},
+                                       {"writable", writable},
+                                       {"find_module", find_module},
+                                       {"load_file", load_file},
+                                       {"load_shipped", load_shipped},
+                                       {"print", print_line},
+                                       {"is_stopping", is_stopping},
+                                       {"watch_coroutine", watch_coroutine},
+                                       {"exit", exit_script},
+                                       {"serial", thing_serial},
+                                       {0}};
+  const ScriptOptions *options = script_of(L)->options;
+  lua_newtable(L);
+  luaL_setfuncs(L, functions, 0);
+  lua_pushinteger(L, options->seed);
+  lua_setfield(L, -2, "seed");
+  lua_pushboolean(L, options->trusted);
+  lua_setfield(L, -2, "trusted");
+  lua_pushboolean(L, options->stdout_is_taken);
+  lua_setfield(L, -2, "stdout_is_taken");
+  const char *files[] = {"repeatable", "standard_library", options->trusted ? NULL : "confine", NULL};
+  for (const char **file = files; *file; file++) {
+    load_shipped_file(L, *file);
+    lua_pushvalue(L, -2);
+    lua_call(L, 1, 0);
+  }
+  lua_pop(L, 1);
+}

@@ -1,0 +1,48 @@
+// One run of a Lua script, which builds a scene. It belongs to the thread that makes it.
+#pragma once
+
+#include "render/brdf.h"
+
+// What a script can ask of whoever runs it.
+typedef struct ScriptHost {
+  void *user;
+  Picture *(*render)(void *user, const Scene *scene, const Settings *settings, Error *error);
+  Document *(*probe)(void *user, const Scene *scene, int x, int y, Error *error);
+  bool (*brdf)(void *user, const Scene *scene, const Material *material, BrdfSample *samples, size_t count,
+               Error *error);
+  bool (*key_down)(void *user, const char *key);
+  void (*print)(void *user, const char *line, size_t length);
+  void (*set_param)(void *user, const char *name, const char *text);
+} ScriptHost;
+
+typedef struct ScriptOptions {
+  const char *out_folder;        // where it may write, and where relative paths that it writes land
+  const char *const *arguments;  // NULL-terminated, or NULL
+  bool trusted;
+  bool stdout_is_taken;  // by JSON, so io.write goes to stderr
+  double timeout;        // seconds of Lua without rendering
+  long seed;
+  double fps;
+  double start_time;  // where ml.render first steps to, unless it is given a time
+} ScriptOptions;
+
+typedef struct Script Script;
+
+// The scene, options and host must outlive it.
+Script *script_new(Scene *scene, const ScriptOptions *options, const ScriptHost *host);
+void script_free(Script *script);
+
+bool script_run_file(Script *script, const char *path, Error *error);
+// Runs a file of the Lua library, which acts on the user's behalf.
+bool script_run_shipped(Script *script, const char *name, Error *error);
+// Calls ml.update once.
+bool script_update(Script *script, double time, double step, Error *error);
+// Calls it at 0, then at each multiple of 1/fps, and last at `time`. A later call goes on from there.
+bool script_step_to(Script *script, double time, Error *error);
+bool script_press_key(Script *script, const char *key, bool *claimed, Error *error);
+// The table that ml.measure returns.
+Document *script_measure(Script *script, const Picture *picture, Error *error);
+// Runs a line at a prompt, and prints what it returns.
+bool script_evaluate(Script *script, const char *line, Error *error);
+// Whether ml has a function of this name: "update", "keypressed" or "measure".
+bool script_defines(Script *script, const char *callback);

@@ -1,0 +1,2 @@
+#include "viewer/viewer.h"
+bool job_view(const Options *options, Error *error) { return fail(error, "no window"); }
