@@ -1,5 +1,5 @@
 // Evaluates a material's shading for pairs of directions about N = +Z: diffuse in the first row, specular in the second.
-#include "brdf/split_sum.glsl"
+#include "brdf/microfacet.glsl"
 #include "material.glsl"
 
 uniform samplerBuffer direction_pairs;
@@ -13,7 +13,7 @@ void main() {
   set_tangent_frame(s, vec4(1.0, 0.0, 0.0, 1.0));
   s.position = vec3(0.0);
   s.V = texelFetch(direction_pairs, 2 * pair + 1).xyz;
-  s.split_sum = read_split_sum(s);
+  prepare_microfacets(s);
   Lobes lobes = shade(s, texelFetch(direction_pairs, 2 * pair).xyz);
   lobe = vec4(gl_FragCoord.y < 1.0 ? lobes.diffuse : lobes.specular, 1.0);
 }

@@ -20,10 +20,8 @@ struct MaterialRow {
 
 layout(std140) uniform MaterialBlock { MaterialRow material_table[MATERIALS_PER_PAGE]; };
 
-// Where a whole draw has one material, a uniform names it, which a software driver reads once instead of once a pixel.
-uniform int shared_material_row;
-
-MaterialRow material_at(float instance_row) { return material_table[SHARES_MATERIAL ? shared_material_row : int(instance_row)]; }
+// Where a whole draw has one material, the block is bound at its row.
+MaterialRow material_at(float instance_row) { return material_table[SHARES_MATERIAL ? 0 : int(instance_row)]; }
 
 // The material before any map, at a place.
 Surface plain_surface(MaterialRow m, vec3 offset, vec3 N, vec2 uv, vec4 tint) {
@@ -44,8 +42,8 @@ Surface plain_surface(MaterialRow m, vec3 offset, vec3 N, vec2 uv, vec4 tint) {
   s.shininess = m.shininess;
   s.occlusion = 1.0;
   s.opacity = m.opacity;
-  s.tangent = s.bitangent = vec3(0.0);
-  s.split_sum = vec2(1.0, 0.0);
+  s.tangent = s.bitangent = s.f0 = s.matte = s.energy_gain = s.mirror_share = vec3(0.0);
+  s.n_dot_v = s.alpha = s.view_masking = 0.0;
   return s;
 }
 

@@ -9,9 +9,11 @@ struct Surface {
   // The material's fields, after their maps.
   vec3 base_color, diffuse, specular, ambient, emission;
   float metallic, roughness, shininess, occlusion, opacity;
-  // For moonlit's own use.
-  vec3 offset;     // from the camera
-  vec2 split_sum;  // the scale and bias of F0 in what the lobe reflects of a white surround
+  // What follows from those, for the built-in terms.
+  vec3 offset;  // from the camera
+  float n_dot_v, alpha, view_masking;
+  vec3 f0, matte;
+  vec3 energy_gain, mirror_share;  // K and R of docs/shading.md
 };
 
 // The BRDF times the cosine.

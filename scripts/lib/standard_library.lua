@@ -9,7 +9,6 @@
 ---@field writable fun(path: string): string
 ---@field find_module fun(path: string): function?, string
 ---@field load_file fun(path: string, environment?: table): function
----@field load_shipped fun(name: string): function
 ---@field print fun(line: string)
 ---@field is_stopping fun(): boolean
 ---@field watch_coroutine fun(coroutine: any): any
@@ -77,7 +76,6 @@ local function find_beside_script(name)
 end
 
 package.loaded.moonlit = ml
-package.preload["moonlit.plot"] = function() return host.load_shipped("plot")() end
 package.path = "?.lua;?/init.lua" .. (host.trusted and ";" .. package.path or "")
 package.searchers[2] = find_beside_script
 

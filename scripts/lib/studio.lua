@@ -3,7 +3,7 @@
 ---@type ml
 local ml = ...
 
-local defaults = { scale = 1, color = "#5d626c", intensity = 1, shadows = true, softness = 7 }
+local defaults = { scale = 1, color = "#74767c", intensity = 1, shadows = true, softness = 7 }
 
 ---A floor that curves up into a round wall, so that no edge shows from any side. Seen from outside, it is not drawn.
 ---@return ml.MeshFields
@@ -49,14 +49,14 @@ function ml.studio(options)
   local backdrop = cove()
   backdrop.name, backdrop.position, backdrop.scale, backdrop.casts_shadow = "backdrop", { 0, floor, 0 }, scale, false
   backdrop.material = { name = "backdrop", shading = "lambert", diffuse = given.color, double_sided = false }
-  ml.environment { map = "studio", intensity = 0.55 * strength, backdrop = false }
+  ml.environment { map = "studio", intensity = 0.62 * strength, backdrop = false }
   return {
     backdrop = ml.mesh(backdrop),
     key = ml.spot_light {
       name = "key", position = subject + ml.vec3(-4, 7, 4.5) * scale, target = subject, inner = 8, outer = 48,
-      kelvin = 5800, intensity = 165 * strength * scale ^ 2, shadows = given.shadows, softness = given.softness,
+      kelvin = 6200, intensity = 140 * strength * scale ^ 2, shadows = given.shadows, softness = given.softness,
     },
-    fill = ml.directional_light { name = "fill", to_light = { 5, 1.2, 3 }, kelvin = 9000, intensity = 0.22 * strength },
+    fill = ml.directional_light { name = "fill", to_light = { 5, 1.2, 3 }, kelvin = 7500, intensity = 0.15 * strength },
     rim = ml.spot_light {
       name = "rim", position = subject + ml.vec3(4, 2.6, -5) * scale, target = subject + ml.vec3(0, 0.9, 0) * scale,
       inner = 6, outer = 20, kelvin = 8000, intensity = 55 * strength * scale ^ 2,

@@ -1,18 +1,19 @@
-// What the pbr lobe reflects of a white surround (Karis 2013), and the energy that it loses by scattering only once.
-#include "brdf/microfacet.glsl"
+// What the pbr lobe reflects of a white surround (Karis 2013): F0·scale + bias.
+#include "surface.glsl"
 
-uniform sampler2D split_sum_table;  // by sqrt(N·V) and roughness, with both ends on texel centres
+// By sqrt(N·V) and roughness; scale + bias in the upper half, and bias in the lower. Each texel holds the four corners
+// of its cell, since one fetch and two mixes cost a software driver a third of what its own filter does.
+uniform sampler2D split_sum_table;
 
-float lobe_roughness(Surface s) { return sqrt(lobe_alpha(s.roughness)); }
-
-vec2 read_split_sum(Surface s) {
-  const float SIZE = float(SPLIT_SUM_SIZE);
-  vec2 place = vec2(sqrt(facing_cosine(s)), lobe_roughness(s));
-  return textureLod(split_sum_table, (place * (SIZE - 1.0) + 0.5) / SIZE, 0.0).rg;
+float read_split_sum_half(vec2 place, int half_index) {
+  vec2 cells = place * float(SPLIT_SUM_CELLS), cell = min(floor(cells), float(SPLIT_SUM_CELLS - 1)), within = cells - cell;
+  vec4 corners = texelFetch(split_sum_table, ivec2(cell) + ivec2(0, half_index * SPLIT_SUM_CELLS), 0);
+  vec2 rows = mix(corners.xz, corners.yw, within.x);
+  return mix(rows.x, rows.y, within.y);
 }
 
-// K gives the lost energy back (Turquin 2019).
-vec3 multiscatter_gain(Surface s) {
-  if (!MULTISCATTER) return vec3(1.0);
-  return 1.0 + head_on_reflectance(s.base_color, s.metallic) * (1.0 / (s.split_sum.x + s.split_sum.y) - 1.0);
+// The lobe's whole albedo at F0 = 1, and the bias.
+vec2 read_split_sum(float n_dot_v, float roughness) {
+  vec2 place = vec2(sqrt(n_dot_v), roughness);
+  return vec2(read_split_sum_half(place, 0), read_split_sum_half(place, 1));
 }

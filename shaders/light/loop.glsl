@@ -65,7 +65,7 @@ vec4 light_detail(Surface s, vec2 tallies) {
 
 // `offset` and `geometric_normal` say where shadows are looked up.
 LightSums light_surface(Surface s, vec3 offset, vec3 geometric_normal) {
-  s.split_sum = read_split_sum(s);
+  prepare_microfacets(s);
   LightSums sums = LightSums(this_frame.ambient_light.rgb, vec3(0.0), vec3(0.0), vec4(0.0));
   add_shadowed_lights(sums, s, offset, geometric_normal);
   if (PLAIN_LIGHTS) add_plain_lights(sums, s);

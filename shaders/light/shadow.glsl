@@ -71,12 +71,16 @@ vec4 shadow_tap(ShadowReceiver r, ShadowLevel level, vec2 shift, float tilt) {
   return vec4((r.place + shift) * level.window.xy + level.window.zw, level.depth.z, clamp(depth, 0.0, 1.0) - 2e-7);
 }
 
-// Four bilinear comparisons make a tent three texels wide.
-float sharp_shadow(ShadowReceiver r, ShadowLevel level) {
+// Four bilinear comparisons make a tent three texels wide. Leaving a loop is the one way to make a software driver skip work.
+float sharp_shadow(ShadowReceiver r, ShadowLevel level, bool in_map) {
   vec4 centre = shadow_tap(r, level, vec2(0.0), 0.0);
-  vec3 half_texel = vec3(0.5, -0.5, 0.0) / SHADOW_SIZE;
-  return 0.25 * (texture(shadow_maps, centre + half_texel.xxzz) + texture(shadow_maps, centre + half_texel.xyzz) +
-                 texture(shadow_maps, centre + half_texel.yxzz) + texture(shadow_maps, centre + half_texel.yyzz));
+  vec2 corner = vec2(0.5 / SHADOW_SIZE);
+  float lit = 0.0;
+  for (int left = in_map ? 4 : 1;; corner = vec2(-corner.y, corner.x)) {
+    lit += texture(shadow_maps, vec4(centre.xy + corner, centre.zw));
+    if (--left == 0) break;
+  }
+  return 0.25 * lit;
 }
 
 // Interleaved gradient noise (Jimenez 2014) turns each pixel's taps, which trades bands for a fine grain.
@@ -123,6 +127,6 @@ float shadow_term(int index, vec3 offset, vec3 normal) {
   ShadowLevel level = finest_level((index * 6 + face) * MOST_SHADOW_LEVELS, place);
   bool in_map = level_holds(level, place, 0.0);
   ShadowReceiver receiver = lifted_receiver(p, n, perspective, level);
-  float lit = SHADOWS_SOFT ? soft_shadow(receiver, level, perspective, light.origin.w, in_map) : sharp_shadow(receiver, level);
+  float lit = SHADOWS_SOFT ? soft_shadow(receiver, level, perspective, light.origin.w, in_map) : sharp_shadow(receiver, level, in_map);
   return in_map ? lit : 1.0;
 }

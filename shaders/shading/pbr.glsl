@@ -3,5 +3,5 @@
 
 Lobes shade(Surface s, vec3 L) {
   MicrofacetFactors m = microfacet_factors(s, L);
-  return Lobes(physical_diffuse(s, L, vec3(0.04 + 0.96 * m.grazing)), physical_highlight(s, L, m) * multiscatter_gain(s));
+  return Lobes(physical_diffuse(s, L, vec3(0.04 + 0.96 * m.grazing)), physical_highlight(s, L, m) * s.energy_gain);
 }

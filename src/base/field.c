@@ -110,7 +110,7 @@ const FieldType field_choice = {"string", sizeof(int), .parse = parse_choice, .r
 static bool parse_text(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                        Error *error) {
   if (value->kind != VALUE_STRING) return fail_expected(error, field->name, "a string", value);
-  *(char **)slot = g_ref_string_new(value->string);
+  *(char **)slot = g_ref_string_new_intern(value->string);
   return true;
 }
 

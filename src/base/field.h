@@ -17,6 +17,7 @@ typedef struct Origin {
   const char *file;
   int line;
   Layer layer;
+  int number;  // for a thing that this makes, in place of the next in turn; else 0
 } Origin;
 
 // How a field is stored, checked and read. `parse` writes a zeroed slot, and leaves nothing in it on failure.

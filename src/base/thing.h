@@ -32,6 +32,7 @@ struct Thing {
   FieldMask pinned;
   char *file;  // with `line`, what made it; a GRefString or NULL
   int line;
+  unsigned revision;  // grows whenever a field takes another value
   int number;  // its place among its family, from 1, as created
 };
 

@@ -16,7 +16,7 @@ typedef struct Softbox {
 } Softbox;
 
 static Vec3 softbox_radiance(const Softbox *box, Vec3 direction) {
-  if (v3_dot(direction, box->toward) <= 0) return v3_all(0);
+  if (v3_dot(direction, box->toward) <= 0.7) return v3_all(0);
   Affine frame = affine_looking(v3_all(0), box->toward, v3(0, 1, 0));
   Vec3 p = frame_vector(&frame, direction);
   double x = fabs(p.x / p.z) / box->half_width, y = fabs(p.y / p.z) / box->half_height;
@@ -24,7 +24,7 @@ static Vec3 softbox_radiance(const Softbox *box, Vec3 direction) {
   return v3_scale(box->radiance, smoothstep(1, 0.88, x) * smoothstep(1, 0.88, y) * greater(cloth, 0));
 }
 
-// A dim room with a warm key, a cool fill, a rim strip and a top light. A white ball in it shows as about 0.6.
+// A room with a warm key, a cool fill, a rim strip and a top light. A white ball in it shows as about 0.8.
 static Vec3 studio(Vec3 direction) {
   static const Softbox boxes[] = {
       {{{-0.62, 0.55, 0.56}}, 0.42, 0.3, {{7.4, 7.0, 6.4}}},
@@ -32,8 +32,9 @@ static Vec3 studio(Vec3 direction) {
       {{{0.55, 0.35, -0.76}}, 0.1, 0.55, {{4.2, 4.5, 5.0}}},
       {{{-0.1, 0.95, -0.3}}, 0.4, 0.22, {{2.2, 2.2, 2.2}}},
   };
-  double walls = 0.1 + 0.14 * exp(-6 * direction.y * direction.y) + 0.06 * direction.z;
-  Vec3 radiance = v3_scale(v3(0.96, 1, 1.06), lerp(0.09, walls, smoothstep(-0.25, 0.05, direction.y)));
+  double walls = 0.2 + 0.42 * exp(-14 * direction.y * direction.y) + 0.1 * direction.z;
+  double floor = 0.14 + 0.34 * smoothstep(-0.1, -0.8, direction.y);  // a pool of light under the subject
+  Vec3 radiance = v3_scale(v3(1.02, 1, 0.98), lerp(floor, walls, smoothstep(-0.1, 0.02, direction.y)));
   for (size_t i = 0; i < G_N_ELEMENTS(boxes); i++)
     radiance = v3_add(radiance, softbox_radiance(&boxes[i], direction));
   return radiance;

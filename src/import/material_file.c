@@ -186,6 +186,7 @@ Material *import_material(Scene *scene, const Value *base, const Value *override
   g_autoptr(Material) material = start_from(scene, base, origin, error);
   if (!material) return NULL;
   thing_set_origin(&material->thing, origin);
+  material->thing.number = origin->number;
   Origin inline_origin = {origin->file, origin->line, LAYER_SCRIPT};
   if (value_is_table(base) && !assign_fields(material, base, &inline_origin, error)) return NULL;
   if (overrides && !thing_assign(&material->thing, overrides, &inline_origin, NULL, error)) return NULL;

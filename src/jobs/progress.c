@@ -10,10 +10,14 @@ static volatile sig_atomic_t interrupted;
 
 static void on_interrupt(int signal) { interrupted = true; }
 
-Progress progress_begin(const char *noun, long total) {
+void catch_interrupts(void) {
   struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
+}
+
+Progress progress_begin(const char *noun, long total) {
+  catch_interrupts();
   return (Progress){noun, total, .started = g_get_monotonic_time(), .shown = isatty(STDERR_FILENO)};
 }
 

@@ -12,6 +12,8 @@ typedef struct Progress {
 } Progress;
 
 // From here on, a first Ctrl-C or SIGTERM only sets progress_interrupted. A second ends the program.
+void catch_interrupts(void);
+// Also does that.
 Progress progress_begin(const char *noun, long total);
 void progress_step(Progress *progress);
 // Wipes the bar, for a message or at the end.

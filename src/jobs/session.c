@@ -14,7 +14,7 @@ Renderer *session_renderer(Session *session, Error *error) {
 
 static Picture *host_render(void *user, const Scene *scene, const Settings *settings, Error *error) {
   Session *session = user;
-  if (session->hooks.interrupts && session->hooks.interrupts(session->hooks.user)) {
+  if (session->hooks.interrupts && session->hooks.interrupts(session->hooks.user, scene)) {
     fail(error, "the script was interrupted while it was rendering");
     return NULL;
   }

@@ -10,7 +10,7 @@ typedef struct SessionHooks {
   void *user;
   void (*print)(void *user, const char *line, size_t length);  // else to stdout, or to stderr under --json
   bool (*key_down)(void *user, const char *key);
-  bool (*interrupts)(void *user);  // true ends a script that is rendering in a loop
+  bool (*interrupts)(void *user, const Scene *scene);  // true ends a script that is rendering in a loop
 } SessionHooks;
 
 typedef struct Session {

@@ -22,7 +22,7 @@ static uint64_t key_of(const Frame *frame, const Batch *batch, bool for_shadow) 
   uint64_t key = hash_word(batch->mesh->resource.serial, (uint64_t)(batch->mirrored | batch->culls_backs << 1));
   if (for_shadow && !look_lets_light_through(batch->look)) return key;
   return hash_word(key ^ batch->look->kind,
-                   (uint64_t)(frame->draws_by_material ? batch->look->row : look_page(frame, batch->look)));
+                   (uint64_t)look_page(frame, batch->look));
 }
 
 // Gives each item its batch, and counts the batches' instances.
@@ -130,7 +130,7 @@ static bool bind_look(Drawing *drawing, const Batch *batch, Error *error) {
   use.vertex_colors = batch->mesh->attributes[ATTRIBUTE_COLOR] != NULL;
   uint64_t wanted = hash_word(batch->look->kind, use.vertex_colors);
   if (drawing->program && drawing->bound == wanted) {
-    look_bind_row(drawing->frame, batch->look, drawing->program);
+    look_bind_row(drawing->frame, batch->look);
     return true;
   }
   drawing->bound = wanted;

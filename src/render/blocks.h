@@ -8,7 +8,7 @@
 #include "scene/material.h"
 #include "scene/mesh.h"
 
-enum { ENVIRONMENT_ROUGHNESSES = 9, SPLIT_SUM_SIZE = 32, MOST_SHADOW_LEVELS = 4 };
+enum { ENVIRONMENT_ROUGHNESSES = 9, SPLIT_SUM_CELLS = 32, MOST_SHADOW_LEVELS = 4 };
 enum { ATTRIBUTE_MODEL = ATTRIBUTE_COUNT, ATTRIBUTE_LABELS = ATTRIBUTE_MODEL + 3 };
 
 // What light_detail works out, and what probe_answer returns.

@@ -62,7 +62,7 @@ typedef struct Frame {
   GArray *items;  // of Item: what may be in view
   GArray *looks;  // of Look
   guint *look_of_object;
-  bool draws_by_material;  // there are so few that each draw can have one
+  bool draws_by_material;  // there are so few that each has its own page and draws, which sort by depth better
   GPtrArray *lights;       // of PlacedLight, in the order of the light array
   bool clustered;
   GArray *batches;   // of Batch

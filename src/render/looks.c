@@ -68,38 +68,39 @@ static Look look_of(const Frame *frame, const Material *material) {
   return look;
 }
 
-// Pages start at multiples of this, which suits every driver's alignment.
-static size_t page_bytes(const Frame *frame) { return (size_t)frame->renderer->context->limits.block_bytes; }
+static size_t block_bytes(const Frame *frame) { return (size_t)frame->renderer->context->limits.block_bytes; }
 
-static int rows_per_page(const Frame *frame) { return (int)(page_bytes(frame) / sizeof(MaterialRow)); }
+// Either is a multiple of every driver's alignment.
+static size_t page_stride(const Frame *frame) { return frame->draws_by_material ? 256 : block_bytes(frame); }
+
+static int rows_per_page(const Frame *frame) { return frame->draws_by_material ? 1 : (int)(block_bytes(frame) / sizeof(MaterialRow)); }
 
 int look_page(const Frame *frame, const Look *look) { return look->row / rows_per_page(frame); }
 
 int look_row_on_page(const Frame *frame, const Look *look) { return look->row % rows_per_page(frame); }
 
-typedef struct Table {
-  GByteArray *pages;
-  GHashTable *rows;  // from a row's fingerprint to its number, plus one
-} Table;
-
-static void add_row(const Frame *frame, Table *table, Look *look) {
-  MaterialRow row = row_of(look->material);
+// `numbers` leads from a row's fingerprint to its number, plus one.
+static int add_row(GArray *rows, GHashTable *numbers, const Material *material) {
+  MaterialRow row = row_of(material);
   void *key = GSIZE_TO_POINTER(hash_bytes(0, &row, sizeof row));
-  look->row = GPOINTER_TO_INT(g_hash_table_lookup(table->rows, key)) - 1;
-  if (look->row >= 0) return;
-  look->row = (int)g_hash_table_size(table->rows);
-  g_hash_table_insert(table->rows, key, GINT_TO_POINTER(look->row + 1));
-  static const guint8 padding = 0;
-  while (table->pages->len < (size_t)look_page(frame, look) * page_bytes(frame))
-    g_byte_array_append(table->pages, &padding, 1);
-  g_byte_array_append(table->pages, (const guint8 *)&row, sizeof row);
+  if (!g_hash_table_contains(numbers, key)) g_hash_table_insert(numbers, key, GUINT_TO_POINTER(g_array_append_val(rows, row)->len));
+  return GPOINTER_TO_INT(g_hash_table_lookup(numbers, key)) - 1;
+}
+
+static void upload_table(const Frame *frame, const GArray *rows) {
+  size_t per_page = (size_t)rows_per_page(frame), last_page = rows->len / per_page * page_stride(frame);
+  size_t size = last_page + rows->len % per_page * sizeof(MaterialRow);
+  g_autofree char *pages = g_malloc0(size + 1);
+  for (size_t i = 0; i < rows->len; i++)
+    memcpy(pages + i / per_page * page_stride(frame) + i % per_page * sizeof(MaterialRow), &g_array_index(rows, MaterialRow, i), sizeof(MaterialRow));
+  buffer_fill(&frame->renderer->materials, pages, size, last_page + block_bytes(frame));
 }
 
 void looks_gather(Frame *frame) {
   const Layout *layout = frame_layout(frame);
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-  g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
-  g_autoptr(GByteArray) pages = g_byte_array_new();
+  g_autoptr(GHashTable) row_numbers = g_hash_table_new(NULL, NULL);
+  g_autoptr(GArray) rows = g_array_new(false, false, sizeof(MaterialRow));
   frame->looks = g_array_new(false, false, sizeof(Look));
   frame->look_of_object = g_new(guint, layout->objects->len);
   for (guint i = 0; i < layout->objects->len; i++) {
@@ -107,20 +108,19 @@ void looks_gather(Frame *frame) {
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(known, material));
     if (!number) {
       Look look = look_of(frame, material);
-      add_row(frame, &(Table){pages, rows}, &look);
+      look.row = add_row(rows, row_numbers, material);
       number = g_array_append_val(frame->looks, look)->len;
       g_hash_table_insert(known, (void *)material, GUINT_TO_POINTER(number));
     }
     frame->look_of_object[i] = number - 1;
   }
-  frame->draws_by_material = g_hash_table_size(rows) <= MOST_SEPARATE_MATERIALS && frame->settings->object_culling;
-  buffer_fill(&frame->renderer->materials, pages->data, pages->len,
-              (pages->len / page_bytes(frame) + 1) * page_bytes(frame));
+  frame->draws_by_material = rows->len <= MOST_SEPARATE_MATERIALS && frame->settings->object_culling;
+  upload_table(frame, rows);
 }
 
 Look look_alone(Frame *frame, const Material *material) {
   MaterialRow row = row_of(material);
-  buffer_fill(&frame->renderer->materials, &row, sizeof row, page_bytes(frame));
+  buffer_fill(&frame->renderer->materials, &row, sizeof row, block_bytes(frame));
   return look_of(frame, material);
 }
 
@@ -199,14 +199,11 @@ GLuint look_bind(const Frame *frame, const Look *look, const LookUse *use, Error
   if (!program || !maps_bind(frame, look->material, maps_used(look, use), use->stored_texels, program, error))
     return 0;
   if (shader) set_uniforms(look->material, program);
-  look_bind_row(frame, look, program);
+  look_bind_row(frame, look);
   return program;
 }
 
-void look_bind_row(const Frame *frame, const Look *look, GLuint program) {
-  GLintptr size = (GLintptr)page_bytes(frame);
-  glBindBufferRange(GL_UNIFORM_BUFFER, BLOCK_MATERIALS, frame->renderer->materials.name,
-                    look_page(frame, look) * size, size);
-  if (frame->draws_by_material)
-    glUniform1i(glGetUniformLocation(program, "shared_material_row"), look_row_on_page(frame, look));
+void look_bind_row(const Frame *frame, const Look *look) {
+  GLintptr start = look_page(frame, look) * (GLintptr)page_stride(frame);
+  glBindBufferRange(GL_UNIFORM_BUFFER, BLOCK_MATERIALS, frame->renderer->materials.name, start, (GLsizeiptr)block_bytes(frame));
 }

@@ -25,4 +25,4 @@ typedef struct LookUse {
 // Makes its program current, and binds its maps and uniforms. 0 on failure.
 GLuint look_bind(const Frame *frame, const Look *look, const LookUse *use, Error *error);
 // After look_bind, for this or another look of the same kind.
-void look_bind_row(const Frame *frame, const Look *look, GLuint program);
+void look_bind_row(const Frame *frame, const Look *look);

@@ -40,17 +40,28 @@ static bool is_shown(const Node *node) {
   return !node;
 }
 
-// Under the middle of the object's lower front edge.
+// Where the node's triangles fall in the picture, from a sample of their vertices.
+static Bounds outline_of(const Overlay *overlay, const Node *root) {
+  enum { MOST_VERTICES = 1000 };
+  Bounds outline = bounds_empty();
+  for (const Node *node = root; node; node = node_next(node, root)) {
+    const Mesh *mesh = node->role == NODE_OBJECT ? ((const Object *)node)->mesh : NULL;
+    if (!mesh) continue;
+    Affine world = node_world(node), size = object_mesh_transform((const Object *)node), place = affine_multiply(&world, &size);
+    for (size_t v = 0; v < mesh->vertex_count; v += 1 + mesh->vertex_count / MOST_VERTICES)
+      outline = bounds_add(outline, viewpoint_project(&overlay->view, affine_point(&place, mesh_position(mesh, v))));
+  }
+  return outline;
+}
+
+// Under its outline; or, for a group or a floor that runs out of the picture, under its position.
 static void paint_label(const Overlay *overlay, const Object *object) {
-  Bounds bounds = node_bounds(&object->node);
-  if (bounds_is_empty(bounds)) bounds = bounds_add(bounds, node_world(&object->node).origin);
-  Vec3 down = v3_scale(overlay->view.frame.axis[1], -1), centre = bounds_centre(bounds);
-  double reach = v3_largest(v3_mul(v3_abs(down), bounds_size(bounds))) / 2;
-  Vec3 middle = viewpoint_project(&overlay->view, centre),
-       foot = viewpoint_project(&overlay->view, v3_step(centre, down, 1.06 * reach));
-  if (!is_near_picture(overlay, middle) || !is_near_picture(overlay, foot)) return;
+  Bounds outline = outline_of(overlay, &object->node);
+  bool has_outline = !bounds_is_empty(outline) && outline.min.z > 0 && outline.max.y < overlay->view.height - overlay->text_size / 2.0;
+  Vec3 foot = has_outline ? v3(bounds_centre(outline).x, outline.max.y, outline.min.z) : viewpoint_project(&overlay->view, node_world(&object->node).origin);
+  if (!is_near_picture(overlay, foot)) return;
   int size = MAX(10, overlay->text_size * 4 / 5);
-  paint_plate(overlay, object->label, (int)middle.x - (text_width(object->label, size) + size * 3 / 4) / 2,
+  paint_plate(overlay, object->label, (int)foot.x - (text_width(object->label, size) + size * 3 / 4) / 2,
               (int)foot.y + size / 4, size);
 }
 
@@ -67,12 +78,17 @@ static Ink ink_of(const PlacedLight *placed) {
   return ink;
 }
 
-// A distant light has no place, so its marker hangs in the sky above what the camera looks at.
+double overlay_sky_radius(const Viewpoint *view, Vec3 focus) {
+  return 0.75 * view->half_height * (view->orthographic ? 1 : v3_distance(focus, view->frame.origin));
+}
+
+Vec3 overlay_marker_place(const Viewpoint *view, const PlacedLight *placed, Vec3 focus) {
+  return light_is_distant(placed->light) ? v3_step(focus, placed->direction, -overlay_sky_radius(view, focus)) : placed->position;
+}
 static void paint_marker(const Overlay *overlay, const PlacedLight *placed, Vec3 focus) {
   const Viewpoint *view = &overlay->view;
   bool distant = light_is_distant(placed->light);
-  double half_view = view->half_height * (view->orthographic ? 1 : v3_distance(focus, view->frame.origin));
-  Vec3 place = distant ? v3_step(focus, placed->direction, -0.75 * half_view) : placed->position,
+  Vec3 place = overlay_marker_place(view, placed, focus),
        pixel = viewpoint_project(view, place);
   if (!is_near_picture(overlay, pixel)) return;
   double unit = overlay->text_size / 10.0, length = 0.25 * view->half_height * (view->orthographic ? 1 : pixel.z);

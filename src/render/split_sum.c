@@ -43,19 +43,24 @@ void split_sum_integrate(double n_dot_v, double roughness, float scale_and_bias[
 }
 
 GLuint split_sum_texture(void) {
-  float table[SPLIT_SUM_SIZE][SPLIT_SUM_SIZE][2];
-  for (int row = 0; row < SPLIT_SUM_SIZE; row++)
-    for (int column = 0; column < SPLIT_SUM_SIZE; column++)
-      split_sum_integrate(greater(pow(column / (SPLIT_SUM_SIZE - 1.0), 2), 1e-4),
-                          greater(row / (SPLIT_SUM_SIZE - 1.0), 0.01), table[row][column]);
+  enum { CELLS = SPLIT_SUM_CELLS };
+  float corners[CELLS + 1][CELLS + 1][2];
+  for (int row = 0; row <= CELLS; row++)
+    for (int column = 0; column <= CELLS; column++)
+      split_sum_integrate(greater(pow((double)column / CELLS, 2), 1e-4), greater((double)row / CELLS, 0.01), corners[row][column]);
+  float table[2][CELLS][CELLS][4];
+  for (int i = 0; i < CELLS * CELLS * 4; i++) {
+    int corner = i % 4, column = i / 4 % CELLS, row = i / 4 / CELLS;
+    const float *sums = corners[row + corner / 2][column + corner % 2];
+    table[0][row][column][corner] = sums[0] + sums[1];
+    table[1][row][column][corner] = sums[1];
+  }
   GLuint texture = 0;
   glGenTextures(1, &texture);
   glActiveTexture(GL_TEXTURE0 + UNIT_SPLIT_SUM);
   glBindTexture(GL_TEXTURE_2D, texture);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32F, SPLIT_SUM_SIZE, SPLIT_SUM_SIZE, 0, GL_RG, GL_FLOAT, table);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, CELLS, 2 * CELLS, 0, GL_RGBA, GL_FLOAT, table);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
   glActiveTexture(GL_TEXTURE0);
   return texture;
 }

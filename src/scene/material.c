@@ -1,5 +1,6 @@
 #include "scene/material.h"
 
+#include "base/limits.h"
 #include "base/value_text.h"
 #include "scene/field_types.h"
 #include "scene/scene.h"
@@ -207,7 +208,7 @@ bool material_finish(Material *material, Error *error) {
   Scene *scene = material->thing.owner;
   material->given_inline = material->given & material->thing.overridden;
   infer_shading(material, material->given);
-  material->thing.number = ++scene->materials_made;
+  if (!material->thing.number) material->thing.number = ++scene->materials_made;
   material->link.data = material;
   g_queue_push_tail_link(&scene->materials, &material->link);
   return pins_apply(scene->pins, &material->thing, ~(FieldMask)0, error);
@@ -238,7 +239,9 @@ static bool parse_material(const Field *field, const Value *value, Thing *thing,
                            Error *error) {
   Scene *scene = thing->owner;
   Material *shared = value_thing(value, "material");
-  *(Material **)slot = shared ? resource_ref(shared) : scene->importer->material(scene, value, NULL, origin, error);
+  Origin own = *origin;
+  if (origin->layer == LAYER_PIN) own.number = LIMIT_OBJECTS + thing->number;  // so that the script's keep their numbers
+  *(Material **)slot = shared ? resource_ref(shared) : scene->importer->material(scene, value, NULL, &own, error);
   return *(Material **)slot != NULL;
 }
 

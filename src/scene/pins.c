@@ -50,6 +50,17 @@ const char *thing_name(const Thing *thing) {
                                           : thing->type->family;
 }
 
+Thing *scene_find_thing(const Scene *scene, const char *name) {
+  g_autoptr(GPtrArray) things = scene_things(scene);
+  const char *mark = strchr(name, '#');
+  for (guint i = 0; i < things->len; i++) {
+    Thing *thing = things->pdata[i];
+    bool numbered = mark && g_str_has_prefix(name, thing->type->family) && g_ascii_strtoll(mark + 1, NULL, 10) == thing->number;
+    if (numbered || g_strcmp0(thing_name(thing), name) == 0) return thing;
+  }
+  return NULL;
+}
+
 // What follows "THING." in the pin's name, if it is this thing's.
 static const char *after_thing(const char *pin_name, const Thing *thing) {
   const char *name = thing_name(thing);

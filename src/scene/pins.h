@@ -23,6 +23,8 @@ void pins_remove(Pins *pins, const char *name);
 char *thing_address(const Thing *thing);
 // Its `name`; "camera" and the like for the only one of a kind; else NULL.
 const char *thing_name(const Thing *thing);
+// The first thing with this name or address, or NULL.
+Thing *scene_find_thing(const Scene *scene, const char *name);
 // The field that a pin's name means on this thing, or NULL. `detail` gets what follows the field and its dot, or
 // "".
 const Field *pin_field(const char *pin_name, const Thing *thing, const char **detail);

@@ -1,5 +1,6 @@
 #include "scene/scene.h"
 
+#include "base/hash.h"
 #include "base/limits.h"
 
 enum { MOST_CAPTIONS = 10000 };
@@ -97,6 +98,20 @@ GPtrArray *scene_things(const Scene *scene) {
   EACH (Thing, light, scene->lights) g_ptr_array_add(things, light);
   EACH (Thing, material, scene->materials) g_ptr_array_add(things, material);
   return things;
+}
+
+uint64_t scene_fingerprint(const Scene *scene) {
+  g_autoptr(GPtrArray) things = scene_things(scene);
+  uint64_t hash = 0;
+  for (guint i = 0; i < things->len; i++) {
+    const Thing *thing = things->pdata[i];
+    hash = hash_word(hash, thing->resource.serial << 24 ^ thing->revision);
+  }
+  for (guint i = 0; i < scene->captions->len; i++) {
+    const Caption *caption = &g_array_index(scene->captions, Caption, i);
+    hash = hash_bytes(hash_word(hash, (uint64_t)caption->x << 32 ^ (uint32_t)caption->y), caption->text, strlen(caption->text));
+  }
+  return hash;
 }
 
 Bounds scene_bounds(const Scene *scene) {

@@ -35,6 +35,7 @@ struct Scene {
   GArray *captions;     // of Caption
   GPtrArray *warnings;  // of strings
   double time;
+  
   int objects_made, ids_given, lights_made, materials_made;
 
   Pins *pins;
@@ -57,6 +58,8 @@ bool scene_set(Thing *thing, const Field *field, const Value *value, const Origi
 
 // The settings, camera, environment, objects, lights and materials. The caller frees the list.
 GPtrArray *scene_things(const Scene *scene);
+// Changes with whatever could change the picture, but for the time and the files.
+uint64_t scene_fingerprint(const Scene *scene);
 Bounds scene_bounds(const Scene *scene);
 void scene_add_caption(Scene *scene, Caption caption);  // copies the text
 void scene_drop_frame_captions(Scene *scene);

@@ -79,6 +79,7 @@ Shader *shader_load(const char *path, Sources *sources, Error *error) {
   shader->path = g_canonicalize_filename(path, NULL);
   shader->text_hash = hash_bytes(g_str_hash(shader->path), glsl->text->str, glsl->text->len);
   shader->defines_ambient = defines(glsl->text->str, "vec3", "ambient");
+  shader->reads_time = strstr(glsl->text->str, ".time") != NULL;
   shader->uniforms = g_array_new(false, false, sizeof(Uniform));
   find_uniforms(shader, glsl->text->str);
   return shader;

@@ -18,7 +18,7 @@ typedef struct Shader {
   Resource resource;
   char *path;  // absolute
   uint64_t text_hash;
-  bool defines_ambient;
+  bool defines_ambient, reads_time;
   GArray *uniforms;  // of Uniform
 } Shader;
 

@@ -94,6 +94,7 @@ static int write_material(lua_State *L) {
     return raise_error(L, &error);
   resource_unref(*slot);
   *slot = material;
+  model->node.thing.revision++;
   return 0;
 }
 

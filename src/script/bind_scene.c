@@ -68,14 +68,7 @@ static int presets(lua_State *L) {
 }
 
 static int find(lua_State *L) {
-  const char *name = luaL_checkstring(L, 1);
-  GPtrArray *things = scene_things(script_of(L)->scene);
-  const Thing *found = NULL;
-  for (guint i = 0; i < things->len && !found; i++) {
-    g_autofree char *address = thing_address(things->pdata[i]);
-    if (g_strcmp0(thing_name(things->pdata[i]), name) == 0 || g_str_equal(address, name)) found = things->pdata[i];
-  }
-  g_ptr_array_unref(things);
+  const Thing *found = scene_find_thing(script_of(L)->scene, luaL_checkstring(L, 1));
   if (found) push_thing(L, found);
   return found != NULL;
 }

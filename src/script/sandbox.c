@@ -107,11 +107,7 @@ static int load_file(lua_State *L) {
   return 1;
 }
 
-static int load_shipped(lua_State *L) {
-  scratch_begin(L);
-  load_shipped_file(L, luaL_checkstring(L, 1));
-  return 1;
-}
+
 
 static int print_line(lua_State *L) {
   size_t length = 0;
@@ -159,7 +155,7 @@ void sandbox_open(lua_State *L) {
                                        {"writable", writable},
                                        {"find_module", find_module},
                                        {"load_file", load_file},
-                                       {"load_shipped", load_shipped},
+                                       
                                        {"print", print_line},
                                        {"is_stopping", is_stopping},
                                        {"watch_coroutine", watch_coroutine},

@@ -1,0 +1,28 @@
+-- Hundreds of moving lamps. Each has a range, so a pixel only pays for the few that reach it.
+local count = ml.param("lamps", 400, { min = 1, max = 4096, step = 1 })
+
+ml.settings { tonemap = "aces", exposure = 1, dither = true }
+ml.camera { position = { 0, 7, 17 }, target = { 0, -1, 2 }, fov = 36 }
+ml.plane { size = 80, material = { base_color = 0.35, roughness = 0.45 } }
+
+local stone = ml.material { base_color = 0.55, roughness = 0.6 }
+for x = -9, 9 do
+  for z = -9, 5 do
+    local height = 0.15 + 2.2 * math.max(ml.noise(x * 0.37, z * 0.37) + 0.15, 0)
+    ml.box { position = { 1.6 * x, height / 2, 1.6 * z }, size = { 0.7, height, 0.7 }, material = stone }
+  end
+end
+
+local lamps, homes = {}, {}
+for i = 1, count do
+  homes[i] = ml.vec3(32 * math.random() - 16, 0.3 + math.random(), 25 * math.random() - 16)
+  local color = ml.hsv(20 + 9 * homes[i].x + 40 * math.random(), 0.7)
+  lamps[i] = ml.point_light { color = color, intensity = 0.5, range = 1.8 }
+  ml.sphere { parent = lamps[i], radius = 0.035, segments = 8, material = { shading = "unlit", base_color = 0, emission = color * 4 } }
+end
+
+function ml.update(t)
+  for i, lamp in ipairs(lamps) do
+    lamp.position = homes[i] + ml.vec3(ml.noise(0.2 * t, i + 0.3), 0, ml.noise(0.2 * t, i + 0.7, 9.5)) * 1.5
+  end
+end

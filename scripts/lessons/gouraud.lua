@@ -1,0 +1,18 @@
+-- Where the light is worked out: once a triangle, at its corners, or at every pixel.
+local finest = ml.param("segments", 48, { min = 16, max = 128, step = 4 })
+
+ml.text "As the mesh gets coarser, a highlight between the vertices is lost, unless it is lit at every pixel."
+ml.settings { background = "#1a1d24" }
+ml.camera { position = { 0, 0.25, 30 }, target = { 0, 0.25, 0 }, fov = 16 }
+ml.directional_light { to_light = { -0.62, 0.72, 0.7 }, ambient = 0.06, intensity = 2.4 }
+
+for row, interpolation in ipairs { "flat", "vertex", "fragment" } do
+  for column, share in ipairs { 1, 1 / 2, 1 / 4, 1 / 6 } do
+    local segments = math.max(math.floor(finest * share), 4)
+    ml.sphere {
+      name = interpolation .. column, label = ("%s, %d"):format(interpolation, segments),
+      position = { 3 * column - 7.5, 4.9 - 2.4 * row, 0 }, radius = 0.95, segments = segments,
+      material = { diffuse = "#3f7fd0", specular = 0.9, shininess = 120, interpolation = interpolation },
+    }
+  end
+end

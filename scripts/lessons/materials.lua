@@ -1,0 +1,42 @@
+-- The classic presets, and recipes of your own.
+local names = ml.presets "classic"
+local chosen = ml.param("preset", "jade", { choices = names })
+local stops = ml.param("shininess_stops", 0, { min = -4, max = 4, step = 0.5, help = "Each doubles the shininess" })
+local green = ml.param("green_light", false)
+
+ml.settings { background = { 0.13, 0.14, 0.17 }, encoding = "none" } -- the table was made for unencoded output
+ml.camera { position = { 0, 0, 40 }, ortho_height = 11.5 }
+ml.directional_light { to_light = { -0.5, 0.7, 1 }, ambient = 0.6, intensity = 2.6, color = green and "lime" or 1 }
+
+for i, name in ipairs(names) do
+  local column, row = (i - 1) % 5, (i - 1) // 5
+  ml.sphere { label = name, position = { 2.35 * column - 8.6, 3.6 - 1.85 * row, 0 }, radius = 0.66, material = name }
+end
+
+local big = ml.sphere { name = "chosen", position = { 6, 1.9, 0 }, radius = 2, material = chosen }
+big.material.shininess = big.material.shininess * 2 ^ stops
+big.label = ("%s, shininess %.3g"):format(chosen, big.material.shininess)
+
+local recipes = {
+  { "matte", { diffuse = { 0.7, 0.45, 0.3 }, ambient = 0.1, specular = 0 } },
+  { "plastic", { diffuse = { 0.1, 0.3, 0.8 }, ambient = 0.05, specular = 0.7, shininess = 90 } }, -- a white highlight
+  { "metal", { diffuse = { 0.25, 0.17, 0.04 }, specular = { 1, 0.77, 0.3 }, shininess = 24 } }, -- a coloured one
+  { "old wall", { diffuse_map = "bricks", ambient = 0.3, specular = 0.05, shininess = 3 } },
+  { "red", { diffuse = { 0.8, 0, 0 }, ambient = { 0.2, 0, 0 }, specular = 0 } },
+}
+for i, recipe in ipairs(recipes) do
+  ml.sphere { name = recipe[1], label = recipe[1], position = { 1.5 * i + 1.6, -3.2, 0 }, radius = 0.62, material = recipe[2] }
+end
+
+ml.text "Type a preset's number, 1 to 25. Up and down change its shininess. Under green_light, red turns black."
+
+---@param key string
+function ml.keypressed(key)
+  if key == "up" or key == "down" then ml.set_param("shininess_stops", stops + (key == "up" and 0.5 or -0.5)) end
+  local digit, index = tonumber(key), 0
+  if not digit then return end
+  for i, name in ipairs(names) do
+    if name == chosen then index = i end
+  end
+  ml.set_param("preset", names[10 * index + digit] or names[digit] or chosen) -- a second digit, if that makes a preset
+end

@@ -1,0 +1,239 @@
+#include "viewer/ui.h"
+
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+
+#include <cstring>
+#include <vector>
+
+namespace {
+
+const char *font_files[2];
+ImFont *fixed_font;
+
+const ImGuiWindowFlags FIXED_WINDOW = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoSavedSettings |
+                                      ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNav;
+
+ImVec2 vec(UiPoint point) { return {point.x, point.y}; }
+ImColor ink(UiColor color) { return {int(color >> 24), int(color >> 16 & 0xff), int(color >> 8 & 0xff), int(color & 0xff)}; }
+ImTextureID texture_id(unsigned texture) { return reinterpret_cast<ImTextureID>(uintptr_t{texture}); }
+
+ImGuiStyle themed(float scale) {
+  ImGuiStyle style;
+  const struct {
+    UiColor color;
+    std::vector<ImGuiCol> uses;
+  } palette[] = {{UI_TEXT, {ImGuiCol_Text}},
+                 {UI_DIM, {ImGuiCol_TextDisabled}},
+                 {0x1d2028ff, {ImGuiCol_PopupBg, ImGuiCol_Tab}},
+                 {0x00000000, {ImGuiCol_ScrollbarBg}},
+                 {0x272b36ff, {ImGuiCol_FrameBg, ImGuiCol_Border, ImGuiCol_Separator}},
+                 {0x303747ff, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_ScrollbarGrab}},
+                 {0x3c4a66ff, {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_TabActive, ImGuiCol_FrameBgActive}},
+                 {0x4d6ea8ff, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab}},
+                 {UI_ACCENT, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive}}};
+  for (const auto &entry : palette)
+    for (ImGuiCol use : entry.uses) style.Colors[use] = ink(entry.color);
+  style.WindowBorderSize = 0;
+  style.FrameRounding = style.GrabRounding = style.TabRounding = style.PopupRounding = style.ChildRounding = 4;
+  style.WindowPadding = {10, 10};
+  style.FramePadding = {6, 3};
+  style.ItemSpacing = {6, 5};
+  style.ScrollbarSize = 11;
+  style.ScaleAllSizes(scale);
+  return style;
+}
+
+}  // namespace
+
+void ui_open(GLFWwindow *window, const char *font_file, const char *fixed_font_file) {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui_ImplGlfw_InitForOpenGL(window, true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+  ImGui_ImplOpenGL3_NewFrame();
+  font_files[0] = font_file;
+  font_files[1] = fixed_font_file;
+}
+
+void ui_set_scale(float scale, float density) {
+  static const ImWchar letters[] = {0x20, 0x17f, 0x370, 0x4ff, 0x2010, 0x2026, 0x2190, 0x2193, 0x21ba, 0x21ba, 0x2212, 0x2212, 0};
+  ImGuiIO &io = ImGui::GetIO();
+  io.Fonts->Clear();
+  io.Fonts->AddFontFromFileTTF(font_files[0], 15 * scale * density, nullptr, letters);
+  fixed_font = io.Fonts->AddFontFromFileTTF(font_files[1], 13 * scale * density, nullptr, letters);
+  io.FontGlobalScale = 1 / density;
+  ImGui::GetStyle() = themed(scale);
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
+}
+
+void ui_close(void) {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void ui_begin_frame(void) {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+}
+
+void ui_end_frame(void) {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+float ui_em(void) { return ImGui::GetFontSize(); }
+bool ui_is_typing(void) { return ImGui::GetIO().WantTextInput; }
+
+UiMouse ui_mouse(void) {
+  const ImGuiIO &io = ImGui::GetIO();
+  bool dragged = io.MouseDragMaxDistanceSqr[0] > io.MouseDragThreshold * io.MouseDragThreshold / 4;
+  return {{io.MousePos.x, io.MousePos.y}, {io.MouseDelta.x, io.MouseDelta.y}, io.MouseWheel, {io.MouseDown[0], io.MouseDown[1], io.MouseDown[2]},
+          ImGui::IsMouseClicked(0), ImGui::IsMouseReleased(0), dragged, io.KeyShift};
+}
+
+void ui_begin_panel(const char *id, UiPoint place, UiPoint size, UiPoint pivot, UiColor background) {
+  ImGui::SetNextWindowPos(vec(place), ImGuiCond_Always, vec(pivot));
+  ImGui::SetNextWindowSize(vec(size));
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, ink(background).Value);
+  ImGui::Begin(id, nullptr, FIXED_WINDOW);
+  ImGui::PopStyleColor();
+}
+
+bool ui_begin_canvas(UiPoint size) {
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(vec(size));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
+  ImGui::Begin("canvas", nullptr, FIXED_WINDOW | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleVar();
+  ImGui::InvisibleButton("view", vec(size), ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+  return ImGui::IsItemHovered() || ImGui::IsItemActive() || ImGui::IsItemDeactivated();
+}
+
+void ui_end_panel(void) { ImGui::End(); }
+
+void ui_begin_scroll(const char *id, float height, bool framed) { ImGui::BeginChild(id, {0, height}, framed, ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoNav); }
+
+void ui_end_scroll(bool follows_end) {
+  if (follows_end && ImGui::GetScrollY() >= ImGui::GetScrollMaxY()) ImGui::SetScrollHereY(1);
+  ImGui::EndChild();
+}
+
+bool ui_begin_tabs(const char *id) { return ImGui::BeginTabBar(id); }
+void ui_end_tabs(void) { ImGui::EndTabBar(); }
+bool ui_begin_tab(const char *label, bool chosen) { return ImGui::BeginTabItem(label, nullptr, chosen ? ImGuiTabItemFlags_SetSelected : 0); }
+void ui_end_tab(void) { ImGui::EndTabItem(); }
+bool ui_header(const char *label, const char *id) { return ImGui::TreeNodeEx(id, ImGuiTreeNodeFlags_CollapsingHeader | ImGuiTreeNodeFlags_DefaultOpen, "%s", label); }
+
+void ui_push_id(const char *id) { ImGui::PushID(id); }
+void ui_pop_id(void) { ImGui::PopID(); }
+void ui_same_line(float x) { ImGui::SameLine(x); }
+void ui_indent(float width) { ImGui::SetCursorPosX(ImGui::GetCursorPosX() + width); }
+void ui_separator(void) { ImGui::Separator(); }
+float ui_free_width(void) { return ImGui::GetContentRegionAvail().x; }
+void ui_next_width(float width) { ImGui::SetNextItemWidth(width); }
+
+UiPoint ui_reserve(UiPoint size) {
+  ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImGui::Dummy(vec(size));
+  return {corner.x, corner.y};
+}
+
+static void colored_text(const char *text, UiColor color, bool wraps) {
+  ImGui::PushStyleColor(ImGuiCol_Text, ink(color).Value);
+  ImGui::PushTextWrapPos(wraps ? 0 : -1);
+  ImGui::TextUnformatted(text);
+  ImGui::PopTextWrapPos();
+  ImGui::PopStyleColor();
+}
+
+void ui_text(const char *text, UiColor color) { colored_text(text, color, true); }
+
+void ui_fixed_text(const char *text, UiColor color, bool wraps) {
+  ImGui::PushFont(fixed_font);
+  colored_text(text, color, wraps);
+  ImGui::PopFont();
+}
+
+void ui_label(const char *text, UiColor color) {
+  ImGui::AlignTextToFramePadding();
+  colored_text(text, color, false);
+}
+
+void ui_tooltip(const char *text) {
+  if (!text || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
+  ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(22 * ui_em());
+  ImGui::TextUnformatted(text);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+bool ui_button(const char *label, bool enabled) {
+  ImGui::BeginDisabled(!enabled);
+  bool pressed = ImGui::Button(label);
+  ImGui::EndDisabled();
+  return pressed;
+}
+
+// The label is drawn apart, so that a "##" in a user's name stays text.
+bool ui_selectable(const char *label, bool selected, UiColor color) {
+  ImVec2 corner = ImGui::GetCursorScreenPos();
+  bool pressed = ImGui::Selectable("##row", selected);
+  if (ImGui::IsItemVisible()) ui_draw_text({corner.x, corner.y}, label, color);
+  return pressed;
+}
+
+bool ui_image_button(unsigned texture, float side) { return ImGui::ImageButton(texture_id(texture), {side, side}, {0, 0}, {1, 1}, 0); }
+bool ui_checkbox(const char *label, bool *value) { return ImGui::Checkbox(label, value); }
+
+bool ui_slider(double *value, double min, double max, const char *format, bool logarithmic) {
+  return ImGui::SliderScalar("##slider", ImGuiDataType_Double, value, &min, &max, format,
+                             ImGuiSliderFlags_NoRoundToFormat | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+}
+
+bool ui_drag(double *values, int count, double speed, double min, double max, const char *format) {
+  return ImGui::DragScalarN("##drag", ImGuiDataType_Double, values, count, float(speed), &min, &max, format, ImGuiSliderFlags_NoRoundToFormat);
+}
+
+bool ui_color(float rgb[3]) { return ImGui::ColorEdit3("##color", rgb, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip); }
+
+int ui_combo(const char *current, const char *const *choices) {
+  int chosen = -1;
+  if (!ImGui::BeginCombo("##combo", current, ImGuiComboFlags_HeightLargest)) return chosen;
+  for (int i = 0; choices[i]; i++) {
+    ImGui::PushID(i);
+    if (ui_selectable(choices[i], std::strcmp(choices[i], current) == 0, UI_TEXT)) chosen = i;
+    ImGui::PopID();
+  }
+  ImGui::EndCombo();
+  return chosen;
+}
+
+bool ui_input(char *text, size_t size, const char *hint, bool keeps_focus) {
+  bool entered = ImGui::InputTextWithHint("##input", hint, text, size, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  if (entered && keeps_focus) ImGui::SetKeyboardFocusHere(-1);
+  return entered;
+}
+
+void ui_focus_next(void) { ImGui::SetKeyboardFocusHere(); }
+
+
+void ui_draw_image(unsigned texture, UiPoint from, UiPoint to) { ImGui::GetWindowDrawList()->AddImage(texture_id(texture), vec(from), vec(to)); }
+
+void ui_draw_lines(const UiPoint *points, int count, UiColor color, float width) {
+  ImDrawList *list = ImGui::GetWindowDrawList();
+  for (int i = 0; i < count; i++) list->PathLineTo(vec(points[i]));
+  list->PathStroke(ink(color), 0, width);
+}
+
+void ui_draw_circle(UiPoint centre, float radius, UiColor color, bool filled) {
+  if (filled) ImGui::GetWindowDrawList()->AddCircleFilled(vec(centre), radius, ink(color));
+  if (!filled) ImGui::GetWindowDrawList()->AddCircle(vec(centre), radius, ink(color), 0, radius / 5);
+}
+
+void ui_draw_text(UiPoint place, const char *text, UiColor color) { ImGui::GetWindowDrawList()->AddText(vec(place), ink(color), text); }
