@@ -164,7 +164,8 @@ static bool commit(Thing *thing, Change *changes, size_t count, const Origin *or
   bool accepted = !type->check || type->check(thing, fields, origin, error);
   if (accepted) {
     bool differs = thing->set != was_set;
-    for (size_t i = 0; i < count && !differs; i++) differs = memcmp(&changes[i].slot, slot_of(thing, changes[i].field), changes[i].field->type->size) != 0;
+    for (size_t i = 0; i < count && !differs; i++)
+      differs = memcmp(&changes[i].slot, slot_of(thing, changes[i].field), changes[i].field->type->size) != 0;
     thing->revision += differs;
     if (type->settle) fields |= type->settle(thing, fields, origin);
     if (origin->layer != LAYER_FILE) thing->overridden |= fields;

@@ -33,7 +33,7 @@ struct Thing {
   char *file;  // with `line`, what made it; a GRefString or NULL
   int line;
   unsigned revision;  // grows whenever a field takes another value
-  int number;  // its place among its family, from 1, as created
+  int number;         // its place among its family, from 1, as created
 };
 
 // With every field at its default.

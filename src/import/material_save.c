@@ -52,7 +52,9 @@ static size_t indent_start(const GString *text, size_t at) {
   return at;
 }
 
-static bool starts_line(const GString *text, size_t at) { return indent_start(text, at) && strchr("\r\n", text->str[indent_start(text, at) - 1]); }
+static bool starts_line(const GString *text, size_t at) {
+  return indent_start(text, at) && strchr("\r\n", text->str[indent_start(text, at) - 1]);
+}
 
 static void remove_member(GString *text, const Value *object, const Value *member) {
   size_t start = key_start(text, object, member), end = skip_filler(text, member->end);
@@ -70,9 +72,14 @@ static void append_member(GString *text, const Value *object, const Value *new) 
   size_t close = object->end - 1, key = last ? key_start(text, object, last) : close;
   bool quotes = !last || text->str[key] == '"', has_comma = last && text->str[skip_filler(text, last->end)] == ',';
   g_autofree char *value = value_to_text(new, NOTATION_JSON);
-  g_autofree char *member = g_strdup_printf(quotes ? "\"%s\": %s%s" : "%s: %s%s", new->key, value, has_comma ? "," : "");
-  g_autofree char *indent = last && starts_line(text, key) ? g_strndup(text->str + indent_start(text, key), key - indent_start(text, key)) : g_strdup("  ");
-  g_autofree char *added = starts_line(text, close) ? g_strconcat(indent, member, strstr(text->str, "\r\n") ? "\r\n" : "\n", NULL) : g_strconcat(" ", member, NULL);
+  g_autofree char *member =
+      g_strdup_printf(quotes ? "\"%s\": %s%s" : "%s: %s%s", new->key, value, has_comma ? "," : "");
+  g_autofree char *indent = last && starts_line(text, key)
+                                ? g_strndup(text->str + indent_start(text, key), key - indent_start(text, key))
+                                : g_strdup("  ");
+  g_autofree char *added = starts_line(text, close)
+                               ? g_strconcat(indent, member, strstr(text->str, "\r\n") ? "\r\n" : "\n", NULL)
+                               : g_strconcat(" ", member, NULL);
   g_string_insert(text, (gssize)indent_start(text, close), added);
   if (last && !has_comma) g_string_insert_c(text, last->end, ',');
 }
@@ -85,7 +92,8 @@ static bool change_member(GString *text, const char *within, const Value *change
   const Value *object = within ? value_get(&root, within) : &root;
   if (!object || object->kind != VALUE_TABLE) return fail(error, "expected an object of fields, in braces");
   const Value *old = find_member(object, change->key, !within);
-  if (!within && old && old->kind == VALUE_TABLE && change->kind == VALUE_TABLE && g_str_equal(change->key, "uniforms")) {
+  if (!within && old && old->kind == VALUE_TABLE && change->kind == VALUE_TABLE &&
+      g_str_equal(change->key, "uniforms")) {
     for (size_t i = 0; i < change->count; i++)
       if (!change_member(text, change->key, &change->items[i], error)) return false;
   } else if (old && change->kind == VALUE_NIL && value_get(&root, "extends") == NULL) {
@@ -120,13 +128,16 @@ static bool check_baseline(const GString *text, const Value *changes, const Valu
   return true;
 }
 
-bool material_file_save(const char *from, const char *to, const Value *changes, const Value *baseline, Error *error) {
+bool material_file_save(const char *from, const char *to, const Value *changes, const Value *baseline,
+                        Error *error) {
   uint64_t stamp = file_stamp(to);
   g_autoptr(GString) text = file_read(from, LIMIT_MATERIAL_BYTES, error);  // with its byte order mark, which stays
   if (!text) return false;
-  if (!check_baseline(text, changes, baseline, error) || !material_text_change(text, changes, error)) return error_at(error, from, error->line);
+  if (!check_baseline(text, changes, baseline, error) || !material_text_change(text, changes, error))
+    return error_at(error, from, error->line);
   g_auto(Draft) draft = {0};
   if (!draft_begin(&draft, to, error)) return false;
   fwrite(text->str, 1, text->len, draft.stream);
-  return file_stamp(to) == stamp ? draft_commit(&draft, error) : fail(error, "'%s' was saved by something else just now; save again", to);
+  return file_stamp(to) == stamp ? draft_commit(&draft, error)
+                                 : fail(error, "'%s' was saved by something else just now; save again", to);
 }

@@ -42,7 +42,10 @@ static void add_light(GString *out, const Value *light) {
                          dark ? ": " : "", dark ? dark : "");
   static const char *const factors[][2] = {
       {"distance", "distance"}, {"n_dot_l", "N·L"}, {"falloff", "falloff"}, {"cone", "cone"}, {"shadow", "shadow"}};
-  for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) add_factor(out, light, factors[i][0], factors[i][1]);
+  for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
+    add_factor(out, light, factors[i][0], factors[i][1]);
+    if (i == 1) g_string_append_c(out, '\n');  // so that it fits the window's panel
+  }
   g_string_append_c(out, '\n');
   if (value_get(light, "d") && !dark) {
     Vec3 fresnel = vector_in(light, "f");

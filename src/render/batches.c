@@ -21,8 +21,7 @@ static Batch batch_for(const Frame *frame, const Item *item, bool for_shadow) {
 static uint64_t key_of(const Frame *frame, const Batch *batch, bool for_shadow) {
   uint64_t key = hash_word(batch->mesh->resource.serial, (uint64_t)(batch->mirrored | batch->culls_backs << 1));
   if (for_shadow && !look_lets_light_through(batch->look)) return key;
-  return hash_word(key ^ batch->look->kind,
-                   (uint64_t)look_page(frame, batch->look));
+  return hash_word(key ^ batch->look->kind, (uint64_t)look_page(frame, batch->look));
 }
 
 // Gives each item its batch, and counts the batches' instances.

@@ -73,7 +73,9 @@ static size_t block_bytes(const Frame *frame) { return (size_t)frame->renderer->
 // Either is a multiple of every driver's alignment.
 static size_t page_stride(const Frame *frame) { return frame->draws_by_material ? 256 : block_bytes(frame); }
 
-static int rows_per_page(const Frame *frame) { return frame->draws_by_material ? 1 : (int)(block_bytes(frame) / sizeof(MaterialRow)); }
+static int rows_per_page(const Frame *frame) {
+  return frame->draws_by_material ? 1 : (int)(block_bytes(frame) / sizeof(MaterialRow));
+}
 
 int look_page(const Frame *frame, const Look *look) { return look->row / rows_per_page(frame); }
 
@@ -83,7 +85,8 @@ int look_row_on_page(const Frame *frame, const Look *look) { return look->row % 
 static int add_row(GArray *rows, GHashTable *numbers, const Material *material) {
   MaterialRow row = row_of(material);
   void *key = GSIZE_TO_POINTER(hash_bytes(0, &row, sizeof row));
-  if (!g_hash_table_contains(numbers, key)) g_hash_table_insert(numbers, key, GUINT_TO_POINTER(g_array_append_val(rows, row)->len));
+  if (!g_hash_table_contains(numbers, key))
+    g_hash_table_insert(numbers, key, GUINT_TO_POINTER(g_array_append_val(rows, row)->len));
   return GPOINTER_TO_INT(g_hash_table_lookup(numbers, key)) - 1;
 }
 
@@ -92,7 +95,8 @@ static void upload_table(const Frame *frame, const GArray *rows) {
   size_t size = last_page + rows->len % per_page * sizeof(MaterialRow);
   g_autofree char *pages = g_malloc0(size + 1);
   for (size_t i = 0; i < rows->len; i++)
-    memcpy(pages + i / per_page * page_stride(frame) + i % per_page * sizeof(MaterialRow), &g_array_index(rows, MaterialRow, i), sizeof(MaterialRow));
+    memcpy(pages + i / per_page * page_stride(frame) + i % per_page * sizeof(MaterialRow),
+           &g_array_index(rows, MaterialRow, i), sizeof(MaterialRow));
   buffer_fill(&frame->renderer->materials, pages, size, last_page + block_bytes(frame));
 }
 
@@ -205,5 +209,6 @@ GLuint look_bind(const Frame *frame, const Look *look, const LookUse *use, Error
 
 void look_bind_row(const Frame *frame, const Look *look) {
   GLintptr start = look_page(frame, look) * (GLintptr)page_stride(frame);
-  glBindBufferRange(GL_UNIFORM_BUFFER, BLOCK_MATERIALS, frame->renderer->materials.name, start, (GLsizeiptr)block_bytes(frame));
+  glBindBufferRange(GL_UNIFORM_BUFFER, BLOCK_MATERIALS, frame->renderer->materials.name, start,
+                    (GLsizeiptr)block_bytes(frame));
 }

@@ -47,9 +47,11 @@ static Bounds outline_of(const Overlay *overlay, const Node *root) {
   for (const Node *node = root; node; node = node_next(node, root)) {
     const Mesh *mesh = node->role == NODE_OBJECT ? ((const Object *)node)->mesh : NULL;
     if (!mesh) continue;
-    Affine world = node_world(node), size = object_mesh_transform((const Object *)node), place = affine_multiply(&world, &size);
+    Affine world = node_world(node), size = object_mesh_transform((const Object *)node),
+           place = affine_multiply(&world, &size);
     for (size_t v = 0; v < mesh->vertex_count; v += 1 + mesh->vertex_count / MOST_VERTICES)
-      outline = bounds_add(outline, viewpoint_project(&overlay->view, affine_point(&place, mesh_position(mesh, v))));
+      outline =
+          bounds_add(outline, viewpoint_project(&overlay->view, affine_point(&place, mesh_position(mesh, v))));
   }
   return outline;
 }
@@ -57,8 +59,10 @@ static Bounds outline_of(const Overlay *overlay, const Node *root) {
 // Under its outline; or, for a group or a floor that runs out of the picture, under its position.
 static void paint_label(const Overlay *overlay, const Object *object) {
   Bounds outline = outline_of(overlay, &object->node);
-  bool has_outline = !bounds_is_empty(outline) && outline.min.z > 0 && outline.max.y < overlay->view.height - overlay->text_size / 2.0;
-  Vec3 foot = has_outline ? v3(bounds_centre(outline).x, outline.max.y, outline.min.z) : viewpoint_project(&overlay->view, node_world(&object->node).origin);
+  bool has_outline = !bounds_is_empty(outline) && outline.min.z > 0 &&
+                     outline.max.y < overlay->view.height - overlay->text_size / 2.0;
+  Vec3 foot = has_outline ? v3(bounds_centre(outline).x, outline.max.y, outline.min.z)
+                          : viewpoint_project(&overlay->view, node_world(&object->node).origin);
   if (!is_near_picture(overlay, foot)) return;
   int size = MAX(10, overlay->text_size * 4 / 5);
   paint_plate(overlay, object->label, (int)foot.x - (text_width(object->label, size) + size * 3 / 4) / 2,
@@ -83,13 +87,13 @@ double overlay_sky_radius(const Viewpoint *view, Vec3 focus) {
 }
 
 Vec3 overlay_marker_place(const Viewpoint *view, const PlacedLight *placed, Vec3 focus) {
-  return light_is_distant(placed->light) ? v3_step(focus, placed->direction, -overlay_sky_radius(view, focus)) : placed->position;
+  return light_is_distant(placed->light) ? v3_step(focus, placed->direction, -overlay_sky_radius(view, focus))
+                                         : placed->position;
 }
 static void paint_marker(const Overlay *overlay, const PlacedLight *placed, Vec3 focus) {
   const Viewpoint *view = &overlay->view;
   bool distant = light_is_distant(placed->light);
-  Vec3 place = overlay_marker_place(view, placed, focus),
-       pixel = viewpoint_project(view, place);
+  Vec3 place = overlay_marker_place(view, placed, focus), pixel = viewpoint_project(view, place);
   if (!is_near_picture(overlay, pixel)) return;
   double unit = overlay->text_size / 10.0, length = 0.25 * view->half_height * (view->orthographic ? 1 : pixel.z);
   Affine aim = affine_looking(place, placed->direction, view->frame.axis[2]);

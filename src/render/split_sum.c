@@ -47,7 +47,8 @@ GLuint split_sum_texture(void) {
   float corners[CELLS + 1][CELLS + 1][2];
   for (int row = 0; row <= CELLS; row++)
     for (int column = 0; column <= CELLS; column++)
-      split_sum_integrate(greater(pow((double)column / CELLS, 2), 1e-4), greater((double)row / CELLS, 0.01), corners[row][column]);
+      split_sum_integrate(greater(pow((double)column / CELLS, 2), 1e-4), greater((double)row / CELLS, 0.01),
+                          corners[row][column]);
   float table[2][CELLS][CELLS][4];
   for (int i = 0; i < CELLS * CELLS * 4; i++) {
     int corner = i % 4, column = i / 4 % CELLS, row = i / 4 / CELLS;

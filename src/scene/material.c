@@ -240,7 +240,8 @@ static bool parse_material(const Field *field, const Value *value, Thing *thing,
   Scene *scene = thing->owner;
   Material *shared = value_thing(value, "material");
   Origin own = *origin;
-  if (origin->layer == LAYER_PIN) own.number = LIMIT_OBJECTS + thing->number;  // so that the script's keep their numbers
+  if (origin->layer == LAYER_PIN)
+    own.number = LIMIT_OBJECTS + thing->number;  // so that the script's keep their numbers
   *(Material **)slot = shared ? resource_ref(shared) : scene->importer->material(scene, value, NULL, &own, error);
   return *(Material **)slot != NULL;
 }

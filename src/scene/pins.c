@@ -55,7 +55,8 @@ Thing *scene_find_thing(const Scene *scene, const char *name) {
   const char *mark = strchr(name, '#');
   for (guint i = 0; i < things->len; i++) {
     Thing *thing = things->pdata[i];
-    bool numbered = mark && g_str_has_prefix(name, thing->type->family) && g_ascii_strtoll(mark + 1, NULL, 10) == thing->number;
+    bool numbered =
+        mark && g_str_has_prefix(name, thing->type->family) && g_ascii_strtoll(mark + 1, NULL, 10) == thing->number;
     if (numbered || g_strcmp0(thing_name(thing), name) == 0) return thing;
   }
   return NULL;

@@ -109,7 +109,8 @@ uint64_t scene_fingerprint(const Scene *scene) {
   }
   for (guint i = 0; i < scene->captions->len; i++) {
     const Caption *caption = &g_array_index(scene->captions, Caption, i);
-    hash = hash_bytes(hash_word(hash, (uint64_t)caption->x << 32 ^ (uint32_t)caption->y), caption->text, strlen(caption->text));
+    hash = hash_bytes(hash_word(hash, (uint64_t)caption->x << 32 ^ (uint32_t)caption->y), caption->text,
+                      strlen(caption->text));
   }
   return hash;
 }

@@ -35,7 +35,7 @@ struct Scene {
   GArray *captions;     // of Caption
   GPtrArray *warnings;  // of strings
   double time;
-  
+
   int objects_made, ids_given, lights_made, materials_made;
 
   Pins *pins;

@@ -37,14 +37,16 @@ static void frame_selection(Engine *engine) {
   if (bounds_is_empty(bounds)) return;
   g_auto(Arena) arena = {0};
   Value fields = camera_fields_framing(scene->camera, scene->settings->size, bounds, &arena);
-  for (size_t i = 0; i < fields.count; i++) edits_pin_value(engine, engine->camera, "camera", fields.items[i].key, &fields.items[i]);
+  for (size_t i = 0; i < fields.count; i++)
+    edits_pin_value(engine, engine->camera, "camera", fields.items[i].key, &fields.items[i]);
 }
 
 static void reset(Engine *engine) {
   g_ptr_array_set_size(engine->camera, 0);
   if (edits_touch_thing(engine, &engine_scene(engine)->camera->node.thing)) edits_begin_gesture(engine, 0);
   for (guint i = engine->edits->len; i-- > 0;)
-    if (g_str_has_prefix(((Pin *)engine->edits->pdata[i])->name, "camera.")) g_ptr_array_remove_index(engine->edits, i);
+    if (g_str_has_prefix(((Pin *)engine->edits->pdata[i])->name, "camera."))
+      g_ptr_array_remove_index(engine->edits, i);
   engine->needs_load = true;
 }
 
@@ -52,8 +54,11 @@ void camera_obey(Engine *engine, const Order *order) {
   const Camera *camera = engine_scene(engine)->camera;
   Viewpoint view = camera_viewpoint(camera, engine_scene(engine)->settings->size);
   Vec3 position = camera->node.position, target = camera->target;
-  double distance = v3_distance(position, target), height = 2 * view.half_height * (view.orthographic ? 1 : distance);
-  Vec3 shift = affine_vector(&view.frame, order->kind == ORDER_PAN ? v3(-order->x * height, order->y * height, 0) : v3_scale(v3(order->x, order->y, order->z), distance));
+  double distance = v3_distance(position, target),
+         height = 2 * view.half_height * (view.orthographic ? 1 : distance);
+  Vec3 shift =
+      affine_vector(&view.frame, order->kind == ORDER_PAN ? v3(-order->x * height, order->y * height, 0)
+                                                          : v3_scale(v3(order->x, order->y, order->z), distance));
   Value zoomed = value_number(camera->ortho_height * order->x);
   switch (order->kind) {
     case ORDER_ORBIT: move_to(engine, v3_add(target, turned(camera, -order->x, order->y)), target); break;
@@ -75,7 +80,8 @@ static Vec3 sky_direction(const Viewpoint *view, Vec3 focus, Vec3 pixel, Vec3 to
   double radius = overlay_sky_radius(view, focus);
   pixel.z = viewpoint_project(view, v3_step(focus, to_light, radius)).z;
   Vec3 on_sky = v3_scale(frame_vector(&view->frame, v3_sub(viewpoint_unproject(view, pixel), focus)), 1 / radius);
-  on_sky.z = copysign(sqrt(greater(1 - on_sky.x * on_sky.x - on_sky.y * on_sky.y, 1e-6)), v3_dot(to_light, view->frame.axis[2]));
+  on_sky.z = copysign(sqrt(greater(1 - on_sky.x * on_sky.x - on_sky.y * on_sky.y, 1e-6)),
+                      v3_dot(to_light, view->frame.axis[2]));
   return v3_normalize(affine_vector(&view->frame, on_sky));
 }
 
@@ -85,10 +91,12 @@ void camera_drag_light(Engine *engine, const Order *order) {
   if (!thing || !g_str_equal(thing->type->family, "light")) return;
   const Light *light = (const Light *)thing;
   Viewpoint view = camera_viewpoint(scene->camera, scene->settings->size);
-  Affine world = node_world(&light->node), parent = node_parent_world(&light->node), from_world = affine_inverse(&parent);
+  Affine world = node_world(&light->node), parent = node_parent_world(&light->node),
+         from_world = affine_inverse(&parent);
   Vec3 pixel = v3(order->x * view.width, order->y * view.height, viewpoint_project(&view, world.origin).z);
   Vec3 to_light = sky_direction(&view, scene->camera->target, pixel, v3_scale(light_direction(light, &world), -1));
-  Vec3 local = light_is_distant(light) ? v3_normalize(affine_vector(&from_world, to_light)) : affine_point(&from_world, viewpoint_unproject(&view, pixel));
+  Vec3 local = light_is_distant(light) ? v3_normalize(affine_vector(&from_world, to_light))
+                                       : affine_point(&from_world, viewpoint_unproject(&view, pixel));
   g_auto(Arena) arena = {0};
   g_autofree char *name = edits_name_for(scene, thing);
   Value place = tidy(local, light_is_distant(light) ? 100 : 100 * pixel.z, &arena);

@@ -13,7 +13,8 @@ static void send_text(Window *window, const Control *control, const char *text) 
 // A drag gives no more digits than it can mean, so that saved files stay readable. What was typed is kept whole.
 static double tidy(const Control *control, double number, double before) {
   bool ranged = control->range.min != 0 || control->range.max != 0;
-  if (ranged) number = clamp(number, control->range.min + (control->range.above_min ? 1e-4 : 0), control->range.max);
+  if (ranged)
+    number = clamp(number, control->range.min + (control->range.above_min ? 1e-4 : 0), control->range.max);
   if (control->step > 0) {
     number = control->step_origin + control->step * round((number - control->step_origin) / control->step);
     if (ranged && number > control->range.max + 1e-9 * control->step) number -= control->step;
@@ -21,15 +22,22 @@ static double tidy(const Control *control, double number, double before) {
     return number;
   }
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, control->step > 0 ? "%.12g" : fabs(number) >= 10 ? "%.2f" : "%.3g", number), NULL);
+  return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits,
+                                        control->step > 0    ? "%.12g"
+                                        : fabs(number) >= 10 ? "%.2f"
+                                                             : "%.3g",
+                                        number),
+                        NULL);
 }
 
 static void send_numbers(Window *window, const Control *control, double *numbers, const double *before, int count) {
   g_auto(Arena) arena = {0};
   for (int i = 0; i < count; i++) numbers[i] = tidy(control, numbers[i], before[i]);
   Value value = count == 1 ? value_number(numbers[0]) : value_numbers(&arena, numbers, (size_t)count);
-  g_autofree char *text = control->is_hex ? g_strdup_printf("#%02x%02x%02x", srgb_nearest_code((float)numbers[0]), srgb_nearest_code((float)numbers[1]), srgb_nearest_code((float)numbers[2]))
-                                          : value_to_text(&value, NOTATION_OPTION);
+  g_autofree char *text =
+      control->is_hex ? g_strdup_printf("#%02x%02x%02x", srgb_nearest_code((float)numbers[0]),
+                                        srgb_nearest_code((float)numbers[1]), srgb_nearest_code((float)numbers[2]))
+                      : value_to_text(&value, NOTATION_OPTION);
   g_free(window->pending_pin);
   window->pending_pin = g_strdup(control->pin);
   memcpy(window->pending_numbers, numbers, sizeof window->pending_numbers);
@@ -40,10 +48,14 @@ static bool edit_numbers(const Control *control, double *numbers, int count) {
   Range range = control->range;
   const char *format = control->step >= 1 ? "%.0f" : "%.4g";
   if (count == 1 && range.max > range.min && range.max - range.min < WIDEST_SLIDER)
-    return ui_slider(numbers, range.min, range.max, format, range.min >= 0 && range.max >= 1000 && range.max >= 500 * range.min);
+    return ui_slider(numbers, range.min, range.max, format,
+                     range.min >= 0 && range.max >= 1000 && range.max >= 500 * range.min);
   double size = v3_largest(v3_abs(v3(numbers[0], numbers[1], numbers[2])));
   bool is_angle = strstr(control->pin, ".rotation") || strstr(control->pin, ".azimuth");
-  return ui_drag(numbers, count, is_angle ? 0.5 : greater(control->step / 8, 0.005 * (count == 1 ? greater(size, 0.5) : clamp(size, 1, 10))), range.min, range.max, format);
+  return ui_drag(
+      numbers, count,
+      is_angle ? 0.5 : greater(control->step / 8, 0.005 * (count == 1 ? greater(size, 0.5) : clamp(size, 1, 10))),
+      range.min, range.max, format);
 }
 
 // The swatch picks a hue in sRGB; the numbers are linear, and may pass 1.
@@ -59,12 +71,14 @@ static bool edit_color(const Control *control, double *numbers, float width) {
 }
 
 static void draw_numeric(Window *window, const Control *control, float width) {
-  bool is_pending = g_strcmp0(window->pending_pin, control->pin) == 0 && window->snapshot->orders_done < window->pending_order;
+  bool is_pending =
+      g_strcmp0(window->pending_pin, control->pin) == 0 && window->snapshot->orders_done < window->pending_order;
   double before[4], numbers[4];
   memcpy(before, is_pending ? window->pending_numbers : control->numbers, sizeof before);
   memcpy(numbers, before, sizeof before);
   bool is_color = control->kind == CONTROL_COLOR;
-  if (is_color ? edit_color(control, numbers, width) : edit_numbers(control, numbers, control->count)) send_numbers(window, control, numbers, before, is_color ? 3 : control->count);
+  if (is_color ? edit_color(control, numbers, width) : edit_numbers(control, numbers, control->count))
+    send_numbers(window, control, numbers, before, is_color ? 3 : control->count);
 }
 
 static void draw_widget(Window *window, const Control *control, float width) {
@@ -75,7 +89,8 @@ static void draw_widget(Window *window, const Control *control, float width) {
   ui_next_width(width);
   if (control->kind == CONTROL_FIXED) ui_label(control->text, UI_DIM);
   if (control->kind == CONTROL_NUMBERS || control->kind == CONTROL_COLOR) draw_numeric(window, control, width);
-  if (control->kind == CONTROL_SWITCH && ui_checkbox("##switch", &on)) send_text(window, control, on ? "true" : "false");
+  if (control->kind == CONTROL_SWITCH && ui_checkbox("##switch", &on))
+    send_text(window, control, on ? "true" : "false");
   if (control->kind == CONTROL_CHOICE) chosen = ui_combo(control->text, control->choices);
   if (chosen >= 0) send_text(window, control, control->choices[chosen]);
   if (control->kind == CONTROL_TEXT && ui_input(text, sizeof text, "none", false)) send_text(window, control, text);
@@ -102,5 +117,6 @@ static void draw_control(Window *window, const Control *control) {
 }
 
 void controls_draw(Window *window, const Section *section) {
-  for (guint i = 0; i < section->controls->len; i++) draw_control(window, &g_array_index(section->controls, Control, i));
+  for (guint i = 0; i < section->controls->len; i++)
+    draw_control(window, &g_array_index(section->controls, Control, i));
 }

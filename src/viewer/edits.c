@@ -1,4 +1,5 @@
-// An edit is a pin, so it survives reloads, and --set can say it. Undo puts the earlier pins back and runs the script again.
+// An edit is a pin, so it survives reloads, and --set can say it. Undo puts the earlier pins back and runs the
+// script again.
 #include "base/json5.h"
 #include "base/limits.h"
 #include "base/value_text.h"
@@ -10,7 +11,8 @@ Pins *edits_all_pins(const Engine *engine) {
   Pins *pins = pins_copy(engine->given);
   const Pins *later[] = {engine->edits, engine->camera};
   for (size_t list = 0; list < G_N_ELEMENTS(later); list++)
-    for (guint i = 0; i < later[list]->len; i++) pins_set(pins, ((Pin *)later[list]->pdata[i])->name, ((Pin *)later[list]->pdata[i])->text)->lenient = true;
+    for (guint i = 0; i < later[list]->len; i++)
+      pins_set(pins, ((Pin *)later[list]->pdata[i])->name, ((Pin *)later[list]->pdata[i])->text)->lenient = true;
   return pins;
 }
 
@@ -32,15 +34,19 @@ bool edits_touch_thing(const Engine *engine, const Thing *thing) {
 static void note_baseline(Engine *engine, const Thing *thing) {
   const char *path = thing->type == &material_type ? ((const Material *)thing)->path : NULL;
   Error unreadable;  // saving will say so
-  if (path && !edits_touch_thing(engine, thing)) g_hash_table_insert(engine->baselines, g_strdup(path), json5_read_file(path, LIMIT_MATERIAL_BYTES, &unreadable));
+  if (path && !edits_touch_thing(engine, thing))
+    g_hash_table_insert(engine->baselines, g_strdup(path),
+                        json5_read_file(path, LIMIT_MATERIAL_BYTES, &unreadable));
 }
 
 // Of two twins or aims, the one edited last holds.
 static void drop_rivals(Pins *pins, const char *name, const Field *field) {
-  static const char *const rivals[][2] = {{"diffuse", "base_color"}, {"shininess", "roughness"}, {"direction", "to_light"}, {"direction", "target"}};
+  static const char *const rivals[][2] = {
+      {"diffuse", "base_color"}, {"shininess", "roughness"}, {"direction", "to_light"}, {"direction", "target"}};
   for (size_t i = 0; pins && i < 2 * G_N_ELEMENTS(rivals); i++) {
     if (!g_str_equal(field->name, rivals[i / 2][i % 2]) || !g_str_has_suffix(name, field->name)) continue;
-    g_autofree char *rival = g_strdup_printf("%.*s%s", (int)(strlen(name) - strlen(field->name)), name, rivals[i / 2][1 - i % 2]);
+    g_autofree char *rival =
+        g_strdup_printf("%.*s%s", (int)(strlen(name) - strlen(field->name)), name, rivals[i / 2][1 - i % 2]);
     pins_remove(pins, rival);
   }
 }

@@ -17,12 +17,15 @@ static void append_lua(GString *out, const char *before, Value value, const char
   g_string_append(out, after);
 }
 
-static void append_assignment(GString *out, const Pin *pin, const Thing *thing, const Field *field, const char *detail, Arena *arena) {
+static void append_assignment(GString *out, const Pin *pin, const Thing *thing, const Field *field,
+                              const char *detail, Arena *arena) {
   size_t owner_length = strlen(pin->name) - strlen(field->name) - (detail[0] ? strlen(detail) + 2 : 1);
   if (thing->number) append_lua(out, "ml.find(", value_string(arena_text(arena, pin->name, owner_length)), ")");
   if (!thing->number) g_string_append_printf(out, "ml.%s()", thing->type->name);
   g_string_append_printf(out, ".%s%s%s", field->name, detail[0] ? "." : "", detail);
-  append_lua(out, " = ", detail[0] ? value_from_option(arena, pin->text) : field_value_from_option(field, pin->text, arena), "\n");
+  append_lua(out, " = ",
+             detail[0] ? value_from_option(arena, pin->text) : field_value_from_option(field, pin->text, arena),
+             "\n");
 }
 
 static void append_edit(GString *out, const Scene *scene, const GPtrArray *things, const Pin *pin, Arena *arena) {

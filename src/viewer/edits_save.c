@@ -25,8 +25,10 @@ static void put_field(const Material *material, int row, const char *file, Arena
   if (!value_get(changes, field->name)) value_put(arena, changes, field->name, value);
 }
 
-// The edited fields; and, so that the picture stays as it is, a twin or a shading that followed from them and is in use.
-static Value gather_changes(const Engine *engine, const Material *material, const char *file, Arena *arena, GPtrArray *pin_names) {
+// The edited fields; and, so that the picture stays as it is, a twin or a shading that followed from them and is in
+// use.
+static Value gather_changes(const Engine *engine, const Material *material, const char *file, Arena *arena,
+                            GPtrArray *pin_names) {
   Value changes = value_table(), uniforms = value_table();
   bool physical = shading_is_physical((Shading)material->shading) || material->shading == SHADING_UNLIT;
   for (guint i = 0; i < engine->edits->len; i++) {
@@ -36,11 +38,15 @@ static Value gather_changes(const Engine *engine, const Material *material, cons
     if (!field) continue;
     int row = (int)(field - material_type.fields);
     g_ptr_array_add(pin_names, g_strdup(pin->name));
-    if (row == MATERIAL_UNIFORMS && detail[0]) value_put(arena, &uniforms, arena_string(arena, detail), value_from_option(arena, pin->text));
+    if (row == MATERIAL_UNIFORMS && detail[0])
+      value_put(arena, &uniforms, arena_string(arena, detail), value_from_option(arena, pin->text));
     if (row != MATERIAL_UNIFORMS) put_field(material, row, file, arena, &changes);
-    if (row == MATERIAL_DIFFUSE || row == MATERIAL_BASE_COLOR) put_field(material, physical ? MATERIAL_BASE_COLOR : MATERIAL_DIFFUSE, file, arena, &changes);
-    if (row == MATERIAL_SHININESS || row == MATERIAL_ROUGHNESS) put_field(material, physical ? MATERIAL_ROUGHNESS : MATERIAL_SHININESS, file, arena, &changes);
-    if (row == MATERIAL_METALLIC && material->has_physical_twin) put_field(material, MATERIAL_SHADING, file, arena, &changes);
+    if (row == MATERIAL_DIFFUSE || row == MATERIAL_BASE_COLOR)
+      put_field(material, physical ? MATERIAL_BASE_COLOR : MATERIAL_DIFFUSE, file, arena, &changes);
+    if (row == MATERIAL_SHININESS || row == MATERIAL_ROUGHNESS)
+      put_field(material, physical ? MATERIAL_ROUGHNESS : MATERIAL_SHININESS, file, arena, &changes);
+    if (row == MATERIAL_METALLIC && material->has_physical_twin)
+      put_field(material, MATERIAL_SHADING, file, arena, &changes);
   }
   if (uniforms.count) value_put(arena, &changes, "uniforms", uniforms);
   return changes;
@@ -67,8 +73,10 @@ static void say_outcome(Engine *engine, const Value *changes, const char *path) 
 }
 
 static bool save(Engine *engine, const Material *material, bool as_local_copy, Error *error) {
-  if (!material || !material->path) return fail(error, "Select a material that came from a file; Copy as Lua carries other edits.");
-  if (!as_local_copy && preset_is_installed(material->path)) return fail(error, "This preset belongs to the installation; save a local copy instead.");
+  if (!material || !material->path)
+    return fail(error, "Select a material that came from a file; Copy as Lua carries other edits.");
+  if (!as_local_copy && preset_is_installed(material->path))
+    return fail(error, "This preset belongs to the installation; save a local copy instead.");
   g_autofree char *from = g_strdup(material->path);
   g_autofree char *to = as_local_copy ? local_copy_path(engine, material) : g_strdup(from);
   if (as_local_copy && file_stamp(to)) return fail(error, "'%s' exists already.", to);

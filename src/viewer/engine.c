@@ -2,7 +2,13 @@
 #include "import/importer.h"
 #include "viewer/engine_state.h"
 
-enum { WINDOW_TIMEOUT = 5, SETTLE_MICROSECONDS = 250000, FRAME_MICROSECONDS = 16000, STOP_MICROSECONDS = 1500000, MOST_REPLIES = 2000 };
+enum {
+  WINDOW_TIMEOUT = 5,
+  SETTLE_MICROSECONDS = 250000,
+  FRAME_MICROSECONDS = 16000,
+  STOP_MICROSECONDS = 1500000,
+  MOST_REPLIES = 2000
+};
 #define LONGEST_STEP 0.5
 
 static void order_free(void *item) {
@@ -52,7 +58,9 @@ static void print_line(void *user, const char *line, size_t length) {
   if (g_async_queue_length(engine->replies) < MOST_REPLIES) engine_reply(engine, (Reply){REPLY_CONSOLE, shown});
 }
 
-static bool key_is_down(void *user, const char *key) { return g_hash_table_contains(((Engine *)user)->held_keys, key); }
+static bool key_is_down(void *user, const char *key) {
+  return g_hash_table_contains(((Engine *)user)->held_keys, key);
+}
 
 static bool is_stopping(Engine *engine) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
@@ -80,7 +88,8 @@ void engine_halt(Engine *engine, const Error *error) {
 
 static void take_moved_params(Engine *engine) {
   Pins *moved = engine->session->moved_params;
-  for (guint i = 0; i < moved->len; i++) pins_set(engine->edits, ((Pin *)moved->pdata[i])->name, ((Pin *)moved->pdata[i])->text)->lenient = true;
+  for (guint i = 0; i < moved->len; i++)
+    pins_set(engine->edits, ((Pin *)moved->pdata[i])->name, ((Pin *)moved->pdata[i])->text)->lenient = true;
   engine->needs_load |= moved->len > 0;
   g_ptr_array_set_size(moved, 0);
 }
@@ -110,8 +119,10 @@ void engine_load(Engine *engine) {
   engine->halted = false;
   engine->clock = g_get_monotonic_time();
   engine_touch(engine);
-  if (!engine->wanted_size[0]) memcpy(engine->wanted_size, engine_scene(engine)->settings->size, sizeof engine->wanted_size);
-  if (!(is_first ? script_step_to(script, engine->time, &error) : script_update(script, engine->time, 0, &error)) || !pins_check_used(engine_scene(engine), &error))
+  if (!engine->wanted_size[0])
+    memcpy(engine->wanted_size, engine_scene(engine)->settings->size, sizeof engine->wanted_size);
+  if (!(is_first ? script_step_to(script, engine->time, &error) : script_update(script, engine->time, 0, &error)) ||
+      !pins_check_used(engine_scene(engine), &error))
     engine_halt(engine, &error);
 }
 
@@ -130,7 +141,7 @@ static void follow_files(Engine *engine) {
 }
 
 static bool has_timed_shader(const Scene *scene) {
-  EACH(Material, material, scene->materials) {
+  EACH (Material, material, scene->materials) {
     if (material->shader && material->shader->reads_time) return true;
   }
   return false;
@@ -143,11 +154,15 @@ static void advance_clock(Engine *engine) {
   double step = lesser((double)(now - engine->clock) / G_USEC_PER_SEC, LONGEST_STEP);
   engine->clock = now;
   bool timed = scene && has_timed_shader(scene);
-  if (!scene || engine->paused || engine->halted || !engine->picture || !(timed || script_defines(engine->session->script, "update"))) return;
+  if (!scene || engine->paused || engine->halted || !engine->picture ||
+      !(timed || script_defines(engine->session->script, "update")))
+    return;
   engine->time += step;
   engine_update(engine, step);
   // An ml.update that changed nothing needs no picture.
-  if (!engine->halted && !engine->draw_error.message[0] && (timed || scene_fingerprint(scene) != engine->drawn_fingerprint)) engine->needs_picture = true;
+  if (!engine->halted && !engine->draw_error.message[0] &&
+      (timed || scene_fingerprint(scene) != engine->drawn_fingerprint))
+    engine->needs_picture = true;
 }
 
 static void set_busy(Engine *engine, bool busy) {
@@ -192,7 +207,8 @@ static void work(Engine *engine) {
     bool draws = engine->needs_picture && !engine->needs_load && engine_scene(engine) && engine->view_size[0];
     (draws ? engine_draw : engine_refine)(engine);
     if (engine->has_news) publish(engine);
-    if (engine->settled < engine->touched && g_get_monotonic_time() - engine->touched > SETTLE_MICROSECONDS) engine_settle(engine);
+    if (engine->settled < engine->touched && g_get_monotonic_time() - engine->touched > SETTLE_MICROSECONDS)
+      engine_settle(engine);
     waits = !(engine_next_thumbnail(engine) || draws || engine->has_news);
   }
 }
@@ -227,11 +243,23 @@ static GPtrArray *stack_of_pins(void) { return g_ptr_array_new_with_free_func((G
 
 Engine *engine_start(const Options *options, void (*wake)(void), Error *error) {
   Engine *engine = g_new(Engine, 1);
-  *engine = (Engine){g_async_queue_new_full(order_free), g_async_queue_new_full(reply_free), wake, .options = options,
-                     .scene_word = g_strdup(options_operand(options, 0)), .held_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                     .given = pins_copy(options->pins), .edits = pins_new(), .camera = pins_new(), .undo = stack_of_pins(), .redo = stack_of_pins(),
+  *engine = (Engine){g_async_queue_new_full(order_free),
+                     g_async_queue_new_full(reply_free),
+                     wake,
+                     .options = options,
+                     .scene_word = g_strdup(options_operand(options, 0)),
+                     .held_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                     .given = pins_copy(options->pins),
+                     .edits = pins_new(),
+                     .camera = pins_new(),
+                     .undo = stack_of_pins(),
+                     .redo = stack_of_pins(),
                      .baselines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, resource_unref),
-                     .time = options->time, .needs_load = true, .pixel_scale = 1, .drafts = true, .resolution = 1};
+                     .time = options->time,
+                     .needs_load = true,
+                     .pixel_scale = 1,
+                     .drafts = true,
+                     .resolution = 1};
   engine->thread = g_thread_new("engine", run, engine);
   g_mutex_lock(&engine->lock);
   while (!engine->started) g_cond_wait(&engine->changed, &engine->lock);

@@ -1,17 +1,18 @@
 // The window has two threads. The engine's runs Lua and renders; the other draws the panel and the engine's latest
-// picture. They share no scene, only orders one way and snapshots the other, so no script or load can hang the window.
+// picture. They share no scene, only orders one way and snapshots the other, so no script or load can hang the
+// window.
 #pragma once
 
 #include "jobs/options.h"
 #include "viewer/snapshot.h"
 
 typedef enum OrderKind {
-  ORDER_RESIZE,      // x, y: the view in the screen's pixels; z: how many of those make a script's pixel
-  ORDER_KEY,         // name; x: 1 to offer it to ml.keypressed; y: the modifiers, for the reply
-  ORDER_KEY_UP,      // name
-  ORDER_EDIT,        // name, text
-  ORDER_REVERT,      // name
-  ORDER_CYCLE,       // name: a field of the settings; x: steps through its choices, or is added to it
+  ORDER_RESIZE,  // x, y: the view in the screen's pixels; z: how many of those make a script's pixel
+  ORDER_KEY,     // name; x: 1 to offer it to ml.keypressed; y: the modifiers, for the reply
+  ORDER_KEY_UP,  // name
+  ORDER_EDIT,    // name, text
+  ORDER_REVERT,  // name
+  ORDER_CYCLE,   // name: a field of the settings; x: steps through its choices, or is added to it
   ORDER_UNDO,
   ORDER_REDO,
   ORDER_SELECT,      // name: an address
@@ -36,7 +37,7 @@ typedef enum OrderKind {
   ORDER_EVALUATE,  // text
   ORDER_THUMBNAILS,
   ORDER_TOGGLE_DRAFTS,
-  
+
 } OrderKind;
 
 typedef struct Order {

@@ -5,7 +5,10 @@
 #include "render/probe.h"
 #include "viewer/engine_state.h"
 
-Thing *engine_selected(const Engine *engine) { return engine->selection && engine_scene(engine) ? scene_find_thing(engine_scene(engine), engine->selection) : NULL; }
+Thing *engine_selected(const Engine *engine) {
+  return engine->selection && engine_scene(engine) ? scene_find_thing(engine_scene(engine), engine->selection)
+                                                   : NULL;
+}
 
 static Object *selected_object(const Engine *engine) {
   Thing *thing = engine_selected(engine);
@@ -15,7 +18,8 @@ static Object *selected_object(const Engine *engine) {
 // A preview is there for its material, so that shows from the start.
 Material *engine_selected_material(const Engine *engine) {
   Thing *thing = engine_selected(engine);
-  if (!thing && engine_scene(engine) && engine->session->subject.kind == SUBJECT_MATERIAL) thing = scene_find_thing(engine_scene(engine), "material");
+  if (!thing && engine_scene(engine) && engine->session->subject.kind == SUBJECT_MATERIAL)
+    thing = scene_find_thing(engine_scene(engine), "material");
   if (selected_object(engine)) return object_material(selected_object(engine));
   return thing && thing->type == &material_type ? (Material *)thing : NULL;
 }
@@ -32,7 +36,8 @@ static void resize(Engine *engine, const Order *order) {
   engine->view_size[0] = (int)order->x;
   engine->view_size[1] = (int)order->y;
   engine->pixel_scale = order->z;
-  g_autofree char *size = g_strdup_printf("%.0fx%.0f", greater(order->x / order->z, 1), greater(order->y / order->z, 1));
+  g_autofree char *size =
+      g_strdup_printf("%.0fx%.0f", greater(order->x / order->z, 1), greater(order->y / order->z, 1));
   pins_set(engine->given, "settings.size", size);
   if (engine_scene(engine)) edits_pin(engine, NULL, "settings.size", size);
 }
@@ -43,9 +48,13 @@ static void press_key(Engine *engine, const Order *order) {
   g_hash_table_add(engine->held_keys, g_strdup(order->name));
   if (order->x == 0) return;
   engine_load(engine);  // the key before may have moved a parameter
-  if (engine_scene(engine) && !engine->halted && !script_press_key(engine->session->script, order->name, &claimed, &error)) engine_halt(engine, &error);
+  if (engine_scene(engine) && !engine->halted &&
+      !script_press_key(engine->session->script, order->name, &claimed, &error))
+    engine_halt(engine, &error);
   if (!claimed) engine_reply(engine, (Reply){REPLY_KEY, order->name, .modifiers = (int)order->y});
-  if (engine_scene(engine) && !engine->halted && scene_fingerprint(engine_scene(engine)) != engine->drawn_fingerprint) engine_touch(engine);
+  if (engine_scene(engine) && !engine->halted &&
+      scene_fingerprint(engine_scene(engine)) != engine->drawn_fingerprint)
+    engine_touch(engine);
 }
 
 static void cycle_setting(Engine *engine, const Order *order) {
@@ -53,7 +62,8 @@ static void cycle_setting(Engine *engine, const Order *order) {
   const Field *field = type_find_field(&settings_type, order->name);
   Value value = thing_get(&engine_scene(engine)->settings->thing, field, &arena);
   if (field->type == &field_choice) {
-    int count = (int)g_strv_length((char **)field->choices), at = choice_index(field->choices, value.kind == VALUE_NIL ? "none" : value.string);
+    int count = (int)g_strv_length((char **)field->choices),
+        at = choice_index(field->choices, value.kind == VALUE_NIL ? "none" : value.string);
     value = value_string(field->choices[(at + count + (int)order->x) % count]);
   } else {
     value = value.kind == VALUE_BOOL ? value_bool(!value.boolean) : value_number(value.number + order->x);
@@ -73,7 +83,8 @@ static void pick(Engine *engine, const Order *order) {
   engine->probe_place[0] = clamp(order->x, 0, 0.999999);
   engine->probe_place[1] = clamp(order->y, 0, 0.999999);
   int x = (int)(engine->probe_place[0] * settings->size[0]), y = (int)(engine->probe_place[1] * settings->size[1]);
-  if (!renderer_pick(engine->session->renderer, engine_scene(engine), settings, x, y, &object, &depth, &error)) engine_notice_error(engine, &error);
+  if (!renderer_pick(engine->session->renderer, engine_scene(engine), settings, x, y, &object, &depth, &error))
+    engine_notice_error(engine, &error);
   g_autofree char *address = object ? thing_address(&object->node.thing) : NULL;
   select_address(engine, address);
 }
@@ -101,7 +112,8 @@ static void open_subject(Engine *engine, const char *word) {
   g_free(engine->scene_word);
   engine->scene_word = g_strdup(word);
   for (guint i = engine->given->len; i-- > 0;)
-    if (!g_str_equal(((Pin *)engine->given->pdata[i])->name, "settings.size")) g_ptr_array_remove_index(engine->given, i);
+    if (!g_str_equal(((Pin *)engine->given->pdata[i])->name, "settings.size"))
+      g_ptr_array_remove_index(engine->given, i);
   GPtrArray *lists[] = {engine->edits, engine->camera, engine->undo, engine->redo};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) g_ptr_array_set_size(lists[i], 0);
   select_address(engine, NULL);
@@ -130,7 +142,8 @@ static void open_file(Engine *engine, const Order *order) {
 
 static void evaluate(Engine *engine, const char *line) {
   Error error;
-  if (!script_evaluate(engine->session->script, line, &error)) engine_reply(engine, (Reply){REPLY_CONSOLE, error.message});
+  if (!script_evaluate(engine->session->script, line, &error))
+    engine_reply(engine, (Reply){REPLY_CONSOLE, error.message});
   engine_touch(engine);
 }
 
@@ -169,7 +182,9 @@ void engine_obey(Engine *engine, const Order *order) {
     case ORDER_REDO: edits_step(engine, engine->redo, engine->undo); break;
     case ORDER_RELOAD: engine->needs_load = true; break;
     case ORDER_OPEN: open_file(engine, order); break;
-    case ORDER_THUMBNAILS: engine->thumbnail_names = engine->thumbnail_names ? engine->thumbnail_names : preset_names(false); break;
+    case ORDER_THUMBNAILS:
+      engine->thumbnail_names = engine->thumbnail_names ? engine->thumbnail_names : preset_names(false);
+      break;
     case ORDER_PAUSE:
       engine->paused = !engine->paused;
       engine_touch(engine);

@@ -24,7 +24,8 @@ enum { DRAGGING_MICROSECONDS = 200000 };
 Settings *engine_settings(const Engine *engine, double resolution) {
   Error unreachable;
   Settings *settings = settings_with(engine_scene(engine)->settings, NULL, &unreachable);
-  for (int i = 0; i < 2; i++) settings->size[i] = CLAMP((int)lround(engine->view_size[i] * resolution), 1, LIMIT_IMAGE_SIDE);
+  for (int i = 0; i < 2; i++)
+    settings->size[i] = CLAMP((int)lround(engine->view_size[i] * resolution), 1, LIMIT_IMAGE_SIDE);
   return settings;
 }
 
@@ -53,8 +54,10 @@ static void show(Engine *engine, double resolution, bool is_draft) {
 
 // The estimate falls at once and rises slowly, so one frame that compiled a shader does not blur the next.
 static void learn_speed(Engine *engine) {
-  double seconds = (engine->stats.seconds[PASS_FORWARD] + engine->stats.seconds[PASS_DISPLAY]) / (engine->resolution * engine->resolution);
-  engine->full_seconds = engine->full_seconds > 0 ? lesser(seconds, 1.5 * engine->full_seconds) : lesser(seconds, DRAGGING_SECONDS);
+  double seconds = (engine->stats.seconds[PASS_FORWARD] + engine->stats.seconds[PASS_DISPLAY]) /
+                   (engine->resolution * engine->resolution);
+  engine->full_seconds =
+      engine->full_seconds > 0 ? lesser(seconds, 1.5 * engine->full_seconds) : lesser(seconds, DRAGGING_SECONDS);
 }
 
 static void plot_lobe(Engine *engine);
@@ -62,7 +65,8 @@ static void plot_lobe(Engine *engine);
 // A lone change, such as a save, gets a whole picture. Only a run of them gets drafts.
 void engine_draw(Engine *engine) {
   gint64 now = g_get_monotonic_time();
-  bool in_a_run = engine->drafts && now - engine->drawn < DRAGGING_MICROSECONDS, dragging = now - engine->touched < DRAGGING_MICROSECONDS;
+  bool in_a_run = engine->drafts && now - engine->drawn < DRAGGING_MICROSECONDS,
+       dragging = now - engine->touched < DRAGGING_MICROSECONDS;
   double fitting = sqrt((dragging ? DRAGGING_SECONDS : PLAYING_SECONDS) / greater(engine->full_seconds, 1e-6));
   double resolution = clamp(round(fitting * 8) / 8, dragging ? 0.375 : 0.625, 1);
   if (fabs(fitting - engine->resolution) < 0.11 && resolution < 1) resolution = engine->resolution;
@@ -73,7 +77,8 @@ void engine_draw(Engine *engine) {
 }
 
 void engine_refine(Engine *engine) {
-  if (engine->is_draft && !engine->halted && g_get_monotonic_time() - engine->drawn > DRAGGING_MICROSECONDS) show(engine, 1, false);
+  if (engine->is_draft && !engine->halted && g_get_monotonic_time() - engine->drawn > DRAGGING_MICROSECONDS)
+    show(engine, 1, false);
   if (engine->draw_error.message[0]) engine->is_draft = false;
 }
 
@@ -94,7 +99,8 @@ static void probe(Engine *engine) {
   if (!engine->has_probe) return;
   g_autoptr(Settings) settings = engine_settings(engine, 1);
   Error error;
-  g_autoptr(Document) table = renderer_probe(engine->session->renderer, engine_scene(engine), settings, (int)(engine->probe_place[0] * settings->size[0]),
+  g_autoptr(Document) table = renderer_probe(engine->session->renderer, engine_scene(engine), settings,
+                                             (int)(engine->probe_place[0] * settings->size[0]),
                                              (int)(engine->probe_place[1] * settings->size[1]), &error);
   engine->probe = table ? probe_to_text(&table->root) : error_describe(&error);
 }
@@ -111,15 +117,16 @@ static void plot_lobe(Engine *engine) {
   Error shown_by_the_view;
   engine->lobe_is_stale = false;
   plot->incidence = LOBE_INCIDENCE;
-  plot->known = material && renderer_brdf(engine->session->renderer, engine_scene(engine), material, samples, LOBE_POINTS, &shown_by_the_view) &&
-                renderer_furnace(engine->session->renderer, engine_scene(engine), material, cosine, &plot->furnace, &shown_by_the_view);
+  plot->known = material &&
+                renderer_brdf(engine->session->renderer, engine_scene(engine), material, samples, LOBE_POINTS,
+                              &shown_by_the_view) &&
+                renderer_furnace(engine->session->renderer, engine_scene(engine), material, cosine, &plot->furnace,
+                                 &shown_by_the_view);
   for (int i = 0; plot->known && i < LOBE_POINTS; i++) {
     plot->diffuse[i] = color_luminance(samples[i].diffuse) / cosine;
     plot->whole[i] = plot->diffuse[i] + color_luminance(samples[i].specular) / cosine;
   }
 }
-
-
 
 void engine_settle(Engine *engine) {
   engine->settled = g_get_monotonic_time();
@@ -157,14 +164,16 @@ void engine_screenshot(Engine *engine) {
 }
 
 static Scene *thumbnail_scene(Error *error) {
-  static const char *const pins[][2] = {{"settings.size", "128x128"}, {"settings.tonemap", "neutral"}, {"settings.transparent", "true"},
-                                        {"camera.position", "0,1,7"}, {"camera.fov", "17.5"}, {"environment.map", "studio"}};
+  static const char *const pins[][2] = {{"settings.size", "128x128"},     {"settings.tonemap", "neutral"},
+                                        {"settings.transparent", "true"}, {"camera.position", "0,1,7"},
+                                        {"camera.fov", "17.5"},           {"environment.map", "studio"}};
   g_autoptr(GPtrArray) given = pins_new();
   for (size_t i = 0; i < G_N_ELEMENTS(pins); i++) pins_set(given, pins[i][0], pins[i][1]);
   g_autoptr(Scene) scene = scene_new(NULL, given, &file_importer, NULL, error);
   g_auto(Arena) arena = {0};
   Value ball = value_table(), key = value_from_option(&arena, "{ to_light: [-4, 5, 5], intensity: 1.2 }");
-  bool made = scene && scene_add(scene, &object_types[OBJECT_SPHERE], &ball, &(Origin){0}, error) && scene_add(scene, &light_types[LIGHT_DIRECTIONAL], &key, &(Origin){0}, error);
+  bool made = scene && scene_add(scene, &object_types[OBJECT_SPHERE], &ball, &(Origin){0}, error) &&
+              scene_add(scene, &light_types[LIGHT_DIRECTIONAL], &key, &(Origin){0}, error);
   return made ? g_steal_pointer(&scene) : NULL;
 }
 
@@ -176,8 +185,12 @@ bool engine_next_thumbnail(Engine *engine) {
   const Scene *scene = engine->thumbnail_scene;
   g_autofree char *path = preset_path(name);
   Value reference = value_string(path);
-  bool dressed = scene && scene_set(scene->objects.head->data, &object_types[0].fields[OBJECT_MATERIAL], &reference, &(Origin){0}, &error);
-  g_autoptr(Picture) picture = dressed ? renderer_draw(engine->session->renderer, &(RenderRequest){scene, scene->settings, false, true}, &error) : NULL;
+  bool dressed = scene && scene_set(scene->objects.head->data, &object_types[0].fields[OBJECT_MATERIAL], &reference,
+                                    &(Origin){0}, &error);
+  g_autoptr(Picture) picture =
+      dressed
+          ? renderer_draw(engine->session->renderer, &(RenderRequest){scene, scene->settings, false, true}, &error)
+          : NULL;
   if (picture) engine_reply(engine, (Reply){REPLY_THUMBNAIL, name, picture->display});
   if (!picture) engine_notice_error(engine, &error);
   return true;

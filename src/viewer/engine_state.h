@@ -23,26 +23,26 @@ struct Engine {
   GHashTable *held_keys;
 
   // Pins, in the order in which they apply.
-  Pins *given;   // on the command line
-  Pins *edits;   // in the panel, and by ml.set_param
-  Pins *camera;  // where the user has moved it
+  Pins *given;             // on the command line
+  Pins *edits;             // in the panel, and by ml.set_param
+  Pins *camera;            // where the user has moved it
   GPtrArray *undo, *redo;  // of Pins
   unsigned gesture;
   GHashTable *baselines;  // from a material's file to its Document when the editing began
 
   double time;
-  gint64 clock;  // when the time last moved
+  gint64 clock;         // when the time last moved
   bool paused, halted;  // halted: ml.update failed, and waits for a reload
   bool needs_load, needs_picture, has_news, is_interrupted;
-  
+
   uint64_t drawn_fingerprint;
 
   int view_size[2], wanted_size[2];
   double pixel_scale;
-  bool drafts, is_draft;  // whether smaller pictures are allowed; whether this is one
+  bool drafts, is_draft;            // whether smaller pictures are allowed; whether this is one
   double resolution, full_seconds;  // the picture's share of the view's size; what a whole one would take
   gint64 drawn;
-  gint64 touched, settled;          // when the user last changed something; when that was last followed up
+  gint64 touched, settled;  // when the user last changed something; when that was last followed up
   Image *picture;
   RenderStats stats;
   double lua_seconds;
@@ -89,7 +89,8 @@ bool engine_next_thumbnail(Engine *engine);
 
 // Edits.
 Pins *edits_all_pins(const Engine *engine);
-// Makes a pin hold in the running scene, and remembers it in `kept`. False, after a notice, if the value is refused.
+// Makes a pin hold in the running scene, and remembers it in `kept`. False, after a notice, if the value is
+// refused.
 bool edits_pin(Engine *engine, Pins *kept, const char *name, const char *text);
 bool edits_pin_value(Engine *engine, Pins *kept, const char *thing, const char *field, const Value *value);
 void edits_begin_gesture(Engine *engine, unsigned gesture);

@@ -9,20 +9,49 @@
 
 // By LÖVE's names, which follow the keyboard's layout.
 static const char *key_name(int key, int scancode, char buffer[16]) {
-  static const char *const names[] = {
-      [GLFW_KEY_SPACE] = "space", [GLFW_KEY_ESCAPE] = "escape", [GLFW_KEY_ENTER] = "return", [GLFW_KEY_TAB] = "tab", [GLFW_KEY_BACKSPACE] = "backspace",
-      [GLFW_KEY_INSERT] = "insert", [GLFW_KEY_DELETE] = "delete", [GLFW_KEY_RIGHT] = "right", [GLFW_KEY_LEFT] = "left", [GLFW_KEY_DOWN] = "down",
-      [GLFW_KEY_UP] = "up", [GLFW_KEY_PAGE_UP] = "pageup", [GLFW_KEY_PAGE_DOWN] = "pagedown", [GLFW_KEY_HOME] = "home", [GLFW_KEY_END] = "end",
-      [GLFW_KEY_CAPS_LOCK] = "capslock", [GLFW_KEY_SCROLL_LOCK] = "scrolllock", [GLFW_KEY_NUM_LOCK] = "numlock", [GLFW_KEY_PRINT_SCREEN] = "printscreen",
-      [GLFW_KEY_PAUSE] = "pause", [GLFW_KEY_KP_DECIMAL] = "kp.", [GLFW_KEY_KP_DIVIDE] = "kp/", [GLFW_KEY_KP_MULTIPLY] = "kp*", [GLFW_KEY_KP_SUBTRACT] = "kp-",
-      [GLFW_KEY_KP_ADD] = "kp+", [GLFW_KEY_KP_ENTER] = "kpenter", [GLFW_KEY_KP_EQUAL] = "kp=", [GLFW_KEY_LEFT_SHIFT] = "lshift", [GLFW_KEY_LEFT_CONTROL] = "lctrl",
-      [GLFW_KEY_LEFT_ALT] = "lalt", [GLFW_KEY_LEFT_SUPER] = "lgui", [GLFW_KEY_RIGHT_SHIFT] = "rshift", [GLFW_KEY_RIGHT_CONTROL] = "rctrl",
-      [GLFW_KEY_RIGHT_ALT] = "ralt", [GLFW_KEY_RIGHT_SUPER] = "rgui", [GLFW_KEY_MENU] = "application"};
+  static const char *const names[] = {[GLFW_KEY_SPACE] = "space",
+                                      [GLFW_KEY_ESCAPE] = "escape",
+                                      [GLFW_KEY_ENTER] = "return",
+                                      [GLFW_KEY_TAB] = "tab",
+                                      [GLFW_KEY_BACKSPACE] = "backspace",
+                                      [GLFW_KEY_INSERT] = "insert",
+                                      [GLFW_KEY_DELETE] = "delete",
+                                      [GLFW_KEY_RIGHT] = "right",
+                                      [GLFW_KEY_LEFT] = "left",
+                                      [GLFW_KEY_DOWN] = "down",
+                                      [GLFW_KEY_UP] = "up",
+                                      [GLFW_KEY_PAGE_UP] = "pageup",
+                                      [GLFW_KEY_PAGE_DOWN] = "pagedown",
+                                      [GLFW_KEY_HOME] = "home",
+                                      [GLFW_KEY_END] = "end",
+                                      [GLFW_KEY_CAPS_LOCK] = "capslock",
+                                      [GLFW_KEY_SCROLL_LOCK] = "scrolllock",
+                                      [GLFW_KEY_NUM_LOCK] = "numlock",
+                                      [GLFW_KEY_PRINT_SCREEN] = "printscreen",
+                                      [GLFW_KEY_PAUSE] = "pause",
+                                      [GLFW_KEY_KP_DECIMAL] = "kp.",
+                                      [GLFW_KEY_KP_DIVIDE] = "kp/",
+                                      [GLFW_KEY_KP_MULTIPLY] = "kp*",
+                                      [GLFW_KEY_KP_SUBTRACT] = "kp-",
+                                      [GLFW_KEY_KP_ADD] = "kp+",
+                                      [GLFW_KEY_KP_ENTER] = "kpenter",
+                                      [GLFW_KEY_KP_EQUAL] = "kp=",
+                                      [GLFW_KEY_LEFT_SHIFT] = "lshift",
+                                      [GLFW_KEY_LEFT_CONTROL] = "lctrl",
+                                      [GLFW_KEY_LEFT_ALT] = "lalt",
+                                      [GLFW_KEY_LEFT_SUPER] = "lgui",
+                                      [GLFW_KEY_RIGHT_SHIFT] = "rshift",
+                                      [GLFW_KEY_RIGHT_CONTROL] = "rctrl",
+                                      [GLFW_KEY_RIGHT_ALT] = "ralt",
+                                      [GLFW_KEY_RIGHT_SUPER] = "rgui",
+                                      [GLFW_KEY_MENU] = "application"};
   if (key < 0) return NULL;
   if (names[key]) return names[key];
   if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9) return g_snprintf(buffer, 16, "%d", key - GLFW_KEY_0) ? buffer : NULL;
-  if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F25) return g_snprintf(buffer, 16, "f%d", key - GLFW_KEY_F1 + 1) ? buffer : NULL;
-  if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9) return g_snprintf(buffer, 16, "kp%d", key - GLFW_KEY_KP_0) ? buffer : NULL;
+  if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F25)
+    return g_snprintf(buffer, 16, "f%d", key - GLFW_KEY_F1 + 1) ? buffer : NULL;
+  if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9)
+    return g_snprintf(buffer, 16, "kp%d", key - GLFW_KEY_KP_0) ? buffer : NULL;
   return glfwGetKeyName(key, scancode);
 }
 
@@ -32,7 +61,8 @@ static void toggle_panel(Window *window) { window->shows_panel = !window->shows_
 
 static void toggle_flying(Window *window) {
   window->flies = !window->flies;
-  window_notice(window, window->flies ? "Fly camera: W A S D Q E move, and dragging looks round." : "Orbit camera.");
+  window_notice(window,
+                window->flies ? "Fly camera: W A S D Q E move, and dragging looks round." : "Orbit camera.");
 }
 
 static void open_console(Window *window) {
@@ -89,7 +119,8 @@ static const KeyBinding bindings[] = {
 
 void keys_act(Window *window, const char *key, int modifiers) {
   for (const KeyBinding *binding = bindings; binding < bindings + G_N_ELEMENTS(bindings); binding++) {
-    if (!g_str_equal(binding->key, key) || binding->modifiers != (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SHIFT))) continue;
+    if (!g_str_equal(binding->key, key) || binding->modifiers != (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SHIFT)))
+      continue;
     Order order = binding->order;
     order.gesture = window_new_gesture(window);
     if (binding->act) binding->act(window);
@@ -102,12 +133,17 @@ void keys_on_key(GLFWwindow *handle, int key, int scancode, int action, int modi
   Window *window = glfwGetWindowUserPointer(handle);
   char buffer[16];
   const char *name = key_name(key, scancode, buffer);
-  window->frames_due = MAX(window->frames_due, 3);
+  // A key that types a character need not cost the panel two frames.
+  bool types = key < GLFW_KEY_ESCAPE && !(modifiers & GLFW_MOD_CONTROL) && action != GLFW_RELEASE;
+  window->frames_due = MAX(window->frames_due, 2);
+  if (key >= 0 && !types && action != GLFW_REPEAT && (key >= GLFW_KEY_ESCAPE || ui_is_typing()))
+    ui_add_event((UiEvent){UI_KEY, .code = key, .down = action == GLFW_PRESS});
   if (name && action == GLFW_RELEASE) window_send(window, (Order){ORDER_KEY_UP, name});
   if (!name || action == GLFW_RELEASE || ui_is_typing()) return;
   bool repeats = key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP;
   if (action == GLFW_REPEAT && !repeats && !strchr(",.[]-=", name[0])) return;
-  bool offered = window->snapshot && window->snapshot->hears_keys && !(modifiers & GLFW_MOD_CONTROL) && engine_busy_seconds(window->engine) < UNRESPONSIVE_SECONDS;
+  bool offered = window->snapshot && window->snapshot->hears_keys && !(modifiers & GLFW_MOD_CONTROL) &&
+                 engine_busy_seconds(window->engine) < UNRESPONSIVE_SECONDS;
   window_send(window, (Order){ORDER_KEY, name, .x = offered, .y = modifiers});
   if (!offered) keys_act(window, name, modifiers);
 }
@@ -116,7 +152,8 @@ bool keys_fly(Window *window) {
   static const int keys[3][2] = {{GLFW_KEY_A, GLFW_KEY_D}, {GLFW_KEY_Q, GLFW_KEY_E}, {GLFW_KEY_W, GLFW_KEY_S}};
   gint64 now = g_get_monotonic_time();
   Vec3 way = v3_all(0);
-  for (int i = 0; window->flies && !ui_is_typing() && !glfwGetKey(window->handle, GLFW_KEY_LEFT_CONTROL) && i < 3; i++)
+  for (int i = 0; window->flies && !ui_is_typing() && !glfwGetKey(window->handle, GLFW_KEY_LEFT_CONTROL) && i < 3;
+       i++)
     way.at[i] = glfwGetKey(window->handle, keys[i][1]) - glfwGetKey(window->handle, keys[i][0]);
   Vec3 step = v3_scale(way, FLYING_SPEED * lesser((double)(now - window->flown) / G_USEC_PER_SEC, 0.05));
   window->flown = now;
@@ -132,7 +169,8 @@ static void draw_help_row(const char *label, const char *help) {
 
 void keys_draw_help(Window *window) {
   UiPoint size = {MIN(30 * ui_em(), window->size.x), MIN(39 * ui_em(), window->size.y)};
-  ui_begin_panel("help", (UiPoint){MAX(window->view.x, size.x) / 2, window->size.y / 2}, size, (UiPoint){0.5F, 0.5F}, 0x14161cf4);
+  ui_begin_panel("help", (UiPoint){MAX(window->view.x, size.x) / 2, window->size.y / 2}, size,
+                 (UiPoint){0.5F, 0.5F}, 0x14161cf4);
   ui_begin_scroll("keys", 0, false);
   draw_help_row("Drag", "Orbit; on a light or the wipe, move it");
   draw_help_row("Right drag", "Pan (also the middle button, or Shift)");

@@ -18,12 +18,14 @@ static void draw_transport(Window *window) {
   order_button(window, snapshot->paused ? " Play ###pause" : "Pause###pause", true, (Order){ORDER_PAUSE}, "Space");
   ui_same_line(0);
   ui_next_width(0.25F * whole);
-  if (ui_drag(&time, 1, 0.01, 0, 1e9, "%.2f s")) window_send(window, (Order){ORDER_SHIFT_TIME, .x = time - snapshot->time});
+  if (ui_drag(&time, 1, 0.01, 0, 1e9, "%.2f s"))
+    window_send(window, (Order){ORDER_SHIFT_TIME, .x = time - snapshot->time});
   ui_tooltip("The time. Drag to scrub");
   ui_same_line(0);
   ui_next_width(ui_free_width() - 2.2F * ui_em());
   int view = ui_combo(snapshot->view, view_names);
-  if (view >= 0) window_send(window, (Order){ORDER_EDIT, "settings.view", view_names[view], .gesture = window->gesture});
+  if (view >= 0)
+    window_send(window, (Order){ORDER_EDIT, "settings.view", view_names[view], .gesture = window->gesture});
   ui_same_line(0);
   if (ui_button("F1", true)) window->shows_help = !window->shows_help;
   ui_tooltip("The keys");
@@ -36,7 +38,10 @@ static void draw_tree(Window *window) {
     const TreeRow *row = &g_array_index(snapshot->tree, TreeRow, i);
     ui_push_id(row->address);
     ui_indent((float)row->depth * ui_em());
-    if (ui_selectable(row->label, g_strcmp0(row->address, snapshot->selection) == 0, row->edited ? UI_EDITED : row->hidden ? UI_DIM : UI_TEXT))
+    if (ui_selectable(row->label, g_strcmp0(row->address, snapshot->selection) == 0,
+                      row->edited   ? UI_EDITED
+                      : row->hidden ? UI_DIM
+                                    : UI_TEXT))
       window_send(window, (Order){ORDER_SELECT, row->address});
     ui_pop_id();
   }
@@ -47,22 +52,30 @@ static void draw_material(Window *window) {
   const Snapshot *snapshot = window->snapshot;
   if (!ui_header(snapshot->material.title, "material")) return;
   bool can_save = snapshot->material_file && !snapshot->material_is_installed;
-  if (can_save) order_button(window, "Save to file", snapshot->material_is_edited, (Order){ORDER_SAVE}, snapshot->material_file);
+  if (can_save)
+    order_button(window, "Save to file", snapshot->material_is_edited, (Order){ORDER_SAVE},
+                 snapshot->material_file);
   if (can_save && snapshot->material_is_preset) flow(6 * ui_em(), ui_free_width(), 9);
   if (snapshot->material_is_preset)
-    order_button(window, "Save a local copy", true, (Order){ORDER_SAVE, .x = 1}, "Into materials/ beside the script, where it is found before the preset");
+    order_button(window, "Save a local copy", true, (Order){ORDER_SAVE, .x = 1},
+                 "Into materials/ beside the script, where it is found before the preset");
   lobe_draw(&snapshot->lobe);
   controls_draw(window, &snapshot->material);
 }
 
 static void draw_scene_tab(Window *window) {
   const Snapshot *snapshot = window->snapshot;
-  if (snapshot->parameters.controls && snapshot->parameters.controls->len && ui_header("Parameters", "parameters")) controls_draw(window, &snapshot->parameters);
+  if (snapshot->parameters.controls && snapshot->parameters.controls->len && ui_header("Parameters", "parameters"))
+    controls_draw(window, &snapshot->parameters);
   if (ui_header("Things", "things")) draw_tree(window);
   if (snapshot->material.controls) draw_material(window);
-  if (snapshot->lacks_material) order_button(window, "Give it a material of its own", true, (Order){ORDER_OPEN, "{}", .x = 1, .gesture = window->gesture}, NULL);
-  if (snapshot->selected.controls && ui_header(snapshot->selected.title, "selected")) controls_draw(window, &snapshot->selected);
-  if (!snapshot->selected.controls && !snapshot->material.controls) ui_text("Click something, here or in the picture, to edit it.", UI_DIM);
+  if (snapshot->lacks_material)
+    order_button(window, "Give it a material of its own", true,
+                 (Order){ORDER_OPEN, "{}", .x = 1, .gesture = window->gesture}, NULL);
+  if (snapshot->selected.controls && ui_header(snapshot->selected.title, "selected"))
+    controls_draw(window, &snapshot->selected);
+  if (!snapshot->selected.controls && !snapshot->material.controls)
+    ui_text("Click something, here or in the picture, to edit it.", UI_DIM);
 }
 
 static void draw_probe_tab(Window *window) {
@@ -95,7 +108,9 @@ static void draw_console_tab(Window *window) {
   ui_next_width(ui_free_width());
   if (window->focuses_prompt) ui_focus_next();
   window->focuses_prompt = false;
-  if (!ui_input(window->prompt, sizeof window->prompt, "Lua, such as ml.find('lamp').intensity = 5", true) || !window->prompt[0]) return;
+  if (!ui_input(window->prompt, sizeof window->prompt, "Lua, such as ml.find('lamp').intensity = 5", true) ||
+      !window->prompt[0])
+    return;
   g_autofree char *echo = g_strconcat("> ", window->prompt, NULL);
   window_log(window, echo);
   window_send(window, (Order){ORDER_EVALUATE, .text = window->prompt});
@@ -108,10 +123,14 @@ static void draw_stats_tab(Window *window) {
   double total = snapshot->lua_seconds;
   g_autoptr(GString) text = g_string_new("");
   g_string_append_printf(text, "%-14s%9.1f ms\n", "Lua", 1000 * snapshot->lua_seconds);
-  for (Pass pass = 0; pass < PASS_COUNT; total += stats->seconds[pass++]) g_string_append_printf(text, "%-14s%9.1f ms\n", pass_names[pass], 1000 * stats->seconds[pass]);
-  g_string_append_printf(text, "%-14s%9.1f ms\n\n%-14s%9d\n%-14s%9d\n%-14s%9d\n%-14s%9ld\n%-14s%9d, %d redrawn\n%-14s%9.0f%%\n%-14s%9ld\n", "frame", 1000 * total, "lights", stats->lights,
-                         "objects seen", stats->objects, "draws", stats->draws, "triangles", stats->triangles, "shadow maps", stats->shadow_maps, stats->shadow_maps_redrawn,
-                         "resolution", 100 * snapshot->resolution, "pictures", snapshot->pictures_drawn);
+  for (Pass pass = 0; pass < PASS_COUNT; total += stats->seconds[pass++])
+    g_string_append_printf(text, "%-14s%9.1f ms\n", pass_names[pass], 1000 * stats->seconds[pass]);
+  g_string_append_printf(
+      text,
+      "%-14s%9.1f ms\n\n%-14s%9d\n%-14s%9d\n%-14s%9d\n%-14s%9ld\n%-14s%9d, %d redrawn\n%-14s%9.0f%%\n%-14s%9ld\n",
+      "frame", 1000 * total, "lights", stats->lights, "objects seen", stats->objects, "draws", stats->draws,
+      "triangles", stats->triangles, "shadow maps", stats->shadow_maps, stats->shadow_maps_redrawn, "resolution",
+      100 * snapshot->resolution, "pictures", snapshot->pictures_drawn);
   ui_fixed_text(text->str, UI_TEXT, false);
   ui_text(snapshot->renderer, UI_DIM);
   bool drafts = snapshot->drafts;
@@ -129,17 +148,24 @@ static void draw_footer(Window *window) {
   if (snapshot->edits) ui_same_line(0);
   if (snapshot->edits) ui_label(count, UI_EDITED);
   bool is_narrow = whole < 18 * ui_em();
-  order_button(window, is_narrow ? "Lua" : "Copy as Lua", true, (Order){ORDER_COPY_LUA}, "Copy the camera and the edits, to paste at the script's end");
+  order_button(window, is_narrow ? "Lua" : "Copy as Lua", true, (Order){ORDER_COPY_LUA},
+               "Copy the camera and the edits, to paste at the script's end");
   ui_same_line(0);
-  order_button(window, is_narrow ? "Command" : "Copy as command line", true, (Order){ORDER_COPY_COMMAND}, "Copy a command that renders this picture");
+  order_button(window, is_narrow ? "Command" : "Copy as command line", true, (Order){ORDER_COPY_COMMAND},
+               "Copy a command that renders this picture");
 }
 
 void panel_draw(Window *window) {
   static const struct {
     const char *label;
     void (*draw)(Window *window);
-  } tabs[TAB_COUNT] = {{"Scene", draw_scene_tab}, {"Probe", draw_probe_tab}, {"Presets", draw_presets_tab}, {"Console", draw_console_tab}, {"Stats", draw_stats_tab}};
-  ui_begin_panel("panel", (UiPoint){window->view.x, 0}, (UiPoint){window->size.x - window->view.x, window->size.y}, (UiPoint){0, 0}, 0x16181eff);
+  } tabs[TAB_COUNT] = {{"Scene", draw_scene_tab},
+                       {"Probe", draw_probe_tab},
+                       {"Presets", draw_presets_tab},
+                       {"Console", draw_console_tab},
+                       {"Stats", draw_stats_tab}};
+  ui_begin_panel("panel", (UiPoint){window->view.x, 0}, (UiPoint){window->size.x - window->view.x, window->size.y},
+                 (UiPoint){0, 0}, 0x16181eff);
   if (ui_mouse().pressed || ui_is_typing()) window_new_gesture(window);
   if (window->snapshot) draw_transport(window);
   if (window->snapshot && ui_begin_tabs("tabs")) {

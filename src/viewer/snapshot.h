@@ -4,7 +4,14 @@
 #include "base/field.h"
 #include "render/renderer.h"
 
-typedef enum ControlKind { CONTROL_SWITCH, CONTROL_NUMBERS, CONTROL_COLOR, CONTROL_CHOICE, CONTROL_TEXT, CONTROL_FIXED } ControlKind;
+typedef enum ControlKind {
+  CONTROL_SWITCH,
+  CONTROL_NUMBERS,
+  CONTROL_COLOR,
+  CONTROL_CHOICE,
+  CONTROL_TEXT,
+  CONTROL_FIXED
+} ControlKind;
 
 typedef struct Control {
   ControlKind kind;
@@ -40,7 +47,7 @@ enum { LOBE_POINTS = 181 };
 
 typedef struct LobePlot {
   bool known;
-  double incidence;  // degrees from the normal
+  double incidence;                                 // degrees from the normal
   double diffuse[LOBE_POINTS], whole[LOBE_POINTS];  // the BRDF's luminance, for viewers from -90° to 90°
   Vec3 furnace;
 } LobePlot;

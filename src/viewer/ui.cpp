@@ -5,18 +5,49 @@
 #include <imgui.h>
 
 #include <cstring>
+#include <deque>
+#include <string>
 #include <vector>
 
 namespace {
 
-const char *font_files[2];
+std::string font_files[2];
 ImFont *fixed_font;
 
-const ImGuiWindowFlags FIXED_WINDOW = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoSavedSettings |
-                                      ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNav;
+const ImGuiWindowFlags FIXED_WINDOW = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                                      ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoFocusOnAppearing |
+                                      ImGuiWindowFlags_NoNav;
+
+std::deque<UiEvent> events;
+ImVec2 mouse_place = {-FLT_MAX, -FLT_MAX};
+bool mouse_buttons[3];
+
+// This ImGui samples the input once a frame, and on a slow frame would miss a quick click or key. So events wait in
+// line, and a frame takes them up to and including one press or release.
+void feed_events(GLFWwindow *window) {
+  ImGuiIO &io = ImGui::GetIO();
+  for (bool moved = false, typed = false; !events.empty();) {
+    UiEvent event = events.front();
+    bool is_edge = event.kind == UI_BUTTON || event.kind == UI_KEY;
+    if (is_edge && (event.kind == UI_BUTTON ? moved : typed)) break;
+    events.pop_front();
+    if (event.kind == UI_MOVE) mouse_place = {event.place.x, event.place.y};
+    if (event.kind == UI_WHEEL) io.MouseWheel += event.place.y;
+    if (event.kind == UI_CHARACTER) io.AddInputCharacter(event.code);
+    if (event.kind == UI_BUTTON && event.code < 3) mouse_buttons[event.code] = event.down;
+    if (event.kind == UI_KEY) ImGui_ImplGlfw_KeyCallback(window, event.code, 0, event.down, 0);
+    moved = moved || event.kind == UI_MOVE;
+    typed = typed || event.kind == UI_CHARACTER;
+    if (is_edge) break;
+  }
+  io.MousePos = mouse_place;
+  std::memcpy(io.MouseDown, mouse_buttons, sizeof mouse_buttons);
+}
 
 ImVec2 vec(UiPoint point) { return {point.x, point.y}; }
-ImColor ink(UiColor color) { return {int(color >> 24), int(color >> 16 & 0xff), int(color >> 8 & 0xff), int(color & 0xff)}; }
+ImColor ink(UiColor color) {
+  return {int(color >> 24), int(color >> 16 & 0xff), int(color >> 8 & 0xff), int(color & 0xff)};
+}
 ImTextureID texture_id(unsigned texture) { return reinterpret_cast<ImTextureID>(uintptr_t{texture}); }
 
 ImGuiStyle themed(float scale) {
@@ -30,7 +61,9 @@ ImGuiStyle themed(float scale) {
                  {0x00000000, {ImGuiCol_ScrollbarBg}},
                  {0x272b36ff, {ImGuiCol_FrameBg, ImGuiCol_Border, ImGuiCol_Separator}},
                  {0x303747ff, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_ScrollbarGrab}},
-                 {0x3c4a66ff, {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_TabActive, ImGuiCol_FrameBgActive}},
+                 {0x3c4a66ff,
+                  {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_TabActive,
+                   ImGuiCol_FrameBgActive}},
                  {0x4d6ea8ff, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab}},
                  {UI_ACCENT, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive}}};
   for (const auto &entry : palette)
@@ -50,7 +83,7 @@ ImGuiStyle themed(float scale) {
 void ui_open(GLFWwindow *window, const char *font_file, const char *fixed_font_file) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  ImGui_ImplGlfw_InitForOpenGL(window, true);
+  ImGui_ImplGlfw_InitForOpenGL(window, false);
   ImGui_ImplOpenGL3_Init("#version 330 core");
   ImGui_ImplOpenGL3_NewFrame();
   font_files[0] = font_file;
@@ -58,11 +91,12 @@ void ui_open(GLFWwindow *window, const char *font_file, const char *fixed_font_f
 }
 
 void ui_set_scale(float scale, float density) {
-  static const ImWchar letters[] = {0x20, 0x17f, 0x370, 0x4ff, 0x2010, 0x2026, 0x2190, 0x2193, 0x21ba, 0x21ba, 0x2212, 0x2212, 0};
+  static const ImWchar letters[] = {0x20,   0x17f,  0x370,  0x4ff,  0x2010, 0x2026, 0x2190,
+                                    0x2193, 0x21ba, 0x21ba, 0x2212, 0x2212, 0};
   ImGuiIO &io = ImGui::GetIO();
   io.Fonts->Clear();
-  io.Fonts->AddFontFromFileTTF(font_files[0], 15 * scale * density, nullptr, letters);
-  fixed_font = io.Fonts->AddFontFromFileTTF(font_files[1], 13 * scale * density, nullptr, letters);
+  io.Fonts->AddFontFromFileTTF(font_files[0].c_str(), 15 * scale * density, nullptr, letters);
+  fixed_font = io.Fonts->AddFontFromFileTTF(font_files[1].c_str(), 13 * scale * density, nullptr, letters);
   io.FontGlobalScale = 1 / density;
   ImGui::GetStyle() = themed(scale);
   ImGui_ImplOpenGL3_DestroyFontsTexture();
@@ -75,9 +109,13 @@ void ui_close(void) {
   ImGui::DestroyContext();
 }
 
-void ui_begin_frame(void) {
+void ui_add_event(UiEvent event) { events.push_back(event); }
+bool ui_has_events(void) { return !events.empty(); }
+
+void ui_begin_frame(GLFWwindow *window) {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
+  feed_events(window);
   ImGui::NewFrame();
 }
 
@@ -92,8 +130,14 @@ bool ui_is_typing(void) { return ImGui::GetIO().WantTextInput; }
 UiMouse ui_mouse(void) {
   const ImGuiIO &io = ImGui::GetIO();
   bool dragged = io.MouseDragMaxDistanceSqr[0] > io.MouseDragThreshold * io.MouseDragThreshold / 4;
-  return {{io.MousePos.x, io.MousePos.y}, {io.MouseDelta.x, io.MouseDelta.y}, io.MouseWheel, {io.MouseDown[0], io.MouseDown[1], io.MouseDown[2]},
-          ImGui::IsMouseClicked(0), ImGui::IsMouseReleased(0), dragged, io.KeyShift};
+  return {{io.MousePos.x, io.MousePos.y},
+          {io.MouseDelta.x, io.MouseDelta.y},
+          io.MouseWheel,
+          {io.MouseDown[0], io.MouseDown[1], io.MouseDown[2]},
+          ImGui::IsMouseClicked(0),
+          ImGui::IsMouseReleased(0),
+          dragged,
+          io.KeyShift};
 }
 
 void ui_begin_panel(const char *id, UiPoint place, UiPoint size, UiPoint pivot, UiColor background) {
@@ -108,15 +152,21 @@ bool ui_begin_canvas(UiPoint size) {
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(vec(size));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
-  ImGui::Begin("canvas", nullptr, FIXED_WINDOW | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::Begin("canvas", nullptr,
+               FIXED_WINDOW | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                   ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
-  ImGui::InvisibleButton("view", vec(size), ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+  ImGui::InvisibleButton(
+      "view", vec(size),
+      ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
   return ImGui::IsItemHovered() || ImGui::IsItemActive() || ImGui::IsItemDeactivated();
 }
 
 void ui_end_panel(void) { ImGui::End(); }
 
-void ui_begin_scroll(const char *id, float height, bool framed) { ImGui::BeginChild(id, {0, height}, framed, ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoNav); }
+void ui_begin_scroll(const char *id, float height, bool framed) {
+  ImGui::BeginChild(id, {0, height}, framed, ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoNav);
+}
 
 void ui_end_scroll(bool follows_end) {
   if (follows_end && ImGui::GetScrollY() >= ImGui::GetScrollMaxY()) ImGui::SetScrollHereY(1);
@@ -125,9 +175,13 @@ void ui_end_scroll(bool follows_end) {
 
 bool ui_begin_tabs(const char *id) { return ImGui::BeginTabBar(id); }
 void ui_end_tabs(void) { ImGui::EndTabBar(); }
-bool ui_begin_tab(const char *label, bool chosen) { return ImGui::BeginTabItem(label, nullptr, chosen ? ImGuiTabItemFlags_SetSelected : 0); }
+bool ui_begin_tab(const char *label, bool chosen) {
+  return ImGui::BeginTabItem(label, nullptr, chosen ? ImGuiTabItemFlags_SetSelected : 0);
+}
 void ui_end_tab(void) { ImGui::EndTabItem(); }
-bool ui_header(const char *label, const char *id) { return ImGui::TreeNodeEx(id, ImGuiTreeNodeFlags_CollapsingHeader | ImGuiTreeNodeFlags_DefaultOpen, "%s", label); }
+bool ui_header(const char *label, const char *id) {
+  return ImGui::TreeNodeEx(id, ImGuiTreeNodeFlags_CollapsingHeader | ImGuiTreeNodeFlags_DefaultOpen, "%s", label);
+}
 
 void ui_push_id(const char *id) { ImGui::PushID(id); }
 void ui_pop_id(void) { ImGui::PopID(); }
@@ -188,7 +242,9 @@ bool ui_selectable(const char *label, bool selected, UiColor color) {
   return pressed;
 }
 
-bool ui_image_button(unsigned texture, float side) { return ImGui::ImageButton(texture_id(texture), {side, side}, {0, 0}, {1, 1}, 0); }
+bool ui_image_button(unsigned texture, float side) {
+  return ImGui::ImageButton(texture_id(texture), {side, side}, {0, 0}, {1, 1}, 0);
+}
 bool ui_checkbox(const char *label, bool *value) { return ImGui::Checkbox(label, value); }
 
 bool ui_slider(double *value, double min, double max, const char *format, bool logarithmic) {
@@ -197,10 +253,13 @@ bool ui_slider(double *value, double min, double max, const char *format, bool l
 }
 
 bool ui_drag(double *values, int count, double speed, double min, double max, const char *format) {
-  return ImGui::DragScalarN("##drag", ImGuiDataType_Double, values, count, float(speed), &min, &max, format, ImGuiSliderFlags_NoRoundToFormat);
+  return ImGui::DragScalarN("##drag", ImGuiDataType_Double, values, count, float(speed), &min, &max, format,
+                            ImGuiSliderFlags_NoRoundToFormat);
 }
 
-bool ui_color(float rgb[3]) { return ImGui::ColorEdit3("##color", rgb, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip); }
+bool ui_color(float rgb[3]) {
+  return ImGui::ColorEdit3("##color", rgb, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip);
+}
 
 int ui_combo(const char *current, const char *const *choices) {
   int chosen = -1;
@@ -215,15 +274,17 @@ int ui_combo(const char *current, const char *const *choices) {
 }
 
 bool ui_input(char *text, size_t size, const char *hint, bool keeps_focus) {
-  bool entered = ImGui::InputTextWithHint("##input", hint, text, size, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  bool entered = ImGui::InputTextWithHint("##input", hint, text, size,
+                                          ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (entered && keeps_focus) ImGui::SetKeyboardFocusHere(-1);
   return entered;
 }
 
 void ui_focus_next(void) { ImGui::SetKeyboardFocusHere(); }
 
-
-void ui_draw_image(unsigned texture, UiPoint from, UiPoint to) { ImGui::GetWindowDrawList()->AddImage(texture_id(texture), vec(from), vec(to)); }
+void ui_draw_image(unsigned texture, UiPoint from, UiPoint to) {
+  ImGui::GetWindowDrawList()->AddImage(texture_id(texture), vec(from), vec(to));
+}
 
 void ui_draw_lines(const UiPoint *points, int count, UiColor color, float width) {
   ImDrawList *list = ImGui::GetWindowDrawList();
@@ -236,4 +297,6 @@ void ui_draw_circle(UiPoint centre, float radius, UiColor color, bool filled) {
   if (!filled) ImGui::GetWindowDrawList()->AddCircle(vec(centre), radius, ink(color), 0, radius / 5);
 }
 
-void ui_draw_text(UiPoint place, const char *text, UiColor color) { ImGui::GetWindowDrawList()->AddText(vec(place), ink(color), text); }
+void ui_draw_text(UiPoint place, const char *text, UiColor color) {
+  ImGui::GetWindowDrawList()->AddText(vec(place), ink(color), text);
+}

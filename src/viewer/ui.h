@@ -28,12 +28,22 @@ typedef struct UiMouse {
 #define UI_EDITED 0xffc15affU
 #define UI_ERROR 0xff8b84ffU
 
-// Call after setting GLFW's callbacks, which ImGui's then pass events on to.
+typedef enum UiEventKind { UI_MOVE, UI_WHEEL, UI_BUTTON, UI_KEY, UI_CHARACTER } UiEventKind;
+
+typedef struct UiEvent {
+  UiEventKind kind;
+  UiPoint place;  // or how far the wheel turned
+  int code;       // GLFW's, or the character
+  bool down;
+} UiEvent;
 void ui_open(GLFWwindow *window, const char *font_file, const char *fixed_font_file);
 // `scale` enlarges everything; `density` is how many of the screen's pixels make one of the window's.
 void ui_set_scale(float scale, float density);
 void ui_close(void);
-void ui_begin_frame(void);
+void ui_add_event(UiEvent event);
+// Whether some wait for a further frame.
+bool ui_has_events(void);
+void ui_begin_frame(GLFWwindow *window);
 void ui_end_frame(void);
 float ui_em(void);
 bool ui_is_typing(void);
@@ -80,7 +90,6 @@ int ui_combo(const char *current, const char *const *choices);
 // True when Enter is pressed.
 bool ui_input(char *text, size_t size, const char *hint, bool keeps_focus);
 void ui_focus_next(void);
-
 
 void ui_draw_image(unsigned texture, UiPoint from, UiPoint to);
 void ui_draw_lines(const UiPoint *points, int count, UiColor color, float width);

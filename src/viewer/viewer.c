@@ -10,7 +10,14 @@
 #include "jobs/progress.h"
 #include "viewer/window.h"
 
-enum { PANEL_WIDTH = 380, LEAST_WIDTH = 320, LEAST_HEIGHT = 240, SETTLING_FRAMES = 3, NOTICE_MICROSECONDS = 4000000, CONSOLE_BYTES = 1 << 16 };
+enum {
+  PANEL_WIDTH = 380,
+  LEAST_WIDTH = 320,
+  LEAST_HEIGHT = 240,
+  SETTLING_FRAMES = 3,
+  NOTICE_MICROSECONDS = 4000000,
+  CONSOLE_BYTES = 1 << 16
+};
 #define PATIENCE_SECONDS 0.4
 
 void window_notice(Window *window, const char *text) {
@@ -21,23 +28,44 @@ void window_notice(Window *window, const char *text) {
 
 void window_log(Window *window, const char *line) {
   GString *console = g_string_append_c(g_string_append(window->console, line), '\n');
-  if (console->len > CONSOLE_BYTES) g_string_erase(console, 0, strchr(console->str + console->len - CONSOLE_BYTES / 2, '\n') + 1 - console->str);
+  if (console->len > CONSOLE_BYTES)
+    g_string_erase(console, 0, strchr(console->str + console->len - CONSOLE_BYTES / 2, '\n') + 1 - console->str);
 }
 
-static void on_event(GLFWwindow *handle) { ((Window *)glfwGetWindowUserPointer(handle))->frames_due = SETTLING_FRAMES; }
-static void on_pair(GLFWwindow *handle, double x, double y) { on_event(handle); }
+static void on_event(GLFWwindow *handle) {
+  ((Window *)glfwGetWindowUserPointer(handle))->frames_due = SETTLING_FRAMES;
+}
+static void on_move(GLFWwindow *handle, double x, double y) {
+  ui_add_event((UiEvent){UI_MOVE, {(float)x, (float)y}});
+}
+static void on_wheel(GLFWwindow *handle, double x, double y) {
+  ui_add_event((UiEvent){UI_WHEEL, {(float)x, (float)y}});
+}
+static void on_character(GLFWwindow *handle, unsigned character) {
+  ui_add_event((UiEvent){UI_CHARACTER, .code = (int)character});
+}
 static void on_size(GLFWwindow *handle, int width, int height) { on_event(handle); }
-static void on_button(GLFWwindow *handle, int button, int action, int modifiers) { on_event(handle); }
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
+  ui_add_event((UiEvent){UI_BUTTON, .code = button, .down = action == GLFW_PRESS});
+}
+
+static void on_enter(GLFWwindow *handle, int entered) {
+  double x = -FLT_MAX, y = -FLT_MAX;
+  if (entered) glfwGetCursorPos(handle, &x, &y);
+  if (entered || !glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_LEFT)) on_move(handle, x, y);
+}
 
 static void on_drop(GLFWwindow *handle, int count, const char **paths) {
   Window *window = glfwGetWindowUserPointer(handle);
-  for (int i = 0; i < count; i++) window_send(window, (Order){ORDER_OPEN, paths[i], .gesture = window_new_gesture(window)});
+  for (int i = 0; i < count; i++)
+    window_send(window, (Order){ORDER_OPEN, paths[i], .gesture = window_new_gesture(window)});
 }
 
 static bool fail_in_glfw(Error *error, const char *what) {
   const char *cause = NULL;
   glfwGetError(&cause);
-  return fail(error, "%s (%s); 'moonlit render SCENE -o picture.png --watch' reloads without a window", what, cause ? cause : "no reason given");
+  return fail(error, "%s (%s); 'moonlit render SCENE -o picture.png --watch' reloads without a window", what,
+              cause ? cause : "no reason given");
 }
 
 // Hidden at first, until the script has had a moment to say how large it wants to be.
@@ -56,8 +84,10 @@ static bool open_window(Window *window, Error *error) {
   glfwSetWindowSizeLimits(handle, LEAST_WIDTH, LEAST_HEIGHT, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetKeyCallback(handle, keys_on_key);
   glfwSetDropCallback(handle, on_drop);
-  glfwSetCursorPosCallback(handle, on_pair);
-  glfwSetScrollCallback(handle, on_pair);
+  glfwSetCursorPosCallback(handle, on_move);
+  glfwSetCursorEnterCallback(handle, on_enter);
+  glfwSetScrollCallback(handle, on_wheel);
+  glfwSetCharCallback(handle, on_character);
   glfwSetMouseButtonCallback(handle, on_button);
   glfwSetFramebufferSizeCallback(handle, on_size);
   glfwSetWindowRefreshCallback(handle, on_event);
@@ -78,14 +108,17 @@ static void measure(Window *window, int pixels[2]) {
   window->scale = scale;
   window->density = density;
   window->size = (UiPoint){(float)MAX(width, 2), (float)MAX(height, 2)};
-  window->view = (UiPoint){window->size.x - (window->shows_panel ? floorf(MIN(PANEL_WIDTH * scale, 0.5F * window->size.x)) : 0), window->size.y};
+  window->view = (UiPoint){
+      window->size.x - (window->shows_panel ? floorf(MIN(PANEL_WIDTH * scale, 0.5F * window->size.x)) : 0),
+      window->size.y};
 }
 
 // The view takes the script's size, or as much of its shape as the screen has room for.
 static void take_size(Window *window, const int wanted[2]) {
   int left = 0, top = 0, room[2] = {1280, 720};
   if (glfwGetPrimaryMonitor()) glfwGetMonitorWorkarea(glfwGetPrimaryMonitor(), &left, &top, &room[0], &room[1]);
-  double panel = PANEL_WIDTH * window->scale, width = (double)MAX(wanted[0], 480) * window->scale, height = (double)MAX(wanted[1], 480) * window->scale;
+  double panel = PANEL_WIDTH * window->scale, width = (double)MAX(wanted[0], 480) * window->scale,
+         height = (double)MAX(wanted[1], 480) * window->scale;
   double shrink = clamp(lesser((room[0] - panel) / width, room[1] / height), 0.01, 1);
   int size[2] = {MAX((int)(width * shrink + panel), LEAST_WIDTH), MAX((int)(height * shrink), LEAST_HEIGHT)};
   glfwSetWindowSize(window->handle, size[0], size[1]);
@@ -100,7 +133,10 @@ static void take_reply(Window *window, const Reply *reply) {
     case REPLY_CLIPBOARD: glfwSetClipboardString(window->handle, reply->text); break;
     case REPLY_CONSOLE: window_log(window, reply->text); break;
     case REPLY_NOTICE: window_notice(window, reply->text); break;
-    case REPLY_THUMBNAIL: g_array_append_vals(window->thumbnails, &(Thumbnail){g_strdup(reply->text), texture_upload(0, reply->image)}, 1); break;
+    case REPLY_THUMBNAIL:
+      g_array_append_vals(window->thumbnails, &(Thumbnail){g_strdup(reply->text), texture_upload(0, reply->image)},
+                          1);
+      break;
   }
   window->frames_due = SETTLING_FRAMES;
 }
@@ -113,7 +149,8 @@ static void take_snapshot(Window *window) {
     g_autofree char *title = g_strconcat(latest->edits ? "• " : "", latest->title, " - moonlit", NULL);
     glfwSetWindowTitle(window->handle, title);
   }
-  bool words_changed = !old || g_strcmp0(old->findings, latest->findings) != 0 || g_strcmp0(old->error, latest->error) != 0;
+  bool words_changed =
+      !old || g_strcmp0(old->findings, latest->findings) != 0 || g_strcmp0(old->error, latest->error) != 0;
   if (words_changed) window->hides_findings = false;
   if (latest->picture && latest->picture->resource.serial != window->picture_serial) {
     window->picture_texture = texture_upload(window->picture_texture, latest->picture);
@@ -128,9 +165,10 @@ static void draw(Window *window) {
   int pixels[2];
   measure(window, pixels);
   int view[2] = {(int)(window->view.x * window->density), (int)(window->view.y * window->density)};
-  if (memcmp(view, window->sent_size, sizeof view) != 0) window_send(window, (Order){ORDER_RESIZE, .x = view[0], .y = view[1], .z = window->scale * window->density});
+  if (memcmp(view, window->sent_size, sizeof view) != 0)
+    window_send(window, (Order){ORDER_RESIZE, .x = view[0], .y = view[1], .z = window->scale * window->density});
   memcpy(window->sent_size, view, sizeof view);
-  ui_begin_frame();
+  ui_begin_frame(window->handle);
   viewport_draw(window);
   if (window->shows_panel) panel_draw(window);
   if (window->shows_help) keys_draw_help(window);
@@ -146,15 +184,20 @@ static void loop(Window *window) {
   catch_interrupts();  // so that Ctrl-C closes the window as Escape does
   while (!glfwWindowShouldClose(window->handle) && !progress_interrupted()) {
     bool flying = keys_fly(window);
-    glfwWaitEventsTimeout(window->frames_due && window->has_its_size ? 0.001 : flying ? 0.015 : PATIENCE_SECONDS / 2);
+    glfwWaitEventsTimeout(window->frames_due && window->has_its_size ? 0.001
+                          : flying                                   ? 0.015
+                                                                     : PATIENCE_SECONDS / 2);
+    if (ui_has_events()) window->frames_due = SETTLING_FRAMES;
     take_snapshot(window);
     for (Reply *reply; (reply = engine_next_reply(window->engine)); reply_free(reply)) take_reply(window, reply);
     gint64 now = g_get_monotonic_time();
     if (!window->has_its_size && (window->snapshot || (double)(now - opened) > PATIENCE_SECONDS * G_USEC_PER_SEC))
-      take_size(window, window->snapshot && window->snapshot->wanted_size[0] ? window->snapshot->wanted_size : (int[]){1280, 720});
+      take_size(window, window->snapshot && window->snapshot->wanted_size[0] ? window->snapshot->wanted_size
+                                                                             : (int[]){1280, 720});
     bool notice_ends = window->notice && now > window->notice_until;
     if (notice_ends) g_clear_pointer(&window->notice, g_free);
-    if (notice_ends || engine_busy_seconds(window->engine) > PATIENCE_SECONDS) window->frames_due = MAX(window->frames_due, 1);
+    if (notice_ends || engine_busy_seconds(window->engine) > PATIENCE_SECONDS)
+      window->frames_due = MAX(window->frames_due, 1);
     if (!window->frames_due || !window->has_its_size) continue;
     window->frames_due--;
     draw(window);
@@ -175,7 +218,8 @@ static bool run_window(const Options *options, Error *error) {
   if (opened) glfwHideWindow(window.handle);
   if (!engine_stop(window.engine) && opened) {
     fflush(NULL);
-    _exit(EXIT_SUCCESS);  // the engine is deep in a script or a load, and exit handlers would pull the driver from under it
+    _exit(EXIT_SUCCESS);  // the engine is deep in a script or a load, and exit handlers would pull the driver from
+                          // under it
   }
   if (opened) ui_close();
   resource_unref(window.snapshot);

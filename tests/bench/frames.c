@@ -1,16 +1,21 @@
-// frames SCENE STEPS [NAME=VALUE...]: prints the median milliseconds of a frame, with its Lua, read back as 8-bit pixels.
+// frames SCENE STEPS [NAME=VALUE...]: prints the median milliseconds of a frame, with its Lua, read back as 8-bit
+// pixels.
 #include <stdlib.h>
 
 #include "jobs/session.h"
 
-static int compare_times(const void *a, const void *b) { return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b); }
+static int compare_times(const void *a, const void *b) {
+  return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
+}
 
 static bool time_frames(const Options *options, long steps, gint64 *times, Error *error) {
   g_autoptr(Session) session = session_open(options, error);
   if (!session || !session_load(session, options->pins, error)) return false;
   for (long i = 0; i < steps; i++) {
     gint64 start = g_get_monotonic_time();
-    g_autoptr(Picture) picture = session_advance(session, (double)i / options->fps, error) ? session_render(session, NULL, false, true, error) : NULL;
+    g_autoptr(Picture) picture = session_advance(session, (double)i / options->fps, error)
+                                     ? session_render(session, NULL, false, true, error)
+                                     : NULL;
     if (!picture) return false;
     times[i] = g_get_monotonic_time() - start;
   }
