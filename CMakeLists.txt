@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(moonlit VERSION 0.1.0 DESCRIPTION "A Lua-scriptable lighting sandbox" LANGUAGES C CXX)
 
-option(MOONLIT_TESTS "Build the tests" ON)
+option(MOONLIT_TESTS "Build the tests; needs cmocka" OFF)
 option(MOONLIT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(MOONLIT_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 
@@ -38,7 +38,7 @@ target_link_libraries(moonlit PRIVATE moonlit_cli)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/moonlit-data SYMBOLIC)
 
 include(cmake/Install.cmake)
-if(MOONLIT_TESTS)
+if(MOONLIT_TESTS OR MOONLIT_FUZZ)
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,23 @@
+# The tree can be moved: the program finds share/moonlit from its own place.
+install(TARGETS moonlit RUNTIME DESTINATION bin)
+install(DIRECTORY assets materials scripts shaders DESTINATION share/moonlit USE_SOURCE_PERMISSIONS)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/moonlit)
+install(DIRECTORY docs DESTINATION share/doc/moonlit PATTERN make.sh EXCLUDE)
+
+foreach(document man completion)
+  add_custom_command(OUTPUT ${document}.txt COMMAND moonlit generate ${document} > ${document}.txt DEPENDS moonlit)
+endforeach()
+add_custom_target(documents ALL DEPENDS man.txt completion.txt)
+install(FILES ${PROJECT_BINARY_DIR}/man.txt DESTINATION share/man/man1 RENAME moonlit.1)
+install(FILES ${PROJECT_BINARY_DIR}/completion.txt DESTINATION share/bash-completion/completions RENAME moonlit)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The moonlit authors")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is opened while it runs, which the linker's list cannot show.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, libegl-mesa0, libgl1, libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg")
+include(CPack)

@@ -69,6 +69,7 @@ MapFactors apply_maps(inout Surface s, MaterialRow m, vec4 mesh_uvs) {
 
   MapFactors factors = MapFactors(vec4(1.0), vec3(1.0));
   if (HAS_MAP(MAP_DIFFUSE)) factors.color = read_map(diffuse_map_image, MAP_DIFFUSE, place);
+  if (DIFFUSE_MAP_PREMULTIPLIED) factors.color.rgb /= max(factors.color.a, 1e-6);
   if (HAS_MAP(MAP_SPECULAR)) factors.specular = read_map(specular_map_image, MAP_SPECULAR, place).rgb;
   if (HAS_MAP(MAP_EMISSION)) s.emission *= read_map(emission_map_image, MAP_EMISSION, place).rgb;
   if (HAS_MAP(MAP_OCCLUSION)) s.occlusion = mix(1.0, read_map(occlusion_map_image, MAP_OCCLUSION, place).r, m.occlusion_strength);

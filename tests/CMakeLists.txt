@@ -1,5 +1,55 @@
 # Beside the program, so that they find its data folder too.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+if(MOONLIT_FUZZ)
+  foreach(parser json5 csv option include)
+    add_executable(fuzz_${parser} fuzz/${parser}.c)
+    target_link_libraries(fuzz_${parser} PRIVATE moonlit_cli -fsanitize=fuzzer)
+  endforeach()
+  return()
+endif()
+
+# Built without libFuzzer too, so that they are linted and stay compiling.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzzers OBJECT ${fuzzers})
+target_link_libraries(fuzzers PRIVATE moonlit_cli)
+
 add_executable(frames bench/frames.c)
 target_link_libraries(frames PRIVATE moonlit_jobs)
+
+# Every test runs in a debug context, so any complaint of the driver fails it.
+function(add_moonlit_test name)
+  cmake_parse_arguments(test "" "GL;LABEL" "COMMAND" ${ARGN})
+  add_test(NAME ${name} COMMAND ${test_COMMAND})
+  set(environment MOONLIT=$<TARGET_FILE:moonlit> MOONLIT_GL=debug,${test_GL} PYTHONDONTWRITEBYTECODE=1
+                  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0
+                  ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 UBSAN_OPTIONS=exitcode=99)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABEL}" TIMEOUT 1200)
+endfunction()
+
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+file(GLOB units CONFIGURE_DEPENDS unit/test_*.c)
+foreach(unit ${units})
+  get_filename_component(name ${unit} NAME_WE)
+  add_executable(${name} ${unit})
+  target_link_libraries(${name} PRIVATE moonlit_cli glad PkgConfig::cmocka)
+  add_moonlit_test(unit/${name} LABEL sanitize COMMAND ${name})
+endforeach()
+
+file(GLOB specs CONFIGURE_DEPENDS specs/*_spec.lua)
+foreach(spec ${specs})
+  get_filename_component(name ${spec} NAME_WE)
+  add_moonlit_test(specs/${name} LABEL sanitize COMMAND moonlit run ${spec} -o out/${name})
+  add_moonlit_test(specs/${name}/minimum GL minimum COMMAND moonlit run ${spec} -o out/${name}-minimum)
+endforeach()
+
+# Those that measure memory or build packages mean nothing under the sanitizers.
+file(GLOB suites CONFIGURE_DEPENDS cli/test_*.py)
+foreach(suite ${suites})
+  get_filename_component(name ${suite} NAME_WE)
+  set(label sanitize)
+  if(name MATCHES "limits|install|docs|lessons|shaders|page")
+    set(label "")
+  endif()
+  add_moonlit_test(cli/${name} LABEL "${label}" COMMAND ${SYSTEM_PYTHON} -m pytest -q --tb=short -p no:cacheprovider ${suite})
+endforeach()

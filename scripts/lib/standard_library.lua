@@ -6,7 +6,7 @@
 ---@field trusted boolean
 ---@field stdout_is_taken boolean
 ---@field readable fun(path: string): string
----@field writable fun(path: string): string
+---@field writable fun(path: string, means_link_itself?: boolean): string
 ---@field find_module fun(path: string): function?, string
 ---@field load_file fun(path: string, environment?: table): function
 ---@field print fun(line: string)
@@ -46,8 +46,8 @@ end
 function io.lines(path, ...) return lines(resolved(path, host.readable), ...) end
 function io.input(file) return input(resolved(file, host.readable)) end
 function io.output(file) return output(resolved(file, host.writable)) end
-function os.remove(path) return remove(host.writable(path)) end
-function os.rename(from, to) return rename(host.writable(from), host.writable(to)) end
+function os.remove(path) return remove(host.writable(path, true)) end
+function os.rename(from, to) return rename(host.writable(from, true), host.writable(to, true)) end
 os.exit = host.exit
 
 if host.stdout_is_taken then

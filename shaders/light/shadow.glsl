@@ -65,22 +65,31 @@ ShadowReceiver lifted_receiver(vec3 p, vec3 n, bool perspective, ShadowLevel lev
   return ShadowReceiver(p.xy / z, -1.0 / z, -n.xy / (facing * length(p)));
 }
 
-// Each tap is compared with the receiver's own plane where the tap lies (Isidoro 2006).
-vec4 shadow_tap(ShadowReceiver r, ShadowLevel level, vec2 shift, float tilt) {
-  float depth = (r.key + tilt * dot(r.slope, shift)) * level.depth.x + level.depth.y;
-  return vec4((r.place + shift) * level.window.xy + level.window.zw, level.depth.z, clamp(depth, 0.0, 1.0) - 2e-7);
+vec4 shadow_tap(ShadowLevel level, vec2 place, float key) {
+  return vec4(place * level.window.xy + level.window.zw, level.depth.z, clamp(key * level.depth.x + level.depth.y, 0.0, 1.0) - 2e-7);
 }
 
-// Four bilinear comparisons make a tent three texels wide. Leaving a loop is the one way to make a software driver skip work.
+// Four bilinear comparisons make a tent three texels wide; or, spread out, average see-through casters' 4 × 4 pattern.
+// Leaving a loop is the one way to make a software driver skip work.
 float sharp_shadow(ShadowReceiver r, ShadowLevel level, bool in_map) {
-  vec4 centre = shadow_tap(r, level, vec2(0.0), 0.0);
-  vec2 corner = vec2(0.5 / SHADOW_SIZE);
+  vec2 texel = 1.0 / (SHADOW_SIZE * level.window.xy);
+  vec4 centre = shadow_tap(level, r.place, r.key - (SHADOWS_DITHERED ? 0.5 * dot(abs(r.slope), texel) : 0.0));
+  vec2 corner = vec2((SHADOWS_DITHERED ? 1.0 : 0.5) / SHADOW_SIZE);
   float lit = 0.0;
   for (int left = in_map ? 4 : 1;; corner = vec2(-corner.y, corner.x)) {
     lit += texture(shadow_maps, vec4(centre.xy + corner, centre.zw));
     if (--left == 0) break;
   }
   return 0.25 * lit;
+}
+
+// What lies to one side blocks only if it is above the receiver's own plane (Isidoro 2006), and high enough to be in
+// the cone towards the light. Without the second test, a wall would shade the floor beside it.
+vec4 soft_tap(ShadowReceiver r, ShadowLevel level, vec2 shift, bool perspective, float softness) {
+  float aside = max(length(shift) - 1.5 / (SHADOW_SIZE * min(level.window.x, level.window.y)), 0.0);
+  float rise = 0.7 * aside / max(softness, 1e-6);
+  float cone = perspective ? r.key / max(1.0 - rise, 1e-6) : r.key - rise;
+  return shadow_tap(level, r.place + shift, min(r.key + dot(r.slope, shift), cone));
 }
 
 // Interleaved gradient noise (Jimenez 2014) turns each pixel's taps, which trades bands for a fine grain.
@@ -101,18 +110,20 @@ float soft_shadow(ShadowReceiver r, ShadowLevel level, bool perspective, float s
   const int SEARCH_TAPS = 12, FILTER_TAPS = 20;
   float nearest = -level.depth.y / level.depth.x;
   float reach = min(softness * (perspective ? 1.0 - r.key / nearest : r.key - nearest), level.depth.w);
-  vec2 direction = first_tap_direction(), blockers = vec2(0.0);
+  vec2 texel = 1.0 / (SHADOW_SIZE * level.window.xy), direction = first_tap_direction(), blockers = vec2(0.0);
   for (int i = 0; i < (in_map ? SEARCH_TAPS : 0); i++, direction = GOLDEN_ANGLE * direction) {
-    vec4 tap = shadow_tap(r, level, direction * reach * float(i) / float(SEARCH_TAPS - 1), 1.0);
+    vec4 tap = soft_tap(r, level, direction * max(vec2(reach), texel) * float(i) / float(SEARCH_TAPS - 1), perspective, softness);
     float depth = textureLod(shadow_depths, tap.xyz, 0.0).r;
     if (depth < tap.w) blockers += vec2(depth, 1.0);
   }
   float key = (blockers.x / max(blockers.y, 1.0) - level.depth.y) / level.depth.x;
   float blur = min(softness * (perspective ? 1.0 - r.key / key : r.key - key), reach);
-  vec2 radius = max(vec2(blur), 1.0 / (SHADOW_SIZE * level.window.xy));
+  vec2 radius = max(vec2(blur), texel);
   float blocked = 0.0;
-  for (int i = 0; i < (blockers.y > 0.0 ? FILTER_TAPS : 0); i++, direction = GOLDEN_ANGLE * direction)
-    blocked += 1.0 - texture(shadow_maps, shadow_tap(r, level, direction * radius * sqrt((float(i) + 0.5) / float(FILTER_TAPS)), 1.0));
+  for (int i = 0; i < (blockers.y > 0.0 ? FILTER_TAPS : 0); i++, direction = GOLDEN_ANGLE * direction) {
+    vec2 shift = direction * radius * sqrt((float(i) + 0.5) / float(FILTER_TAPS));
+    blocked += 1.0 - texture(shadow_maps, soft_tap(r, level, shift, perspective, softness));
+  }
   return 1.0 - blocked / float(FILTER_TAPS);
 }
 

@@ -6,6 +6,8 @@
 #include "base/limits.h"
 #include "base/value_text.h"
 
+#define NO_SEPARATOR '\x1f'
+
 typedef struct Reader {
   const char *at;
   char separator;
@@ -60,28 +62,44 @@ static size_t filled_cells(const Value *row) {
 // The first line that has a separator decides, since later ones may hold decimal commas. A line of numbers under a
 // header of one name does not count: 0,25 is then one number.
 static char find_separator(const char *text) {
-  enum { LINES_TO_TRY = 8, NONE = '\x1f' };
-  char found = NONE;
+  enum { LINES_TO_TRY = 8 };
+  char found = NO_SEPARATOR;
   bool quoted = false, worded = false;
   int lines = 0;
   for (const char *c = text; lines < LINES_TO_TRY; c++) {
     if (!*c || (!quoted && (*c == '\n' || *c == '\r'))) {
-      if (found != NONE && (worded || !lines)) return found;
+      if (found != NO_SEPARATOR && (worded || !lines)) return found;
       if (!*c) break;
       lines += worded;
-      found = NONE;
+      found = NO_SEPARATOR;
       worded = false;
     }
     if (*c == '"') quoted = !quoted;
-    if (!quoted && (*c == ';' || *c == '\t' || (*c == ',' && found == NONE))) found = *c;
+    if (!quoted && (*c == ';' || *c == '\t' || (*c == ',' && found == NO_SEPARATOR))) found = *c;
     worded = worded || (!quoted && ((g_ascii_isalpha(*c) && *c != 'e' && *c != 'E') || (guchar)*c >= 0x80)) ||
              (*c == '"' && g_ascii_isalpha(c[1]));
   }
-  return NONE;
+  return NO_SEPARATOR;
+}
+
+// Thousands that are grouped beyond doubt, as in 1,200.25 or 1 200, lose their marks, and a typeset minus becomes
+// plain.
+static char *plain_digits(const char *text) {
+  GString *plain = g_string_new(text);
+  if (text[strspn(text, "+-.0123456789eE")] == '\0') return g_string_free(plain, false);
+  static const char *const typeset[][2] = {{"\u2212", "-"}, {"\u00a0", " "}, {"\u202f", " "}, {"\u2019", "'"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(typeset); i++) g_string_replace(plain, typeset[i][0], typeset[i][1], 0);
+  const char *mark = plain->str + strspn(plain->str, "+-0123456789");
+  if (*mark && strchr(",. '", *mark) &&
+      g_regex_match_simple(
+          "^[-+]?[1-9]\\d{0,2}(?:([,.])\\d{3}(?:\\1\\d{3})*(?!\\1)[,.]\\d+|(?:[ ']\\d{3})+(?:[,.]\\d+)?)$",
+          plain->str, G_REGEX_RAW, 0))
+    g_string_replace(plain, (char[]){*mark, '\0'}, "", 0);
+  return g_string_free(plain, false);
 }
 
 static bool is_numeric(const char *text, double *number) {
-  g_autofree char *pointed = g_strdelimit(g_strdup(text), ",", '.');
+  g_autofree char *pointed = g_strdelimit(plain_digits(text), ",", '.');
   return pointed[strspn(pointed, "+-.0123456789eE")] == '\0' && number_from_text(pointed, number);
 }
 
@@ -105,8 +123,9 @@ bool csv_convert(const Csv *csv, Value *cell, Error *error) {
   double number = 0;
   if (cell->kind != VALUE_STRING || !is_numeric(cell->string, &number)) return true;
   char mark = grouping_mark(cell->string);
+  bool may_be_european = csv->separator == ';' || (csv->separator != ',' && csv->shows_decimal_commas);
   bool commas = csv->shows_decimal_commas || (csv->separator == ';' && !csv->shows_decimal_points);
-  if ((mark == ',' && !commas) || (mark == '.' && csv->shows_decimal_commas))
+  if ((mark == ',' && !commas) || (mark == '.' && may_be_european && commas))
     return fail(error, "'%s' under '%s' could mean %g or %g; write it without a thousands separator", cell->string,
                 cell->key, number, number * 1000);
   *cell = value_keyed(cell->key, value_number(number));
@@ -149,16 +168,30 @@ static bool take_row(Reader *r, Csv *csv, const Value *row) {
   return check_header(r, row);
 }
 
+static bool parse_rows(Reader *r, Csv *csv) {
+  *csv = (Csv){value_list(), value_list(), r->separator};
+  for (Value row; *r->at;)
+    if (!read_row(r, &row) || (filled_cells(&row) && !take_row(r, csv, &row))) return false;
+  return csv->header.count || fail(r->error, "the file is empty, expected a header") || fail_on_line(r, 1);
+}
+
+// A first line without a separator is a title only if rows of several cells follow; else there is one column, with
+// commas in it.
 bool csv_parse(const char *text, Arena *arena, Csv *csv, Error *error) {
   Reader r = {.at = text, .separator = find_separator(text), .line = 1, .arena = arena, .error = error};
   if (g_str_has_prefix(text, "sep=") && text[4] && strchr(",;\t|", text[4])) {  // Excel's hint
     r.separator = text[4];
     r.at += 5;
+    return parse_rows(&r, csv);
   }
-  *csv = (Csv){value_list(), value_list(), r.separator};
-  for (Value row; *r.at;)
-    if (!read_row(&r, &row) || (filled_cells(&row) && !take_row(&r, csv, &row))) return false;
-  return csv->header.count || fail(error, "the file is empty, expected a header") || fail_on_line(&r, 1);
+  Reader again = {text, NO_SEPARATOR, 1, arena, error};
+  if (!parse_rows(&r, csv)) return false;
+  text += strspn(text, " \r\n");
+  bool is_table =
+      text[strcspn(text, (char[]){r.separator, '\r', '\n', '\0'})] == r.separator || r.separator == NO_SEPARATOR;
+  size_t wide = 0;
+  for (size_t i = 0; i < csv->rows.count; i++) wide += csv->rows.items[i].count > 1;
+  return is_table || 2 * wide > csv->rows.count || parse_rows(&again, csv);
 }
 
 static bool convert_all(Csv *csv, Error *error) {

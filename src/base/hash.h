@@ -4,8 +4,10 @@
 #include <stdint.h>
 #include <string.h>
 
+// `hash` is stirred before it meets `word`, or small numbers in both would cancel.
 static inline uint64_t hash_word(uint64_t hash, uint64_t word) {
-  hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL + 0x632be59bd9b4e019ULL;
+  hash = hash * 0xc2b2ae3d27d4eb4fULL + 0x632be59bd9b4e019ULL;
+  hash = ((hash ^ hash >> 31) + word) * 0x9e3779b97f4a7c15ULL;
   hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93ULL;
   return hash ^ hash >> 29;
 }

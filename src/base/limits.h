@@ -12,3 +12,4 @@
 #define LIMIT_TEXT_BYTES (256UL << 20)  // scripts, shaders and data files
 #define LIMIT_ASSET_BYTES (2047UL << 20)
 #define LIMIT_LUA_BYTES (2UL << 30)
+#define LIMIT_MESH_BYTES (2UL << 30)

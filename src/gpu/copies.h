@@ -22,6 +22,7 @@ typedef struct TextureForm {
   int decodes;              // how often its codes pass through the sRGB curve
   int compressed_channels;  // 1 for BC4, 2 for BC5, 0 for neither
   int first_channel;        // that BC4 keeps
+  int premultiplies;        // 0 or 1
 } TextureForm;
 
 typedef GHashTable Copies;

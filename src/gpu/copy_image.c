@@ -35,6 +35,18 @@ static uint16_t *decoded_pixels(const Image *image, int decodes) {
   return pixels;
 }
 
+static void premultiply(const Image *image, PixelFormat format, void *pixels) {
+  size_t count = image_bytes(image) >> image->format, channels = (size_t)image->channels;
+  float *floats = pixels;
+  uint16_t *codes = pixels;
+  for (size_t alpha = channels - 1; alpha < count; alpha += channels) {
+    for (size_t i = alpha + 1 - channels; i < alpha; i++) {
+      if (format == PIXELS_F32) floats[i] *= floats[alpha];
+      if (format == PIXELS_U16) codes[i] = (uint16_t)(((uint32_t)codes[i] * codes[alpha] + 32767) / 65535);
+    }
+  }
+}
+
 static void set_swizzle(GLint red, GLint green, GLint blue, GLint alpha) {
   glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){red, green, blue, alpha});
 }
@@ -63,8 +75,13 @@ static GLuint upload(const Image *image, TextureForm form) {
   GLuint texture = 0;
   glGenTextures(1, &texture);
   glBindTexture(GL_TEXTURE_2D, texture);
-  g_autofree uint16_t *decoded = form.decodes ? decoded_pixels(image, form.decodes) : NULL;
-  define_level(image, decoded ? PIXELS_U16 : image->format, decoded ? decoded : image->pixels);
+  g_autofree void *changed = NULL;
+  if (form.decodes || form.premultiplies)
+    changed = image->format == PIXELS_F32 ? g_memdup2(image->pixels, image_bytes(image))
+                                          : decoded_pixels(image, form.decodes);
+  PixelFormat format = changed && image->format == PIXELS_U8 ? PIXELS_U16 : image->format;
+  if (form.premultiplies) premultiply(image, format, changed);
+  define_level(image, format, changed ? changed : image->pixels);
   glGenerateMipmap(GL_TEXTURE_2D);
   if (form.compressed_channels) return compressed(texture, image, form);
   if (image->channels < 3) set_swizzle(GL_RED, GL_RED, GL_RED, image->channels == 2 ? GL_GREEN : GL_ONE);

@@ -164,6 +164,7 @@ bool wavefront_read_library(Model *model, const char *path, Error *error) {
   sources_note(model->sources, path, SOURCE_SCRIPT);
   g_autoptr(GString) text = file_read_text(path, LIMIT_TEXT_BYTES, error);
   if (!text) return false;
+  if (!text->len) return fail(error, "the material library '%s' is empty", path);
   g_auto(GStrv) lines = g_regex_split_simple("\\r\\n?|\\n", text->str, G_REGEX_RAW, 0);
   Library library = {model, path, value_table()};
   for (int i = 0; lines[i]; i++) read_statement(&library, g_strstrip(lines[i]), i + 1);

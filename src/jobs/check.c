@@ -37,6 +37,14 @@ const char *check_name(Check *check, const Thing *thing) {
   return arena_string(&check->arena, text);
 }
 
+const Thing *check_ambient_source(const Check *check) {
+  if (v3_largest(check->scene->settings->ambient) > 0) return &check->scene->settings->thing;
+  for (guint i = 0; i < check->layout.lights->len; i++)
+    if (v3_largest(layout_light(&check->layout, i)->light->ambient) > 0)
+      return &layout_light(&check->layout, i)->light->node.thing;
+  return NULL;
+}
+
 bool material_needs_light(const Material *material) {
   return (material->shading != SHADING_UNLIT || material->shader) && v3_largest(material->emission) == 0 &&
          !(material->shader && material->shader->defines_ambient);

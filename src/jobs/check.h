@@ -23,6 +23,11 @@ void check_report(Check *check, const char *code, const Thing *about, const char
 bool check_has(const Check *check, const char *code);
 // As in "the sphere 'ball'". It lasts as long as the check.
 const char *check_name(Check *check, const Thing *thing);
+// The first thing that gives the textbook's ambient light, or NULL.
+const Thing *check_ambient_source(const Check *check);
+static inline bool check_has_ambient_light(const Check *check) {
+  return check->scene->environment->exists || check_ambient_source(check);
+}
 bool material_needs_light(const Material *material);
 
 void check_lights(Check *check);

@@ -14,7 +14,7 @@ static double winding_number(const Mesh *mesh, Vec3 point) {
 }
 
 static bool encloses(const PlacedObject *placed, Vec3 point) {
-  if (bounds_distance(placed->bounds, point) > 0 || affine_determinant(&placed->world) == 0) return false;
+  if (!box_holds(placed, point)) return false;
   Affine from_world = affine_inverse(&placed->world);
   return winding_number(placed->object->mesh, affine_point(&from_world, point)) > 0.95;
 }
@@ -111,7 +111,7 @@ static void check_any_light(Check *check) {
     check_report(check, "no_light", scene->lights.head ? scene->lights.head->data : &placed->object->node.thing,
                  "%s, so the objects are black; add ml.point_light { position = { 2, 3, 4 }, intensity = 60 }, or "
                  "ml.studio {}",
-                 scene->lights.head ? "every light is hidden or has no strength"
+                 scene->lights.head ? "every light is hidden, has no strength, or is a sun below the horizon"
                                     : "the scene has no light, and nothing is lit implicitly");
     return;
   }

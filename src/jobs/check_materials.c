@@ -43,7 +43,7 @@ static void check_idle_for_maps(Check *check, const Material *m, bool has_maps) 
 }
 
 // A normal map's texels are unit vectors that mostly point out of the surface.
-static bool looks_like_normals(const Image *image) {
+static bool looks_like_normals(const Image *image, bool may_lack_z) {
   enum { GRID = 24 };
   int plausible = 0;
   for (int i = 0; i < GRID * GRID; i++) {
@@ -51,6 +51,7 @@ static bool looks_like_normals(const Image *image) {
     image_get(image, (2 * (i % GRID) + 1) * image->width / (2 * GRID),
               (2 * (i / GRID) + 1) * image->height / (2 * GRID), texel);
     Vec3 normal = v3_step(v3_all(-1), v3_from_floats(texel), 2);
+    if (may_lack_z && texel[2] == 0) normal.z = sqrt(greater(1 - normal.x * normal.x - normal.y * normal.y, 0));
     bool unused = v3_largest(v3_from_floats(texel)) == 0,
          grey = fabs(normal.x - normal.z) + fabs(normal.y - normal.z) < 0.01;
     plausible += (unused && i % 2) || (!grey && normal.z > 0 && fabs(v3_length(normal) - 1) < 0.2);
@@ -64,6 +65,8 @@ static void check_material(Check *check, const Material *m, bool has_maps) {
   Shading shading = (Shading)(forced && m->shading != SHADING_UNLIT ? settings->shading : m->shading);
   if (!m->shader && !forced && !settings->compare) check_idle_for_shading(check, m);
   check_idle_for_maps(check, m, has_maps);
+  report_idle(check, m, !m->shader && !check_has_ambient_light(check), (const char *[]){"occlusion_map", NULL},
+              "since it only dims ambient light, and there is none; add ml.environment { map = \"studio\" }");
   if (!m->shader && (shading == SHADING_PHONG || shading == SHADING_BLINN_PHONG) && m->shininess < 1 &&
       v3_largest(m->specular) > 0)
     check_report(check, "flat_highlight", &m->thing,
@@ -71,7 +74,7 @@ static void check_material(Check *check, const Material *m, bool has_maps) {
                  "that run to 1 mean a share of 128)",
                  m->shininess, m->shininess > 0 ? 128 * m->shininess : 32);
   const Map *normals = m->maps[MAP_NORMAL];
-  if (normals && !normals->compress && !looks_like_normals(normals->file))
+  if (normals && !looks_like_normals(normals->file, normals->compress))
     check_report(check, "not_a_normal_map", &m->thing,
                  "the normal_map%s%s does not hold tangent-space normals, which look light blue; a grey image is a "
                  "height_map, and a picture a diffuse_map",

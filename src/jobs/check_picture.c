@@ -26,7 +26,30 @@ static Image *render_view(const Study *study, View view, Error *error) {
   return picture ? resource_ref(picture->linear) : NULL;
 }
 
+// For an object that the camera does face.
+static bool report_hidden_object(Check *check) {
+  const Camera *camera = check->scene->camera;
+  Viewpoint view = camera_viewpoint(camera, check->scene->settings->size);
+  for (guint i = 0; i < check->layout.objects->len; i++) {
+    const PlacedObject *placed = layout_object(&check->layout, i);
+    Vec3 pixel = viewpoint_project(&view, bounds_centre(placed->bounds));
+    const char *cause = camera->far && pixel.z > camera->far
+                            ? "lies beyond the camera's far; raise that, or leave it out"
+                        : pixel.z < camera->near ? "is nearer than the camera's near; lower that, or leave it out"
+                        : placed->material->opacity == 0          ? "has an opacity of 0; raise it"
+                        : affine_determinant(&placed->world) == 0 ? "has a scale of 0; raise it"
+                                                                  : NULL;
+    if (!cause || pixel.z <= 0 || pixel.x < 0 || pixel.y < 0 || pixel.x > view.width || pixel.y > view.height)
+      continue;
+    check_report(check, "nothing_in_view", &placed->object->node.thing, "%s %s",
+                 check_name(check, &placed->object->node.thing), cause);
+    return true;
+  }
+  return false;
+}
+
 static void report_empty_view(Check *check) {
+  if (report_hidden_object(check)) return;
   const Scene *scene = check->scene;
   const Thing *camera = &scene->camera->node.thing;
   Bounds bounds = scene_bounds(scene);
@@ -112,16 +135,17 @@ static void check_exposure(const Study *study, const GArray *lit) {
 
 static bool check_ambient(const Study *study, const GArray *lit, Error *error) {
   Check *check = study->check;
-  const Thing *source = v3_largest(study->settings->ambient) > 0 ? &check->scene->settings->thing : NULL;
-  for (guint i = 0; !source && i < check->layout.lights->len; i++)
-    if (v3_largest(layout_light(&check->layout, i)->light->ambient) > 0)
-      source = &layout_light(&check->layout, i)->light->node.thing;
+  const Thing *source = check_ambient_source(check);
   if (!source || check->scene->environment->exists || percentile(lit, 0.95) <= 0) return true;
   g_autoptr(Image) ambient = render_view(study, VIEW_AMBIENT, error);
   if (!ambient) return false;
   g_autoptr(GArray) shares = lit_luminances(study, ambient);
   double share = shares->len ? percentile(shares, 0.5) / percentile(lit, 0.95) : 0;
-  if (share > 0.42)
+  if (share > 0.99)
+    check_report(check, "ambient_too_high", source,
+                 "only ambient light reaches what the camera sees, which flattens every shape; add a light on the "
+                 "camera's side, or clear its way");
+  else if (share > 0.42)
     check_report(check, "ambient_too_high", source,
                  "ambient light makes %.0f%% of the brightest surfaces, which flattens every shape; 10 to 20%% is "
                  "usual, so try ambient = 0.1",

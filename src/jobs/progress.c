@@ -8,7 +8,11 @@ enum { BAR_WIDTH = 30, REDRAW_MICROSECONDS = 100000 };
 
 static volatile sig_atomic_t interrupted;
 
-static void on_interrupt(int signal) { interrupted = true; }
+static void on_interrupt(int signal) {
+  static const char message[] = "\nStopping after the work in hand; Ctrl-C again stops at once.\n";
+  interrupted = true;
+  if (isatty(STDERR_FILENO) && write(STDERR_FILENO, message, sizeof message - 1) < 0) return;
+}
 
 void catch_interrupts(void) {
   struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};

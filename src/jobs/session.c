@@ -50,8 +50,13 @@ static void host_print(void *user, const char *line, size_t length) {
   fflush(stream);
 }
 
-static void host_set_param(void *user, const char *name, const char *text) {
-  pins_set(((Session *)user)->moved_params, name, text);
+// A value from the command line holds, but in the window it is only where the slider starts.
+static bool host_set_param(void *user, const Scene *scene, const char *name, const char *text) {
+  Session *session = user;
+  const Pin *held = pins_find(scene->pins, name);
+  if (held && !held->lenient && !session->hooks.key_down) return false;
+  pins_set(session->moved_params, name, text);
+  return true;
 }
 
 Session *session_open(const Options *options, Error *error) {
@@ -128,29 +133,29 @@ bool session_load(Session *session, const Pins *pins, Error *error) {
   return true;
 }
 
-// A parameter that was given on the command line holds. The script's own moves are lenient pins, which a later move
-// replaces.
-static Pins *pins_after_moves(const Session *session) {
-  g_autoptr(GPtrArray) pins = pins_copy(session->scene->pins);
-  bool any = false;
-  for (guint i = 0; i < session->moved_params->len; i++) {
-    const Pin *move = session->moved_params->pdata[i], *held = pins_find(pins, move->name);
-    if (held && !held->lenient) continue;
-    pins_set(pins, move->name, move->text)->lenient = true;
-    any = true;
-  }
-  return any ? g_steal_pointer(&pins) : NULL;
-}
-
-bool session_advance(Session *session, double time, Error *error) {
-  if (!script_step_to(session->script, time, error)) return false;
-  for (int rerun = 0;; rerun++) {
-    g_autoptr(GPtrArray) pins = pins_after_moves(session);
-    if (!pins) break;
+// The script's own moves are lenient pins, which a later move replaces.
+bool session_follow_moves(Session *session, bool updates, Error *error) {
+  for (int rerun = 0; session->moved_params->len; rerun++) {
     if (rerun == MOST_RERUNS)
       return fail(error, "ml.set_param keeps changing a parameter, so the scene never settles") ||
              error_at(error, session->scene->script, 0);
-    if (!session_load(session, pins, error) || !script_update(session->script, time, 0, error)) return false;
+    g_autoptr(GPtrArray) pins = pins_copy(session->scene->pins);
+    for (guint i = 0; i < session->moved_params->len; i++) {
+      const Pin *move = session->moved_params->pdata[i];
+      pins_set(pins, move->name, move->text)->lenient = true;
+    }
+    double time = session->scene->time;
+    if (!session_load(session, pins, error) || (updates && !script_update(session->script, time, 0, error)))
+      return false;
+  }
+  return true;
+}
+
+bool session_advance(Session *session, double time, Error *error) {
+  for (bool moved = true; moved;) {
+    if (!script_step_to(session->script, time, error)) return false;
+    moved = session->moved_params->len > 0;
+    if (!session_follow_moves(session, true, error)) return false;
   }
   print_warnings(session, session->scene);
   return pins_check_used(session->scene, error);

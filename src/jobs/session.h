@@ -39,6 +39,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_close)
 bool session_load(Session *session, const Pins *pins, Error *error);
 // Steps ml.update to the time, acts on ml.set_param, and checks that every pin was taken.
 bool session_advance(Session *session, double time, Error *error);
+// Runs the script again for as long as it moves parameters. With `updates`, each run gets one ml.update at the same
+// time.
+bool session_follow_moves(Session *session, bool updates, Error *error);
 Renderer *session_renderer(Session *session, Error *error);
 // With the scene's settings, but for `view` if that is not NULL.
 Picture *session_render(Session *session, const char *view, bool wants_linear, bool wants_display, Error *error);

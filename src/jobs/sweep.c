@@ -1,6 +1,7 @@
 // moonlit sweep: renders the cells that are missing, then gathers them all.
 #include "jobs/sweep.h"
 
+#include <ftw.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -104,6 +105,13 @@ static bool render_outputs(const Sweep *sweep, Cell *cell, Arena *arena, Value *
   g_autoptr(Picture) picture = measures ? picture_for(sweep, cell, &measured, true, error) : NULL;
   g_autoptr(Document) numbers = picture ? script_measure(session->script, picture, error) : NULL;
   if (measures && !numbers) return false;
+  for (size_t i = 0; numbers && i < numbers->root.count; i++) {  // JSON has no such numbers
+    Value *measure = &numbers->root.items[i];
+    if (!isfinite(measure->number))
+      *measure = value_keyed(measure->key, value_string(isnan(measure->number) ? "nan"
+                                                        : measure->number > 0  ? "inf"
+                                                                               : "-inf"));
+  }
   if (numbers) value_put(arena, record, "measures", value_copy(arena, &numbers->root));
   cell->shown = cell->pictures->pdata[plan_shown_output(plan) ? plan_shown_output(plan) - plan_output(plan, 0) : 0];
   return true;
@@ -123,6 +131,8 @@ static Cell *render_cell(Sweep *sweep, long index, Error *failure, Error *error)
     value_put(&arena, &record, "moonlit", value_string(MOONLIT_VERSION));
     value_put(&arena, &record, "driver", value_string(arena_string(&arena, driver)));
   } else {
+    int row = plan_axis(&sweep->plan, 0)->steps.items[plan_step(&sweep->plan, 0, index)].line;
+    if (row && sweep->options->rows) error_append(failure, ", with the values of %s:%d", sweep->options->rows, row);
     g_autofree char *text = error_describe(failure);
     record = value_table();
     value_put(&arena, &record, "error", value_string(arena_string(&arena, text)));
@@ -173,13 +183,42 @@ static char *fresh_folder(const char *scene) {
 
 static void print_nothing(void *user, const char *line, size_t length) {}
 
-// The first run only finds out what the scene has, so it is kept quiet.
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+  return remove(path);
+}
+
+static bool plan_with(Sweep *sweep, const Pins *pins, Error *error) {
+  Session *session = sweep->session;
+  plan_clear(&sweep->plan);
+  return session_load(session, pins, error) && session_advance(session, 0, error) &&
+         plan_make(&sweep->plan, sweep->options, session->scene, error);
+}
+
+// For a scene that only runs, or only has the things that the axes name, under the sweep's own values.
+static bool plan_with_first_cell(Sweep *sweep) {
+  g_auto(Plan) written = {0};
+  g_autoptr(GPtrArray) pins = pins_copy(sweep->options->pins);
+  Error less_telling;
+  if (!sweep->options->vary->len || !plan_make(&written, sweep->options, NULL, &less_telling)) return false;
+  Value values = plan_values(&written, 0, &written.arena);
+  for (size_t i = 0; i < values.count; i++) {
+    g_autofree char *text = value_to_text(&values.items[i], NOTATION_OPTION);
+    pins_set(pins, values.items[i].key, text)->lenient = true;
+  }
+  return plan_with(sweep, pins, &less_telling);
+}
+
+// These runs only find out what the scene has. They are kept quiet, and out of a folder that may yet be refused.
 static bool make_plan(Sweep *sweep, Error *error) {
   Session *session = sweep->session;
-  session->script_options.out_folder = sweep->folder;
+  g_autofree char *scratch = g_dir_make_tmp("moonlit-XXXXXX", NULL);
+  if (!scratch) return fail(error, "cannot make a folder in '%s'", g_get_tmp_dir());
+  session->script_options.out_folder = scratch;
+  session->script_options.out_folder_was_named = true;
   session->hooks.print = print_nothing;
-  bool planned = session_load(session, sweep->options->pins, error) && session_advance(session, 0, error) &&
-                 plan_make(&sweep->plan, sweep->options, session->scene, error);
+  bool planned = plan_with(sweep, sweep->options->pins, error) || plan_with_first_cell(sweep);
+  nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  session->script_options.out_folder = sweep->folder;
   session->hooks.print = NULL;
   if (planned) memcpy(sweep->picture_size, session->scene->settings->size, sizeof sweep->picture_size);
   return planned;

@@ -15,9 +15,12 @@ static char *scene_folder(const Sweep *sweep) {
 }
 
 // Relative to the scene, or to moonlit's own files, so that a sweep can go on from a copy on another machine.
-static char *name_of(const char *absolute, const char *folder) {
+static char *name_of(const Sweep *sweep, const char *path, const char *absolute, const char *folder) {
+  g_autofree char *beside =
+      path_beside(sweep->session->subject.kind == SUBJECT_SCRIPT ? sweep->session->subject.path : NULL, "../");
   g_autofree char *presets = data_path("materials", NULL);
   if (path_is_within(absolute, presets)) return g_strconcat(SHIPPED, absolute + strlen(data_folder()) + 1, NULL);
+  if (g_str_has_prefix(path, beside)) return g_strdup(path + strlen(beside) - strlen("../"));
   return g_strdup(folder[1] && path_is_within(absolute, folder) ? absolute + strlen(folder) + 1 : absolute);
 }
 
@@ -56,7 +59,7 @@ bool sweep_list_inputs(Sweep *sweep, const Sources *sources, Arena *arena, Value
   for (guint i = 0; i < sources->list->len; i++) {
     const Source *source = sources->list->pdata[i];
     g_autofree char *absolute = g_canonicalize_filename(source->path, NULL);
-    g_autofree char *name = name_of(absolute, folder);
+    g_autofree char *name = name_of(sweep, source->path, absolute, folder);
     if (path_is_within(absolute, shaders) || value_get(inputs, name)) continue;
     if (!is_steady(sweep, name, source->stamp))
       return fail(error,

@@ -149,7 +149,7 @@ static bool write_json(const Sweep *sweep, GPtrArray *measures, Error *error) {
 static void write_next_cell(FILE *out, const Value *value) {
   g_autofree char *text = value && value->kind != VALUE_NIL ? value_to_text(value, NOTATION_OPTION) : g_strdup("");
   fputc(',', out);
-  csv_write_cell(out, text, value && value->kind == VALUE_STRING);
+  csv_write_cell(out, text, value && value->kind == VALUE_STRING && !g_str_equal(text, "-inf"));
 }
 
 // A column whose name is taken gets a prefix.
@@ -161,6 +161,8 @@ static void write_csv_header(const Sweep *sweep, const GPtrArray *measures, FILE
     const char *name = i < axes.count ? axes.items[i].key : measures->pdata[i - axes.count];
     bool taken =
         g_str_equal(name, "index") || g_str_equal(name, "error") || (i >= axes.count && value_get(&axes, name));
+    for (guint k = 0; k < sweep->plan.outputs->len; k++)
+      taken |= g_str_equal(name, plan_output(&sweep->plan, k)->name);
     g_autofree char *column = g_strconcat(!taken ? "" : i < axes.count ? "axis." : "measure.", name, NULL);
     fputc(',', out);
     csv_write_cell(out, column, true);

@@ -44,7 +44,8 @@ static void add_declared_axes(Plan *plan, const Options *options, const Scene *s
 static bool add_axes(Plan *plan, const Options *options, const Scene *scene, Error *error) {
   Axis axis;
   for (guint i = 0; i < options->vary->len; i++) {
-    if (!axis_from_vary(&axis, options->vary->pdata[i], scene, &plan->arena, error))
+    if (!axis_from_vary(&axis, options->vary->pdata[i], scene, &plan->arena, error) ||
+        (scene && !options->random && !axis_check_values(&axis, scene, error)))
       return error_prepend(error, "--vary %.200s: ", (char *)options->vary->pdata[i]);
     g_array_append_val(plan->axes, axis);
   }

@@ -51,4 +51,6 @@ Axis axis_from_random(const GArray *spans, long count, long seed, const Scene *s
 // The field that a name means, or NULL for a parameter, a component or a uniform.
 const Field *axis_field(const Scene *scene, const char *name);
 bool axis_takes_text(const Scene *scene, const char *name);
+// Fails if the scene would refuse every one of the axis's values, so that such a sweep replaces nothing.
+bool axis_check_values(const Axis *axis, const Scene *scene, Error *error);
 bool axis_check_name(const Scene *scene, const char *name, Error *error);

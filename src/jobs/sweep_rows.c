@@ -68,6 +68,7 @@ static bool read_axis(Axis *axis, const Csv *csv, const Scene *scene, Arena *are
       error->line = row->line;
       return false;
     }
+    step.line = row->line;
     value_push(arena, &axis->steps, step);
   }
   return axis->steps.count || fail(error, "there are no rows under the header");

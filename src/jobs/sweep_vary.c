@@ -25,6 +25,23 @@ bool axis_check_name(const Scene *scene, const char *name, Error *error) {
   return g_str_equal(name, "time") || pins_check_name(scene, name, error);
 }
 
+bool axis_check_values(const Axis *axis, const Scene *scene, Error *error) {
+  const Param *param = param_find(scene, axis->names.items[0].string, NULL);
+  const Field *field = axis_field(scene, axis->names.items[0].string);
+  if (!param && (!field || field->type->holds != HOLDS_BYTES)) return true;
+  for (size_t i = axis->steps.count; i-- > 0;) {
+    g_auto(Arena) arena = {0};
+    g_autofree char *text = value_to_text(&axis->steps.items[i].items[0], NOTATION_OPTION);
+    Value value = param ? value_nil() : field_value_from_option(field, text, &arena);
+    Vec3 slot = v3_all(0);
+    if (param ? param_parse(param, text, &arena, &value, error)
+              : value.kind == VALUE_NIL || field->type->parse(field, &value, NULL, NULL, &slot, error))
+      return true;
+  }
+  return (param ? param->initial->root.kind == VALUE_LIST : field->type->components > 0) &&
+         error_append(error, "; put slashes between vectors, as in 0,1,2/3,4,5");
+}
+
 static bool is_numeric(const Value *value) {
   return value->kind == VALUE_NUMBER ||
          (value->kind == VALUE_LIST && value->count && value->items[0].kind == VALUE_NUMBER);

@@ -36,7 +36,9 @@ static GStrv command_for(const Video *video) {
   g_strv_builder_add_many(words, "ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt",
                           video->channels == 4 ? "rgba" : "rgb24", "-s", size, "-r", rate, "-i", "-", NULL);
   if (path_has_extension(video->path, ".gif")) {
-    g_strv_builder_add_many(words, "-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse", "-f", "gif", NULL);
+    // Players take a delay under two hundredths of a second for a tenth.
+    g_strv_builder_add_many(words, "-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse", "-r",
+                            video->fps > 50 ? "50" : rate, "-f", "gif", NULL);
   } else {  // players want even sides, and 4:2:0 with its colours declared
     g_strv_builder_add_many(words, "-vf",
                             "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p", "-crf",

@@ -1,6 +1,7 @@
 #include "render/batches.h"
 
 #include "base/hash.h"
+#include "render/blend_order.h"
 
 // A software driver transforms vertices on this thread and fills pixels on others, but only starts filling at a
 // flush.
@@ -9,17 +10,17 @@ enum { TRIANGLES_PER_FLUSH = 16384, MOST_FLUSHES = 12 };
 static Batch batch_for(const Frame *frame, const Item *item, bool for_shadow) {
   const PlacedObject *placed = layout_object(frame_layout(frame), item->object);
   const Look *look = frame_look(frame, item->object);
-  Batch batch = {look, placed->object->mesh, .mirrored = affine_determinant(&placed->world) < 0};
+  Batch batch = {look, placed->object->mesh, *item, affine_determinant(&placed->world) < 0, true, true};
   if (for_shadow) return batch;
   bool hides_backs = batch.mesh->closed && item->seen_from_outside && !look_lets_light_through(look) &&
                      frame->settings->object_culling;
-  batch.culls_backs = !look->material->double_sided || hides_backs;
+  batch.draws_backs = look->material->double_sided && !hides_backs;
   batch.blended = look->blended && frame_shows_light(frame);
   return batch;
 }
 
 static uint64_t key_of(const Frame *frame, const Batch *batch, bool for_shadow) {
-  uint64_t key = hash_word(batch->mesh->resource.serial, (uint64_t)(batch->mirrored | batch->culls_backs << 1));
+  uint64_t key = hash_word(batch->mesh->resource.serial, (uint64_t)(batch->mirrored | batch->draws_backs << 1));
   if (for_shadow && !look_lets_light_through(batch->look)) return key;
   return hash_word(key ^ batch->look->kind, (uint64_t)look_page(frame, batch->look));
 }
@@ -79,6 +80,7 @@ GArray *batches_build(const Frame *frame, const GArray *items, Vec3 origin, bool
     all[batch->first + batch->count++] = instance_of(frame, g_array_index(items, Item, i).object, origin);
   }
   buffer_fill(instances, all, items->len * sizeof *all, 0);
+  blend_order_refine(frame, batches);
   g_array_sort(batches, compare_batches);
   return batches;
 }
@@ -149,13 +151,13 @@ static bool draw_batch(Drawing *drawing, const Batch *batch, Error *error) {
                                      drawing->pass->use.for_shadow ? (MeshForm){0} : form);
   glBindVertexArray(mesh->vertex_array);
   glFrontFace(batch->mirrored ? GL_CCW : GL_CW);  // the picture is upside down
-  (batch->culls_backs || batch->blended ? glEnable : glDisable)(GL_CULL_FACE);
-  if (batch->blended && !batch->culls_backs) {  // its far side lies behind its near side
+  (!batch->draws_backs || batch->blended ? glEnable : glDisable)(GL_CULL_FACE);
+  if (batch->blended && batch->draws_backs) {  // its far side lies behind its near side
     glCullFace(GL_FRONT);
     submit_in_pieces(drawing, batch, mesh);
   }
   glCullFace(GL_BACK);
-  submit_in_pieces(drawing, batch, mesh);
+  if (batch->draws_fronts) submit_in_pieces(drawing, batch, mesh);
   return true;
 }
 

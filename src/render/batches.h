@@ -6,7 +6,8 @@
 typedef struct Batch {
   const Look *look;
   const Mesh *mesh;
-  bool mirrored, culls_backs, blended;
+  Item item;  // the first
+  bool mirrored, draws_backs, draws_fronts, blended;
   guint first, count;  // of instances
   double order;
 } Batch;

@@ -57,13 +57,13 @@ static void define_view(Frame *frame) {
                                                                : DETAIL_TALLIES);
 }
 
-// Along the camera's rays, so that outlines stay where they are.
+// Along the camera's rays, so that outlines stay where they are. Orthographic depth is even, and needs less.
 static void nudge_objects(Frame *frame) {
   const Affine *camera = &frame->viewpoint.frame;
   for (guint i = 0; i < frame_layout(frame)->objects->len; i++) {
     Affine *world = &g_array_index(frame_layout(frame)->objects, PlacedObject, i).world;
     double share = frame->nudge * fmod(i * 0.6180339887, 1);
-    Vec3 away = frame->viewpoint.orthographic ? v3_scale(camera->axis[2], -frame->far)
+    Vec3 away = frame->viewpoint.orthographic ? v3_scale(camera->axis[2], (frame->near - frame->far) / 50)
                                               : v3_sub(world->origin, camera->origin);
     world->origin = v3_step(world->origin, away, share);
     for (int axis = 0; axis < 3 && !frame->viewpoint.orthographic; axis++)

@@ -44,7 +44,7 @@ typedef struct Look {
 // An object to draw.
 typedef struct Item {
   guint object;  // in the layout
-  bool seen_from_outside;
+  bool in_view, seen_from_outside;
   double depth, farthest;  // of its centre, and of its bounds
 } Item;
 

@@ -148,6 +148,8 @@ static void define_surface(GString *defines, const Frame *frame, const Look *loo
   define_flag(defines, "MAPS_TRANSFORMED", maps_are_transformed(m, maps));
   define_flag(defines, "NORMAL_MAP_LACKS_Z", maps & 1U << MAP_NORMAL && m->maps[MAP_NORMAL]->compress);
   define_flag(defines, "SPECULAR_FOLLOWS", (maps || use->vertex_colors) && specular_follows(m));
+  define_flag(defines, "DIFFUSE_MAP_PREMULTIPLIED",
+              maps & 1U << MAP_DIFFUSE && map_is_premultiplied(m, MAP_DIFFUSE));
   define_flag(defines, "VERTEX_COLORS", use->vertex_colors);
   define_flag(defines, "ALPHA_MASKS", material_has_cutouts(m));
   define_flag(defines, "ALPHA_BLENDS", m->alpha == ALPHA_BLEND);

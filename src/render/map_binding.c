@@ -66,6 +66,7 @@ bool maps_bind(const Frame *frame, const Material *material, unsigned roles, boo
       return fail(error, "max_anisotropy needs anisotropic filtering, which this driver lacks");
     TextureForm form = {.decodes =
                             stored_texels && map_role_is_color(role) ? 0 : map_decodes(frame->settings, role)};
+    form.premultiplies = map_is_premultiplied(material, role);
     if (map->compress) form.compressed_channels = role == MAP_NORMAL ? 2 : 1;
     if (map->compress) form.first_channel = role == MAP_ROUGHNESS ? 1 : role == MAP_METALLIC ? 2 : 0;
     glActiveTexture(GL_TEXTURE0 + role);

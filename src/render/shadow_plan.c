@@ -1,5 +1,8 @@
 #include "render/shadow_plan.h"
 
+#include "render/looks.h"
+#include "render/view_volume.h"
+
 enum { MOST_MAPS = 128, MOST_SLABS = 8, BORDER_TEXELS = 6, VIEW_SLICES = 4 };
 #define WIDEST_SINGLE_FACE 60.0  // degrees; a wider spot gets a cube
 
@@ -12,6 +15,7 @@ typedef struct Face {
   double reach;        // how far its plane extends from the middle
   Bounds *footprints;  // of every object
   bool *casts;
+  Bounds seen;  // of all that is in view, in the world
 } Face;
 
 static Bounds overlap(Bounds a, Bounds b) {
@@ -22,20 +26,18 @@ static Bounds overlap(Bounds a, Bounds b) {
 
 static double breadth(Bounds b) { return greater(b.max.x - b.min.x, b.max.y - b.min.y); }
 
-// Where a six-sided solid, with corners numbered as by bounds_corner, falls on the face. Perspective cuts it at
-// `near`.
-static Bounds footprint_of(const Face *face, const Vec3 world_corners[8], double near) {
-  Vec3 corners[8];
+// Where the hull of some points falls on the face. Perspective cuts it at `near`.
+static Bounds footprint_of(const Face *face, const Vec3 *world_points, int count, double near) {
+  Vec3 points[MOST_VOLUME_POINTS];
   Bounds footprint = bounds_empty();
-  for (int i = 0; i < 8; i++) corners[i] = frame_point(&face->map.frame, world_corners[i]);
-  for (int i = 0; i < 8; i++) {
-    Vec3 p = corners[i];
+  for (int i = 0; i < count; i++) points[i] = frame_point(&face->map.frame, world_points[i]);
+  for (int i = 0; i < count; i++) {
+    Vec3 p = points[i];
     if (!face->map.perspective || p.z >= near)
       footprint = bounds_add(footprint, face->map.perspective ? v3(p.x / p.z, p.y / p.z, p.z) : p);
-    for (int bit = 1; face->map.perspective && p.z < near && bit < 8; bit *= 2) {
-      Vec3 other = corners[i ^ bit];
-      if (other.z < near) continue;
-      Vec3 cut = v3_lerp(p, other, (near - p.z) / (other.z - p.z));
+    for (int k = 0; face->map.perspective && p.z < near && k < count; k++) {
+      if (points[k].z < near) continue;
+      Vec3 cut = v3_lerp(p, points[k], (near - p.z) / (points[k].z - p.z));
       footprint = bounds_add(footprint, v3(cut.x / near, cut.y / near, near));
     }
   }
@@ -57,27 +59,20 @@ static void find_footprints(Face *face) {
     double distance = bounds_distance(placed->bounds, face->light->position),
            size = v3_largest(bounds_size(placed->bounds));
     bool matters = size > 0 && size < 1e30 && !(light->range > 0 && distance > light->range);
-    face->footprints[i] = matters
-                              ? footprint_of(face, corners, greater(distance / (1 + 2 * face->reach), size * 1e-6))
-                              : bounds_empty();
+    face->footprints[i] =
+        matters ? footprint_of(face, corners, 8, greater(distance / (1 + 2 * face->reach), size * 1e-6))
+                : bounds_empty();
     face->casts[i] = !bounds_is_empty(face->footprints[i]) && object_blocks_light(placed, light) &&
                      placed->material->opacity > 0;
   }
 }
 
 // The outward normal and a point of the slab's broad side that faces the light. False if neither does.
-static bool lit_side(const Face *face, const PlacedObject *slab, Vec3 *normal, Vec3 *point) {
-  Bounds box = slab->object->mesh->bounds;
-  int thin = 0;
-  for (int i = 1; i < 3; i++)
-    if (bounds_size(box).at[i] * v3_length(slab->world.axis[i]) <
-        bounds_size(box).at[thin] * v3_length(slab->world.axis[thin]))
-      thin = i;
-  Vec3 across = v3_normalize(v3_cross(slab->world.axis[(thin + 1) % 3], slab->world.axis[(thin + 2) % 3]));
-  if (v3_dot(across, slab->world.axis[thin]) < 0) across = v3_scale(across, -1);
+static bool lit_side(const Face *face, const PlacedObject *placed, Vec3 *normal, Vec3 *point) {
+  Slab slab = slab_of(placed);
   for (int side = 0; side < 2; side++) {
-    *normal = v3_scale(across, side ? 1 : -1);
-    *point = affine_point(&slab->world, side ? box.max : box.min);
+    *normal = v3_scale(slab.normal, side ? 1 : -1);
+    *point = slab.sides[side];
     if (v3_dot(*normal, face->map.perspective ? v3_sub(face->light->position, *point)
                                               : v3_scale(face->light->direction, -1)) > 0)
       return true;
@@ -85,8 +80,15 @@ static bool lit_side(const Face *face, const PlacedObject *slab, Vec3 *normal, V
   return false;
 }
 
-// A box or a plane never shades itself, so the map need only hold it where something lies behind it. That is what
-// keeps a small object's shadow sharp on a very large floor.
+static bool shows_only_outside(const Frame *frame, guint object) {
+  const PlacedObject *placed = layout_object(frame_layout(frame), object);
+  bool can_be_entered = look_lets_light_through(frame_look(frame, object)) || frame->scene->camera->near ||
+                        box_holds(placed, frame->viewpoint.frame.origin);
+  return !placed->object->mesh->closed || !can_be_entered;
+}
+
+// A box or a plane never shades its own outside, so the map need only hold it where something lies behind it. That
+// is what keeps a small object's shadow sharp on a very large floor.
 static Bounds slab_footprint(const Face *face, guint slab) {
   const Layout *layout = frame_layout(face->frame);
   Vec3 normal, point, corners[8];
@@ -112,8 +114,8 @@ static Bounds find_cast_region(Face *face) {
   for (guint i = 0, slabs = 0; i < layout->objects->len; i++) {
     const PlacedObject *placed = layout_object(layout, i);
     if (!face->casts[i]) continue;
-    bool is_slab = placed->object->mesh->fills_bounds && v3_largest(bounds_size(placed->bounds)) > largest / 8 &&
-                   slabs++ < MOST_SLABS;
+    bool is_slab = placed->object->mesh->fills_bounds && shows_only_outside(face->frame, i) &&
+                   v3_largest(bounds_size(placed->bounds)) > largest / 8 && slabs++ < MOST_SLABS;
     Bounds footprint = is_slab ? slab_footprint(face, i) : face->footprints[i];
     face->casts[i] = !bounds_is_empty(footprint);
     region = bounds_union(region, footprint);
@@ -121,12 +123,35 @@ static Bounds find_cast_region(Face *face) {
   return region;
 }
 
+// How far the light through the region's middle travels before it leaves the bounds; -∞ if it misses them.
+static double depth_through(const Face *face, Bounds region, Bounds bounds) {
+  Vec3 middle = bounds_centre(region), start = affine_point(&face->map.frame, v3(middle.x, middle.y, 0)),
+       way = face->map.frame.axis[2];
+  double enters = -INFINITY, leaves = INFINITY;
+  for (int i = 0; i < 3; i++) {
+    double a = (bounds.min.at[i] - start.at[i]) / (way.at[i] + 1e-300),
+           b = (bounds.max.at[i] - start.at[i]) / (way.at[i] + 1e-300);
+    enters = greater(enters, lesser(a, b));
+    leaves = lesser(leaves, greater(a, b));
+  }
+  return enters <= leaves ? leaves : -INFINITY;
+}
+
+// A distant light's blur grows with the throw to the farthest receiver, which on a large floor is not its far
+// corner.
 static double widest_blur(const Face *face, Bounds region) {
+  const Layout *layout = frame_layout(face->frame);
+  if (face->map.perspective || face->source->softness == 0)
+    return lesser(face->source->softness, 16 * breadth(region));
   double farthest = region.max.z;
-  for (guint i = 0; i < frame_layout(face->frame)->objects->len; i++)
-    farthest = greater(farthest, face->footprints[i].max.z);
-  return lesser(face->source->softness * (face->map.perspective ? 1 : farthest - region.min.z),
-                breadth(region) / 3);
+  for (guint i = 0; i < layout->objects->len; i++) {
+    if (bounds_is_empty(overlap(face->footprints[i], region))) continue;
+    bool is_large = breadth(face->footprints[i]) > 4 * breadth(region);
+    farthest =
+        greater(farthest, is_large ? depth_through(face, region, layout_object(layout, i)->bounds) + breadth(region)
+                                   : face->footprints[i].max.z);
+  }
+  return lesser(face->source->softness * (farthest - region.min.z), 16 * breadth(region));
 }
 
 static Bounds window_around(Bounds region, double blur, int texels) {
@@ -163,12 +188,10 @@ static void add_level(Face *face, Bounds region) {
 }
 
 static Bounds view_footprint(const Face *face, double near, double far) {
-  const Viewpoint *view = &face->frame->viewpoint;
-  Vec3 corners[8];
-  for (int i = 0; i < 8; i++)
-    corners[i] =
-        viewpoint_unproject(view, bounds_corner((Bounds){v3(0, 0, near), v3(view->width, view->height, far)}, i));
-  return footprint_of(face, corners, far * 1e-6);
+  Vec3 points[MOST_VOLUME_POINTS];
+  int count =
+      bounds_is_empty(face->seen) ? 0 : view_volume_corners(&face->frame->viewpoint, near, far, face->seen, points);
+  return footprint_of(face, points, count, far * 1e-6);
 }
 
 // The widest level holds every shadow and ignores the camera, so it stays cached. Where its texels would show as
@@ -252,7 +275,13 @@ void shadow_plan_make(ShadowPlan *plan, const Frame *frame) {
   g_array_set_clear_func(plan->maps, map_clear);
   g_autofree Bounds *footprints = g_new(Bounds, lights ? objects : 0);
   g_autofree bool *casts = g_new(bool, lights ? objects : 0);
-  for (int i = 0; i < lights; i++) plan_light((Face){plan, frame, .footprints = footprints, .casts = casts}, i);
+  Bounds seen = bounds_empty();
+  for (guint i = 0; lights && i < frame->items->len; i++) {
+    const Item *item = &g_array_index(frame->items, Item, i);
+    if (item->in_view) seen = bounds_union(seen, layout_object(frame_layout(frame), item->object)->bounds);
+  }
+  for (int i = 0; i < lights; i++)
+    plan_light((Face){plan, frame, .footprints = footprints, .casts = casts, .seen = seen}, i);
 }
 
 void shadow_plan_clear(ShadowPlan *plan) { g_clear_pointer(&plan->maps, g_array_unref); }

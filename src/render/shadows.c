@@ -80,8 +80,8 @@ static uint64_t fingerprint(const Frame *frame, const ShadowMap *map) {
         hash_bytes(hash_word(content, placed->object->mesh->resource.serial), &placed->world, sizeof placed->world);
     if (!look_lets_light_through(look)) continue;
     const Material *m = look->material;
-    double holes[] = {m->opacity,      m->alpha_cutoff, m->uv_scale[0],        m->uv_scale[1],
-                      m->uv_offset[0], m->uv_offset[1], frame->settings->fault};
+    double holes[] = {m->opacity,      m->alpha_cutoff, m->uv_scale[0],         m->uv_scale[1],
+                      m->uv_offset[0], m->uv_offset[1], frame->settings->fault, object};
     content = hash_bytes(content ^ look->kind, holes, sizeof holes);
   }
   return content;
@@ -134,6 +134,10 @@ static void describe(Frame *frame, const ShadowPlan *plan) {
   define_name(frame->defines, "SHADOW_SIZE", "", plan->size == 1024 ? "1024.0" : "2048.0");
   define_number(frame->defines, "SHADOW_LEVELS",
                 levels > 1 ? MOST_SHADOW_LEVELS : 1);  // few variants, so a moving camera compiles few
+  bool dithered = false;
+  for (guint i = 0; frame->block.shadowed[1] && i < frame->looks->len; i++)
+    dithered |= g_array_index(frame->looks, Look, i).blended;
+  define_flag(frame->defines, "SHADOWS_DITHERED", dithered);
   define_flag(frame->defines, "SHADOWS_SOFT", soft);
   define_flag(frame->defines, "SHADOWS_IN_CUBES", cubes);
   define_flag(frame->defines, "SHADOWS_IN_PERSPECTIVE", perspective);

@@ -47,6 +47,28 @@ static double least_depth(const Viewpoint *view, const PlacedObject *placed, dou
   return greater(of_bounds, distance / sqrt(1 + pow(view->half_width, 2) + pow(view->half_height, 2)));
 }
 
+// For a camera within its box, as in a room or on a landscape. A triangle is no nearer than its plane, or than its
+// bounds.
+static double least_depth_from_inside(const Viewpoint *view, const PlacedObject *placed) {
+  const Mesh *mesh = placed->object->mesh;
+  Affine from_world = affine_inverse(&placed->world);
+  Vec3 eye = affine_point(&from_world, view->frame.origin);
+  double distance = INFINITY, stretch = 0;
+  for (size_t i = 0; i < mesh->index_count; i += 3) {
+    Bounds bounds = bounds_empty();
+    for (size_t c = 0; c < 3; c++) bounds = bounds_add(bounds, mesh_position(mesh, mesh->indices[i + c]));
+    double to_bounds = bounds_distance(bounds, eye);
+    if (to_bounds >= distance) continue;
+    Vec3 normal = mesh_face_normal(mesh, i);
+    if (v3_length(normal) > 0)
+      distance =
+          lesser(distance, greater(to_bounds, fabs(v3_dot(v3_normalize(normal),
+                                                          v3_sub(eye, mesh_position(mesh, mesh->indices[i]))))));
+  }
+  for (int i = 0; i < 3; i++) stretch += v3_dot(from_world.axis[i], from_world.axis[i]);
+  return distance / sqrt(stretch) / sqrt(1 + pow(view->half_width, 2) + pow(view->half_height, 2));
+}
+
 static void fit_planes(Frame *frame, double nearest, double farthest) {
   const Camera *camera = frame->scene->camera;
   if (farthest <= 0) nearest = farthest = 1;
@@ -65,23 +87,23 @@ void visibility_find(Frame *frame) {
   const Camera *camera = frame->scene->camera;
   const Layout *layout = frame_layout(frame);
   Frustum frustum = frustum_of(view);
-  double nearest = INFINITY, farthest = 0, focus = v3_distance(camera->node.position, camera->target);
+  double nearest = INFINITY, farthest = 0;
   frame->items = g_array_sized_new(false, false, sizeof(Item), layout->objects->len);
   for (guint i = 0; i < layout->objects->len; i++) {
     const PlacedObject *placed = layout_object(layout, i);
     Vec3 centre = v3_sub(bounds_centre(placed->bounds), view->frame.origin), size = bounds_size(placed->bounds);
     double depth = -v3_dot(centre, view->frame.axis[2]), reach = reach_along(size, view->frame.axis[2]);
     Item item = {.object = i, .depth = depth, .farthest = depth + reach};
-    bool in_view = item.farthest > 0 && item.farthest < 1e30 && frustum_touches(&frustum, centre, size);
-    if (in_view) {
+    item.in_view = item.farthest > 0 && item.farthest < 1e30 && frustum_touches(&frustum, centre, size);
+    if (item.in_view) {
       double least = least_depth(view, placed, depth - reach);
-      double from_inside =
-          view->orthographic ? 0 : greater(lesser(v3_largest(size) * 1e-3, focus * 1e-2), v3_largest(size) * 1e-7);
-      item.seen_from_outside = least > greater(from_inside, camera->near);
-      nearest = lesser(nearest, greater(least, from_inside));
+      double touching = view->orthographic ? 0 : v3_largest(size) * 1e-7;  // any nearer would leave no precision
+      item.seen_from_outside = least > greater(touching, camera->near);
+      if (least < 1e4 * touching && !camera->near) least = greater(least, least_depth_from_inside(view, placed));
+      nearest = lesser(nearest, greater(least, touching));
       farthest = greater(farthest, item.farthest);
     }
-    if (in_view || !frame->settings->object_culling) g_array_append_val(frame->items, item);
+    if (item.in_view || !frame->settings->object_culling) g_array_append_val(frame->items, item);
   }
   fit_planes(frame, nearest, farthest);
 }

@@ -66,6 +66,25 @@ void layout_clear(Layout *layout) {
   g_clear_pointer(&layout->lights, g_array_unref);
 }
 
+Slab slab_of(const PlacedObject *placed) {
+  const Affine *world = &placed->world;
+  Bounds box = placed->object->mesh->bounds;
+  int thin = 0;
+  for (int i = 1; i < 3; i++)
+    if (bounds_size(box).at[i] * v3_length(world->axis[i]) <
+        bounds_size(box).at[thin] * v3_length(world->axis[thin]))
+      thin = i;
+  Vec3 normal = v3_normalize(v3_cross(world->axis[(thin + 1) % 3], world->axis[(thin + 2) % 3]));
+  return (Slab){v3_scale(normal, v3_dot(normal, world->axis[thin]) < 0 ? -1 : 1),
+                {affine_point(world, box.min), affine_point(world, box.max)}};
+}
+
+bool box_holds(const PlacedObject *placed, Vec3 point) {
+  if (bounds_distance(placed->bounds, point) > 0 || affine_determinant(&placed->world) == 0) return false;
+  Affine from_world = affine_inverse(&placed->world);
+  return bounds_distance(placed->object->mesh->bounds, affine_point(&from_world, point)) == 0;
+}
+
 bool object_blocks_light(const PlacedObject *placed, const Light *light) {
   const Object *object = placed->object, *parent = (const Object *)light->node.parent;
   if (!placed->casts_shadow || parent == object) return false;

@@ -34,5 +34,14 @@ static inline const PlacedObject *layout_object(const Layout *layout, guint inde
 static inline const PlacedLight *layout_light(const Layout *layout, guint index) {
   return &g_array_index(layout->lights, PlacedLight, index);
 }
+// An object's own box, as the space between its two broadest sides.
+typedef struct Slab {
+  Vec3 normal;
+  Vec3 sides[2];  // a point of each; the normal points out of the second
+} Slab;
+
+Slab slab_of(const PlacedObject *placed);
+// Whether the point is within the object's own box.
+bool box_holds(const PlacedObject *placed, Vec3 point);
 // A light's parent does not block it; nor do the parts of a model that is its parent.
 bool object_blocks_light(const PlacedObject *placed, const Light *light);

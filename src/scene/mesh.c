@@ -4,8 +4,13 @@
 
 const int attribute_floats[ATTRIBUTE_COUNT] = {3, 3, 2, 2, 4, 4, 3};
 
+static _Atomic size_t bytes_in_use;
+
+size_t mesh_bytes_in_use(void) { return bytes_in_use; }
+
 static void mesh_clear(void *resource) {
   Mesh *mesh = resource;
+  bytes_in_use -= mesh->bytes;
   for (int i = 0; i < ATTRIBUTE_COUNT; i++) g_free(mesh->attributes[i]);
   g_free(mesh->indices);
 }
@@ -55,6 +60,10 @@ static Vec3 *smooth_normals(const Mesh *mesh) {
 void mesh_finish(Mesh *mesh) {
   g_autofree Vec3 *smooth = NULL;
   mesh_add_attribute(mesh, ATTRIBUTE_NORMAL);
+  mesh->bytes = mesh->index_count * sizeof *mesh->indices;
+  for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++)
+    mesh->bytes += mesh->attributes[a] ? mesh->vertex_count * (size_t)attribute_floats[a] * sizeof(float) : 0;
+  bytes_in_use += mesh->bytes;
   mesh->bounds = bounds_empty();
   for (size_t v = 0; v < mesh->vertex_count; v++) {
     mesh->bounds = bounds_add(mesh->bounds, mesh_position(mesh, v));

@@ -26,6 +26,7 @@ typedef struct Mesh {
   Bounds bounds;                       // of the positions
   bool closed;                         // no back face can be seen from outside
   bool fills_bounds;                   // a box or a plane
+  size_t bytes;                        // as counted by mesh_bytes_in_use
 } Mesh;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mesh, resource_unref)
@@ -35,6 +36,8 @@ Mesh *mesh_new(size_t vertex_count, size_t index_count);
 float *mesh_add_attribute(Mesh *mesh, Attribute attribute);
 // Finds the bounds, and gives smooth normals to vertices that have none.
 void mesh_finish(Mesh *mesh);
+// Of all finished meshes together.
+size_t mesh_bytes_in_use(void);
 
 static inline float *mesh_at(const Mesh *mesh, Attribute attribute, size_t vertex) {
   return mesh->attributes[attribute] + vertex * (size_t)attribute_floats[attribute];

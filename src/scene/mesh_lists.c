@@ -15,7 +15,7 @@ static size_t width_of(const FieldType *type) {
 
 static bool parse_item(const Field *field, const Value *item, double *numbers, Error *error) {
   const Field each = {.name = "each"};
-  if (field->type == &field_color_list) return color_from_value(each.name, item, (Vec3 *)numbers, error);
+  if (field->type == &field_color_list) return field_reflectance.parse(&each, item, NULL, NULL, numbers, error);
   if (field->type == &field_index_list) {
     *numbers = item->kind == VALUE_NUMBER ? item->number : 0;
     return (*numbers >= 1 && *numbers == floor(*numbers)) ||

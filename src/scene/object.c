@@ -57,6 +57,8 @@ static const FieldMask shape_fields = FIELDS_BETWEEN(OBJECT_RADIUS, OBJECT_TUBE_
 
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
   Object *object = (Object *)thing;
+  if ((!object->mesh || touched & (mesh_fields | shape_fields)) && mesh_bytes_in_use() > LIMIT_MESH_BYTES)
+    return fail(error, "the meshes need more than the limit of 2 GiB of memory");
   if (object_kind(object) == OBJECT_MESH && (!object->mesh || touched & mesh_fields))
     return mesh_lists_check(object, error);
   if (object_kind(object) == OBJECT_MODEL && (!object->file || touched & model_fields))

@@ -123,7 +123,8 @@ static bool take_value(Param *param, Scene *scene, Arena *arena, Error *error) {
 Param *param_declare(Scene *scene, const char *name, const Value *initial, const Value *options,
                      const Origin *origin, Error *error) {
   Param *param = param_find(scene, name, NULL);
-  if (param && value_equal(&param->initial->root, initial)) return param;
+  if (param && value_equal(&param->initial->root, initial))
+    return !options || thing_assign(&param->thing, options, origin, NULL, error) ? param : NULL;
   if (param || !name[0] || strchr(name, '=')) {
     fail(error,
          param ? "the parameter '%s' was declared before, with another default"

@@ -265,6 +265,7 @@ static int sheet(lua_State *L) {
                     .captions = caption_list(L, value_get(&options, "labels"), images->count)};
   plan.rows = (count + plan.columns - 1) / plan.columns;
   lua_getfield(L, 1, "images");
+  luaL_checktype(L, -1, LUA_TTABLE);
   for (int i = 0; i < count; i++, lua_pop(L, 1)) {
     if (images->items[i].kind != VALUE_TEXTURE) return raise_message(L, "images[%d] is not an image", i + 1);
     lua_rawgeti(L, -1, i + 1);

@@ -12,12 +12,7 @@ static int param(lua_State *L) {
   const Param *declared = param_declare(script_of(L)->scene, name, &initial,
                                         options.kind == VALUE_NIL ? NULL : &options, &origin, &error);
   if (!declared) return raise_error(L, &error);
-  Vec3 vector;
-  if (value_to_numbers(&declared->value->root, vector.at, 3)) {
-    push_vec3(L, vector);
-  } else {
-    value_to_lua(L, &declared->value->root);
-  }
+  if (!push_if_vector(L, &declared->value->root)) value_to_lua(L, &declared->value->root);
   return 1;
 }
 
@@ -28,7 +23,8 @@ static bool move_slider(Script *script, const char *name, Value value, Error *er
     value.number = param_snap(moved, value.number);
   g_autofree char *text = value_to_text(&value, NOTATION_OPTION);
   if (!param_parse(moved, text, &script->scratch, &value, error)) return false;
-  if (!value_equal(&value, &moved->value->root)) script->host->set_param(script->host->user, name, text);
+  if (!value_equal(&value, &moved->value->root))
+    script->moved_param |= script->host->set_param(script->host->user, script->scene, name, text);
   return true;
 }
 

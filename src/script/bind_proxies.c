@@ -32,12 +32,7 @@ static int pairs_of_top(lua_State *L) {
 
 static void push_uniform(lua_State *L, const Material *material, const Uniform *uniform) {
   Value value = uniform_value(uniform, material->uniforms, scratch_begin(L));
-  Vec3 vector;
-  if (value_to_numbers(&value, vector.at, 3)) {
-    push_vec3(L, vector);
-  } else {
-    value_to_lua(L, &value);
-  }
+  if (!push_if_vector(L, &value)) value_to_lua(L, &value);
 }
 
 static int read_uniform(lua_State *L) {
@@ -47,6 +42,7 @@ static int read_uniform(lua_State *L) {
   const Uniform *uniform = shader_find_uniform(material->shader, name, &error);
   if (!uniform) return raise_error(L, &error);
   push_uniform(L, material, uniform);
+  tie_vector_to_member(L);
   return 1;
 }
 

@@ -66,7 +66,7 @@ static int probe(lua_State *L) {
   Error error;
   double since = watchdog_shield(&script->watchdog);
   Document *document = script->host->probe(script->host->user, script->scene, x, y, &error);
-  watchdog_unshield(&script->watchdog, since, !script->updating);
+  watchdog_unshield(&script->watchdog, since, false);
   if (!document) return raise_error(L, &error);
   Value table = value_copy(scratch_begin(L), &document->root);
   resource_unref(document);

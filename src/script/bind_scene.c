@@ -26,7 +26,7 @@ int api_construct(lua_State *L) {
   } else if (!thing) {
     thing = (Thing *)scene_add(script->scene, type, &fields, &origin, &error);
   }
-  watchdog_unshield(&script->watchdog, since, script->scene->sources->list->len > known_files);
+  watchdog_unshield(&script->watchdog, since, thing && script->scene->sources->list->len > known_files);
   if (!thing) return raise_error(L, &error);
   push_thing(L, thing);
   return 1;
@@ -47,7 +47,7 @@ static int material(lua_State *L) {
   double since = watchdog_shield(&script->watchdog);
   Material *made = script->scene->importer->material(
       script->scene, &base, overrides.kind == VALUE_NIL ? NULL : &overrides, &origin, &error);
-  watchdog_unshield(&script->watchdog, since, script->scene->sources->list->len > known_files);
+  watchdog_unshield(&script->watchdog, since, made && script->scene->sources->list->len > known_files);
   if (!made) return raise_error(L, &error);
   lua_pushcfunction(L, push_new_material);
   lua_pushlightuserdata(L, made);

@@ -5,7 +5,7 @@
 #define THING_CLASS "ml.Thing"
 
 // Addresses that key the registry, which is quicker than a name.
-static const char handles_key, metatable_key;
+static const char handles_key, metatable_key, tie_key;
 
 Thing *to_thing(lua_State *L, int index) {
   Thing **handle = lua_touserdata(L, index);
@@ -50,7 +50,7 @@ void set_field(lua_State *L, Thing *thing, const Field *field, const Value *valu
     guint known_files = script->scene->sources->list->len;
     double since = watchdog_shield(&script->watchdog);
     done = scene_set(thing, field, value, &origin, &error);
-    watchdog_unshield(&script->watchdog, since, script->scene->sources->list->len > known_files);
+    watchdog_unshield(&script->watchdog, since, done && script->scene->sources->list->len > known_files);
   } else {  // most assignments, which need neither their line nor a clock
     script->watchdog.shields++;
     done = scene_set(thing, field, value, &(Origin){.layer = LAYER_SCRIPT}, &error);
@@ -85,6 +85,12 @@ static void push_field(lua_State *L, Thing *thing, const Field *field) {
     push_uniforms_proxy(L, 1);
   } else if (field->type->components && value.kind == VALUE_LIST) {
     push_tied_vector(L, &value, 1, field);
+  } else if (value.kind == VALUE_LIST || value.kind == VALUE_TABLE) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &tie_key);
+    value_to_lua(L, &value);
+    lua_pushvalue(L, 1);
+    lua_pushvalue(L, 2);
+    lua_call(L, 3, 1);
   } else {
     value_to_lua(L, &value);
   }
@@ -161,4 +167,7 @@ void things_open(lua_State *L) {
   lua_setfield(L, -2, "__mode");
   lua_setmetatable(L, -2);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &handles_key);
+  load_shipped_file(L, "tied");
+  lua_call(L, 0, 1);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &tie_key);
 }

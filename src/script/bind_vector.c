@@ -10,6 +10,7 @@ typedef struct Vector {
   Vec3 value;
   int count;           // 2 for a field that is a pair
   const Field *field;  // of the thing in its user value, while it is tied
+  bool is_member;      // of the proxy in its first user value, under the name in its second
 } Vector;
 
 static Vector *push_vector(lua_State *L, Vec3 value, int user_values) {
@@ -28,6 +29,21 @@ void push_tied_vector(lua_State *L, const Value *numbers, int owner_index, const
   vector->field = field;
   lua_pushvalue(L, owner_index);
   lua_setiuservalue(L, -2, 1);
+}
+
+bool push_if_vector(lua_State *L, const Value *value) {
+  Vec3 numbers = v3_all(0);
+  if (value->count < 2 || value->count > 3 || !value_to_numbers(value, numbers.at, value->count)) return false;
+  push_vector(L, numbers, 2)->count = (int)value->count;
+  return true;
+}
+
+void tie_vector_to_member(lua_State *L) {
+  Vector *vector = luaL_testudata(L, -1, VECTOR_CLASS);
+  for (int i = 1; vector && i <= 2; i++) {
+    lua_pushvalue(L, i);
+    vector->is_member = lua_setiuservalue(L, -2, i);
+  }
 }
 
 int to_vector(lua_State *L, int index, Vec3 *vector) {
@@ -113,6 +129,8 @@ static int component(lua_State *L, const Vector *vector) {
   lua_Integer index = lua_isinteger(L, 2) ? lua_tointeger(L, 2) : 0;
   const char *name = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
   if (name[0] && !name[1] && strchr(letters, name[0])) index = (strchr(letters, name[0]) - letters) % 3 + 1;
+  if (index == 3 && name[0] == 'z' && vector->field && vector->field->type == &field_pair && vector->field->kinds)
+    index = 2;  // a plane's size
   return index >= 1 && index <= vector->count ? (int)index - 1 : -1;
 }
 
@@ -152,6 +170,11 @@ static int write_member(lua_State *L) {
     set_field(L, owner, vector->field, &whole);
   }
   vector->value.at[index] = lua_tonumber(L, 3);
+  if (!vector->is_member) return 0;
+  lua_getiuservalue(L, 1, 1);
+  lua_getiuservalue(L, 1, 2);
+  lua_pushvalue(L, 1);
+  lua_settable(L, -3);
   return 0;
 }
 

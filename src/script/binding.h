@@ -16,10 +16,11 @@ struct Script {
   const ScriptHost *host;
   Arena scratch;
   Watchdog watchdog;
-  GPtrArray *files;  // the paths of its chunks, since Lua shortens them in messages
-  size_t memory;     // Lua's, and that of the images it holds
-  bool started;      // ml.update has had its first call
-  bool updating;
+  GPtrArray *files;     // the paths of its chunks, since Lua shortens them in messages
+  GHashTable *written;  // the relative paths that it has written
+  size_t memory;        // Lua's, and that of the images it holds
+  bool started;         // ml.update has had its first call
+  bool updating, moved_param;
   bool abandoned;  // the watchdog jumped out of it
   bool exiting;
   int exit_status;
@@ -69,6 +70,10 @@ void vectors_open(lua_State *L);
 void push_vec3(lua_State *L, Vec3 vector);
 // A copy of a vector field of the thing at `owner_index`, whose components write through to it.
 void push_tied_vector(lua_State *L, const Value *numbers, int owner_index, const Field *field);
+// Makes a vector on top of the stack write through to the proxy at index 1, under the name at index 2.
+void tie_vector_to_member(lua_State *L);
+// For a list of two or three numbers. False, with nothing pushed, for any other value.
+bool push_if_vector(lua_State *L, const Value *value);
 // The number of components, or 0 if it is no vector userdata.
 int to_vector(lua_State *L, int index, Vec3 *vector);
 Vec3 check_vec3(lua_State *L, int index, const char *name);

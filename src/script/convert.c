@@ -45,6 +45,15 @@ static Value table_from_lua(lua_State *L, int index, Arena *arena, int depth) {
   return table;
 }
 
+// A table that a field gave stands for the one in its metatable; see scripts/lib/tied.lua.
+static Value any_table_from_lua(lua_State *L, int index, Arena *arena, int depth) {
+  luaL_checkstack(L, 4, NULL);
+  int kind = luaL_getmetafield(L, index, "__value");
+  Value table = table_from_lua(L, kind == LUA_TTABLE ? lua_gettop(L) : index, arena, depth);
+  lua_pop(L, kind != LUA_TNIL);
+  return table;
+}
+
 static Value userdata_from_lua(lua_State *L, int index, Arena *arena) {
   Vec3 vector;
   int components = to_vector(L, index, &vector);
@@ -64,7 +73,7 @@ static Value from_lua(lua_State *L, int index, Arena *arena, int depth) {
     case LUA_TUSERDATA: return userdata_from_lua(L, index, arena);
     case LUA_TTABLE:
       if (depth == DEEPEST_TABLE) raise_message(L, "this table is nested too deeply, or holds itself");
-      return table_from_lua(L, index, arena, depth);
+      return any_table_from_lua(L, index, arena, depth);
     default: return (Value){.kind = VALUE_FOREIGN, .string = luaL_typename(L, index)};
   }
 }

@@ -47,28 +47,43 @@ static const char *in_out_folder(lua_State *L, const char *path) {
   return g_path_is_absolute(path) ? path : keep(L, g_build_filename(script_of(L)->options->out_folder, path, NULL));
 }
 
-// A file that is not beside the script may be one that the script wrote.
+// A file that the script wrote, or that is only in the output folder, is read from there.
 const char *path_to_read(lua_State *L, const char *path) {
   Script *script = script_of(L);
   const char *beside = keep(L, path_beside(script_origin(L).file, path)), *written = in_out_folder(L, path);
   if (!script->options->trusted && (file_describes_process(beside) || file_describes_process(written)))
     raise_message(L, "cannot read '%s', which shows a process's environment and memory; that needs --trust", path);
-  if (!file_exists(beside) && file_exists(written)) return written;
+  if (g_hash_table_contains(script->written, path)) return written;
   sources_note(script->scene->sources, beside, SOURCE_SCRIPT);
-  return beside;
+  if (file_exists(beside) || !file_exists(written)) return beside;
+  sources_note(script->scene->sources, written, SOURCE_SCRIPT);
+  return written;
 }
 
-const char *path_to_write(lua_State *L, const char *path) {
-  const ScriptOptions *options = script_of(L)->options;
-  const char *real = keep(L, path_real(in_out_folder(L, path))), *folder = keep(L, path_real(options->out_folder));
+// With `follows_link` false, the path means a link itself, as it does for removing and renaming.
+static const char *resolve_for_writing(lua_State *L, const char *path, bool follows_link) {
+  Script *script = script_of(L);
+  const ScriptOptions *options = script->options;
+  const char *whole = in_out_folder(L, path), *real = keep(L, path_real(whole)),
+             *folder = keep(L, path_real(options->out_folder));
+  if (!follows_link && g_file_test(whole, G_FILE_TEST_IS_SYMLINK)) {
+    const char *parent = keep(L, path_real(keep(L, g_path_get_dirname(whole))));
+    real = parent ? keep(L, g_build_filename(parent, keep(L, g_path_get_basename(whole)), NULL)) : NULL;
+  }
+  // A link called "out" may have come with the scene, and lead anywhere.
+  if (!options->trusted && !options->out_folder_was_named && g_file_test("out", G_FILE_TEST_IS_SYMLINK))
+    raise_message(L, "cannot change '%s', since the folder 'out' is a symbolic link; that needs -o DIR or --trust",
+                  path);
   if (!options->trusted && !(real && folder && path_is_within(real, folder)))
     raise_message(L, "cannot change '%s', which is outside the output folder '%s'; that needs --trust", path,
                   options->out_folder);
   Error error;
-  if (!real) real = in_out_folder(L, path);
-  if (!folder_make_for(real, &error)) raise_error(L, &error);
-  return real;
+  if (!folder_make_for(real ? real : whole, &error)) raise_error(L, &error);
+  g_hash_table_add(script->written, g_strdup(path));
+  return real ? real : whole;
 }
+
+const char *path_to_write(lua_State *L, const char *path) { return resolve_for_writing(L, path, true); }
 
 static int readable(lua_State *L) {
   scratch_begin(L);
@@ -78,7 +93,7 @@ static int readable(lua_State *L) {
 
 static int writable(lua_State *L) {
   scratch_begin(L);
-  lua_pushstring(L, path_to_write(L, luaL_checkstring(L, 1)));
+  lua_pushstring(L, resolve_for_writing(L, luaL_checkstring(L, 1), !lua_toboolean(L, 2)));
   return 1;
 }
 

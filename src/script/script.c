@@ -6,7 +6,7 @@
 #include "script/binding.h"
 
 #define API_KEY "moonlit.api"
-#define FRAME_SLACK 1e-9  // of a frame, so that a time typed as 0.1 counts as frame 6
+#define FRAME_SLACK 1e-7  // of a frame, so that a time typed as 0.1 counts as frame 6
 
 typedef struct Call {
   const char *text;
@@ -60,6 +60,7 @@ Script *script_new(Scene *scene, const ScriptOptions *options, const ScriptHost 
   script->options = options;
   script->host = host;
   script->files = g_ptr_array_new_with_free_func(g_free);
+  script->written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   return script;
 }
 
@@ -75,6 +76,7 @@ void script_free(Script *script) {
   watchdog_clear(&script->watchdog);
   arena_clear(&script->scratch);
   g_clear_pointer(&script->files, g_ptr_array_unref);
+  g_clear_pointer(&script->written, g_hash_table_unref);
   if (script->L) {
     abandoned = g_slist_prepend(abandoned, script);
   } else {
@@ -227,15 +229,19 @@ void call_update(lua_State *L, double time, double step) {
 void step_to(lua_State *L, double time) {
   Script *script = script_of(L);
   double fps = script->options->fps;
-  if (!script->started) call_update(L, 0, 0);
-  while (script->scene->time < time - FRAME_SLACK / fps && push_callback(L, "update")) {
+  if (script->started && fabs((time - script->scene->time) * fps - 1) < FRAME_SLACK) {  // a film's next frame
+    call_update(L, fabs(time * fps - round(time * fps)) < FRAME_SLACK ? round(time * fps) / fps : time, 1 / fps);
+    return;
+  }
+  if (!script->started && !script->moved_param) call_update(L, 0, 0);
+  while (!script->moved_param && script->scene->time < time - FRAME_SLACK / fps && push_callback(L, "update")) {
     lua_pop(L, 1);
     double before = script->scene->time, frame = floor(before * fps + FRAME_SLACK) + 1;
     bool whole = frame <= time * fps + FRAME_SLACK;
     call_update(L, whole ? frame / fps : time,
                 whole && before == (frame - 1) / fps ? 1 / fps : (whole ? frame / fps : time) - before);
   }
-  if (fabs(script->scene->time - time) > FRAME_SLACK / fps) script->scene->time = time;
+  if (!script->moved_param && fabs(script->scene->time - time) > FRAME_SLACK / fps) script->scene->time = time;
 }
 
 static int update(lua_State *L) {

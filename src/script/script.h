@@ -12,11 +12,12 @@ typedef struct ScriptHost {
                Error *error);
   bool (*key_down)(void *user, const char *key);
   void (*print)(void *user, const char *line, size_t length);
-  void (*set_param)(void *user, const char *name, const char *text);
+  bool (*set_param)(void *user, const Scene *scene, const char *name, const char *text);  // false if it is held
 } ScriptHost;
 
 typedef struct ScriptOptions {
   const char *out_folder;        // where it may write, and where relative paths that it writes land
+  bool out_folder_was_named;     // by the user, so it may be a link
   const char *const *arguments;  // NULL-terminated, or NULL
   bool trusted;
   bool stdout_is_taken;  // by JSON, so io.write goes to stderr
@@ -38,6 +39,7 @@ bool script_run_shipped(Script *script, const char *name, Error *error);
 // Calls ml.update once.
 bool script_update(Script *script, double time, double step, Error *error);
 // Calls it at 0, then at each multiple of 1/fps, and last at `time`. A later call goes on from there.
+// It stops early after a call that moves a parameter; the scene's time says where.
 bool script_step_to(Script *script, double time, Error *error);
 bool script_press_key(Script *script, const char *key, bool *claimed, Error *error);
 // The table that ml.measure returns.

@@ -1,0 +1,16 @@
+#include "base/csv.h"
+
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)size);
+  g_auto(Arena) arena = {0};
+  Csv csv;
+  Error error;
+  if (!csv_parse(text->str, &arena, &csv, &error)) return 0;
+  for (Value *row = csv.rows.items; row < csv.rows.items + csv.rows.count; row++) {
+    g_assert(row->count && row->count <= csv.header.count);
+    for (size_t i = 0; i < row->count; i++) csv_convert(&csv, &row->items[i], &error);
+  }
+  return 0;
+}

@@ -1,0 +1,217 @@
+// The window's engine, driven by orders and read through snapshots, as the panel does.
+#include <malloc.h>
+
+#include "base/file.h"
+#include "check.h"
+#include "viewer/engine_state.h"
+
+#define FOLDER "out/engine/"
+#define WALL                                                                             \
+  "ml.settings { encoding = 'none' } ml.directional_light { direction = { 0, 0, -1 } } " \
+  "local wall = ml.box { name = 'wall', size = { 9, 9, 1 }, material = %s }\n%s"
+// Waits for a snapshot, called `now`, of which the condition holds.
+#define EVENTUALLY(rig, condition)                                                           \
+  for (gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND;; g_usleep(500)) { \
+    g_autoptr(Snapshot) now = engine_snapshot((rig)->engine);                                \
+    if (now && (condition)) break;                                                           \
+    if (g_get_monotonic_time() > deadline) _assert_true(0, #condition, __FILE__, __LINE__);  \
+  }
+
+typedef struct Rig {
+  Options options;
+  Engine *engine;
+} Rig;
+
+static void wake(void) {}
+
+static void save(const char *name, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_autofree char *path = g_strconcat(FOLDER, name, NULL);
+  Error error;
+  assert_true(file_write(path, text, strlen(text), &error));
+}
+
+static int channel(const Snapshot *snapshot, int index) {
+  return snapshot->picture ? ((uint8_t *)image_at(snapshot->picture, snapshot->picture->width / 2,
+                                                  snapshot->picture->height / 2))[index]
+                           : -1;
+}
+
+static int start(void **state) {
+  Rig *rig = *state = g_new0(Rig, 1);
+  Error error;
+  save("paint.json5", "{ shading: 'lambert', diffuse: 0.2 /* grey */ }");
+  save("scene.lua", WALL, "'paint'", "");
+  rig->options = options_default();
+  rig->options.timeout = 0.5;
+  g_ptr_array_add(rig->options.operands, FOLDER "scene.lua");
+  rig->engine = engine_start(&rig->options, wake, &error);
+  assert_non_null(rig->engine);
+  engine_send(rig->engine, (Order){ORDER_RESIZE, .x = 16, .y = 16, .z = 1});
+  EVENTUALLY(rig, channel(now, 0) == 51);
+  return 0;
+}
+
+static int stop(void **state) {
+  Rig *rig = *state;
+  EVENTUALLY(rig, engine_busy_seconds(rig->engine) == 0 && rig->engine->settled >= rig->engine->touched);
+  assert_true(engine_stop(rig->engine));
+  options_clear(&rig->options);
+  g_free(rig);
+  return 0;
+}
+
+static char *next_reply(Rig *rig, ReplyKind kind) {
+  Reply *reply = NULL;
+  do {
+    g_clear_pointer(&reply, reply_free);
+    EVENTUALLY(rig, (reply = engine_next_reply(rig->engine)));
+  } while (reply->kind != kind);
+  char *text = g_strdup(reply->text);
+  reply_free(reply);
+  return text;
+}
+
+static void a_material_changes_in_place_under_the_overrides(void **state) {
+  Rig *rig = *state;
+  save("scene.lua", WALL, "ml.material('paint', { emission = { 0, 0.4, 0 } })", "runs = 'first'");
+  EVENTUALLY(rig, channel(now, 1) == 153);
+  engine_send(rig->engine, (Order){ORDER_EVALUATE, .text = "runs = 'undisturbed' print(runs)"});
+  g_free(next_reply(rig, REPLY_CONSOLE));
+  save("paint.json5", "{ shading: 'lambert', diffuse: 0.4, emission: 1 }");
+  EVENTUALLY(rig, channel(now, 0) == 102 && channel(now, 1) == 204);
+  engine_send(rig->engine, (Order){ORDER_EVALUATE, .text = "runs"});
+  g_autofree char *line = next_reply(rig, REPLY_CONSOLE);
+  assert_string_equal(line, "undisturbed");
+}
+
+static void errors_keep_the_last_good_picture(void **state) {
+  Rig *rig = *state;
+  static const char *const broken[][2] = {{"ml.sphere { raduis = 1 }", "radius"},
+                                          {"while true do end", "timeout"},
+                                          {"function ml.update() error('late') end", "late"},
+                                          {"string.find(('a'):rep(200), ('a-'):rep(20) .. 'b')", "timeout"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(broken); i++) {
+    save("scene.lua", WALL, "{ diffuse = 1 }", broken[i][0]);
+    EVENTUALLY(rig, now->error && strstr(now->error, "scene.lua:2") && strstr(now->error, broken[i][1]) &&
+                        strstr(now->error_source, broken[i][0]) && channel(now, 0) == 51);
+    save("scene.lua", WALL, "'paint'", "");
+    EVENTUALLY(rig, !now->error && channel(now, 0) == 51);
+  }
+  save("paint.json5", "{ diffuse: ");
+  EVENTUALLY(rig, now->error && strstr(now->error, "paint.json5:1") && channel(now, 0) == 51);
+  save("paint.json5", "{ shading: 'lambert', diffuse: 0.6 }");
+  EVENTUALLY(rig, !now->error && channel(now, 0) == 153);
+}
+
+static void edits_survive_reloads_and_undo(void **state) {
+  Rig *rig = *state;
+  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "0.3", .gesture = 1});
+  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "0.4", .gesture = 1});
+  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "7", .gesture = 2});
+  EVENTUALLY(rig, channel(now, 0) == 102 && now->edits == 1);
+  save("scene.lua", WALL, "ml.material('paint', { emission = { 0, 0, 0.2 } })", "");
+  EVENTUALLY(rig, channel(now, 0) == 102 && channel(now, 2) == 153);
+  engine_send(rig->engine, (Order){ORDER_UNDO});
+  EVENTUALLY(rig, channel(now, 0) == 51 && now->edits == 0 && !now->can_undo);
+  engine_send(rig->engine, (Order){ORDER_REDO});
+  EVENTUALLY(rig, channel(now, 0) == 102);
+}
+
+static void copied_lua_gives_the_edited_picture(void **state) {
+  Rig *rig = *state;
+  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.emission", "0.4,0,0"});
+  engine_send(rig->engine, (Order){ORDER_EDIT, "light#1.color", "0.5"});
+  engine_send(rig->engine, (Order){ORDER_EDIT, "settings.exposure", "1"});
+  engine_send(rig->engine, (Order){ORDER_COPY_LUA});
+  g_autofree char *lua = next_reply(rig, REPLY_CLIPBOARD);
+  for (int i = 0; i < 3; i++) engine_send(rig->engine, (Order){ORDER_UNDO});
+  EVENTUALLY(rig, now->edits == 0 && channel(now, 0) == 51);
+  save("scene.lua", WALL, "'paint'", lua);
+  EVENTUALLY(rig, channel(now, 0) == 255 && channel(now, 1) == 51);
+}
+
+static void saving_moves_an_edit_into_the_file(void **state) {
+  Rig *rig = *state;
+  engine_send(rig->engine, (Order){ORDER_PICK, .x = 0.5, .y = 0.5});
+  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "0.8,0.2,0.2"});
+  engine_send(rig->engine, (Order){ORDER_SAVE});
+  EVENTUALLY(rig, now->edits == 0 && channel(now, 0) == 204 && now->probe && now->lobe.known &&
+                      fabs(now->lobe.furnace.x - 0.8) < 0.01);
+  Error error;
+  g_autoptr(GString) text = file_read(FOLDER "paint.json5", 1 << 20, &error);
+  assert_string_equal(text->str, "{ shading: 'lambert', diffuse: [0.8, 0.2, 0.2] /* grey */ }");
+}
+
+static void dropped_files_are_used(void **state) {
+  Rig *rig = *state;
+  save("red.json5", "{ shading: 'unlit', base_color: [1, 0, 0] }");
+  save("other.lua", WALL, "{ shading = 'lambert', diffuse = 0.6 }", "");
+  save("shape.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n");
+  engine_send(rig->engine, (Order){ORDER_SELECT, "wall"});
+  engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "red.json5"});
+  EVENTUALLY(rig, channel(now, 0) == 255 && channel(now, 1) == 0);
+  engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "other.lua"});
+  EVENTUALLY(rig, channel(now, 0) == 153 && now->edits == 0);
+  Error error;
+  g_autoptr(Image) sky = image_new(2, 1, 3, PIXELS_F32, &error);
+  for (int x = 0; x < 2; x++) image_set(sky, x, 0, (float[]){0, 0.5F, 0, 1});
+  g_autoptr(Picture) picture = picture_from_image(sky, &error);
+  assert_true(picture_save(picture, FOLDER "sky.exr", &error));
+  engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "sky.exr"});
+  EVENTUALLY(rig, channel(now, 0) == 153 && abs(channel(now, 1) - 230) <= 1);
+  engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "shape.obj"});
+  EVENTUALLY(rig, g_str_equal(now->title, "shape.obj") && !now->error && now->stats.lights == 3);
+}
+
+static void a_still_scene_draws_nothing(void **state) {
+  Rig *rig = *state;
+  save("scene.lua", WALL, "{ shading = 'lambert', diffuse = 0.4 }",
+       "function ml.update(t) wall.position = { 0, 0, 0 } if t > 0.5 then print 'later' end end");
+  long drawn = 0;
+  EVENTUALLY(rig, channel(now, 0) == 102 && (drawn = now->pictures_drawn));
+  for (int i = 0; i < 20; i++) g_free(next_reply(rig, REPLY_CONSOLE));
+  unsigned order = engine_send(rig->engine, (Order){ORDER_KEY_UP, "a"});
+  EVENTUALLY(rig, now->orders_done >= order && now->pictures_drawn == drawn);
+}
+
+// The engine reloads through the same session, which here is on a thread that may ask the driver.
+static void a_thousand_reloads_leave_nothing_behind(void **state) {
+  g_auto(Options) options = options_default();
+  g_ptr_array_add(options.operands, FOLDER "reloaded.lua");
+  Error error;
+  g_autoptr(Session) session = session_open(&options, &error);
+  int objects = 0;
+  size_t memory = 0;
+  for (int i = 0; i <= 1000; i++) {
+    save("reloaded.lua",
+         "ml.settings { size = 16 } ml.point_light { position = { 0, 3, 3 }, shadows = %s } ml.sphere { segments = "
+         "%d, "
+         "material = { diffuse_map = ml.texture { size = 32, pixel = function() return 0.5 end } } }",
+         i % 50 ? "false" : "true", 20 + i % 10);
+    assert_true(session_load(session, NULL, &error) && session_advance(session, 0, &error));
+    g_autoptr(Picture) picture = session_render(session, NULL, true, true, &error);
+    assert_non_null(picture);
+    if (i == 100) objects = renderer_count_gl_objects(session->renderer);
+    if (i == 100) memory = mallinfo2().uordblks;
+  }
+  assert_int_equal(renderer_count_gl_objects(session->renderer), objects);
+  assert_true(mallinfo2().uordblks < memory + (1 << 20));
+}
+
+#define WITH_ENGINE(test) cmocka_unit_test_setup_teardown(test, start, stop)
+
+int main(void) {
+  const struct CMUnitTest tests[] = {WITH_ENGINE(a_material_changes_in_place_under_the_overrides),
+                                     WITH_ENGINE(errors_keep_the_last_good_picture),
+                                     WITH_ENGINE(edits_survive_reloads_and_undo),
+                                     WITH_ENGINE(copied_lua_gives_the_edited_picture),
+                                     WITH_ENGINE(saving_moves_an_edit_into_the_file),
+                                     WITH_ENGINE(dropped_files_are_used),
+                                     WITH_ENGINE(a_still_scene_draws_nothing),
+                                     cmocka_unit_test(a_thousand_reloads_leave_nothing_behind)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
