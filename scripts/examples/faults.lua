@@ -17,6 +17,8 @@ for _, x in ipairs { -2.4, 2.4 } do
   local side = ml.group { parent = place, position = { x, 0, 0 } }
   ml.box { parent = side, position = { -1.1, 1, 0 }, size = 1.3, rotation = { 0, 25, 0 }, material = { diffuse_map = "uv_grid" } }
   ml.sphere { parent = side, position = { 1.1, 1, 0 }, radius = 0.9, material = { diffuse_map = "bricks", normal_map = "bricks_normal" } }
-  ml.sphere { parent = side, position = { -1.1, -1.3, 0 }, scale = { 1, 0.55, 0.8 }, material = { extends = "gold", metallic = 1, roughness = 0.45 } }
-  ml.sphere { parent = side, position = { 1.1, -1.3, 0 }, radius = 0.9, segments = 14, material = { diffuse = "#3f7fd0", specular = 0.7, shininess = 12 } }
+  ml.sphere { parent = side, position = { -1.1, -1.3, 0 }, scale = { 1, 0.55, 0.8 },
+    material = { extends = "gold", metallic = 1, roughness = 0.45 } }
+  ml.sphere { parent = side, position = { 1.1, -1.3, 0 }, radius = 0.9, segments = 14,
+    material = { diffuse = "#3f7fd0", specular = 0.7, shininess = 12 } }
 end

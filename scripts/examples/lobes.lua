@@ -50,6 +50,7 @@ line({ ml.vec3(), polar(-incidence, 1.05) }, "#ffe9a8", 0.2)
 
 for i, plot in ipairs { { first, "#ff8a5c", "orange" }, { second, "#5cb8ff", "blue" } } do
   local values = ml.material(plot[1]):brdf(directions)
-  line(curve(function(k) return math.max(math.log(values[k]:dot { 0.2126, 0.7152, 0.0722 } + 1e-9, 10) + 2, 0) / 4 end), plot[2], 0.2 + i / 10)
+  line(curve(function(k) return math.max(math.log(values[k]:dot { 0.2126, 0.7152, 0.0722 } + 1e-9, 10) + 2, 0) / 4 end),
+    plot[2], 0.2 + i / 10)
   ml.text(plot[3] .. ": " .. plot[1])
 end

@@ -27,4 +27,5 @@ local lattice = ml.texture {
   pixel = function(u, v) return "#f0ece4", math.abs(math.abs(u - 0.5) + math.abs(v - 0.5) - 0.5) < 0.12 and 1 or 0 end,
 }
 ml.sphere { name = "cage", position = { 1.9, 0.6, 0.2 }, radius = 0.6, material = { diffuse_map = lattice, uv_scale = { 14, 7 } } }
-ml.sphere { name = "glass", position = { -0.6, 0.35, 1.7 }, radius = 0.35, material = { base_color = "#2aa8a0", roughness = 0.06, opacity = 0.55 } }
+ml.sphere { name = "glass", position = { -0.6, 0.35, 1.7 }, radius = 0.35,
+  material = { base_color = "#2aa8a0", roughness = 0.06, opacity = 0.55 } }

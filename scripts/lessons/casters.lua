@@ -7,7 +7,8 @@ ml.settings { markers = true }
 ml.camera { position = { 0, 7, 12.5 }, target = { 0, 0.5, 0 }, fov = 30 }
 ml.plane { size = 60, material = { diffuse = 0.6, specular = 0.1, shininess = 30 } }
 
-ml.directional_light { name = "directional", to_light = { 0.5, 1, -0.7 }, color = "#9db8ff", intensity = sun, ambient = 0.15, shadows = true }
+ml.directional_light { name = "directional", to_light = { 0.5, 1, -0.7 }, color = "#9db8ff",
+  intensity = sun, ambient = 0.15, shadows = true }
 ml.point_light { name = "point", position = { -4.4, 1.5, 0.9 }, kelvin = 2900, intensity = 5, shadows = true }
 ml.spot_light { name = "hard", position = { 0, 3.4, 0.4 }, inner = outer, outer = outer, color = "#8affc0", intensity = 20, shadows = true }
 ml.spot_light { name = "soft", position = { 4, 3.4, 0.4 }, inner = 0, outer = outer, color = "#ff9ad0", intensity = 34, shadows = true }

@@ -13,7 +13,8 @@ local crates = {
 local lamps = {}
 for i, crate in ipairs(crates) do
   local material = ml.material({ diffuse_map = "crate", shininess = 40 }, crate[2])
-  ml.box { name = "crate" .. i, label = crate[1], position = { 2.5 * i - 5, 0, 0 }, size = 1.6, rotation = { 0, -18, 0 }, material = material }
+  ml.box { name = "crate" .. i, label = crate[1], position = { 2.5 * i - 5, 0, 0 }, size = 1.6, rotation = { 0, -18, 0 },
+    material = material }
   lamps[i] = ml.point_light { intensity = 9, range = 4.2 }
 end
 ml.directional_light { to_light = { 1, 2, 1 }, intensity = 0.8, ambient = 0.3, specular = 0 }

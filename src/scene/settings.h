@@ -3,16 +3,33 @@
 #include "base/thing.h"
 
 // X(CONSTANT, name, channels). Each has a function view_NAME in shaders/views.glsl.
-#define VIEWS(X)                                                                                                  \
-  X(COLOR, color, 3)                                                                                              \
-  X(AMBIENT, ambient, 3)                                                                                          \
-  X(DIFFUSE, diffuse, 3)                                                                                          \
-  X(SPECULAR, specular, 3) X(EMISSION, emission, 3) X(ALBEDO, albedo, 3) X(NORMAL, normal, 3)                     \
-      X(CAMERA_NORMAL, camera_normal, 3) X(POSITION, position, 3) X(UV, uv, 3) X(BRDF_F, brdf_f, 3)               \
-          X(TERMS, terms, 3) X(DEPTH, depth, 1) X(ID, id, 1) X(MASK, mask, 1) X(COVERAGE, coverage, 1)            \
-              X(ROUGHNESS, roughness, 1) X(METALLIC, metallic, 1) X(OCCLUSION, occlusion, 1) X(SHADOW, shadow, 1) \
-                  X(BRDF_D, brdf_d, 1) X(BRDF_VIS, brdf_vis, 1) X(LIGHT_COUNT, light_count, 1)                    \
-                      X(FALSE_COLOR, false_color, 1)
+// clang-format off
+#define VIEWS(X)                     \
+  X(COLOR, color, 3)                 \
+  X(AMBIENT, ambient, 3)             \
+  X(DIFFUSE, diffuse, 3)             \
+  X(SPECULAR, specular, 3)           \
+  X(EMISSION, emission, 3)           \
+  X(ALBEDO, albedo, 3)               \
+  X(NORMAL, normal, 3)               \
+  X(CAMERA_NORMAL, camera_normal, 3) \
+  X(POSITION, position, 3)           \
+  X(UV, uv, 3)                       \
+  X(BRDF_F, brdf_f, 3)               \
+  X(TERMS, terms, 3)                 \
+  X(DEPTH, depth, 1)                 \
+  X(ID, id, 1)                       \
+  X(MASK, mask, 1)                   \
+  X(COVERAGE, coverage, 1)           \
+  X(ROUGHNESS, roughness, 1)         \
+  X(METALLIC, metallic, 1)           \
+  X(OCCLUSION, occlusion, 1)         \
+  X(SHADOW, shadow, 1)               \
+  X(BRDF_D, brdf_d, 1)               \
+  X(BRDF_VIS, brdf_vis, 1)           \
+  X(LIGHT_COUNT, light_count, 1)     \
+  X(FALSE_COLOR, false_color, 1)
+// clang-format on
 
 #define VIEW_CONSTANT(constant, name, channels) VIEW_##constant,
 typedef enum View { VIEWS(VIEW_CONSTANT) } View;

@@ -130,7 +130,8 @@ test("ml.render calls ml.update once, and its settings do not stay", function()
   function ml.update(t, dt) calls[#calls + 1] = t .. "/" .. dt end
   ml.render { time = 2 }
   ml.render {}
-  assert(ml.render { time = 2.5, size = { 3, 2 } }.width == 3 and ml.settings().size.x == 9 and table.concat(calls, " ") == "2.0/2.0 2.5/0.5")
+  assert(ml.render { time = 2.5, size = { 3, 2 } }.width == 3 and ml.settings().size.x == 9)
+  assert(table.concat(calls, " ") == "2.0/2.0 2.5/0.5")
   function ml.update() ml.render {} end
   fails("inside ml.update", ml.render, { time = 3 })
 end)

@@ -57,7 +57,8 @@ test("data views", function()
   ml.point_light { position = { 0, 0, 3 }, range = 2 }
   ml.camera { position = { 3, 0, 4 }, target = { 0, 0, 0 } }
   ml.settings { background = 1, exposure = 3 }
-  local expected = { albedo = 0.3, normal = { 0, 0, 1 }, camera_normal = { -0.6, 0, 0.8 }, uv = { 0.5, 0.5, 0 }, depth = 5, mask = 1, light_count = 1 }
+  local expected = { albedo = 0.3, normal = { 0, 0, 1 }, camera_normal = { -0.6, 0, 0.8 }, uv = { 0.5, 0.5, 0 },
+    depth = 5, mask = 1, light_count = 1 }
   for view, value in pairs(expected) do
     local image = ml.render { view = view }
     near(spec.rgb(image), value)

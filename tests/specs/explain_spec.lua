@@ -13,11 +13,13 @@ end
 test("the probe adds up to the pixel under every shading and interpolation", function()
   ml.settings { size = 40, ambient = 0.02, background = 0.3 }
   ml.environment { intensity = 0.2 }
-  local ball = ml.sphere { name = "ball", material = { diffuse_map = "bricks", normal_map = "bricks_normal", emission = 0.01, metallic = 0.3 } }
+  local ball = ml.sphere { name = "ball",
+    material = { diffuse_map = "bricks", normal_map = "bricks_normal", emission = 0.01, metallic = 0.3 } }
   ml.box { size = 0.3, position = { 1, 1, 2 } }
   ml.point_light { position = { -1, 0, 3 }, range = 5, ambient = 0.1 }
   ml.spot_light { position = { 2, 2, 3 }, target = { 0, 0, 0 }, intensity = 20, shadows = true }
-  for _, case in ipairs { { "pbr", "fragment", 1 }, { "phong", "vertex", 1 }, { "cook_torrance", "flat", 1 }, { "lambert", "fragment", 0.6 } } do
+  for _, case in ipairs { { "pbr", "fragment", 1 }, { "phong", "vertex", 1 }, { "cook_torrance", "flat", 1 },
+    { "lambert", "fragment", 0.6 } } do
     ball.material.shading, ball.material.interpolation, ball.material.opacity = table.unpack(case)
     local image = ml.render {}
     for _, pixel in ipairs { { 20, 20 }, { 25, 15 }, { 11, 26 }, { 0, 39 } } do

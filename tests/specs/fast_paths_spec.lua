@@ -7,7 +7,8 @@ local function random_place(size) return ml.vec3(math.random() - 0.5, math.rando
 local function scatter_lights(count, range)
   for i = 1, count do
     local light = i % 3 == 0 and ml.spot_light or ml.point_light
-    light { position = random_place(12), range = i % 50 > 0 and range * (0.2 + math.random()) or nil, color = ml.hsv(i * 37), intensity = 20 / count }
+    light { position = random_place(12), range = i % 50 > 0 and range * (0.2 + math.random()) or nil,
+      color = ml.hsv(i * 37), intensity = 20 / count }
   end
 end
 
@@ -47,7 +48,8 @@ for _, materials in ipairs { 5, 700 } do
       local shape = ({ ml.box, ml.sphere, ml.torus, ml.cone, ml.plane })[i % 5 + 1]
       shape {
         position = random_place(14), rotation = random_place(360), scale = (random_place(0.4) + 0.1) * (shape == ml.plane and 0.2 or 1),
-        segments = shape ~= ml.box and shape ~= ml.plane and 12 or nil, material = { base_color = ml.hsv(i % materials * 0.5), opacity = i % 70 == 0 and 0.5 or 1 },
+        segments = shape ~= ml.box and shape ~= ml.plane and 12 or nil,
+        material = { base_color = ml.hsv(i % materials * 0.5), opacity = i % 70 == 0 and 0.5 or 1 },
       }
     end
     same_without "object_culling"
@@ -58,7 +60,8 @@ test("a cached shadow map follows whatever changes it", function()
   ml.settings { size = 48 }
   ml.camera { position = { 0, 4, 4 } }
   ml.plane { position = { 0, -1, 0 } }
-  local ball, light = ml.sphere { radius = 0.6 }, ml.spot_light { position = { 2, 4, 0 }, target = { 0, 0, 0 }, intensity = 50, shadows = true }
+  local ball, light = ml.sphere { radius = 0.6 }, ml.spot_light { position = { 2, 4, 0 }, target = { 0, 0, 0 },
+    intensity = 50, shadows = true }
   local changes = {
     function() ball.position.x = 0.3 end, function() ball.segments = 5 end, function() light.position.z = 1 end,
     function() ball.material.opacity = 0.5 end, function() ball.material.opacity = 0.3 end, function() ball.casts_shadow = false end,

@@ -4,7 +4,8 @@ local spec = require "spec"
 
 local fields = {}
 for name in ([[name parent visible position rotation scale material radius segments size label positions indices normals uvs colors file fit
-  lights direction to_light target kelvin range inner outer softness attenuation color intensity shading diffuse base_color metallic roughness
+  lights direction to_light target kelvin range inner outer softness attenuation color intensity shading diffuse base_color
+  metallic roughness
   shininess opacity alpha diffuse_map normal_map height_map uniforms shader interpolation extends up fov near far ortho_height view compare
   tonemap encoding materials x y pixel images labels min max step choices sweep width tube_radius height]]):gmatch "%S+" do
   fields[#fields + 1] = name
@@ -12,7 +13,8 @@ end
 local methods = { "remove", "look_at", "bounds", "find", "frame", "project", "brdf", "dot", "normalize", "lerp", "pixel", "mean", "diff" }
 local functions = {
   "sphere", "box", "plane", "cone", "torus", "mesh", "model", "group", "point_light", "spot_light", "directional_light", "sun", "camera",
-  "material", "vec3", "color", "hsv", "noise", "ease", "kelvin", "param", "set_param", "linspace", "texture", "sheet", "text", "find", "read_json",
+  "material", "vec3", "color", "hsv", "noise", "ease", "kelvin", "param", "set_param", "linspace", "texture", "sheet", "text",
+  "find", "read_json",
 }
 
 local function pick(list) return list[math.random(#list)] end
@@ -21,7 +23,8 @@ spec.test("random calls", function()
   local model = spec.write("triangle.obj", "o part\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
   local pool = { ml.camera(), ml.render {}, ml.model { file = model }, ml.material "gold" }
   local plain = {
-    0, 1, -1, 0.5, 3, 7, 1e-300, 1e14, 1e300, 0 / 0, 1 / 0, math.mininteger, true, false, "", "gold", "red", "part", "%s%n", "a\0b", "flat", "none", model,
+    0, 1, -1, 0.5, 3, 7, 1e-300, 1e14, 1e300, 0 / 0, 1 / 0, math.mininteger, true, false, "", "gold", "red", "part", "%s%n",
+    "a\0b", "flat", "none", model,
     { 1, 2, 3 }, { 0, 0, 0 }, { 0.5, 0.5 }, { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 } }, {}, io.stdout, coroutine.create(print),
     function() error "inside" end, function() return 0.5 end,
   }

@@ -123,7 +123,8 @@ end)
 
 test("a map's directions, its irradiance and its rotation", function()
   -- The half of the sky towards +Z, where u is above a half, is bright.
-  local environment = ml.environment { intensity = 1, map = ml.texture { size = { 64, 32 }, pixel = function(u) return u > 0.5 and 2 or 0 end } }
+  local environment = ml.environment { intensity = 1,
+    map = ml.texture { size = { 64, 32 }, pixel = function(u) return u > 0.5 and 2 or 0 end } }
   local wall = spec.wall { shading = "lambert", diffuse = 0.5 }
   near(centre(), 1, 0.01)
   environment.rotation = 60

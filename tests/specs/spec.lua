@@ -2,7 +2,8 @@
 local spec = {}
 local made, tests = {}, {}
 
-for name in ("sphere box plane cylinder cone torus shader_ball mesh model group directional_light point_light spot_light sun"):gmatch "%S+" do
+local makers = "sphere box plane cylinder cone torus shader_ball mesh model group directional_light point_light spot_light sun"
+for name in makers:gmatch "%S+" do
   local constructor = ml[name]
   ml[name] = function(...)
     made[#made + 1] = constructor(...)
