@@ -54,6 +54,6 @@ function pairs(t)
       local value = rawget(t, keys[index])
       if value ~= nil then return keys[index], value end -- it may have been cleared on the way
     end
-    return nil
+    return nil ---@diagnostic disable-line: missing-return-value
   end, t, nil
 end

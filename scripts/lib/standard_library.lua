@@ -44,8 +44,10 @@ function io.open(path, mode)
 end
 
 function io.lines(path, ...) return lines(resolved(path, host.readable), ...) end
+---@diagnostic disable: redundant-parameter -- the server sees only the form of these two that takes no file
 function io.input(file) return input(resolved(file, host.readable)) end
 function io.output(file) return output(resolved(file, host.writable)) end
+---@diagnostic enable: redundant-parameter
 function os.remove(path) return remove(host.writable(path, true)) end
 function os.rename(from, to) return rename(host.writable(from, true), host.writable(to, true)) end
 os.exit = host.exit
