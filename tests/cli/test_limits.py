@@ -1,0 +1,110 @@
+"""What is at a limit works, and what is past it is refused with a message that names the limit."""
+import struct
+import zlib
+
+import pytest
+from PIL import Image
+
+from harness import moonlit, write
+
+
+def run(folder, code, *options, status=0):
+    return moonlit("run", write(folder / "script.lua", code), *options, cwd=folder, status=status).stderr
+
+
+@pytest.mark.parametrize("code, limit", [
+    ("ml.render { size = { %d, 1 }, samples = 1 }", 16384),
+    ("ml.render { size = { 1, %d }, samples = 1 }", 16384),
+    ("ml.texture { size = { %d, 1 }, pixel = function() return 1 end }", 16384),
+    ("ml.cylinder { segments = %d }", 4096),
+    ("for _ = 1, %d do ml.point_light {} end", 4096),
+    ("for _ = 1, %d do ml.spot_light { shadows = true } end", 16),
+    ("for _ = 1, %d do ml.spot_light {}.shadows = true end", 16),
+    ("for _ = 1, %d do ml.group {} end", 1000000),
+    ("ml.linspace(0, 1, %d)", 1000000),
+    ("ml.geomspace(1, 2, %d)", 1000000),
+])
+def test_counts(tmp_path, code, limit):
+    message = run(tmp_path, f"{code % (limit + 1)}", status=1)
+    assert "script.lua:1:" in message and str(limit) in message.split("script.lua:1:")[1]
+    run(tmp_path, code % limit)
+
+
+def test_size_option(tmp_path):
+    done = moonlit("render", "gold", "--size", "16385x1", "-o", "a.png", cwd=tmp_path, status=None)
+    assert done.returncode in (1, 2) and "16384" in done.stderr and not (tmp_path / "a.png").exists()
+
+
+@pytest.mark.parametrize("options", [
+    ["--vary", "a=0:1:1001", "--vary", "b=0:1:1000"], ["--vary", "a=0:1:1000001"], ["--vary", "a=0:1:2", "--random", "1000001"],
+])
+def test_sweep_cells(tmp_path, options):
+    scene = write(tmp_path / "scene.lua", "ml.param('a', 0) ml.param('b', 0)")
+    done = moonlit("sweep", scene, *options, "--size", "1x1", "-o", "cells", cwd=tmp_path, status=None)
+    assert done.returncode in (1, 2) and "1000000" in done.stderr and not list(tmp_path.glob("cells/*.png"))
+
+
+def test_material_file_size(tmp_path):
+    moonlit("materials", write(tmp_path / "full.json5", "{ roughness: 0.3 }".ljust(2**20)))
+    assert "1 MiB" in moonlit("materials", write(tmp_path / "over.json5", "{ roughness: 0.3 }".ljust(2**20 + 1)), status=1).stderr
+
+
+def test_nesting(tmp_path):
+    write(tmp_path / "deep.json5", "[" * 64 + "]" * 64)
+    run(tmp_path, "ml.read_json 'deep.json5'")
+    for depth in 64, 100000:
+        material = write(tmp_path / "deep.json5", "{ uniforms: " + "[" * depth + "]" * depth + " }")
+        assert "limit of 64" in moonlit("materials", material, status=1).stderr
+
+
+def test_chain_of_extends(tmp_path):
+    write(tmp_path / "m0.json5", "{ roughness: 0.3 }")
+    for i in range(1, 70):
+        write(tmp_path / f"m{i}.json5", f"{{ extends: 'm{i - 1}' }}")
+    moonlit("materials", tmp_path / "m60.json5")
+    assert "limit of 64" in moonlit("materials", tmp_path / "m69.json5", status=1).stderr
+
+
+def test_lua_memory(tmp_path):
+    code = "local part = ('x'):rep(1 << 20):rep(64) local whole = part" + " .. part" * 31
+    assert "2 GiB" in run(tmp_path, code, status=1)
+
+
+@pytest.mark.parametrize("code", [
+    "while true do end",
+    "while true do pcall(function() while true do end end) end",
+    "while true do xpcall(error, function() while true do end end) end",
+    "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
+    "local _ <close> = setmetatable({}, { __close = function() while true do end end }) while true do end",
+    "string.find(('a'):rep(200), ('a*'):rep(40) .. 'b')",
+])
+def test_no_script_outlasts_the_timeout(tmp_path, code):
+    assert "timeout of 0.2 s" in run(tmp_path, code, "--timeout", "0.2", status=1)
+
+
+def png_header(width, height):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0))
+            + chunk(b"IDAT", zlib.compress(bytes(16))) + chunk(b"IEND", b""))
+
+
+HEADERS = {
+    "png": png_header(20000, 20000),
+    "tga": struct.pack("<BBB5x4HBB", 0, 0, 2, 0, 0, 20000, 20000, 24, 0) + bytes(64),
+    "bmp": b"BM" + struct.pack("<I4xIIiiHH24x", 118, 54, 40, 20000, 20000, 1, 24) + bytes(64),
+    "hdr": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 20000 +X 20000\n" + bytes(64),
+}
+
+
+@pytest.mark.parametrize("suffix", HEADERS)
+@pytest.mark.parametrize("code", ["ml.image '%s'", "ml.box { material = { diffuse_map = '%s' } }"])
+def test_header_that_claims_a_huge_image(tmp_path, code, suffix):
+    (tmp_path / f"huge.{suffix}").write_bytes(HEADERS[suffix])
+    message = run(tmp_path, code % f"huge.{suffix}", status=1)
+    assert "16384" in message and f"huge.{suffix}" in message
+
+
+def test_widest_image_loads(tmp_path):
+    Image.new("L", (16384, 1)).save(tmp_path / "wide.png")
+    run(tmp_path, "assert(ml.image('wide.png').width == 16384)")
