@@ -1,0 +1,61 @@
+"""The shaders that moonlit puts together are valid GLSL 3.30 to Khronos's reference compiler, which is stricter than drivers."""
+import subprocess
+
+import pytest
+
+from harness import ROOT, moonlit, write
+
+SCENE = """
+ml.settings { size = { 8, 8 }, samples = 1 }
+local ball = ml.sphere { segments = 8 }
+ml.directional_light { to_light = { 1, 1, 1 } }
+local function each(field, values)
+  for _, value in ipairs(values) do ml.render { [field] = value }:save "picture.png" end
+end
+local function everything()
+  ball.material = {
+    diffuse_map = "crate", emission_map = "crate_emission", specular_map = "crate_specular", height_map = "bricks_height",
+    normal_map = { file = "bricks_normal", compress = true }, occlusion_map = "checker", roughness_map = "checker",
+    metallic_map = "checker",
+  }
+  ml.directional_light { shadows = true }
+  ml.point_light { position = { 0, 2, 2 }, shadows = true, softness = 1, range = 9, absorption = 0.1 }
+  ml.spot_light { position = { 2, 0, 2 }, target = { 0, 0, 0 }, shadows = true }
+  ml.environment { map = "sky" }
+end
+local interpolations = { "fragment", "vertex", "flat" }
+"""
+FAULTS = ", ".join(f"'{path.stem}'" for path in sorted((ROOT / "shaders/faults").glob("*.glsl")))
+
+# Lua that follows SCENE, and the fewest shaders that it must give.
+VARIANTS = {
+    "shadings": ("""for _, shading in ipairs { "unlit", "lambert", "phong", "blinn_phong", "cook_torrance", "pbr" } do
+                      ball.material.shading = shading
+                      each("interpolation", interpolations)
+                    end""", 24),
+    "maps_shadows_environment": ("everything() each('interpolation', interpolations) each('shading', { 'phong' })", 10),
+    "harmonics": ("ml.environment { map = 'sky', irradiance = 'sh' } ml.render {}", 4),
+    "blending": ("ball.material.opacity = 0.5 ml.render { transparent = true, markers = true }", 2),
+    "more_lights_than_a_block_holds": ("""for i = 1, 4000 do ml.point_light { position = { i, 0, 2 }, range = 3 } end
+                                          each('light_culling', { true, false })""", 2),
+    "views": ("each('view', { 'ambient', 'normal', 'uv', 'depth', 'id', 'shadow', 'brdf_d', 'light_count' }) ml.probe(4, 4)", 4),
+    "display": ("""each('samples', { 1, 4, 16 }) each('tonemap', { 'neutral', 'aces', 'agx', 'reinhard' })
+                   each('encoding', { 'none', 2.2 }) each('dither', { true })""", 4),
+    "faults": (f"ball.material.normal_map = 'bricks_normal' each('fault', {{ {FAULTS} }})", 13),
+    "own_shaders": (f"""for _, name in ipairs {{ "toon", "glow", "blinn_phong", "fresnel", "smith", "ggx" }} do
+                          ball.material = {{ shader = [[{ROOT}/scripts/lessons/shaders/]] .. name .. ".glsl" }}
+                          each("interpolation", name == "glow" and interpolations or {{ "fragment" }})
+                        end
+                        ball.material:brdf {{ {{ {{ 0, 0, 1 }}, {{ 0, 0, 1 }} }} }}""", 9),
+}
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_variants_are_valid(tmp_path, name):
+    code, fewest = VARIANTS[name]
+    moonlit("run", write(tmp_path / "script.lua", SCENE + code), cwd=tmp_path, env={"MOONLIT_DUMP_SHADERS": str(tmp_path / "dump")})
+    shaders = sorted((tmp_path / "dump").iterdir())
+    assert len(shaders) >= fewest and {path.suffix for path in shaders} == {".vert", ".frag"}
+    assert all(path.read_text().startswith("#version 330 core") for path in shaders)
+    done = subprocess.run(["glslangValidator", *shaders], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
