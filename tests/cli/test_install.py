@@ -1,0 +1,61 @@
+"""An installed moonlit needs neither the source tree, nor the place it was installed to, nor root."""
+import csv
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness import MOONLIT
+
+BUILD = Path(MOONLIT).parent
+NOBODY = 65534
+
+
+@pytest.fixture
+def folder():
+    """Unlike tmp_path, other users may enter it."""
+    with tempfile.TemporaryDirectory() as name:
+        os.chmod(name, 0o755)
+        yield Path(name).resolve()
+
+
+def call(*args, **options):
+    done = subprocess.run(list(map(str, args)), capture_output=True, text=True, timeout=600, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def assert_sweeps(prefix, home):
+    home.mkdir()
+    options = {"cwd": home, "env": {**os.environ, "HOME": str(home), "XDG_CACHE_HOME": str(home / "cache")}}
+    if os.geteuid() == 0:
+        os.chown(home, NOBODY, NOBODY)
+        options.update(user=NOBODY, group=NOBODY, extra_groups=[])
+    program = prefix / "bin/moonlit"
+    assert f"data folder: {prefix}/share/moonlit\n" in call(program, "info", **options)
+    call(program, "sweep", "jade", "--vary", "material.shininess=4,200", "--size", "32x24", "-o", "cells", **options)
+    with open(home / "cells/manifest.csv") as file:
+        rows = list(csv.DictReader(file))
+    assert [(row["material.shininess"], row["error"]) for row in rows] == [("4", ""), ("200", "")]
+    dull, glossy = (np.asarray(Image.open(home / "cells" / row["color.png"])) for row in rows)
+    assert dull.shape[:2] == (24, 32) and (dull != glossy).any()
+    assert all((home / "cells" / name).stat().st_size > 0 for name in ("sheet.png", "index.html", "manifest.json"))
+    assert (prefix / "share/man/man1/moonlit.1").stat().st_size > 0
+
+
+def test_installed_tree_can_be_moved(folder):
+    call("cmake", "--install", BUILD, "--prefix", folder / "first", umask=0o022)
+    assert_sweeps((folder / "first").rename(folder / "moved here"), folder / "home")
+
+
+def test_debian_package(folder):
+    call("cpack", "-G", "DEB", "-B", folder / "package", cwd=BUILD, umask=0o022)
+    [package] = (folder / "package").glob("moonlit_*.deb")
+    depends = call("dpkg-deb", "--field", package, "Depends")
+    assert "libc6" in depends and "libgl1-mesa-dri" in depends
+    call("dpkg", "-x", package, folder / "root")
+    assert_sweeps(folder / "root/usr", folder / "home")
