@@ -1,0 +1,72 @@
+"""Every finding of `moonlit check`, with a scene that earns it and a near miss that does not."""
+import json
+
+import pytest
+
+from harness import moonlit, write
+
+SUN = "ml.directional_light { to_light = { 1, 1, 2 } }"
+BALL = "ml.sphere {}"
+TRIANGLE = "ml.mesh { positions = { { -1, -1, 0 }, { 1, -1, 0 }, { 0, 1, 0 } }, %s }"
+
+# The code, line 1, line 2 with a gap, and what fills the gap to earn the finding and to miss it.
+CASES = [
+    ("no_light", BALL, "ml.directional_light { to_light = { 1, 1, 2 }, visible = %s }", "false", "true"),
+    ("no_light", "", "ml.sphere { material = { shading = '%s' } }", "lambert", "unlit"),
+    ("nothing_in_view", BALL + SUN, "ml.camera { target = { 0, 0, %s } }", "6", "2"),
+    ("nothing_in_view", SUN, "ml.sphere { scale = %s }", "0", "0.5"),
+    ("light_inside_object", BALL + SUN, "ml.point_light { position = { %s } }", "0.5, 0.5, 0.5", "0.9, 0.9, 0.9"),
+    ("light_out_of_reach", BALL + SUN, "ml.point_light { position = { 0, 0, 4 }, range = %s }", "2.5", "3.5"),
+    ("light_out_of_reach", BALL + SUN, "ml.spot_light { position = { 0, 0, 4 }, direction = { 0, 0, %s } }", "1", "-1"),
+    ("inverted_normals", SUN, TRIANGLE.replace("%s", "indices = { 1, 2, 3 }, normals = %s"),
+     "{ { 0, 0, -1 }, { 0, 0, -1 }, { 0, 0, -1 } }", "{ { 0, 0, 1 }, { 0, 0, 1 }, { 0, 0, 1 } }"),
+    ("inverted_normals", SUN, TRIANGLE % "indices = { %s }, material = { double_sided = false }", "1, 3, 2", "1, 2, 3"),
+    ("too_dark", BALL, "ml.point_light { position = { 0, 0, 30 }, intensity = %s }", "3", "300"),
+    ("overexposed", BALL, "ml.directional_light { to_light = { 0, 0, 1 }, intensity = %s }", "30", "4"),
+    ("ambient_too_high", BALL + SUN, "ml.settings { ambient = %s }", "0.9", "0.2"),
+    ("flat_highlight", SUN, "ml.sphere { material = { diffuse = 0.5, shininess = %s } }", "0.6", "2"),
+    ("field_has_no_effect", SUN, "ml.sphere { material = { shading = '%s', shininess = 30 } }", "lambert", "phong"),
+    ("field_has_no_effect", BALL, "ml.directional_light { to_light = { 1, 1, 2 }, softness = 1, %s }", "", "shadows = true"),
+    ("missing_uvs", SUN, TRIANGLE % "indices = { 1, 2, 3 }, material = { diffuse_map = 'checker' }, %s",
+     "", "uvs = { { 0, 0 }, { 1, 0 }, { 0, 1 } }"),
+    ("not_a_normal_map", SUN, "ml.sphere { material = { normal_map = '%s' } }", "bricks_height", "bricks_normal"),
+    ("z_fighting", SUN + "ml.box { material = 'gold' }", "ml.box { material = 'jade', position = { 0.3, 0.2, %s } }", "0", "0.01"),
+    ("unit_mismatch", SUN, "ml.box { rotation = { 0, %s, 0 } }", "math.pi / 4", "0.8"),
+    ("unit_mismatch", BALL + SUN, "ml.camera { fov = %s }", "math.rad(45)", "5"),
+    ("unit_mismatch", BALL, "ml.point_light { position = { 0, 0, 20 }, color = %s }", "{ 255, 200, 100 }", "{ 25, 20, 10 }"),
+    ("not_finite", SUN, "ml.sphere { material = { shader = 'root.glsl', uniforms = { shift = %s } } }", "-2", "1"),
+    ("fault_active", BALL + SUN, "ml.settings { %s }", "fault = 'no_encode'", "encoding = 'none'"),
+]
+ROOT_SHADER = """uniform float shift;
+Lobes shade(Surface s, vec3 L) { return Lobes(vec3(0.1 * sqrt(abs(dot(s.N, L)) + shift)), vec3(0.0)); }
+"""
+
+
+def findings(scene, status):
+    return json.loads(moonlit("check", scene, "--json", "--size", "160x90", status=status).stdout)["findings"]
+
+
+@pytest.mark.parametrize("code, first, second, wrong, right", CASES, ids=[case[0] for case in CASES])
+def test_finding_and_near_miss(tmp_path, code, first, second, wrong, right):
+    write(tmp_path / "root.glsl", ROOT_SHADER)
+    found = findings(write(tmp_path / "wrong.lua", f"{first}\n{second % wrong}\n"), status=1)
+    assert [finding["line"] for finding in found if finding["code"] == code] == [2], found
+    assert all(finding["message"] for finding in found)
+    assert findings(write(tmp_path / "right.lua", f"{first}\n{second % right}\n"), status=0) == []
+
+
+def test_text_names_file_line_and_code(tmp_path):
+    write(tmp_path / "scene.lua", "\nml.sphere {}\n")
+    assert "scene.lua:2: no_light: " in moonlit("check", "scene.lua", "--size", "32x18", cwd=tmp_path, status=1).stdout
+
+
+@pytest.mark.parametrize("light, explained", [("", True), (SUN, False)])
+def test_render_explains_only_a_black_picture(tmp_path, light, explained):
+    done = moonlit("render", write(tmp_path / "scene.lua", BALL + light), "--size", "32x18", "-o", tmp_path / "picture.png")
+    assert ("no_light" in done.stderr) == explained
+
+
+@pytest.mark.parametrize("name", ["showcase", "examples/faults", "examples/lobes", "examples/surfaces"])
+def test_shipped_scenes_are_clean(name):
+    deliberate = ["fault_active"] if name == "examples/faults" else []
+    assert [finding["code"] for finding in findings(name, status=len(deliberate))] == deliberate
