@@ -1,0 +1,174 @@
+"""The window, on an X server of its own, driven by mouse and by saving files."""
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from PIL import ImageGrab
+
+from harness import MOONLIT, wait_for, write
+
+# The window fills this screen: a view of 480 pixels, and the panel's 380.
+SCREEN = "860x700x24"
+HEAD = 'ml.settings { size = { 480, 700 }, samples = 1 }\n'
+MIDDLE, ERROR_BANNER, RIGHT_OF_PANEL = (240, 350), (440, 60), 855
+FIRST_SLIDER, FIRST_HEADER = (659, 98), (750, 72)
+MATERIAL_HEADER, SAVE_BUTTON, ROUGHNESS_SLIDER = (750, 270), (532, 296), (714, 492)
+RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
+
+
+class Window:
+    def __init__(self, folder, display):
+        self.folder, self.display = folder, display
+        self.environment = {**os.environ, "DISPLAY": display}
+        self.environment.pop("WAYLAND_DISPLAY", None)
+        self.process = None
+
+    def open(self, script):
+        self.save("scene.lua", script)
+        with open(self.folder / "log", "w") as log:
+            self.process = subprocess.Popen([MOONLIT, "view", "scene.lua", "--timeout", "120"], cwd=self.folder,
+                                            env=self.environment, stdout=log, stderr=log)
+
+    def save(self, name, text):
+        write(self.folder / "draft", text).replace(self.folder / name)
+
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def pixel(self, point=MIDDLE):
+        assert self.process.poll() is None, self.log()
+        return ImageGrab.grab(xdisplay=self.display).getpixel(point)[:3]
+
+    def shows(self, color, point=MIDDLE):
+        wait_for(lambda: all(abs(a - b) <= 1 for a, b in zip(self.pixel(point), color)))
+
+    def shows_header(self, point):
+        """Headers are lighter than the panel behind them."""
+        wait_for(lambda: self.pixel(point)[2] > 60)
+
+    def xdotool(self, *args):
+        subprocess.run(["xdotool", *map(str, args)], env=self.environment, check=True, timeout=60)
+
+    def click(self, point):
+        self.xdotool("mousemove", *point, "click", 1)
+
+    def drag_to_the_end(self, slider):
+        self.xdotool("mousemove", *slider, "mousedown", 1, "mousemove", RIGHT_OF_PANEL, slider[1], "mouseup", 1)
+
+    def resident_megabytes(self):
+        return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
+
+
+@pytest.fixture
+def window(tmp_path):
+    server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", SCREEN],
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    window = None
+    try:
+        window = Window(tmp_path, f":{int(server.stdout.readline())}")
+        yield window
+        if window.process:
+            window.process.terminate()
+            assert window.process.wait(60) == 0, window.log()
+    finally:
+        if window and window.process:
+            window.process.kill()
+            window.process.wait()
+        server.terminate()
+        server.communicate()
+
+
+def srgb(linear):
+    return round(255 * (1.055 * linear ** (1 / 2.4) - 0.055))
+
+
+def wall(material):
+    return HEAD + f"ml.plane {{ rotation = {{ 90, 0, 0 }}, material = {material} }}\n"
+
+
+def glowing(color):
+    return wall(f'{{ shading = "unlit", base_color = {color} }}')
+
+
+LEVEL = 'local level = ml.param("level", 0.2, { min = 0, max = 1 })\n'
+
+
+def test_a_slider_changes_the_picture_and_outlives_a_reload(window):
+    window.open(LEVEL + glowing("{ level, 0, 0 }"))
+    window.shows((srgb(0.2), 0, 0))
+    window.shows_header(FIRST_HEADER)
+    window.drag_to_the_end(FIRST_SLIDER)
+    window.shows(RED)
+    window.save("scene.lua", LEVEL + glowing("{ 0, level, 0 }"))
+    window.shows(GREEN)
+
+
+def test_a_material_edited_in_the_panel_is_saved_with_its_comments_and_layout(window):
+    before = ("// Signal red.\n{\n\tshading:    'pbr',\n\n\t/* was roughness: 0.5 */\n"
+              "\troughness:  0.5,   // satin\n\tbase_color: [1.0,0,  0],\n}\n// The end.\n")
+    paint = write(window.folder / "paint.json5", before)
+    window.open(LEVEL + wall('"paint.json5"') + 'ml.directional_light { direction = { 0, 0, -1 } }\nml.settings { view = "roughness" }\n')
+    window.shows_header(FIRST_HEADER)
+    wait_for(lambda: 100 < window.pixel()[0] < 200)
+    window.click(MIDDLE)
+    window.shows_header(MATERIAL_HEADER)
+    window.drag_to_the_end(ROUGHNESS_SLIDER)
+    window.shows(WHITE)
+    assert paint.read_text() == before
+    window.click(SAVE_BUTTON)
+    wait_for(lambda: paint.read_text() != before)
+    assert paint.read_text() == before.replace("0.5,   // satin", "1,   // satin")
+
+
+def test_a_broken_script_keeps_the_picture_and_shows_the_error_until_mended(window):
+    window.open(glowing('"red"'))
+    window.shows(RED, ERROR_BANNER)
+    window.save("scene.lua", glowing('"lime"') + "ml.sphere { radios = 1 }\n")
+    wait_for(lambda: window.pixel(ERROR_BANNER) != RED)
+    wait_for(lambda: "scene.lua:3:" in window.log())
+    assert window.pixel() == RED
+    window.save("scene.lua", glowing('"blue"'))
+    window.shows(BLUE)
+    window.shows(BLUE, ERROR_BANNER)
+
+
+def test_a_script_that_is_broken_at_first_appears_when_mended(window):
+    window.open("ml.sphere {")
+    wait_for(lambda: "scene.lua:1:" in window.log())
+    window.save("scene.lua", glowing('"blue"'))
+    window.shows(BLUE)
+
+
+def test_a_saved_material_changes_in_place_without_running_the_script_again(window):
+    window.save("paint.json5", '{ shading: "unlit", base_color: "red" }')
+    window.open(wall('"paint.json5"') + 'print("the script ran")\nio.stdout:flush()\n')
+    window.shows(RED)
+    window.save("paint.json5", '{ shading: "unlit", base_color: "lime" }')
+    window.shows(GREEN)
+    window.save("paint.json5", '{ shading: "unlit", base_color: ')
+    wait_for(lambda: "paint.json5:1" in window.log())
+    assert window.pixel() == GREEN
+    write(window.folder / "paint.json5", '{ shading: "unlit", base_color: "blue" }')
+    window.shows(BLUE)
+    assert window.log().count("the script ran") == 1
+
+
+@pytest.mark.skipif(b"__asan_init" in Path(MOONLIT).read_bytes(), reason="the sanitizer holds on to freed memory")
+def test_a_thousand_reloads_keep_memory_flat(window):
+    """Each load makes a mesh and a texture. A software driver keeps its objects in the process, so they count too."""
+    def script(n):
+        return (HEAD + f"local map = ml.texture {{ size = 64, pixel = function(u, v) return {n % 2}, 1, 0 end }}\n"
+                f'ml.sphere {{ radius = {1 + n / 1e4}, segments = 48, material = {{ shading = "unlit", diffuse_map = map }} }}\n')
+
+    window.open(script(0))
+    window.shows(GREEN)
+    window.xdotool("search", "--name", "moonlit", "windowsize", 320, 240)
+    window.shows(GREEN, (80, 120))
+    resident = []
+    for n in range(1, 1001):
+        window.save("scene.lua", script(n))
+        window.shows((255 * (n % 2), 255, 0), (80, 120))
+        resident.append(window.resident_megabytes())
+    assert min(resident[-100:]) - min(resident[100:200]) < 12
