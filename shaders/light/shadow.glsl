@@ -57,7 +57,7 @@ ShadowLevel finest_level(int first, vec2 place) {
 ShadowReceiver lifted_receiver(vec3 p, vec3 n, bool perspective, ShadowLevel level) {
   vec3 ray = perspective ? normalize(p) : vec3(0.0, 0.0, 1.0);
   vec2 texel = (perspective ? p.z : 1.0) / (SHADOW_SIZE * level.window.xy);
-  float lift = 1.6 * dot(abs(n.xy - ray.xy * dot(n, ray)), texel) + 0.4 * max(texel.x, texel.y);
+  float lift = 1.6 * dot(abs(n.xy), texel) + 0.4 * max(texel.x, texel.y);
   p += n * max(lift, 4e-7 * length(p));  // and by more than a float's rounding
   float facing = min(dot(n, ray), -0.15);  // bounded, or a surface seen edge-on would have an endless slope
   if (!perspective) return ShadowReceiver(p.xy, p.z, -n.xy / facing);

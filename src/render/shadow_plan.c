@@ -82,7 +82,7 @@ static bool lit_side(const Face *face, const PlacedObject *placed, Vec3 *normal,
 
 static bool shows_only_outside(const Frame *frame, guint object) {
   const PlacedObject *placed = layout_object(frame_layout(frame), object);
-  bool can_be_entered = look_lets_light_through(frame_look(frame, object)) || frame->scene->camera->near ||
+  bool can_be_entered = look_lets_light_through(frame_look(frame, object)) || frame->scene->camera->near != 0 ||
                         box_holds(placed, frame->viewpoint.frame.origin);
   return !placed->object->mesh->closed || !can_be_entered;
 }
@@ -141,8 +141,8 @@ static double depth_through(const Face *face, Bounds region, Bounds bounds) {
 // corner.
 static double widest_blur(const Face *face, Bounds region) {
   const Layout *layout = frame_layout(face->frame);
-  if (face->map.perspective || face->source->softness == 0)
-    return lesser(face->source->softness, 16 * breadth(region));
+  double most = (face->map.level ? 0.2 : 16) * breadth(region);  // more margin would undo what a finer level gains
+  if (face->map.perspective || face->source->softness == 0) return lesser(face->source->softness, most);
   double farthest = region.max.z;
   for (guint i = 0; i < layout->objects->len; i++) {
     if (bounds_is_empty(overlap(face->footprints[i], region))) continue;
@@ -151,7 +151,7 @@ static double widest_blur(const Face *face, Bounds region) {
         greater(farthest, is_large ? depth_through(face, region, layout_object(layout, i)->bounds) + breadth(region)
                                    : face->footprints[i].max.z);
   }
-  return lesser(face->source->softness * (farthest - region.min.z), 16 * breadth(region));
+  return lesser(face->source->softness * (farthest - region.min.z), most);
 }
 
 static Bounds window_around(Bounds region, double blur, int texels) {

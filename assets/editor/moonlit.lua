@@ -1,0 +1,729 @@
+---@meta moonlit
+-- Made by moonlit from its field tables, for the Lua language server. It is never run.
+
+---@alias ml.Vector ml.Vec3|number[]
+---@alias ml.Color ml.Vector|number|string
+
+---@class ml.Vec3
+---@field x number
+---@field y number
+---@field z number
+---@field r number
+---@field g number
+---@field b number
+---@field [integer] number
+---@operator add(ml.Vector|number): ml.Vec3
+---@operator sub(ml.Vector|number): ml.Vec3
+---@operator mul(ml.Vector|number): ml.Vec3
+---@operator div(ml.Vector|number): ml.Vec3
+---@operator unm: ml.Vec3
+local Vec3 = {}
+
+---@class ml.Image
+---@field width integer
+---@field height integer
+local Image = {}
+
+---@class ml.RenderOptions: ml.SettingsFields
+---@field time? number
+
+---@class ml.StudioOptions
+---@field scale? number
+---@field floor? number
+---@field color? ml.Color
+---@field intensity? number
+---@field shadows? boolean
+---@field softness? number
+
+---@class ml.Studio
+---@field backdrop ml.Mesh
+---@field key ml.SpotLight
+---@field fill ml.DirectionalLight
+---@field rim ml.SpotLight
+
+---@class ml
+ml = {}
+
+---The dot product.
+---@param other ml.Vector
+---@return number
+function Vec3:dot(other) end
+
+---The cross product.
+---@param other ml.Vector
+---@return ml.Vec3
+function Vec3:cross(other) end
+
+---Its length.
+---@return number
+function Vec3:length() end
+
+---A vector of length 1 in its direction; zero stays zero.
+---@return ml.Vec3
+function Vec3:normalize() end
+
+---The point t of the way to the other.
+---@param other ml.Vector
+---@param t number
+---@return ml.Vec3
+function Vec3:lerp(other, t) end
+
+---A copy that is tied to no field.
+---@return ml.Vec3
+function Vec3:copy() end
+
+---Linear r, g, b and a, before exposure. Pixel 0,0 is the top left.
+---@param x number
+---@param y number
+---@return number
+---@return number
+---@return number
+---@return number
+function Image:pixel(x, y) end
+
+---The mean of r, g and b.
+---@return number
+---@return number
+---@return number
+function Image:mean() end
+
+---The largest r, g and b.
+---@return number
+---@return number
+---@return number
+function Image:max() end
+
+---The root mean square difference of their linear values.
+---@param other ml.Image
+---@return number
+function Image:diff(other) end
+
+---Writes it, in the output folder if the path is relative, and returns the full path.
+---@param path string
+---@return string
+function Image:save(path) end
+
+---@class ml.MaterialFields
+---@field name? string # For --set and the panel. Its file's stem unless set.
+---@field description? string # A note for readers.
+---@field shading? "unlit"|"lambert"|"phong"|"blinn_phong"|"cook_torrance"|"pbr" # Unless named: blinn_phong for a material made with classic fields and no physical ones. Default: pbr.
+---@field ambient? ml.Color # Classic: the share of ambient light sent back. Follows diffuse until set. Default: 0.8.
+---@field diffuse? ml.Color # Classic: the matte colour. The twin of base_color. Default: 0.8.
+---@field specular? ml.Color # Classic: the highlight's colour. Until set, mix(0.5, base_color, metallic). Default: 0.5.
+---@field shininess? number # Classic: the highlight's exponent. The twin of roughness. Range: from 0 to 10000. Default: 30.
+---@field base_color? ml.Color # Physical: the matte colour, or a metal's reflectance head-on. Default: 0.8.
+---@field metallic? number # Physical: 1 for a metal. Setting it on a classic preset selects pbr. Range: from 0 to 1. Default: 0.
+---@field roughness? number # Physical: from mirror to matte. Shaded as at least 0.045. Range: from 0 to 1. Default: 0.5.
+---@field emission? ml.Color # Its own glow, which lights nothing else. Unit: cd/m². Default: 0.
+---@field shader? string # A GLSL file whose shade function replaces the shading's.
+---@field uniforms? table<string, any> # Values for the shader's uniforms. Assigning adds to those already set.
+---@field diffuse_map? string|ml.Image|ml.MapFields # sRGB. Multiplies diffuse, ambient and base_color.
+---@field base_color_map? string|ml.Image|ml.MapFields # sRGB. Multiplies diffuse, ambient and base_color.
+---@field emission_map? string|ml.Image|ml.MapFields # sRGB. Multiplies emission.
+---@field specular_map? string|ml.Image|ml.MapFields # Classic: multiplies specular.
+---@field normal_map? string|ml.Image|ml.MapFields # In tangent space, with green up.
+---@field height_map? string|ml.Image|ml.MapFields # For parallax occlusion. Red; 1 is the surface and 0 lies deepest.
+---@field occlusion_map? string|ml.Image|ml.MapFields # Red. Multiplies the ambient term.
+---@field roughness_map? string|ml.Image|ml.MapFields # Green. Multiplies roughness.
+---@field metallic_map? string|ml.Image|ml.MapFields # Blue. Multiplies metallic.
+---@field opacity? number # Below 1, it is blended in linear light. Range: from 0 to 1. Default: 1.
+---@field alpha? "mask"|"blend"|"ignore" # What the colour map's alpha does. Default: mask.
+---@field alpha_cutoff? number # A mask cuts away where alpha is below this. Range: from 0 to 1. Default: 0.5.
+---@field double_sided? boolean # Whether back faces are drawn. Default: true.
+---@field interpolation? "fragment"|"vertex"|"flat" # Light is worked out at each pixel, at each vertex (Gouraud), or at each triangle's centre. Default: fragment.
+---@field uv_scale? number|number[] # Multiplies the UVs. Default: 1.
+---@field uv_offset? number|number[] # Is then added to them. Default: 0.
+---@field normal_strength? number # Scales the normal map's tilt. Range: from -100 to 100. Default: 1.
+---@field normal_flip_y? boolean # For DirectX normal maps, whose green points down. Default: false.
+---@field occlusion_strength? number # How much of the occlusion map applies. Range: from 0 to 1. Default: 1.
+---@field height_scale? number # The depth of the height map's 0. Unit: UV. Range: from 0 to 1. Default: 0.05.
+---@field extends? string|ml.Material # What it starts from.
+
+---@class ml.Material
+---@field name? string # For --set and the panel. Its file's stem unless set.
+---@field description? string # A note for readers.
+---@field shading "unlit"|"lambert"|"phong"|"blinn_phong"|"cook_torrance"|"pbr" # Unless named: blinn_phong for a material made with classic fields and no physical ones. Default: pbr.
+---@field ambient ml.Vec3|ml.Color # Classic: the share of ambient light sent back. Follows diffuse until set. Default: 0.8.
+---@field diffuse ml.Vec3|ml.Color # Classic: the matte colour. The twin of base_color. Default: 0.8.
+---@field specular ml.Vec3|ml.Color # Classic: the highlight's colour. Until set, mix(0.5, base_color, metallic). Default: 0.5.
+---@field shininess number # Classic: the highlight's exponent. The twin of roughness. Range: from 0 to 10000. Default: 30.
+---@field base_color ml.Vec3|ml.Color # Physical: the matte colour, or a metal's reflectance head-on. Default: 0.8.
+---@field metallic number # Physical: 1 for a metal. Setting it on a classic preset selects pbr. Range: from 0 to 1. Default: 0.
+---@field roughness number # Physical: from mirror to matte. Shaded as at least 0.045. Range: from 0 to 1. Default: 0.5.
+---@field emission ml.Vec3|ml.Color # Its own glow, which lights nothing else. Unit: cd/m². Default: 0.
+---@field shader? string # A GLSL file whose shade function replaces the shading's.
+---@field uniforms table<string, any> # Values for the shader's uniforms. Assigning adds to those already set.
+---@field diffuse_map? string|ml.Image|ml.MapFields # sRGB. Multiplies diffuse, ambient and base_color.
+---@field base_color_map? string|ml.Image|ml.MapFields # sRGB. Multiplies diffuse, ambient and base_color.
+---@field emission_map? string|ml.Image|ml.MapFields # sRGB. Multiplies emission.
+---@field specular_map? string|ml.Image|ml.MapFields # Classic: multiplies specular.
+---@field normal_map? string|ml.Image|ml.MapFields # In tangent space, with green up.
+---@field height_map? string|ml.Image|ml.MapFields # For parallax occlusion. Red; 1 is the surface and 0 lies deepest.
+---@field occlusion_map? string|ml.Image|ml.MapFields # Red. Multiplies the ambient term.
+---@field roughness_map? string|ml.Image|ml.MapFields # Green. Multiplies roughness.
+---@field metallic_map? string|ml.Image|ml.MapFields # Blue. Multiplies metallic.
+---@field opacity number # Below 1, it is blended in linear light. Range: from 0 to 1. Default: 1.
+---@field alpha "mask"|"blend"|"ignore" # What the colour map's alpha does. Default: mask.
+---@field alpha_cutoff number # A mask cuts away where alpha is below this. Range: from 0 to 1. Default: 0.5.
+---@field double_sided boolean # Whether back faces are drawn. Default: true.
+---@field interpolation "fragment"|"vertex"|"flat" # Light is worked out at each pixel, at each vertex (Gouraud), or at each triangle's centre. Default: fragment.
+---@field uv_scale ml.Vec3|number|number[] # Multiplies the UVs. Default: 1.
+---@field uv_offset ml.Vec3|number|number[] # Is then added to them. Default: 0.
+---@field normal_strength number # Scales the normal map's tilt. Range: from -100 to 100. Default: 1.
+---@field normal_flip_y boolean # For DirectX normal maps, whose green points down. Default: false.
+---@field occlusion_strength number # How much of the occlusion map applies. Range: from 0 to 1. Default: 1.
+---@field height_scale number # The depth of the height map's 0. Unit: UV. Range: from 0 to 1. Default: 0.05.
+local Material = {}
+
+---Runs its real shader, without maps, for a list of { L, V } about N = +Z. Returns the BRDF, without the cosine, for each pair; then its diffuse and specular parts.
+---@param pairs ml.Vector[][]
+---@return ml.Vec3[]
+---@return ml.Vec3[]
+---@return ml.Vec3[]
+function Material:brdf(pairs) end
+
+---@class ml.MapFields
+---@field file? "checker"|"uv_grid"|"ramp"|"noise"|"crate"|"crate_specular"|"crate_emission"|"bricks"|"bricks_normal"|"bricks_height"|"bricks_occlusion"|string|ml.Image # A path, a generated texture or an ml.texture.
+---@field wrap? "repeat"|"clamp"|"mirror" # What lies outside 0 to 1. Default: repeat.
+---@field wrap_v? "repeat"|"clamp"|"mirror" # The same along v, where it differs.
+---@field filter? "trilinear"|"linear"|"nearest" # Only trilinear uses mipmaps. Default: trilinear.
+---@field max_anisotropy? number # Above 1, keeps the map sharp at a slant. Range: from 1 to 16. Default: 1.
+---@field compress? boolean # Stores a normal map as BC5, and another data map as BC4. Default: false.
+---@field scale? number|number[] # Multiplies this map's UVs, after the material's uv_scale and uv_offset. Default: 1.
+---@field rotation? number # Then turns them anticlockwise about (0, 0). Unit: degrees. Default: 0.
+---@field offset? number|number[] # Then is added to them. Default: 0.
+---@field uv_set? integer # 1 reads a model's second set of UVs. Range: from 0 to 1. Default: 0.
+
+---@class ml.ParamFields
+---@field min? number # The least value.
+---@field max? number # The greatest value.
+---@field step? number # Values lie this far apart, counted from min or else from the default. Range: above 0.
+---@field choices? any[] # The only values allowed.
+---@field sweep? any[] # Its values as an axis of moonlit sweep.
+---@field help? string # Shown beside its control.
+
+---@class ml.ObjectFields
+---@field name? string # For --set, the panel and the probe.
+---@field parent? ml.Object|ml.Light|ml.Camera # An object, a light or the camera, which it then moves with.
+---@field visible? boolean # False hides it and its children. Default: true.
+---@field position? ml.Vector # In its parent's space. Unit: m. Default: 0,0,0.
+---@field rotation? ml.Vector|{ axis: ml.Vector, angle: number } # About X, then Y, then Z; or { axis, angle }. Reads back as three angles. Unit: degrees. Default: 0,0,0.
+---@field scale? number|ml.Vector # Negative mirrors it. Default: 1.
+---@field material? string|ml.MaterialFields|ml.Material # A name, a path, a table of fields or a material. A group's or model's reaches what is in it.
+---@field casts_shadow? boolean # False on a group or model reaches what is in it. Default: true.
+---@field label? string # A caption that follows it.
+
+---@class ml.Object
+---@field name? string # For --set, the panel and the probe.
+---@field parent? ml.Object|ml.Light|ml.Camera # An object, a light or the camera, which it then moves with.
+---@field visible boolean # False hides it and its children. Default: true.
+---@field position ml.Vec3|ml.Vector # In its parent's space. Unit: m. Default: 0,0,0.
+---@field rotation ml.Vec3|ml.Vector|{ axis: ml.Vector, angle: number } # About X, then Y, then Z; or { axis, angle }. Reads back as three angles. Unit: degrees. Default: 0,0,0.
+---@field scale ml.Vec3|number|ml.Vector # Negative mirrors it. Default: 1.
+---@field material ml.Material|string|ml.MaterialFields|ml.Material # A name, a path, a table of fields or a material. A group's or model's reaches what is in it.
+---@field casts_shadow boolean # False on a group or model reaches what is in it. Default: true.
+---@field label? string # A caption that follows it.
+---@field id integer # As the id view shows it.
+local Object = {}
+
+---Takes it and its children out of the scene.
+function Object:remove() end
+
+---Turns its +Z towards a point in the world.
+---@param point ml.Vector
+---@return self
+function Object:look_at(point) end
+
+---The least and greatest corner of it and its children, in the world.
+---@return ml.Vec3
+---@return ml.Vec3
+function Object:bounds() end
+
+---@class ml.LightFields
+---@field name? string # For --set, the panel and the probe.
+---@field parent? ml.Object|ml.Light|ml.Camera # An object, a light or the camera, which it then moves with.
+---@field visible? boolean # False hides it and its children. Default: true.
+---@field kelvin? number # Multiplies color by a black body's, at luminance 1. Unit: K. Range: from 1000 to 15000.
+---@field shadows? boolean # Whether objects block it. Its parent never does. Default: false.
+---@field softness? number # The light's radius as the casters see it. Shadows blur with distance from them. Unit: degrees. Range: from 0 to 45. Default: 0.
+---@field color? ml.Color # Multiplies intensity. Default: 1.
+---@field intensity? number # π shows a white matte surface, 1 m away, as 1. Unit: cd; lux if distant. Range: at least 0. Default: 3.141592653589793.
+---@field ambient? ml.Color # Weighs its share of the ambient term. Default: 0.
+---@field diffuse? ml.Color # Weighs its diffuse term. Default: 1.
+---@field specular? ml.Color # Weighs its specular term. Default: 1.
+
+---@class ml.Light
+---@field name? string # For --set, the panel and the probe.
+---@field parent? ml.Object|ml.Light|ml.Camera # An object, a light or the camera, which it then moves with.
+---@field visible boolean # False hides it and its children. Default: true.
+---@field kelvin? number # Multiplies color by a black body's, at luminance 1. Unit: K. Range: from 1000 to 15000.
+---@field shadows boolean # Whether objects block it. Its parent never does. Default: false.
+---@field softness number # The light's radius as the casters see it. Shadows blur with distance from them. Unit: degrees. Range: from 0 to 45. Default: 0.
+---@field color ml.Vec3|ml.Color # Multiplies intensity. Default: 1.
+---@field intensity number # π shows a white matte surface, 1 m away, as 1. Unit: cd; lux if distant. Range: at least 0. Default: 3.141592653589793.
+---@field ambient ml.Vec3|ml.Color # Weighs its share of the ambient term. Default: 0.
+---@field diffuse ml.Vec3|ml.Color # Weighs its diffuse term. Default: 1.
+---@field specular ml.Vec3|ml.Color # Weighs its specular term. Default: 1.
+local Light = {}
+
+---Takes it and its children out of the scene.
+function Light:remove() end
+
+---@class ml.SettingsFields
+---@field size? integer|integer[] # Of the picture. The window opens at this size. Unit: pixels. Range: from 1 to 16384. Default: 1280,720.
+---@field samples? integer # For each pixel: 1 (its centre), 4 (edges only), 16 or 64 (shading too). Default: 4.
+---@field shading? "unlit"|"lambert"|"phong"|"blinn_phong"|"cook_torrance"|"pbr"|"none" # Forces one on every lit material.
+---@field interpolation? "fragment"|"vertex"|"flat"|"none" # Forces one on every lit material.
+---@field background? ml.Color # The radiance where nothing is. Unit: cd/m². Default: 0.
+---@field view? "color"|"ambient"|"diffuse"|"specular"|"emission"|"albedo"|"normal"|"camera_normal"|"position"|"uv"|"brdf_f"|"terms"|"depth"|"id"|"mask"|"coverage"|"roughness"|"metallic"|"occlusion"|"shadow"|"brdf_d"|"brdf_vis"|"light_count"|"false_color" # What the picture shows. Default: color.
+---@field fault? "none"|"no_encode"|"double_encode"|"no_decode"|"double_decode"|"decode_data"|"no_normal_matrix"|"unnormalized_normals"|"unclamped_cosine"|"specular_leak"|"mixed_spaces"|"no_normal_unpack"|"flipped_green"|"flipped_v"|"roughness_not_squared"|"constant_f0"|"absolute_positions" # Makes one classic mistake on purpose.
+---@field compare? ml.SettingsFields # Other settings, shown right of the wipe.
+---@field wipe? number # Where compare begins, as a share of the width. Range: from 0 to 1. Default: 0.5.
+---@field ambient? ml.Color # The textbook's constant ambient light. Default: 0.
+---@field multiscatter? boolean # Gives rough surfaces back the light of repeated bounces. Off, pbr is exactly glTF's BRDF. Default: true.
+---@field transparent? boolean # Adds alpha: straight in PNG, premultiplied in float files. Default: false.
+---@field exposure? number # Each one doubles the light. Unit: stops. Range: from -64 to 64. Default: 0.
+---@field tonemap? "none"|"neutral"|"aces"|"agx"|"reinhard" # How light above 1 is brought to the screen; none clamps. Default: none.
+---@field encoding? "srgb"|"none"|string|number # A number is a plain gamma. none neither decodes maps nor encodes, as early tutorials do. Range: from 0.1 to 10. Default: srgb.
+---@field dither? boolean # Half a code of repeatable noise, against banding. Default: false.
+---@field markers? boolean # Draws where the lights are and point, over the picture. Default: false.
+---@field wireframe? boolean # Draws the triangles' edges in the color view. Default: false.
+---@field light_culling? boolean # Off, every pixel loops over every light. The picture is the same. Default: true.
+---@field object_culling? boolean # Off, every object and back face is drawn, one object at a time. The picture is the same. Default: true.
+
+---@class ml.Settings
+---@field size ml.Vec3|integer|integer[] # Of the picture. The window opens at this size. Unit: pixels. Range: from 1 to 16384. Default: 1280,720.
+---@field samples integer # For each pixel: 1 (its centre), 4 (edges only), 16 or 64 (shading too). Default: 4.
+---@field shading? "unlit"|"lambert"|"phong"|"blinn_phong"|"cook_torrance"|"pbr"|"none" # Forces one on every lit material.
+---@field interpolation? "fragment"|"vertex"|"flat"|"none" # Forces one on every lit material.
+---@field background ml.Vec3|ml.Color # The radiance where nothing is. Unit: cd/m². Default: 0.
+---@field view "color"|"ambient"|"diffuse"|"specular"|"emission"|"albedo"|"normal"|"camera_normal"|"position"|"uv"|"brdf_f"|"terms"|"depth"|"id"|"mask"|"coverage"|"roughness"|"metallic"|"occlusion"|"shadow"|"brdf_d"|"brdf_vis"|"light_count"|"false_color" # What the picture shows. Default: color.
+---@field fault? "none"|"no_encode"|"double_encode"|"no_decode"|"double_decode"|"decode_data"|"no_normal_matrix"|"unnormalized_normals"|"unclamped_cosine"|"specular_leak"|"mixed_spaces"|"no_normal_unpack"|"flipped_green"|"flipped_v"|"roughness_not_squared"|"constant_f0"|"absolute_positions" # Makes one classic mistake on purpose.
+---@field compare? ml.SettingsFields # Other settings, shown right of the wipe.
+---@field wipe number # Where compare begins, as a share of the width. Range: from 0 to 1. Default: 0.5.
+---@field ambient ml.Vec3|ml.Color # The textbook's constant ambient light. Default: 0.
+---@field multiscatter boolean # Gives rough surfaces back the light of repeated bounces. Off, pbr is exactly glTF's BRDF. Default: true.
+---@field transparent boolean # Adds alpha: straight in PNG, premultiplied in float files. Default: false.
+---@field exposure number # Each one doubles the light. Unit: stops. Range: from -64 to 64. Default: 0.
+---@field tonemap "none"|"neutral"|"aces"|"agx"|"reinhard" # How light above 1 is brought to the screen; none clamps. Default: none.
+---@field encoding "srgb"|"none"|string|number # A number is a plain gamma. none neither decodes maps nor encodes, as early tutorials do. Range: from 0.1 to 10. Default: srgb.
+---@field dither boolean # Half a code of repeatable noise, against banding. Default: false.
+---@field markers boolean # Draws where the lights are and point, over the picture. Default: false.
+---@field wireframe boolean # Draws the triangles' edges in the color view. Default: false.
+---@field light_culling boolean # Off, every pixel loops over every light. The picture is the same. Default: true.
+---@field object_culling boolean # Off, every object and back face is drawn, one object at a time. The picture is the same. Default: true.
+
+---Sets how the picture is made, and returns the settings.
+---@param fields? ml.SettingsFields
+---@return ml.Settings
+function ml.settings(fields) end
+
+---@class ml.CameraFields
+---@field position? ml.Vector # Where it is. Unit: m. Default: 0,0,3.
+---@field target? ml.Vector # What it looks at. Unit: m. Default: 0,0,0.
+---@field ortho_height? number # Makes it orthographic, and this tall. Unit: m. Range: above 0.
+---@field near? number # Cuts away what is nearer. Fitted to the scene unless set. Unit: m. Range: above 0.
+---@field far? number # Cuts away what is farther. Fitted to the scene unless set. Unit: m. Range: above 0.
+---@field up? ml.Vector # The way that is up in the picture. Default: 0,1,0.
+---@field fov? number # The vertical field of view. Unit: degrees. Range: above 0 and at most 179. Default: 45.
+
+---@class ml.Camera
+---@field position ml.Vec3|ml.Vector # Where it is. Unit: m. Default: 0,0,3.
+---@field target ml.Vec3|ml.Vector # What it looks at. Unit: m. Default: 0,0,0.
+---@field ortho_height? number # Makes it orthographic, and this tall. Unit: m. Range: above 0.
+---@field near? number # Cuts away what is nearer. Fitted to the scene unless set. Unit: m. Range: above 0.
+---@field far? number # Cuts away what is farther. Fitted to the scene unless set. Unit: m. Range: above 0.
+---@field up ml.Vec3|ml.Vector # The way that is up in the picture. Default: 0,1,0.
+---@field fov number # The vertical field of view. Unit: degrees. Range: above 0 and at most 179. Default: 45.
+local Camera = {}
+
+---Moves, without turning, so that the object or the whole scene fills the picture.
+---@param thing? ml.Object
+---@return self
+function Camera:frame(thing) end
+
+---A point's x and y in pixels from the top left corner, and its depth.
+---@param point ml.Vector
+---@return number
+---@return number
+---@return number
+function Camera:project(point) end
+
+---Sets fields of the scene's camera, and returns it.
+---@param fields? ml.CameraFields
+---@return ml.Camera
+function ml.camera(fields) end
+
+---@class ml.EnvironmentFields
+---@field map? "studio"|"sky"|string|ml.Image # An equirectangular .hdr, .exr, .png or .jpg, or a generated one.
+---@field color? ml.Color # The light from all round, or a tint on the map. Unit: cd/m². Default: 1.
+---@field intensity? number # Multiplies it. Range: at least 0. Default: 1.
+---@field rotation? number # Turns the map about Y, as it would an object. Unit: degrees. Default: 0.
+---@field backdrop? boolean # Shows it behind the scene. Without a map, a background that was set shows instead. Default: true.
+---@field blur? number # Blurs the backdrop, as a mirror of this roughness would. Range: from 0 to 1. Default: 0.
+---@field irradiance? "exact"|"sh" # The exact cosine convolution, or nine spherical harmonics. Default: exact.
+
+---@class ml.Environment
+---@field map? "studio"|"sky"|string|ml.Image # An equirectangular .hdr, .exr, .png or .jpg, or a generated one.
+---@field color ml.Vec3|ml.Color # The light from all round, or a tint on the map. Unit: cd/m². Default: 1.
+---@field intensity number # Multiplies it. Range: at least 0. Default: 1.
+---@field rotation number # Turns the map about Y, as it would an object. Unit: degrees. Default: 0.
+---@field backdrop boolean # Shows it behind the scene. Without a map, a background that was set shows instead. Default: true.
+---@field blur number # Blurs the backdrop, as a mirror of this roughness would. Range: from 0 to 1. Default: 0.
+---@field irradiance "exact"|"sh" # The exact cosine convolution, or nine spherical harmonics. Default: exact.
+
+---Turns on light from all round, sets its fields, and returns it.
+---@param fields? ml.EnvironmentFields
+---@return ml.Environment
+function ml.environment(fields) end
+
+---@class ml.SphereFields: ml.ObjectFields
+---@field radius? number # From its axis; on a torus, to the middle of the tube. Unit: m. Range: above 0. Default: 1.
+---@field segments? integer # Around Y. A sphere has half as many rings. Range: from 3 to 4096. Default: 64.
+
+---@class ml.Sphere: ml.Object
+---@field radius number # From its axis; on a torus, to the middle of the tube. Unit: m. Range: above 0. Default: 1.
+---@field segments integer # Around Y. A sphere has half as many rings. Range: from 3 to 4096. Default: 64.
+
+---A ball.
+---@param fields? ml.SphereFields
+---@return ml.Sphere
+function ml.sphere(fields) end
+
+---@class ml.BoxFields: ml.ObjectFields
+---@field size? number|ml.Vector # Along X, Y and Z. Unit: m. Range: above 0. Default: 1.
+
+---@class ml.Box: ml.Object
+---@field size ml.Vec3|number|ml.Vector # Along X, Y and Z. Unit: m. Range: above 0. Default: 1.
+
+---A box. Each face shows the whole texture.
+---@param fields? ml.BoxFields
+---@return ml.Box
+function ml.box(fields) end
+
+---@class ml.PlaneFields: ml.ObjectFields
+---@field size? number|number[] # Along X and Z. Unit: m. Range: above 0. Default: 10.
+
+---@class ml.Plane: ml.Object
+---@field size ml.Vec3|number|number[] # Along X and Z. Unit: m. Range: above 0. Default: 10.
+
+---A rectangle that faces +Y, with u along +X and v along -Z.
+---@param fields? ml.PlaneFields
+---@return ml.Plane
+function ml.plane(fields) end
+
+---@class ml.CylinderFields: ml.ObjectFields
+---@field radius? number # From its axis; on a torus, to the middle of the tube. Unit: m. Range: above 0. Default: 1.
+---@field segments? integer # Around Y. A sphere has half as many rings. Range: from 3 to 4096. Default: 64.
+---@field height? number # Along Y, centred on its position. Unit: m. Range: above 0. Default: 2.
+
+---@class ml.Cylinder: ml.Object
+---@field radius number # From its axis; on a torus, to the middle of the tube. Unit: m. Range: above 0. Default: 1.
+---@field segments integer # Around Y. A sphere has half as many rings. Range: from 3 to 4096. Default: 64.
+---@field height number # Along Y, centred on its position. Unit: m. Range: above 0. Default: 2.
+
+---A closed cylinder about Y.
+---@param fields? ml.CylinderFields
+---@return ml.Cylinder
+function ml.cylinder(fields) end
+
+---@class ml.ConeFields: ml.ObjectFields
+---@field radius? number # From its axis; on a torus, to the middle of the tube. Unit: m. Range: above 0. Default: 1.
+---@field segments? integer # Around Y. A sphere has half as many rings. Range: from 3 to 4096. Default: 64.
+---@field height? number # Along Y, centred on its position. Unit: m. Range: above 0. Default: 2.
+
+---@class ml.Cone: ml.Object
+---@field radius number # From its axis; on a torus, to the middle of the tube. Unit: m. Range: above 0. Default: 1.
+---@field segments integer # Around Y. A sphere has half as many rings. Range: from 3 to 4096. Default: 64.
+---@field height number # Along Y, centred on its position. Unit: m. Range: above 0. Default: 2.
+
+---A closed cone with its tip up.
+---@param fields? ml.ConeFields
+---@return ml.Cone
+function ml.cone(fields) end
+
+---@class ml.TorusFields: ml.ObjectFields
+---@field radius? number # From its axis; on a torus, to the middle of the tube. Unit: m. Range: above 0. Default: 1.
+---@field segments? integer # Around Y. A sphere has half as many rings. Range: from 3 to 4096. Default: 64.
+---@field tube_radius? number # Half the tube's thickness. Unit: m. Range: above 0. Default: 0.25.
+
+---@class ml.Torus: ml.Object
+---@field radius number # From its axis; on a torus, to the middle of the tube. Unit: m. Range: above 0. Default: 1.
+---@field segments integer # Around Y. A sphere has half as many rings. Range: from 3 to 4096. Default: 64.
+---@field tube_radius number # Half the tube's thickness. Unit: m. Range: above 0. Default: 0.25.
+
+---A ring about Y.
+---@param fields? ml.TorusFields
+---@return ml.Torus
+function ml.torus(fields) end
+
+---@class ml.ShaderBallFields: ml.ObjectFields
+---@field radius? number # From its axis; on a torus, to the middle of the tube. Unit: m. Range: above 0. Default: 1.
+---@field segments? integer # Around Y. A sphere has half as many rings. Range: from 3 to 4096. Default: 64.
+
+---@class ml.ShaderBall: ml.Object
+---@field radius number # From its axis; on a torus, to the middle of the tube. Unit: m. Range: above 0. Default: 1.
+---@field segments integer # Around Y. A sphere has half as many rings. Range: from 3 to 4096. Default: 64.
+
+---A shape for judging materials. It stands on y = -radius.
+---@param fields? ml.ShaderBallFields
+---@return ml.ShaderBall
+function ml.shader_ball(fields) end
+
+---@class ml.MeshFields: ml.ObjectFields
+---@field positions? ml.Vector[] # One for each vertex. Unit: m.
+---@field indices? integer[] # Three for each triangle, from 1, counter-clockwise. Unless set, the positions in order.
+---@field normals? ml.Vector[] # One for each vertex. Unless set, smooth ones.
+---@field uvs? number[][] # One for each vertex.
+---@field colors? ml.Color[] # One for each vertex. They multiply the base colour.
+
+---@class ml.Mesh: ml.Object
+---@field positions? ml.Vector[] # One for each vertex. Unit: m.
+---@field indices? integer[] # Three for each triangle, from 1, counter-clockwise. Unless set, the positions in order.
+---@field normals? ml.Vector[] # One for each vertex. Unless set, smooth ones.
+---@field uvs? number[][] # One for each vertex.
+---@field colors? ml.Color[] # One for each vertex. They multiply the base colour.
+
+---Triangles from lists.
+---@param fields? ml.MeshFields
+---@return ml.Mesh
+function ml.mesh(fields) end
+
+---@class ml.ModelFields: ml.ObjectFields
+---@field file? string # glTF, GLB, OBJ with MTL, PLY, STL or FBX.
+---@field fit? number # Centres it, and scales its longest side to this. Unit: m. Range: above 0.
+---@field lights? boolean # Also imports the file's lamps. Default: false.
+
+---@class ml.Model: ml.Object
+---@field file? string # glTF, GLB, OBJ with MTL, PLY, STL or FBX.
+---@field fit? number # Centres it, and scales its longest side to this. Unit: m. Range: above 0.
+---@field lights boolean # Also imports the file's lamps. Default: false.
+---@field materials table<string, ml.Material|ml.MaterialFields|string> # The file's materials, by name.
+local Model = {}
+
+---The file's node of this name. A miss lists the names.
+---@param name string
+---@return ml.Object
+function Model:find(name) end
+
+---A model file, with its hierarchy and materials.
+---@param fields? ml.ModelFields
+---@return ml.Model
+function ml.model(fields) end
+
+---@class ml.GroupFields: ml.ObjectFields
+
+---@class ml.Group: ml.Object
+
+---A parent for other things.
+---@param fields? ml.GroupFields
+---@return ml.Group
+function ml.group(fields) end
+
+---@class ml.DirectionalLightFields: ml.LightFields
+---@field direction? ml.Vector # The way the light travels, in its parent's space. Under the camera it starts as { 0, 0, -1 }. Default: 0,-1,0.
+---@field to_light? ml.Vector # The opposite of direction. Default: 0,1,0.
+
+---@class ml.DirectionalLight: ml.Light
+---@field direction ml.Vec3|ml.Vector # The way the light travels, in its parent's space. Under the camera it starts as { 0, 0, -1 }. Default: 0,-1,0.
+---@field to_light ml.Vec3|ml.Vector # The opposite of direction. Default: 0,1,0.
+
+---Parallel light from far away.
+---@param fields? ml.DirectionalLightFields
+---@return ml.DirectionalLight
+function ml.directional_light(fields) end
+
+---@class ml.PointLightFields: ml.LightFields
+---@field range? number # It fades to nothing there, and costs no time beyond. Unit: m. Range: above 0.
+---@field attenuation? ml.Vector # { c, l, q }: falloff = 1 / (c + l·d + q·d²). Range: at least 0. Default: 0,0,1.
+---@field position? ml.Vector # In its parent's space. Unit: m. Default: 0,0,0.
+---@field absorption? number # Multiplies falloff by exp(-absorption·d). Unit: 1/m. Range: at least 0. Default: 0.
+
+---@class ml.PointLight: ml.Light
+---@field range? number # It fades to nothing there, and costs no time beyond. Unit: m. Range: above 0.
+---@field attenuation ml.Vec3|ml.Vector # { c, l, q }: falloff = 1 / (c + l·d + q·d²). Range: at least 0. Default: 0,0,1.
+---@field position ml.Vec3|ml.Vector # In its parent's space. Unit: m. Default: 0,0,0.
+---@field absorption number # Multiplies falloff by exp(-absorption·d). Unit: 1/m. Range: at least 0. Default: 0.
+
+---A lamp that shines all round.
+---@param fields? ml.PointLightFields
+---@return ml.PointLight
+function ml.point_light(fields) end
+
+---@class ml.SpotLightFields: ml.LightFields
+---@field direction? ml.Vector # The way the light travels, in its parent's space. Under the camera it starts as { 0, 0, -1 }. Default: 0,-1,0.
+---@field target? ml.Vector # A place in the world that it keeps aiming at, until direction is set. Unit: m.
+---@field range? number # It fades to nothing there, and costs no time beyond. Unit: m. Range: above 0.
+---@field inner? number # The half angle of full light. It counts as at most outer. Unit: degrees. Range: from 0 to 180. Default: 20.
+---@field outer? number # The half angle where the light ends. Unit: degrees. Range: from 0 to 180. Default: 30.
+---@field attenuation? ml.Vector # { c, l, q }: falloff = 1 / (c + l·d + q·d²). Range: at least 0. Default: 0,0,1.
+---@field position? ml.Vector # In its parent's space. Unit: m. Default: 0,0,0.
+---@field absorption? number # Multiplies falloff by exp(-absorption·d). Unit: 1/m. Range: at least 0. Default: 0.
+---@field edge? "smooth"|"linear"|"squared" # The curve from outer to inner. glTF's is squared. Default: smooth.
+
+---@class ml.SpotLight: ml.Light
+---@field direction ml.Vec3|ml.Vector # The way the light travels, in its parent's space. Under the camera it starts as { 0, 0, -1 }. Default: 0,-1,0.
+---@field target? ml.Vec3|ml.Vector # A place in the world that it keeps aiming at, until direction is set. Unit: m.
+---@field range? number # It fades to nothing there, and costs no time beyond. Unit: m. Range: above 0.
+---@field inner number # The half angle of full light. It counts as at most outer. Unit: degrees. Range: from 0 to 180. Default: 20.
+---@field outer number # The half angle where the light ends. Unit: degrees. Range: from 0 to 180. Default: 30.
+---@field attenuation ml.Vec3|ml.Vector # { c, l, q }: falloff = 1 / (c + l·d + q·d²). Range: at least 0. Default: 0,0,1.
+---@field position ml.Vec3|ml.Vector # In its parent's space. Unit: m. Default: 0,0,0.
+---@field absorption number # Multiplies falloff by exp(-absorption·d). Unit: 1/m. Range: at least 0. Default: 0.
+---@field edge "smooth"|"linear"|"squared" # The curve from outer to inner. glTF's is squared. Default: smooth.
+
+---A lamp that shines in a cone.
+---@param fields? ml.SpotLightFields
+---@return ml.SpotLight
+function ml.spot_light(fields) end
+
+---@class ml.SunFields: ml.LightFields
+---@field elevation? number # Above the horizon. Unit: degrees. Range: from -90 to 90. Default: 45.
+---@field azimuth? number # As on a compass: 0 is north, at -Z, and 90 is east, at +X. Unit: degrees. Default: 135.
+
+---@class ml.Sun: ml.Light
+---@field elevation number # Above the horizon. Unit: degrees. Range: from -90 to 90. Default: 45.
+---@field azimuth number # As on a compass: 0 is north, at -Z, and 90 is east, at +X. Unit: degrees. Default: 135.
+
+---A directional light that the air dims and reddens towards the horizon.
+---@param fields? ml.SunFields
+---@return ml.Sun
+function ml.sun(fields) end
+
+---A new material from a name, a path, a table of fields or another material. Pass it to several objects to share it.
+---@param base? string|ml.MaterialFields|ml.Material
+---@param overrides? ml.MaterialFields
+---@return ml.Material
+function ml.material(base, overrides) end
+
+---The presets' names, sorted.
+---@param which? "all"|"classic"
+---@return string[]
+function ml.presets(which) end
+
+---The first object, light or material of this name, or at an address such as "object#2"; else nil. For the window's prompt.
+---@param name string
+---@return any
+function ml.find(name) end
+
+---Captions the picture from that top left pixel: for good, or for one frame inside ml.update.
+---@param text string
+---@param x? number
+---@param y? number
+function ml.text(text, x, y) end
+
+---Whether a key is held in the window.
+---@param key string
+---@return boolean
+function ml.key_down(key) end
+
+---Declares a parameter and returns its current value: a number, boolean, string or vector. Whole numbers arrive as integers.
+---@param name string
+---@param default any
+---@param options? ml.ParamFields
+---@return any
+function ml.param(name, default, options) end
+
+---Acts like moving its slider: the script runs afresh with the new value.
+---@param name string
+---@param value any
+function ml.set_param(name, value) end
+
+---Evenly spaced values, both ends included.
+---@param from number
+---@param to number
+---@param count integer
+---@return number[]
+function ml.linspace(from, to, count) end
+
+---Values with an even ratio, both ends included.
+---@param from number
+---@param to number
+---@param count integer
+---@return number[]
+function ml.geomspace(from, to, count) end
+
+---A vector with + - * / and ==, read as .x .y .z, .r .g .b or [1] to [3].
+---@param x? number|ml.Vector
+---@param y? number
+---@param z? number
+---@return ml.Vec3
+function ml.vec3(x, y, z) end
+
+---Any way of writing a colour, as three linear numbers.
+---@param color ml.Color
+---@return ml.Vec3
+function ml.color(color) end
+
+---A black body's colour at luminance 1, from 1000 to 15000 K.
+---@param kelvin number
+---@return ml.Vec3
+function ml.kelvin(kelvin) end
+
+---Smooth noise from -1 to 1, with features about one unit apart. It is the same in every run.
+---@param x number|ml.Vector
+---@param y? number
+---@param z? number
+---@return number
+function ml.noise(x, y, z) end
+
+---Any JSON5 value. null becomes nil.
+---@param path string
+---@return any
+function ml.read_json(path) end
+
+---A list of rows keyed by the header, with numbers converted and empty cells left out.
+---@param path string
+---@return table<string, number|string>[]
+function ml.read_csv(path) end
+
+---An image of the scene as it stands. With `time`, ml.update runs once first. Other fields are settings that hold for this call.
+---@param options? ml.RenderOptions
+---@return ml.Image
+function ml.render(options) end
+
+---Explains a pixel, with the keys that `moonlit probe --json` prints.
+---@param x number
+---@param y number
+---@return table
+function ml.probe(x, y) end
+
+---Loads PNG, JPEG, TGA, BMP, HDR, EXR or NPY. Codes read back decoded from sRGB.
+---@param path string
+---@return ml.Image
+function ml.image(path) end
+
+---An image for a map, 256 square unless given a size. `pixel` returns a colour, or r, g, b and perhaps a; numbers are used as they are.
+---@param options { size: integer|integer[]|nil, pixel: fun(u: number, v: number): ... }
+---@return ml.Image
+function ml.texture(options) end
+
+---Lays images out in a grid, each as its own exposure, tone mapping and encoding show it.
+---@param options { images: ml.Image[], labels: any[]?, columns: integer?, title: string? }
+---@return ml.Image
+function ml.sheet(options) end
+
+---Adds a backdrop, three lights and the studio environment, for a subject of radius `scale` (1) standing on y = `floor` (-scale). It also takes `color`, `intensity`, `shadows` and `softness`, and returns `backdrop`, `key`, `fill` and `rim`.
+---@param options? ml.StudioOptions
+---@return ml.Studio
+function ml.studio(options) end
+
+---The linear colour that a picker shows for a hue in degrees. The others run from 0 to 1, and default to 1.
+---@param hue number
+---@param saturation? number
+---@param value? number
+---@return ml.Vec3
+function ml.hsv(hue, saturation, value) end
+
+---Eases from 0 to 1 as t does, and holds outside that.
+---@param t number
+---@param curve? "smooth"|"linear"|"in"|"out"
+---@return number
+function ml.ease(t, curve) end
+
+---@class ml
+---@field update? fun(t: number, dt: number) # Define it to run before each frame.
+---@field keypressed? fun(key: string): boolean? # Define it to hear keys, by LÖVE's names. Digits and arrows are the script's; return true to claim another.
+---@field measure? fun(image: ml.Image): table<string, number> # Define it to add columns to a sweep's manifest.
+
+return ml

@@ -1,0 +1,116 @@
+"""bench.py [ROUNDS]: times the workloads in moonlit and in three.js by turns, and prints medians and ratios."""
+import json
+import math
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+HERE = Path(__file__).resolve().parent
+MOONLIT, FRAMES = HERE.parents[1] / "build/moonlit", HERE.parents[1] / "build/frames"
+MATERIAL = "{ base_color: 0.5, roughness: %s }"
+
+
+def output(*command, cwd=None):
+    return subprocess.run(list(map(str, command)), cwd=cwd, check=True, capture_output=True, text=True).stdout
+
+
+def whole_process(*command):
+    """Milliseconds, and peak megabytes."""
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return 1000 * (time.perf_counter() - start), usage.ru_maxrss / 1024
+
+
+def three(workload, steps):
+    return json.loads(output("node", HERE / "three/three.js", workload, steps, "three").splitlines()[-1])
+
+
+def frame(workload, steps, *pins):
+    return float(output(FRAMES, HERE / f"{workload}.lua", steps, *pins).split()[0])
+
+
+def sweep(workload, *options):
+    shutil.rmtree("cells", ignore_errors=True)
+    return whole_process(MOONLIT, "sweep", HERE / f"{workload}.lua", "-o", "cells", *options)
+
+
+def first_picture():
+    return whole_process(MOONLIT, "render", HERE / "sweep.lua", "-o", "first.png")[0]
+
+
+def f3d_picture(around=64, rings=32):
+    with open("ball.obj", "w") as ball:
+        for ring in range(rings + 1):
+            for step in range(around):
+                down, turn = math.pi * ring / rings, 2 * math.pi * step / around
+                print("v", math.sin(down) * math.cos(turn), math.cos(down), math.sin(down) * math.sin(turn), file=ball)
+        for corner in range(around * rings):
+            beside = corner - corner % around + (corner + 1) % around
+            print("f", corner + 1, beside + 1, beside + around + 1, corner + around + 1, file=ball)
+    return whole_process("f3d", "ball.obj", "--dry-run", "--resolution=512,512", "--output=f3d.png")[0]
+
+
+def save_to_picture(saves=9):
+    """From writing a material to the new PNG of `render --watch`."""
+    material, picture = Path("paint.json5"), Path("watched.png")
+    material.write_text(MATERIAL % 1)
+    picture.unlink(missing_ok=True)
+    Path("watched.lua").write_text((HERE / "sweep.lua").read_text() + 'ml.sphere { radius = 1.01, material = "paint" }\n')
+    watcher = subprocess.Popen([MOONLIT, "render", "watched.lua", "--watch", "-o", picture], stderr=subprocess.DEVNULL)
+    times = []
+    try:
+        for save in range(saves + 1):
+            start = time.perf_counter()
+            if save:
+                material.write_text(MATERIAL % (save / 10))
+            while not picture.exists():
+                assert watcher.poll() is None
+                time.sleep(0.001)
+            times.append(1000 * (time.perf_counter() - start))
+            picture.unlink()
+            time.sleep(0.1)
+    finally:
+        watcher.terminate()
+        watcher.wait()
+    return median(times[1:])
+
+
+# Work, what it is set against, the ratio aimed at, and the two timings.
+ROWS = [
+    ("first picture, whole process", "three.js", 8, first_picture, lambda: three("sweep", 1)["total_ms"]),
+    ("first picture, whole process", "f3d", 2, first_picture, f3d_picture),
+    ("sweep.lua, 64 cells written", "three.js", 2.5, lambda: sweep("sweep")[0], lambda: three("sweep", 64)["total_ms"]),
+    ("relight.lua, 64 cells written", "three.js", 1.8, lambda: sweep("relight")[0], lambda: three("relight", 64)["total_ms"]),
+    ("lights.lua, 64 lamps, a frame", "three.js", 8, lambda: frame("lights", 20), lambda: three("lights", 6)["step_ms"]),
+    ("objects.lua, a frame", "three.js", 1.2, lambda: frame("objects", 20), lambda: three("objects", 20)["step_ms"]),
+    ("lights.lua, 1024 lamps, a frame", "no culling", 20, lambda: frame("lights", 6, "lights=1024"),
+     lambda: frame("lights", 2, "lights=1024", "settings.light_culling=false")),
+]
+
+
+def report(rounds):
+    print("| Work | moonlit, ms | Against | ms | Ratio | Aim |\n|---|---|---|---|---|---|")
+    for work, against, aim, ours, theirs in ROWS:
+        pairs = [(ours(), theirs()) for _ in range(rounds)]
+        own, other = (median(times) for times in zip(*pairs))
+        print(f"| {work} | {own:.0f} | {against} | {other:.0f} | {other / own:.1f}× | {aim}× |", flush=True)
+    print(f"\nA saved material to its PNG: {save_to_picture():.0f} ms; a frame takes {frame('sweep', 20):.0f} ms.")
+    few, many = sweep("sweep"), sweep("sweep", "--vary", "roughness=0.1:1:80", "--vary", "metallic=0:1:8")
+    print(f"64 cells: {few[0]:.0f} ms and {few[1]:.0f} MB. 640 cells: {many[0]:.0f} ms and {many[1]:.0f} MB.")
+
+
+if __name__ == "__main__":
+    if "DISPLAY" not in os.environ:  # the peers need one
+        os.execvp("xvfb-run", ["xvfb-run", "-a", sys.executable, *sys.argv])
+    if not (HERE / "three/node_modules").exists():
+        output("npm", "install", "--no-package-lock", cwd=HERE / "three")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        report(int(sys.argv[1]) if len(sys.argv) > 1 else 3)

@@ -1,0 +1,44 @@
+"""The manual's examples run, its links lead somewhere, and its generated files are current."""
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import MOONLIT, ROOT, moonlit, write
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.M | re.S)
+GENERATED = {"reference": "docs/reference.md", "commands": "docs/commands.md", "stubs": "assets/editor/moonlit.lua",
+             "schema": "assets/editor/material.schema.json"}
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```sh" in page.read_text()], ids=lambda page: page.name)
+def test_examples_run(page, tmp_path):
+    folder, environment = tmp_path, {**os.environ, "PATH": f"{Path(MOONLIT).parent}:{os.environ['PATH']}"}
+    for language, name, text in BLOCK.findall(page.read_text()):
+        if name:
+            write(folder / name, text)
+        if language == "lua":
+            moonlit("render", name, "--size", "32x32", "-o", tmp_path / "example.png", cwd=folder)
+        elif language == "python":
+            subprocess.run([sys.executable, "-c", text], cwd=folder, check=True)
+        elif language == "sh":
+            printed = subprocess.run(["sh", "-ec", text + "pwd"], cwd=folder, env=environment, check=True, stdout=subprocess.PIPE)
+            folder = Path(printed.stdout.decode().splitlines()[-1])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    assert [link for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()) if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("what", GENERATED)
+def test_generated_files_are_current(what):
+    assert moonlit("generate", what).stdout == (ROOT / GENERATED[what]).read_text(), "run ./dev docs"
+
+
+def test_the_gallery_has_every_lesson():
+    shown = re.findall(r"^## \[(\w+)", (ROOT / "docs/lessons.md").read_text(), re.M)
+    assert sorted(shown) == sorted(lesson.stem for lesson in (ROOT / "scripts/lessons").glob("*.lua"))
