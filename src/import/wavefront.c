@@ -82,8 +82,8 @@ static void put_bump(const Library *library, Value *fields, const char *keyword)
   if (map.kind == VALUE_NIL) return;
   Error unreadable;  // using the map reports it
   g_autoptr(Image) image = import_image_file(value_get(&map, "file")->string, NULL, &unreadable);
-  Vec3 mean = image ? image_mean(image) : v3(0.5, 0.5, 1);
-  if (mean.z > greater(mean.x, mean.y) + 0.1) {
+  Vec3 mean = image ? image_mean(image) : v3(0, 0, 0);
+  if (!image || mean.z > greater(mean.x, mean.y) + 0.1) {
     model_put(library->model, fields, "normal_map", map);
   } else {
     model_warn(library->model, "the grey bump map '%s' is left out; only normal maps are supported there",

@@ -67,7 +67,7 @@ static void check_reach(Check *check, const PlacedLight *placed) {
     aimed = aimed || cone_may_touch(placed, object->bounds);
     if (distance < nearest) target = bounds_centre(object->bounds);
     nearest = lesser(nearest, distance);
-    if (aimed && (!light->range || nearest < light->range)) return;
+    if (aimed && (light->range == 0 || nearest < light->range)) return;
   }
   const Thing *thing = &light->node.thing;
   if (isfinite(nearest) && !aimed)

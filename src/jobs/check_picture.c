@@ -33,7 +33,7 @@ static bool report_hidden_object(Check *check) {
   for (guint i = 0; i < check->layout.objects->len; i++) {
     const PlacedObject *placed = layout_object(&check->layout, i);
     Vec3 pixel = viewpoint_project(&view, bounds_centre(placed->bounds));
-    const char *cause = camera->far && pixel.z > camera->far
+    const char *cause = camera->far != 0 && pixel.z > camera->far
                             ? "lies beyond the camera's far; raise that, or leave it out"
                         : pixel.z < camera->near ? "is nearer than the camera's near; lower that, or leave it out"
                         : placed->material->opacity == 0          ? "has an opacity of 0; raise it"

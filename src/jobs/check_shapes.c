@@ -62,8 +62,9 @@ static void check_units(Check *check, const Object *object) {
   if (object_kind(object) != OBJECT_MODEL && object_kind(object) != OBJECT_MESH) return;
   const Camera *camera = check->scene->camera;
   Bounds bounds = node_bounds(&object->node);
-  double size = v3_largest(bounds_size(bounds)),
-         view = camera->ortho_height ? camera->ortho_height : v3_distance(camera->node.position, camera->target);
+  double size = v3_largest(bounds_size(bounds)), view = camera->ortho_height != 0
+                                                            ? camera->ortho_height
+                                                            : v3_distance(camera->node.position, camera->target);
   bool is_all = object_kind(object) == OBJECT_MODEL || check->layout.objects->len == 1,
        is_solid = bounds_size(bounds).y > size / 100;
   if (is_all && size > 0 &&
@@ -77,11 +78,11 @@ static void check_units(Check *check, const Object *object) {
 
 void check_shapes(Check *check) {
   const Camera *camera = check->scene->camera;
-  if (camera->ortho_height &&
+  if (camera->ortho_height != 0 &&
       camera->node.thing.set & field_mask(&camera_type, type_find_field(&camera_type, "fov")))
     check_report(check, "field_has_no_effect", &camera->node.thing,
                  "fov does nothing while ortho_height is set; leave one out");
-  if (!camera->ortho_height && camera->fov < M_PI / 2 && camera->fov != 1)
+  if (camera->ortho_height == 0 && camera->fov < M_PI / 2 && camera->fov != 1)
     check_report(check, "unit_mismatch", &camera->node.thing,
                  "fov = %.3g looks like radians, but angles are in degrees; try fov = %.3g", camera->fov,
                  degrees(camera->fov));

@@ -12,8 +12,8 @@ uint64_t map_fingerprint(const Map *map) {
 bool maps_are_transformed(const Material *material, unsigned roles) {
   for (MapRole role = 0; role < MAP_ROLE_COUNT; role++) {
     const Map *map = roles & 1U << role ? material->maps[role] : NULL;
-    if (map && (map->scale[0] != 1 || map->scale[1] != 1 || map->offset[0] || map->offset[1] || map->rotation ||
-                map->uv_set))
+    if (map && (map->scale[0] != 1 || map->scale[1] != 1 || map->offset[0] != 0 || map->offset[1] != 0 ||
+                map->rotation != 0 || map->uv_set))
       return true;
   }
   return false;

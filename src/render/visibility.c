@@ -73,10 +73,10 @@ static void fit_planes(Frame *frame, double nearest, double farthest) {
   const Camera *camera = frame->scene->camera;
   if (farthest <= 0) nearest = farthest = 1;
   double margin = (farthest - nearest) * 0.01 + farthest * 1e-4;
-  frame->near = camera->near                    ? camera->near
+  frame->near = camera->near != 0               ? camera->near
                 : frame->viewpoint.orthographic ? greater(nearest - margin, 0)
                                                 : greater(0.9 * nearest, 1e-15);
-  frame->far = camera->far
+  frame->far = camera->far != 0
                    ? camera->far
                    : greater(farthest + margin + (frame->viewpoint.orthographic ? 0 : farthest), 2 * frame->near);
   if (frame->near >= frame->far) frame->near = frame->far / 2;
@@ -99,7 +99,8 @@ void visibility_find(Frame *frame) {
       double least = least_depth(view, placed, depth - reach);
       double touching = view->orthographic ? 0 : v3_largest(size) * 1e-7;  // any nearer would leave no precision
       item.seen_from_outside = least > greater(touching, camera->near);
-      if (least < 1e4 * touching && !camera->near) least = greater(least, least_depth_from_inside(view, placed));
+      if (least < 1e4 * touching && camera->near == 0)
+        least = greater(least, least_depth_from_inside(view, placed));
       nearest = lesser(nearest, greater(least, touching));
       farthest = greater(farthest, item.farthest);
     }

@@ -18,7 +18,7 @@ static const Field fields[] = {
 
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
   const Camera *camera = (Camera *)thing;
-  return !camera->far || camera->near < camera->far ||
+  return camera->far == 0 || camera->near < camera->far ||
          fail(error, "near must be less than far, got %g and %g", camera->near, camera->far);
 }
 

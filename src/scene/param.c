@@ -35,7 +35,7 @@ static Range range_of(const Param *param) {
 double param_snap(const Param *param, double number) {
   Range range = range_of(param);
   number = clamp(number, range.min, range.max);
-  if (!param->step || param->initial->root.kind != VALUE_NUMBER) return number;
+  if (param->step == 0 || param->initial->root.kind != VALUE_NUMBER) return number;
   double start = thing_has(&param->thing, PARAM_MIN) ? param->min : param->initial->root.number;
   double snapped = start + param->step * round((number - start) / param->step);
   if (snapped > range.max + 1e-9 * param->step) snapped -= param->step;
