@@ -17,13 +17,18 @@ target_link_libraries(fuzzers PRIVATE moonlit_cli)
 add_executable(frames bench/frames.c)
 target_link_libraries(frames PRIVATE moonlit_jobs)
 
+if(MOONLIT_SANITIZE)
+  target_sources(moonlit_cli INTERFACE keep_driver_loaded.c)
+endif()
+
 # Every test runs in a debug context, so any complaint of the driver fails it.
+# Tracking dynamic TLS makes LeakSanitizer itself crash now and then under glibc 2.36.
 function(add_moonlit_test name)
   cmake_parse_arguments(test "" "GL;LABEL" "COMMAND" ${ARGN})
   add_test(NAME ${name} COMMAND ${test_COMMAND})
   set(environment MOONLIT=$<TARGET_FILE:moonlit> MOONLIT_GL=debug,${test_GL} PYTHONDONTWRITEBYTECODE=1
                   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0
-                  ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 UBSAN_OPTIONS=exitcode=99)
+                  ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:intercept_tls_get_addr=0 UBSAN_OPTIONS=exitcode=99)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABEL}" TIMEOUT 1200)
 endfunction()
 

@@ -49,11 +49,11 @@ function commandFor(cell) {
   for (const column of columns) {
     const value = valueOf(cell, column);
     if (column.name === "time" && !sweep.has_time_parameter) time = value ?? time;
-    else if (value !== null) words.push("--set", quoted(`${column.name}=${value}`));
+    else if (value !== null) words.push(`--set ${quoted(`${column.name}=${value}`)}`);
   }
-  if (time) words.push("--time", time);
-  if (view !== "color") words.push("--view", view);
-  return [...words, "-o", stem(cell) + sweep.save[output]].join(" ");
+  if (time) words.push(`--time ${time}`);
+  if (view !== "color") words.push(`--view ${view}`);
+  return [...words, `-o ${stem(cell)}${sweep.save[output]}`];
 }
 
 function choose(cell) {
@@ -141,7 +141,8 @@ function show() {
   const files = failed ? [] : Object.values(sweep.save).map((suffix) => stem(cell) + suffix);
   byId("files").replaceChildren(...files.flatMap((file) => [make("a", { href: file }, file), " "]));
   byId("measures").textContent = failed ? "" : Object.entries(cells[cell]).map(([name, value]) => `${name} = ${value === null ? "not finite" : short(value)}`).join(", ");
-  byId("command").textContent = commandFor(cell);
+  const parts = commandFor(cell).map((part) => Object.assign(document.createElement("span"), { textContent: part }));
+  byId("command").replaceChildren(...parts.flatMap((part) => [" ", part]).slice(1));
   byId("flip").disabled = held === null;
   byId("flip-note").textContent = held === null ? "Hold a cell, choose another, and flip between them." : `Cell ${held} is held. Flip with F, or by clicking the picture.`;
   showGrid();

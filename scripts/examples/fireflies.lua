@@ -13,9 +13,11 @@ for x = -9, 9 do
   end
 end
 
-local lamps, homes = {}, {}
+-- Each lamp keeps to an aisle between the pillars: far along it, and only a little across.
+local lamps, homes, reaches = {}, {}, {}
 for i = 1, count do
-  homes[i] = ml.vec3(32 * math.random() - 16, 0.3 + math.random(), 25 * math.random() - 16)
+  homes[i] = ml.vec3(1.6 * math.random(-10, 9) + 0.8, 0.3 + math.random(), 1.6 * math.random(-10, 5) + 0.8)
+  reaches[i] = i % 2 == 0 and ml.vec3(2.5, 0, 0.4) or ml.vec3(0.4, 0, 2.5)
   local color = ml.hsv(20 + 9 * homes[i].x + 40 * math.random(), 0.7)
   lamps[i] = ml.point_light { color = color, intensity = 0.5, range = 1.8 }
   ml.sphere { parent = lamps[i], radius = 0.035, segments = 8, material = { shading = "unlit", base_color = 0, emission = color * 4 } }
@@ -23,6 +25,6 @@ end
 
 function ml.update(t)
   for i, lamp in ipairs(lamps) do
-    lamp.position = homes[i] + ml.vec3(ml.noise(0.2 * t, i + 0.3), 0, ml.noise(0.2 * t, i + 0.7, 9.5)) * 1.5
+    lamp.position = homes[i] + ml.vec3(ml.noise(0.2 * t, i + 0.3), 0, ml.noise(0.2 * t, i + 0.7, 9.5)) * reaches[i]
   end
 end

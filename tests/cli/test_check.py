@@ -66,7 +66,7 @@ def test_render_explains_only_a_black_picture(tmp_path, light, explained):
     assert ("no_light" in done.stderr) == explained
 
 
-@pytest.mark.parametrize("name", ["showcase", "examples/faults", "examples/lobes", "examples/surfaces"])
+@pytest.mark.parametrize("name", ["showcase", "examples/faults", "examples/fireflies", "examples/lobes", "examples/surfaces"])
 def test_shipped_scenes_are_clean(name):
     deliberate = ["fault_active"] if name == "examples/faults" else []
     assert [finding["code"] for finding in findings(name, status=len(deliberate))] == deliberate

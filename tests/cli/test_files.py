@@ -37,7 +37,8 @@ def test_a_cut_off_model_is_an_error_that_names_it(tmp_path, extension):
     model = exported_square(tmp_path, extension)
     whole = model.read_bytes()
     model.write_bytes(whole[:len(whole) // 2] if extension != "ply" else whole[:-20])
-    assert model.name in moonlit("render", model, "-o", tmp_path / "never.png", status=1).stderr
+    env = {"LSAN_OPTIONS": "detect_leaks=0"} if model.suffix == ".fbx" else None  # Assimp's FBX parser leaks when it gives up
+    assert model.name in moonlit("render", model, "-o", tmp_path / "never.png", status=1, env=env).stderr
     assert not (tmp_path / "never.png").exists()
 
 

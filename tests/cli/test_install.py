@@ -1,6 +1,7 @@
 """An installed moonlit needs neither the source tree, nor the place it was installed to, nor root."""
 import csv
 import os
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness import MOONLIT
+from harness import MOONLIT, ROOT, write
 
 BUILD = Path(MOONLIT).parent
 NOBODY = 65534
@@ -50,6 +51,17 @@ def assert_sweeps(prefix, home):
 def test_installed_tree_can_be_moved(folder):
     call("cmake", "--install", BUILD, "--prefix", folder / "first", umask=0o022)
     assert_sweeps((folder / "first").rename(folder / "moved here"), folder / "home")
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this copy of the source is not a git checkout")
+def test_a_clone_builds_with_plain_cmake_and_installs(folder):
+    config = write(folder / "gitconfig", "[safe]\ndirectory = *\n")
+    call("git", "clone", "--depth=1", ROOT.as_uri(), folder / "clone", env={**os.environ, "GIT_CONFIG_GLOBAL": str(config)})
+    call("cmake", "-S", folder / "clone", "-B", folder / "clone/build", "-DCMAKE_BUILD_TYPE=None")
+    call("cmake", "--build", folder / "clone/build", "--parallel", 2)
+    call("cmake", "--install", folder / "clone/build", "--prefix", folder / "installed", umask=0o022)
+    shutil.rmtree(folder / "clone")
+    assert_sweeps(folder / "installed", folder / "home")
 
 
 def test_debian_package(folder):

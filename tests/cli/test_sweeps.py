@@ -3,7 +3,9 @@ import csv
 import json
 import os
 import re
+import resource
 import shlex
+import signal
 import subprocess
 from pathlib import Path
 
@@ -94,6 +96,31 @@ def test_a_killed_sweep_resumes_where_it_stopped(folder):
     assert stamps(rendered) == rendered
     sweep(folder, "--trust", "--timeout", 600, out="whole")
     assert contents(out) == contents(folder / "whole")
+
+
+def test_a_sweep_that_runs_out_of_room_leaves_no_partial_file_and_resumes(folder):
+    def fill_the_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30000, 30000))
+
+    options = ["--size", "64x64", "--save", "color.png,color.npy"]
+    stopped = subprocess.run([MOONLIT, "sweep", "scene.lua", "-o", "cells", *options], cwd=folder, preexec_fn=fill_the_disk,
+                             env={**os.environ, "MESA_SHADER_CACHE_DISABLE": "true"}, capture_output=True, text=True)
+    assert stopped.returncode == 1 and "0000.npy" in stopped.stderr
+    sweep(folder, *options, out="whole")
+    assert contents(folder / "cells").items() <= contents(folder / "whole").items()
+    sweep(folder, *options)
+    assert contents(folder / "cells") == contents(folder / "whole")
+
+
+def test_random_draws_fill_each_stratum_once_and_follow_the_seed(folder):
+    def draw(seed, out):
+        sweep(folder, "--vary", "x=0:1:2", "--vary", "y=1:1000:2:log", "--random", 12, "--seed", seed, out=out)
+        return np.array([(float(row["x"]), np.log10(float(row["y"])) / 3) for row in rows(folder / out)])
+
+    shares = draw(1, "first")
+    assert (np.sort(np.floor(12 * shares), axis=0).T == np.arange(12)).all()
+    assert (draw(1, "again") == shares).all() and (draw(2, "other") != shares).all()
 
 
 @pytest.mark.parametrize("args, changed", [(["--vary", "x=0,1"], None), (["--size", "8x8"], None), ([], "scene.lua"), ([], "paint.json5")])

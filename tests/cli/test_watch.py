@@ -18,9 +18,9 @@ def wall(material):
     return f"ml.plane {{ rotation = {{ 90, 0, 0 }}, material = {material} }}\nml.directional_light {{ direction = {{ 0, 0, -1 }} }}\n"
 
 
-def png(color):
+def png(color, size=(2, 2)):
     stream = io.BytesIO()
-    Image.new("RGB", (2, 2), color).save(stream, "PNG")
+    Image.new("RGB", size, color).save(stream, "PNG")
     return stream.getvalue()
 
 
@@ -30,6 +30,13 @@ def material(color):
 
 def shader(color):
     return f"Lobes shade(Surface s, vec3 L) {{ return Lobes(vec3({unit(color)}) / PI, vec3(0.0)); }}\n".encode()
+
+
+def model(color):
+    corners = "".join(f"{x} {y} 0 {color[0]} {color[1]} {color[2]}\n" for x, y in [(-9, -9), (9, -9), (0, 9)])
+    properties = "".join(f"property float {axis}\n" for axis in "xyz") + "".join(f"property uchar {c}\n" for c in ("red", "green", "blue"))
+    return (f"ply\nformat ascii 1.0\nelement vertex 3\n{properties}element face 1\nproperty list uchar int vertex_indices\n"
+            f"end_header\n{corners}3 0 1 2\n").encode()
 
 
 def script(color):
@@ -43,6 +50,8 @@ FILES = {
     "paint.json5": (wall('"paint.json5"'), material),
     "parent.json5": (wall('"child.json5"'), material),
     "map.png": (wall('{ shading = "unlit", diffuse_map = "map.png" }'), png),
+    "sky.png": ('ml.environment { map = "sky.png" }', lambda color: png(color, (4, 2))),
+    "shape.ply": ('ml.model { file = "shape.ply", material = { shading = "unlit", base_color = 1 } }', model),
     "own.glsl": (wall('{ shader = "own.glsl" }'), shader),
 }
 
