@@ -27,17 +27,18 @@ void add_one_light(inout LightSums sums, Surface s, int index, float shadow) {
   sums.detail.y += float(arriving > 0.0);
 }
 
+// Both loops test at their bottom, because a software driver runs the rest of a body, masked, after a break.
 void add_shadowed_lights(inout LightSums sums, Surface s, vec3 offset, vec3 geometric_normal) {
-  for (int i = 0; i < SHADOW_LIGHTS; i++) {
-    if (PROBING && (i < this_frame.light_ranges.x || i >= this_frame.light_ranges.y)) continue;
+  int i = PROBING ? this_frame.light_ranges.x : 0, end = PROBING ? this_frame.light_ranges.y : SHADOW_LIGHTS;
+  if (i >= end) return;
+  do {
     float shadow = shadow_term(i, offset, geometric_normal);
     add_one_light(sums, s, i, shadow);
     sums.detail.x += shadow;
-  }
+  } while (++i < end);
 }
 
-// First the lights that reach everywhere, then the cluster's. The test is at the loop's bottom because a software driver
-// runs the rest of the body, masked, after a break.
+// First the lights that reach everywhere, then the cluster's.
 void add_plain_lights(inout LightSums sums, Surface s) {
   ivec2 span = cluster_span(s.offset);
   int everywhere = (CLUSTERED ? this_frame.cluster_grid.w : this_frame.light_ranges.w) - this_frame.light_ranges.z;
@@ -67,7 +68,7 @@ vec4 light_detail(Surface s, vec2 tallies) {
 LightSums light_surface(Surface s, vec3 offset, vec3 geometric_normal) {
   prepare_microfacets(s);
   LightSums sums = LightSums(this_frame.ambient_light.rgb, vec3(0.0), vec3(0.0), vec4(0.0));
-  add_shadowed_lights(sums, s, offset, geometric_normal);
+  if (SHADOW_LIGHTS > 0) add_shadowed_lights(sums, s, offset, geometric_normal);
   if (PLAIN_LIGHTS) add_plain_lights(sums, s);
 #if OWN_AMBIENT
   sums.ambient = ambient(s) * this_frame.ambient_light.w;

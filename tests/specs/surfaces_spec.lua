@@ -9,8 +9,10 @@ end
 
 test("a map multiplies its factor, which is 1 until set", function()
   local packed = plain(0.2, 0.4, 0.6)
-  local wall = spec.wall { diffuse_map = packed, occlusion_map = packed, roughness_map = packed, metallic_map = packed, emission_map = packed }
-  for view, expected in pairs { albedo = { 0.2, 0.4, 0.6 }, emission = { 0.2, 0.4, 0.6 }, occlusion = 0.2, roughness = 0.4, metallic = 0.6 } do
+  local wall = spec.wall { diffuse_map = packed, occlusion_map = packed, roughness_map = packed, metallic_map = packed,
+    emission_map = packed }
+  local views = { albedo = { 0.2, 0.4, 0.6 }, emission = { 0.2, 0.4, 0.6 }, occlusion = 0.2, roughness = 0.4, metallic = 0.6 }
+  for view, expected in pairs(views) do
     near(centre { view = view }, expected)
   end
   wall.material.roughness, wall.material.base_color = 0.5, 0.5
@@ -70,7 +72,8 @@ test("BC4 keeps the channel that the map reads", function()
 end)
 
 test("parallax looks as deep as the height map says", function()
-  spec.wall { diffuse_map = ml.texture { size = 64, pixel = function(u, v) return u, v, 0 end }, height_map = plain(0.25), height_scale = 0.2 }
+  local places = ml.texture { size = 64, pixel = function(u, v) return u, v, 0 end }
+  spec.wall { diffuse_map = places, height_map = plain(0.25), height_scale = 0.2 }
   ml.camera { position = { 3, 0, 3 }, ortho_height = 1 }
   near(centre { view = "albedo" }, { 0.5 - 0.75 * 0.2, 0.5, 0 }, 0.01)
 end)
