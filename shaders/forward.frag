@@ -7,6 +7,8 @@
 out vec4 forward_output;
 
 #if INTERPOLATION == INTERPOLATION_VERTEX
+MaterialRow pixel_material() { return material_at(varying_labels.x); }
+
 // The vertices were lit without the maps, which tint their light here.
 LightSums light_pixel(Surface s, MapFactors factors, vec3 geometric_normal) {
   int side = gl_FrontFacing ? 0 : 4;
@@ -15,11 +17,13 @@ LightSums light_pixel(Surface s, MapFactors factors, vec3 geometric_normal) {
                    max(varying_light[side + 2].rgb, 0.0) * highlight_tint, varying_light[side + 3]);
 }
 #else
+MaterialRow pixel_material() { return varying_material; }
+
 LightSums light_pixel(Surface s, MapFactors factors, vec3 geometric_normal) { return light_surface(s, varying_offset, geometric_normal); }
 #endif
 
 void main() {
-  MaterialRow m = material_at(varying_labels.x);
+  MaterialRow m = pixel_material();
   vec4 tint = VERTEX_COLORS ? max(varying_color, 0.0) : vec4(1.0);  // an edge pixel's centre may lie outside the triangle
   vec3 lit_at = INTERPOLATION == INTERPOLATION_FLAT ? varying_centre : varying_offset;
   Surface s = plain_surface(m, lit_at, restore_unit_length(varying_normal), varying_uvs.xy, tint);
@@ -31,7 +35,7 @@ void main() {
   if (SHOWS_BASE_COLOR) s.emission += s.base_color;
 
   Shaded shaded = Shaded(s, light_pixel(s, factors, geometric_normal), varying_offset, varying_uvs.xy, varying_labels, factors.color);
-forward_output = PROBING ? probe_answer(shaded) : vec4(VIEW(shaded), 1.0) * (BLENDED ? s.opacity : 1.0);
+  forward_output = PROBING ? probe_answer(shaded) : vec4(VIEW(shaded), 1.0) * (BLENDED ? s.opacity : 1.0);
   if ((ALPHA_MASKS || ALPHA_BLENDS) && !is_there) discard;
 }
 

@@ -39,6 +39,8 @@ void main() {
   gl_Position = this_frame.clip_from_offset * vec4(varying_offset, 1.0);
 #if INTERPOLATION == INTERPOLATION_VERTEX
   light_vertex(VERTEX_COLORS ? mesh_color : vec4(1.0));
+#else
+  varying_material = material_at(instance_labels.x);
 #endif
 }
 

@@ -4,7 +4,6 @@ layout(std140) uniform FrameBlock {
   mat4 clip_from_offset;
   mat3 camera_axes;        // right, up, and towards the viewer
   vec4 camera_position;    // w: the time
-  vec4 eye;                // (0, 0, 0, 1); for an orthographic camera, the way to the viewer and 0
   vec4 ambient_light;      // w: 1, or 0 while the probe studies one light alone
   vec4 environment_color;  // w: the backdrop's blur
   vec4 environment_turn;   // the cosine and sine of its rotation; the size of a texel of the atlas

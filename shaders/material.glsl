@@ -29,7 +29,7 @@ Surface plain_surface(MaterialRow m, vec3 offset, vec3 N, vec2 uv, vec4 tint) {
   s.offset = offset;
   s.position = offset + this_frame.camera_position.xyz;
   s.N = N;
-  s.V = normalize(this_frame.eye.xyz - offset * this_frame.eye.w);
+  s.V = ORTHOGRAPHIC ? this_frame.camera_axes[2] : normalize(-offset);
   s.uv = uv;
   s.time = this_frame.camera_position.w;
   s.base_color = m.base_color * tint.rgb;

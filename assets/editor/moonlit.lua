@@ -289,7 +289,7 @@ function Light:remove() end
 ---@field markers? boolean # Draws where the lights are and point, over the picture. Default: false.
 ---@field wireframe? boolean # Draws the triangles' edges in the color view. Default: false.
 ---@field light_culling? boolean # Off, every pixel loops over every light. The picture is the same. Default: true.
----@field object_culling? boolean # Off, every object and back face is drawn, one object at a time. The picture is the same. Default: true.
+---@field object_culling? boolean # Off, every object and back face is drawn anew, one object at a time. The picture is the same. Default: true.
 
 ---@class ml.Settings
 ---@field size ml.Vec3|integer|integer[] # Of the picture. The window opens at this size. Unit: pixels. Range: from 1 to 16384. Default: 1280,720.
@@ -311,7 +311,7 @@ function Light:remove() end
 ---@field markers boolean # Draws where the lights are and point, over the picture. Default: false.
 ---@field wireframe boolean # Draws the triangles' edges in the color view. Default: false.
 ---@field light_culling boolean # Off, every pixel loops over every light. The picture is the same. Default: true.
----@field object_culling boolean # Off, every object and back face is drawn, one object at a time. The picture is the same. Default: true.
+---@field object_culling boolean # Off, every object and back face is drawn anew, one object at a time. The picture is the same. Default: true.
 
 ---Sets how the picture is made, and returns the settings.
 ---@param fields? ml.SettingsFields

@@ -19,7 +19,7 @@ void prepare_microfacets(inout Surface s) {
   s.alpha = lobe_alpha(s.roughness);
   s.view_masking = brdf_smith_masking(s.n_dot_v, s.alpha);
   s.f0 = head_on_reflectance(s.base_color, s.metallic);
-  s.matte = (1.0 - s.metallic) / PI * s.base_color;
+  s.matte = (1.0 - s.metallic) * (1.0 / PI) * s.base_color;
   vec2 split_sum = read_split_sum(s.n_dot_v, sqrt(s.alpha));
   s.energy_gain = MULTISCATTER ? 1.0 + s.f0 * (1.0 / split_sum.x - 1.0) : vec3(1.0);  // Turquin 2019
   s.mirror_share = (s.f0 * (split_sum.x - split_sum.y) + split_sum.y) * s.energy_gain;

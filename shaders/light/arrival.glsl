@@ -7,9 +7,9 @@ struct LightArrival {
   float distance, falloff, cone;
 };
 
-float light_falloff(LightRow light, float distance_squared, float distance) {
-  float spread = LIGHTS_ATTENUATE ? dot(light.attenuation, vec3(1.0, distance, distance_squared)) : distance_squared;
-  float falloff = 1.0 / max(spread, 1e-4);
+float light_falloff(LightRow light, float distance_squared, float inverse) {
+  float distance = distance_squared * inverse, spread = dot(light.attenuation, vec3(1.0, distance, distance_squared));
+  float falloff = LIGHTS_ATTENUATE ? 1.0 / max(spread, 1e-4) : min(inverse * inverse, 1e4);
   if (LIGHTS_RANGED) {
     float x = distance_squared * light.inverse_range_squared, window = clamp(1.0 - x * x, 0.0, 1.0);
     falloff *= window * window;
@@ -30,6 +30,5 @@ LightArrival light_arrival(LightRow light, vec3 offset) {
   vec3 to_light = in_surface_space(vec4(light.place, is_nearby)) - offset * is_nearby;
   float distance_squared = max(dot(to_light, to_light), 1e-30), inverse = inversesqrt(distance_squared);
   vec3 L = to_light * inverse;
-  float distance = distance_squared * inverse;
-  return LightArrival(L, distance, light_falloff(light, distance_squared, distance), LIGHTS_CONED ? light_cone(light, L) : 1.0);
+  return LightArrival(L, distance_squared * inverse, light_falloff(light, distance_squared, inverse), LIGHTS_CONED ? light_cone(light, L) : 1.0);
 }

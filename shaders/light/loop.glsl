@@ -41,11 +41,12 @@ void add_shadowed_lights(inout LightSums sums, Surface s, vec3 offset, vec3 geom
 // First the lights that reach everywhere, then the cluster's.
 void add_plain_lights(inout LightSums sums, Surface s) {
   ivec2 span = cluster_span(s.offset);
-  int everywhere = (CLUSTERED ? this_frame.cluster_grid.w : this_frame.light_ranges.w) - this_frame.light_ranges.z;
+  int first = PROBING ? this_frame.light_ranges.z : SHADOW_LIGHTS;
+  int everywhere = (CLUSTERED ? this_frame.cluster_grid.w : this_frame.light_ranges.w) - first;
   int count = everywhere + span.y - span.x;
   if (count == 0) return;
   for (int i = 0;;) {
-    int index = this_frame.light_ranges.z + i;
+    int index = first + i;
     if (CLUSTERED && i >= everywhere) index = texelFetch(cluster_lists, span.x + i - everywhere).r;
     add_one_light(sums, s, index, 1.0);
     if (++i >= min(count, LIGHTS_OVERFLOW == 1 ? LIMIT_LIGHTS : MAX_LIGHTS)) break;
@@ -67,7 +68,7 @@ vec4 light_detail(Surface s, vec2 tallies) {
 // `offset` and `geometric_normal` say where shadows are looked up.
 LightSums light_surface(Surface s, vec3 offset, vec3 geometric_normal) {
   prepare_microfacets(s);
-  LightSums sums = LightSums(this_frame.ambient_light.rgb, vec3(0.0), vec3(0.0), vec4(0.0));
+  LightSums sums = LightSums(AMBIENT_LIGHT ? this_frame.ambient_light.rgb : vec3(0.0), vec3(0.0), vec3(0.0), vec4(0.0));
   if (SHADOW_LIGHTS > 0) add_shadowed_lights(sums, s, offset, geometric_normal);
   if (PLAIN_LIGHTS) add_plain_lights(sums, s);
 #if OWN_AMBIENT

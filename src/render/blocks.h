@@ -41,7 +41,7 @@ G_STATIC_ASSERT(UNIT_PAIRS < 16);
 typedef struct FrameBlock {
   float clip_from_offset[16], camera_axes[3][4];
   float camera_position[3], time;
-  float eye[4], ambient_light[4];
+  float ambient_light[4];
   float environment_color[3], backdrop_blur;
   float environment_turn[2], atlas_texel[2];
   float environment_layers[ENVIRONMENT_ROUGHNESSES + 1][4];

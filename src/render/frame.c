@@ -40,8 +40,6 @@ static void describe_camera(Frame *frame) {
   FrameBlock *block = &frame->block;
   for (int i = 0; i < 3; i++) v3_store(viewpoint->frame.axis[i], block->camera_axes[i]);
   v3_store(viewpoint->frame.origin, block->camera_position);
-  v3_store(viewpoint->orthographic ? viewpoint->frame.axis[2] : v3_all(0), block->eye);
-  block->eye[3] = viewpoint->orthographic ? 0 : 1;
   block->time = (float)frame->scene->time;
   v3_store(frame->settings->ambient, block->ambient_light);
   block->ambient_light[3] = 1;
@@ -51,6 +49,7 @@ static void define_view(Frame *frame) {
   View view = (View)frame->settings->view;
   define_flag(frame->defines, "PROBING", frame->purpose == PURPOSE_PROBE);
   define_flag(frame->defines, "MULTISCATTER", frame->settings->multiscatter);
+  define_flag(frame->defines, "AMBIENT_LIGHT", v3_largest(frame->settings->ambient) > 0);
   define_number(frame->defines, "DETAIL",
                 view == VIEW_BRDF_F                            ? DETAIL_FRESNEL
                 : view == VIEW_BRDF_D || view == VIEW_BRDF_VIS ? DETAIL_LOBE

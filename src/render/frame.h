@@ -14,6 +14,12 @@ typedef struct ShadowStore {
   GpuBuffer block, instances;
 } ShadowStore;
 
+// Fingerprints of what the radiance target shows.
+typedef struct HeldPicture {
+  uint64_t surroundings;
+  uint64_t *looks;  // one for each item
+} HeldPicture;
+
 struct Renderer {
   GpuContext *context;
   Programs *programs;
@@ -23,6 +29,7 @@ struct Renderer {
   GpuBuffer frame_block, materials, lights, clusters, instances, pairs;
   Target radiance, display_sum, linear, display, probe;
   ShadowStore shadows;
+  HeldPicture held;
 };
 
 typedef enum Purpose { PURPOSE_PICTURE, PURPOSE_SURVEY, PURPOSE_PROBE } Purpose;
@@ -37,8 +44,9 @@ typedef struct Look {
   Shading shading;
   Interpolation interpolation;
   bool blended;
-  int row;        // in the material table; equal materials share one
-  uint64_t kind;  // equal for looks that differ in nothing but their row
+  int row;               // in the material table; equal materials share one
+  uint64_t kind;         // equal for looks that differ in nothing but their row
+  uint64_t fingerprint;  // of its kind and its row's values
 } Look;
 
 // An object to draw.

@@ -82,12 +82,14 @@ int look_page(const Frame *frame, const Look *look) { return look->row / rows_pe
 int look_row_on_page(const Frame *frame, const Look *look) { return look->row % rows_per_page(frame); }
 
 // `numbers` leads from a row's fingerprint to its number, plus one.
-static int add_row(GArray *rows, GHashTable *numbers, const Material *material) {
-  MaterialRow row = row_of(material);
-  void *key = GSIZE_TO_POINTER(hash_bytes(0, &row, sizeof row));
+static void add_row(GArray *rows, GHashTable *numbers, Look *look) {
+  MaterialRow row = row_of(look->material);
+  uint64_t values = hash_bytes(0, &row, sizeof row);
+  void *key = GSIZE_TO_POINTER(values);
   if (!g_hash_table_contains(numbers, key))
     g_hash_table_insert(numbers, key, GUINT_TO_POINTER(g_array_append_val(rows, row)->len));
-  return GPOINTER_TO_INT(g_hash_table_lookup(numbers, key)) - 1;
+  look->row = GPOINTER_TO_INT(g_hash_table_lookup(numbers, key)) - 1;
+  look->fingerprint = hash_word(look->kind, values);
 }
 
 static void upload_table(const Frame *frame, const GArray *rows) {
@@ -112,7 +114,7 @@ void looks_gather(Frame *frame) {
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(known, material));
     if (!number) {
       Look look = look_of(frame, material);
-      look.row = add_row(rows, row_numbers, material);
+      add_row(rows, row_numbers, &look);
       number = g_array_append_val(frame->looks, look)->len;
       g_hash_table_insert(known, (void *)material, GUINT_TO_POINTER(number));
     }
@@ -155,6 +157,7 @@ static void define_surface(GString *defines, const Frame *frame, const Look *loo
   define_flag(defines, "ALPHA_BLENDS", m->alpha == ALPHA_BLEND);
   define_flag(defines, "BLENDED", look->blended && (use->for_shadow || frame_shows_light(frame)));
   define_flag(defines, "SHARES_MATERIAL", frame->draws_by_material);
+  define_flag(defines, "ORTHOGRAPHIC", frame->viewpoint.orthographic && !use->for_shadow);
 }
 
 static void define_shading(GString *defines, const Frame *frame, const Look *look, const LookUse *use) {

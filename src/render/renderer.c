@@ -6,6 +6,7 @@
 #include "render/forward.h"
 #include "render/overlay.h"
 #include "render/readable.h"
+#include "render/redraw.h"
 #include "render/split_sum.h"
 
 const char *const pass_names[PASS_COUNT] = {"prepare", "shadows", "forward", "display"};
@@ -30,6 +31,7 @@ void renderer_close(Renderer *renderer) {
   programs_free(renderer->programs);
   layout_clear(&renderer->layout);
   shadows_clear(&renderer->shadows);
+  g_free(renderer->held.looks);
   gpu_close(renderer->context);
   g_free(renderer);
 }
@@ -49,7 +51,11 @@ int renderer_count_gl_objects(const Renderer *renderer) {
   return count;
 }
 
-bool renderer_poll_shaders(Renderer *renderer) { return programs_poll(renderer->programs); }
+bool renderer_poll_shaders(Renderer *renderer) {
+  bool changed = programs_poll(renderer->programs);
+  if (changed) redraw_forget(renderer);
+  return changed;
+}
 
 // Pass k of n × n looks through its own cell of the pixel, and through a row and a column that no other pass uses.
 static void sample_place(int pass, int passes, double place[2]) {

@@ -109,7 +109,7 @@ static const Field fields[] = {
     {FIELD(Settings, light_culling, field_bool), "true",
      .help = "Off, every pixel loops over every light. The picture is the same."},
     {FIELD(Settings, object_culling, field_bool), "true",
-     .help = "Off, every object and back face is drawn, one object at a time. The picture is the same."},
+     .help = "Off, every object and back face is drawn anew, one object at a time. The picture is the same."},
 };
 
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {

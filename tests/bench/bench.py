@@ -36,6 +36,14 @@ def frame(workload, steps, *pins):
     return float(output(FRAMES, HERE / f"{workload}.lua", steps, *pins).split()[0])
 
 
+def tenfold_objects():
+    """Ten copies of objects.lua in one scene, each a step further off."""
+    source = (HERE / "objects.lua").read_text().replace("z - 49.5", "z - 49.5 - copy / 10")
+    Path("many.lua").write_text(f"local updates = {{}}\nfor copy = 1, 10 do\n{source}\nupdates[copy] = ml.update\nend\n"
+                                "function ml.update(t) for _, update in ipairs(updates) do update(t) end end\n")
+    return float(output(FRAMES, "many.lua", 6))
+
+
 def sweep(workload, *options):
     shutil.rmtree("cells", ignore_errors=True)
     return whole_process(MOONLIT, "sweep", HERE / f"{workload}.lua", "-o", "cells", *options)
@@ -104,6 +112,8 @@ def report(rounds):
     print(f"\nA saved material to its PNG: {save_to_picture():.0f} ms; a frame takes {frame('sweep', 20):.0f} ms.")
     few, many = sweep("sweep"), sweep("sweep", "--vary", "roughness=0.1:1:80", "--vary", "metallic=0:1:8")
     print(f"64 cells: {few[0]:.0f} ms and {few[1]:.0f} MB. 640 cells: {many[0]:.0f} ms and {many[1]:.0f} MB.")
+    print(f"64 lamps: {frame('lights', 10):.0f} ms a frame. 640 lamps: {frame('lights', 10, 'lights=640'):.0f} ms.")
+    print(f"10,000 objects: {frame('objects', 10):.0f} ms a frame. 100,000 objects: {tenfold_objects():.0f} ms.")
 
 
 if __name__ == "__main__":

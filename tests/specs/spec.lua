@@ -23,7 +23,7 @@ local function reset()
   ml.update = nil
   ml.settings {
     size = 9, samples = 1, shading = "none", interpolation = "none", fault = "none", ambient = 0, background = 0, multiscatter = true,
-    transparent = false, exposure = 0, tonemap = "none", encoding = "srgb", dither = false, view = "color",
+    transparent = false, exposure = 0, tonemap = "none", encoding = "srgb", dither = false, view = "color", wireframe = false,
   }.compare = nil
   local camera = ml.camera { position = { 0, 0, 3 }, target = { 0, 0, 0 }, up = { 0, 1, 0 }, fov = 45 }
   camera.ortho_height, camera.near, camera.far = nil, nil, nil
