@@ -1,5 +1,11 @@
 #include "base/vec.h"
 
+Vec3 v3_round(Vec3 a, double step) {
+  double per_unit = pow(10, ceil(-log10(greater(step, 1e-17))));
+  for (int i = 0; i < 3; i++) a.at[i] = round(a.at[i] * per_unit) / per_unit + 0.0;  // the sum turns -0 into 0
+  return a;
+}
+
 Affine affine_multiply(const Affine *outer, const Affine *inner) {
   Affine product = {.origin = affine_point(outer, inner->origin)};
   for (int i = 0; i < 3; i++) product.axis[i] = affine_vector(outer, inner->axis[i]);

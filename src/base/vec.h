@@ -44,6 +44,8 @@ static inline Vec3 v3_lerp(Vec3 a, Vec3 b, double t) { return v3_step(a, v3_sub(
 static inline Vec3 v3_min(Vec3 a, Vec3 b) { return v3(lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)); }
 static inline Vec3 v3_max(Vec3 a, Vec3 b) { return v3(greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)); }
 static inline Vec3 v3_abs(Vec3 a) { return v3(fabs(a.x), fabs(a.y), fabs(a.z)); }
+// To the power of ten at or below `step`.
+Vec3 v3_round(Vec3 a, double step);
 static inline double v3_largest(Vec3 a) { return greater(a.x, greater(a.y, a.z)); }
 static inline double v3_dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 static inline double v3_length(Vec3 a) { return sqrt(v3_dot(a, a)); }

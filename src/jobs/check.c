@@ -37,6 +37,12 @@ const char *check_name(Check *check, const Thing *thing) {
   return arena_string(&check->arena, text);
 }
 
+const char *check_point(Check *check, Vec3 point, double scale) {
+  point = v3_round(point, scale / 100);
+  g_autofree char *text = g_strdup_printf("{ %.15g, %.15g, %.15g }", point.x, point.y, point.z);
+  return arena_string(&check->arena, text);
+}
+
 const Thing *check_ambient_source(const Check *check) {
   if (v3_largest(check->scene->settings->ambient) > 0) return &check->scene->settings->thing;
   for (guint i = 0; i < check->layout.lights->len; i++)

@@ -23,6 +23,8 @@ void check_report(Check *check, const char *code, const Thing *about, const char
 bool check_has(const Check *check, const char *code);
 // As in "the sphere 'ball'". It lasts as long as the check.
 const char *check_name(Check *check, const Thing *thing);
+// As in "{ 1, 2.5, 0 }", to a hundredth of `scale` however far from the origin it is.
+const char *check_point(Check *check, Vec3 point, double scale);
 // The first thing that gives the textbook's ambient light, or NULL.
 const Thing *check_ambient_source(const Check *check);
 static inline bool check_has_ambient_light(const Check *check) {

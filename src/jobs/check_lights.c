@@ -31,14 +31,14 @@ static void check_inside(Check *check, const PlacedLight *placed) {
     if ((is_bulb && !blocks) || material_blends(around->material) || !encloses(around, placed->position) ||
         encloses(around, check->scene->camera->node.position))
       continue;
-    Vec3 outside = v3_step(bounds_centre(around->bounds), v3(1, 1.2, 1.5), v3_largest(bounds_size(around->bounds)));
+    double size = v3_largest(bounds_size(around->bounds));
+    Vec3 outside = v3_step(bounds_centre(around->bounds), v3(1, 1.2, 1.5), size);
     check_report(check, "light_inside_object", &light->node.thing,
-                 "%s is inside %s from line %d, %s; move it out, as with position = { %.3g, %.3g, %.3g }, or make "
-                 "that its parent",
+                 "%s is inside %s from line %d, %s; move it out, as with position = %s, or make that its parent",
                  check_name(check, &light->node.thing), check_name(check, &around->object->node.thing),
                  around->object->node.thing.line,
-                 blocks ? "which blocks all its light" : "so it cannot light its outside", outside.x, outside.y,
-                 outside.z);
+                 blocks ? "which blocks all its light" : "so it cannot light its outside",
+                 check_point(check, outside, size));
     return;
   }
 }
@@ -71,9 +71,8 @@ static void check_reach(Check *check, const PlacedLight *placed) {
   }
   const Thing *thing = &light->node.thing;
   if (isfinite(nearest) && !aimed)
-    check_report(check, "light_out_of_reach", thing,
-                 "%s points past every object; aim it, as with target = { %.3g, %.3g, %.3g }",
-                 check_name(check, thing), target.x, target.y, target.z);
+    check_report(check, "light_out_of_reach", thing, "%s points past every object; aim it, as with target = %s",
+                 check_name(check, thing), check_point(check, target, v3_distance(target, placed->position)));
   if (isfinite(nearest) && aimed)
     check_report(
         check, "light_out_of_reach", thing,

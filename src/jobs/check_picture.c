@@ -66,10 +66,10 @@ static void report_empty_view(Check *check) {
   value_to_numbers(value_get(&fields, "position"), position.at, 3);
   if (bounds_size(bounds).y == 0)
     position.y = centre.y + v3_largest(bounds_size(bounds));  // a plane vanishes edge-on
-  check_report(
-      check, "nothing_in_view", camera->line ? camera : scene->objects.head->data,
-      "the camera sees no object; try ml.camera { position = { %.3g, %.3g, %.3g }, target = { %.3g, %.3g, %.3g } }",
-      position.x, position.y, position.z, centre.x, centre.y, centre.z);
+  check_report(check, "nothing_in_view", camera->line ? camera : scene->objects.head->data,
+               "the camera sees no object; try ml.camera { position = %s, target = %s }",
+               check_point(check, position, v3_distance(position, centre)),
+               check_point(check, centre, v3_distance(position, centre)));
 }
 
 static int compare_numbers(const void *a, const void *b) {
@@ -123,12 +123,12 @@ static void check_exposure(const Study *study, const GArray *lit) {
                  "{ map = \"studio\" }");
   if (peak > 0 && peak < 0.01 && !explained)
     check_report(check, "too_dark", main_light(check),
-                 "the brightest surfaces reach only %.2g of white; multiply intensity by %.2g (a lamp d metres "
+                 "the brightest surfaces reach only %.2g of white; multiply intensity by %.0f (a lamp d metres "
                  "away needs about 3·d²), or set ml.settings { exposure = %.0f }",
                  peak, 0.7 / peak, exposure + log2(0.7 / peak));
   if (bulk > (study->settings->tonemap == TONEMAP_NONE ? 1.5 : 12))
     check_report(check, "overexposed", main_light(check),
-                 "much of the picture is over %.3g times white, and shows as flat; divide intensity by %.2g, or "
+                 "much of the picture is over %.3g times white, and shows as flat; divide intensity by %.0f, or "
                  "set ml.settings { exposure = %.0f }",
                  bulk, bulk / 0.6, exposure - log2(bulk / 0.6));
 }

@@ -72,7 +72,7 @@ static void check_units(Check *check, const Object *object) {
        (size > 150 * view && is_solid) || size < view / 250))
     check_report(check, "unit_mismatch", thing,
                  "%s is %.3g m across, and the camera is set for about %.3g m; units are metres, so scale it, as a "
-                 "model's fit = %.2g does, or call ml.camera {}:frame(it)",
+                 "model's fit = %.3g does, or call ml.camera {}:frame(it)",
                  check_name(check, thing), size, view, view / 2);
 }
 

@@ -6,9 +6,7 @@
 
 // To a millionth of `scale`, so that what is copied out is short.
 static Value tidy(Vec3 vector, double scale, Arena *arena) {
-  double per_unit = pow(10, ceil(5 - log10(greater(scale, 1e-12))));
-  for (int i = 0; i < 3; i++) vector.at[i] = round(vector.at[i] * per_unit) / per_unit;
-  return value_vec3(arena, vector);
+  return value_vec3(arena, v3_round(vector, scale * 1e-5));
 }
 
 static void move_to(Engine *engine, Vec3 position, Vec3 target) {

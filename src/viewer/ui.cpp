@@ -199,7 +199,8 @@ UiPoint ui_reserve(UiPoint size) {
 
 static void colored_text(const char *text, UiColor color, bool wraps) {
   ImGui::PushStyleColor(ImGuiCol_Text, ink(color).Value);
-  ImGui::PushTextWrapPos(wraps ? 0 : -1);
+  // At the visible edge: ImGui's own choice is the widest line so far, which never shrinks with the window.
+  ImGui::PushTextWrapPos(wraps ? ImGui::GetContentRegionMax().x + ImGui::GetScrollX() : -1);
   ImGui::TextUnformatted(text);
   ImGui::PopTextWrapPos();
   ImGui::PopStyleColor();

@@ -60,6 +60,13 @@ def test_text_names_file_line_and_code(tmp_path):
     assert "scene.lua:2: no_light: " in moonlit("check", "scene.lua", "--size", "32x18", cwd=tmp_path, status=1).stdout
 
 
+def test_the_suggested_camera_sees_an_object_far_from_the_origin(tmp_path):
+    far_off = SUN + "ml.sphere { position = { 1234567, 0, 7654321 } }\n"
+    [advice] = [finding["message"] for finding in findings(write(tmp_path / "lost.lua", far_off), status=1)
+                if finding["code"] == "nothing_in_view"]
+    assert findings(write(tmp_path / "found.lua", far_off + advice.split("try ")[1]), status=0) == []
+
+
 @pytest.mark.parametrize("light, explained", [("", True), (SUN, False)])
 def test_render_explains_only_a_black_picture(tmp_path, light, explained):
     done = moonlit("render", write(tmp_path / "scene.lua", BALL + light), "--size", "32x18", "-o", tmp_path / "picture.png")
