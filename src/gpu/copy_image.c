@@ -80,7 +80,7 @@ static GLuint upload(const Image *image, TextureForm form) {
     changed = image->format == PIXELS_F32 ? g_memdup2(image->pixels, image_bytes(image))
                                           : decoded_pixels(image, form.decodes);
   PixelFormat format = changed && image->format == PIXELS_U8 ? PIXELS_U16 : image->format;
-  if (form.premultiplies) premultiply(image, format, changed);
+  if (changed && form.premultiplies) premultiply(image, format, changed);
   define_level(image, format, changed ? changed : image->pixels);
   glGenerateMipmap(GL_TEXTURE_2D);
   if (form.compressed_channels) return compressed(texture, image, form);

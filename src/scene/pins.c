@@ -66,7 +66,7 @@ Thing *scene_find_thing(const Scene *scene, const char *name) {
 static const char *after_thing(const char *pin_name, const Thing *thing) {
   const char *name = thing_name(thing);
   if (name && g_str_has_prefix(pin_name, name) && pin_name[strlen(name)] == '.') return pin_name + strlen(name) + 1;
-  size_t family = strlen(thing->type->family);
+  size_t family = strlen(thing->type->family);  // NOLINT(clang-analyzer-core.NonNull*): every type has one
   if (strncmp(pin_name, thing->type->family, family) != 0 || pin_name[family] != '#') return NULL;
   char *end = NULL;
   return g_ascii_strtoll(pin_name + family + 1, &end, 10) == thing->number && *end == '.' ? end + 1 : NULL;

@@ -33,7 +33,7 @@ static uint32_t vertex_count(const Builder *b) { return b->positions->len / 3; }
 static void add_ring(Builder *b, Ring ring, bool flat_uvs) {
   double outward = cos(radians(ring.normal_angle)), upward = sin(radians(ring.normal_angle));
   for (int i = 0; i <= b->segments; i++) {
-    double angle = 2 * M_PI * (i % b->segments) / b->segments, x = -sin(angle),
+    double angle = i < b->segments ? 2 * M_PI * i / b->segments : 0, x = -sin(angle),
            z = -cos(angle);  // the seam is at the back
     Vec3 position = v3(ring.radius * x, ring.y, ring.radius * z);
     add_vertex(b, position, v3(outward * x, upward, outward * z),

@@ -34,8 +34,8 @@ Arena *scratch_begin(lua_State *L);
 // The line of the user's code that is running. The library's own lines are passed over.
 Origin script_origin(lua_State *L);
 // Raises it, at that line unless it has a line of its own.
-int raise_error(lua_State *L, Error *error);
-int raise_message(lua_State *L, const char *format, ...) G_GNUC_PRINTF(2, 3);
+_Noreturn int raise_error(lua_State *L, Error *error);
+_Noreturn int raise_message(lua_State *L, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // The message handler: puts the user's file and line on any error.
 int locate_error(lua_State *L);
 void error_from_message(const Script *script, const char *message, Error *error);

@@ -27,7 +27,8 @@ int raise_error(lua_State *L, Error *error) {
   if (error->file[0] && error->line <= 0) error_prepend(error, "%s: ", error->file);
   Origin origin = error->file[0] && error->line > 0 ? (Origin){error->file, error->line} : script_origin(L);
   push_located(L, origin.file, origin.line, error->message);
-  return lua_error(L);
+  lua_error(L);
+  g_assert_not_reached();
 }
 
 int raise_message(lua_State *L, const char *format, ...) {
@@ -36,7 +37,7 @@ int raise_message(lua_State *L, const char *format, ...) {
   va_start(arguments, format);
   g_vsnprintf(error.message, sizeof error.message, format, arguments);
   va_end(arguments);
-  return raise_error(L, &error);
+  raise_error(L, &error);
 }
 
 // Where the message goes on after "file:line: ", or NULL. `colon` gets the end of the file's name.

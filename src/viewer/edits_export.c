@@ -51,7 +51,7 @@ char *edits_as_lua(const Engine *engine) {
   GString *out = g_string_new("");
   append_lua(out, "ml.camera { position = ", value_vec3(&arena, camera->node.position), ", ");
   append_lua(out, "target = ", value_vec3(&arena, camera->target), "");
-  if (camera->ortho_height) append_lua(out, ", ortho_height = ", value_number(camera->ortho_height), "");
+  if (camera->ortho_height != 0) append_lua(out, ", ortho_height = ", value_number(camera->ortho_height), "");
   g_string_append(out, " }\n");
   for (guint i = 0; i < engine->edits->len; i++) append_edit(out, scene, things, engine->edits->pdata[i], &arena);
   return g_string_free(out, false);

@@ -63,7 +63,7 @@ static bool key_is_down(void *user, const char *key) {
 }
 
 static bool is_stopping(Engine *engine) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
   return engine->stopping;
 }
 
@@ -166,7 +166,7 @@ static void advance_clock(Engine *engine) {
 }
 
 static void set_busy(Engine *engine, bool busy) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
   engine->busy_since = busy ? g_get_monotonic_time() : 0;
 }
 
@@ -214,7 +214,7 @@ static void work(Engine *engine) {
 }
 
 static void announce(Engine *engine, bool *flag) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
   *flag = true;
   g_cond_broadcast(&engine->changed);
 }
@@ -305,13 +305,13 @@ unsigned engine_send(Engine *engine, Order order) {
 }
 
 Snapshot *engine_snapshot(Engine *engine) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
   return resource_ref(engine->snapshot);
 }
 
 Reply *engine_next_reply(Engine *engine) { return g_async_queue_try_pop(engine->replies); }
 
 double engine_busy_seconds(Engine *engine) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
   return engine->busy_since ? (double)(g_get_monotonic_time() - engine->busy_since) / G_USEC_PER_SEC : 0;
 }

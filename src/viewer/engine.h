@@ -74,7 +74,7 @@ unsigned engine_send(Engine *engine, Order order);
 Snapshot *engine_snapshot(Engine *engine);
 // NULL when there is none.
 Reply *engine_next_reply(Engine *engine);
-void reply_free(void *reply);
+void reply_free(void *item);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, reply_free)
 // How long it has been at one piece of work.
 double engine_busy_seconds(Engine *engine);

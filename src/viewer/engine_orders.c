@@ -123,7 +123,7 @@ static void open_subject(Engine *engine, const char *word) {
 
 // An environment lights the scene, and a material goes on the selected object. Anything else is opened.
 static void open_file(Engine *engine, const Order *order) {
-  SubjectKind kind = order->x ? SUBJECT_MATERIAL : subject_kind_of(order->name);
+  SubjectKind kind = order->x != 0 ? SUBJECT_MATERIAL : subject_kind_of(order->name);
   bool previews_material = engine->session->subject.kind == SUBJECT_MATERIAL;
   if (kind == SUBJECT_UNKNOWN) {
     engine_notice(engine, "'%s' is not a script, a material, a model or an environment map.", order->name);
@@ -133,7 +133,7 @@ static void open_file(Engine *engine, const Order *order) {
     g_autofree char *object = edits_name_for(engine_scene(engine), engine_selected(engine));
     g_autofree char *name = g_strconcat(object, ".material", NULL);
     edits_set(engine, name, order->name, order->gesture);
-  } else if (order->x && !previews_material) {
+  } else if (order->x != 0 && !previews_material) {
     engine_notice(engine, "Click an object first, and then a preset to put on it.");
   } else {
     open_subject(engine, order->name);

@@ -87,7 +87,8 @@ static void draw_presets_tab(Window *window) {
   if (!window->asked_for_thumbnails) window_send(window, (Order){ORDER_THUMBNAILS});
   window->asked_for_thumbnails = true;
   ui_text("Click one to put it on the selected object.", UI_DIM);
-  guint columns = (guint)MAX(2, (int)(ui_free_width() / (6.5F * ui_em())));
+  guint columns = (guint)(ui_free_width() / (6.5F * ui_em()));
+  if (columns < 2) columns = 2;
   float step = ui_free_width() / (float)columns;
   for (guint first = 0; first < window->thumbnails->len; first += columns) {
     for (guint i = 0; i < 2 * columns; i++) {

@@ -38,6 +38,7 @@ int main(int count, char **words) {
     return EXIT_FAILURE;
   }
   qsort(times + 1, (size_t)steps - 1, sizeof *times, compare_times);  // the first frame compiles shaders
-  printf("%.3f\n", (double)times[1 + (steps - 1) / 2] / 1000);
+  gint64 median = times[1 + (steps - 1) / 2];
+  printf("%.3f\n", (double)median / 1000);
   return EXIT_SUCCESS;
 }
