@@ -3,6 +3,9 @@
 #include "steps/transform_normal.glsl"
 #include "varyings.glsl"
 
+// src/render/redraw.c draws over depths that another program may have written.
+invariant gl_Position;
+
 #if INTERPOLATION == INTERPOLATION_VERTEX
 #include "light/loop.glsl"
 

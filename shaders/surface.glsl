@@ -1,5 +1,6 @@
 // All that a shading function sees. Vectors are in the world, and of unit length.
 const float PI = 3.14159265358979;
+const float LEAST_ROUGHNESS = 0.045;  // keeps α² and the peak of D within a float's precision
 
 struct Surface {
   vec3 position;

@@ -2,30 +2,45 @@
 
 local components = { x = 1, y = 2, z = 3, r = 1, g = 2, b = 3 }
 
+---@type table<table, table>
+local contents = setmetatable({}, { __mode = "k" })
+
 ---@param data table
----@param commit fun() # assigns the whole value to its field again
+---@param locate fun(): table, table # the field's present value, and the part of it that stands where `data` did
+---@param commit fun(whole: table)
 ---@return table
-local function tie(data, commit)
+local function tie(data, locate, commit)
   ---@param key any
   ---@return any
   local function own(key) return type(data[1]) == "number" and components[key] or key end
 
-  return setmetatable({}, {
+  local proxy = {}
+  contents[proxy] = data
+  return setmetatable(proxy, {
     __metatable = "tied",
     __value = data, -- what the bindings read in its place
     __len = function() return #data end,
-    __pairs = function() return pairs(data) end,
+    __pairs = function()
+      local following, state, key = pairs(data)
+      return function()
+        key = following(state, key)
+        if key ~= nil then return key, proxy[key] end
+      end
+    end,
     __index = function(_, key)
       local member = data[own(key)]
-      return type(member) == "table" and tie(member, commit) or member
+      if type(member) ~= "table" then return member end
+      return tie(member, function()
+        local whole, part = locate()
+        return whole, part and part[own(key)]
+      end, commit)
     end,
     __newindex = function(_, key, value)
-      local before = data[own(key)]
+      local whole, part = locate()
+      if type(part) ~= "table" then error("the field no longer has the part that this table was read from", 2) end
+      part[own(key)] = value
+      commit(whole)
       data[own(key)] = value
-      local accepted, message = pcall(commit)
-      if accepted then return end
-      data[own(key)] = before
-      error(message, 0)
     end,
   })
 end
@@ -35,5 +50,8 @@ end
 ---@param field string
 ---@return table
 return function(data, owner, field)
-  return tie(data, function() owner[field] = data end)
+  return tie(data, function()
+    local whole = contents[owner[field]]
+    return whole, whole
+  end, function(whole) owner[field] = whole end)
 end

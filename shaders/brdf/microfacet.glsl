@@ -28,7 +28,7 @@ void prepare_microfacets(inout Surface s) {
 MicrofacetFactors microfacet_factors(Surface s, vec3 L) {
   vec3 H = brdf_half_vector(L, s.V);
   float n_dot_l = abs(dot(s.N, L)), v_dot_h = dot(s.V, H);
-  float visibility = SHADING == SHADING_COOK_TORRANCE ? brdf_vis_schlick(n_dot_l, s.n_dot_v, max(s.roughness, 0.045))
+  float visibility = SHADING == SHADING_COOK_TORRANCE ? brdf_vis_schlick(n_dot_l, s.n_dot_v, max(s.roughness, LEAST_ROUGHNESS))
                                                       : brdf_vis_smith(n_dot_l, s.n_dot_v, s.alpha, s.view_masking);
   return MicrofacetFactors(brdf_d_ggx(s.N, H, s.alpha), visibility, brdf_f_schlick(s.f0, v_dot_h), brdf_grazing_weight(v_dot_h));
 }

@@ -1,5 +1,5 @@
-// Squaring makes roughness look even (Burley 2012). The floor keeps α² and the peak of D within a float's precision.
+// Squaring makes roughness look even (Burley 2012).
 float lobe_alpha(float roughness) {
-  float floored = max(roughness, 0.045);
+  float floored = max(roughness, LEAST_ROUGHNESS);
   return floored * floored;
 }

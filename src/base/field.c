@@ -41,6 +41,15 @@ bool field_parse_numbers(const Field *field, const Value *value, int count, bool
   return true;
 }
 
+int component_named(const Field *field, const char *name) {
+  static const char letters[] = "xyzrgb";
+  const char *letter = name[0] && !name[1] ? strchr(letters, name[0]) : NULL;
+  bool is_plane_size = field && field->type == &field_pair && field->kinds;
+  return !letter ? -1 : is_plane_size && *letter == 'z' ? 1 : (int)(letter - letters) % 3;
+}
+
+Range field_range(const Field *field) { return field->type->range.max != 0 ? field->type->range : field->range; }
+
 int choice_index(const char *const *choices, const char *word) {
   for (int i = 0; choices[i]; i++)
     if (g_ascii_strcasecmp(choices[i], word) == 0) return i;

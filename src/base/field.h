@@ -20,6 +20,11 @@ typedef struct Origin {
   int number;  // for a thing that this makes, in place of the next in turn; else 0
 } Origin;
 
+typedef struct Range {
+  double min, max;  // both 0: any number that a float can square
+  bool above_min;   // `min` itself is out
+} Range;
+
 // How a field is stored, checked and read. `parse` writes a zeroed slot, and leaves nothing in it on failure.
 typedef struct FieldType {
   const char *lua_type;  // in LuaLS notation
@@ -30,14 +35,10 @@ typedef struct FieldType {
   bool (*parse)(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                 Error *error);
   Value (*read)(const Field *field, const void *slot, Arena *arena);
+  Range range;  // for a type that has one of its own
 } FieldType;
 
 #define FIELD_SLOT_BYTES 24
-
-typedef struct Range {
-  double min, max;  // both 0: any number that a float can square
-  bool above_min;   // `min` itself is out
-} Range;
 
 struct Field {
   const char *name;
@@ -81,6 +82,10 @@ bool field_parse_numbers(const Field *field, const Value *value, int count, bool
                          Error *error);
 Value field_read_vector(const Field *field, const void *slot, Arena *arena);
 Value field_read_document(const Field *field, const void *slot, Arena *arena);
+// The index that x, y, z or r, g, b stands for, or -1. `field` may be NULL.
+int component_named(const Field *field, const char *name);
+// What each of its numbers may be.
+Range field_range(const Field *field);
 // The index of `word` in any letter case, or -1.
 int choice_index(const char *const *choices, const char *word);
 // "from 0 to 1", "above 0", or "" for any number. The caller frees it.

@@ -80,6 +80,13 @@ static bool skip_blanks(Parser *p) {
   }
 }
 
+size_t json5_skip_blanks(const char *text, size_t length, size_t at) {
+  Error unreachable;
+  Parser p = {.text = text, .at = text + at, .end = text + length, .error = &unreachable};
+  skip_blanks(&p);
+  return (size_t)(p.at - text);
+}
+
 static bool parse_hex(Parser *p, int digits, gunichar *code) {
   for (*code = 0; digits > 0; digits--) {
     if (!g_ascii_isxdigit(*p->at)) return unexpected(p, "a hexadecimal digit (write / or \\\\ in a path)");

@@ -47,6 +47,10 @@ typedef struct Request {
 // Any failure is wrong usage.
 bool arguments_parse(int count, char *const *words, Request *request, Options *options, Error *error);
 
+extern const char tagline[], about_scenes[];
+bool flag_applies(const Flag *flag, const Command *command);
+// As in "--size WxH". The caller frees it.
+char *flag_usage(const Flag *flag);
 // `command` is NULL for the overview.
 void help_write(GString *out, const Command *command);
 bool job_generate_usage(const Options *options, Error *error);

@@ -1,28 +1,15 @@
-// The commands' table as --help, a page of the manual, a man page and bash completion.
+// The commands' table as --help.
 #include <string.h>
 
-#include "base/suggest.h"
 #include "cli/commands.h"
-#include "import/presets.h"
-#include "jobs/subject.h"
-#include "reference/reference.h"
-#include "scene/settings.h"
 
-static const char tagline[] = "a Lua-scriptable lighting sandbox";
-static const char about_scenes[] = "SCENE is a Lua file, or a shipped script such as showcase or lessons/gamma. A "
-                                   "material file, a preset's name, a model or an "
-                                   "environment map is shown in a scene of its own. The word view may be left out.";
-static const char about_status[] =
-    "Exit status: 0 done, 1 failed, 2 wrong usage. Results go to stdout, and messages to stderr.";
+const char tagline[] = "a Lua-scriptable lighting sandbox";
+const char about_scenes[] = "SCENE is a Lua file, or a shipped script such as showcase or lessons/gamma. A "
+                            "material file, a preset's name, a model or an "
+                            "environment map is shown in a scene of its own. The word view may be left out.";
+bool flag_applies(const Flag *flag, const Command *command) { return flag->commands & 1U << (command - commands); }
 
-static bool applies(const Flag *flag, const Command *command) {
-  return flag->commands & 1U << (command - commands);
-}
-
-// Shown once, not under every command.
-static bool is_common(const Flag *flag) { return applies(flag, &commands[VIEW]); }
-
-static char *flag_usage(const Flag *flag) { return g_strjoin(" ", flag->name, flag->value, NULL); }
+char *flag_usage(const Flag *flag) { return g_strjoin(" ", flag->name, flag->value, NULL); }
 
 static void write_wrapped(GString *out, const char *text, int indent, int column) {
   enum { WIDTH = 100 };
@@ -48,7 +35,7 @@ void help_write(GString *out, const Command *command) {
                            command->help);
     for (const Flag *flag = flags; flag->name; flag++) {
       g_autofree char *usage = flag_usage(flag);
-      if (applies(flag, command)) write_entry(out, usage, flag->help);
+      if (flag_applies(flag, command)) write_entry(out, usage, flag->help);
     }
     return;
   }
@@ -60,87 +47,4 @@ void help_write(GString *out, const Command *command) {
   write_wrapped(g_string_append_c(out, '\n'), about_scenes, 0, 0);
   g_string_append(
       out, "\n'moonlit COMMAND --help' lists a command's options, and 'moonlit --version' prints the version.\n");
-}
-
-// A command's own flags, or without a command the common ones.
-static void write_flags(GString *out, const Command *command, const char *heading, const char *before,
-                        const char *between, const char *after) {
-  for (const Flag *flag = flags; flag->name; flag++) {
-    g_autofree char *usage = flag_usage(flag);
-    if (command ? !applies(flag, command) || is_common(flag) : !is_common(flag)) continue;
-    g_string_append_printf(out, "%s%s%s%s%s%s", heading, before, usage, between, flag->help, after);
-    heading = "";
-  }
-}
-
-static void write_markdown(GString *out) {
-  static const char table[] = "\n| Option | |\n|---|---|\n";
-  g_string_append_printf(out,
-                         "# Commands\n\nMade by `./dev docs` from the table that parses them.\n\n%s\n\n%s\n\n## "
-                         "Options of every command that runs a scene\n",
-                         about_scenes, about_status);
-  write_flags(out, NULL, table, "| `", "` | ", " |\n");
-  for (const Command *command = commands; command < commands + COMMAND_COUNT; command++) {
-    g_string_append_printf(out, "\n## moonlit %s%s%s\n\n%s\n", command->name, command->operands[0] ? " " : "",
-                           command->operands, command->help);
-    write_flags(out, command, table, "| `", "` | ", " |\n");
-  }
-}
-
-static void write_man(GString *out) {
-  g_string_append_printf(out,
-                         ".TH MOONLIT 1 \"\" \"moonlit %s\"\n.SH NAME\nmoonlit - %s\n.SH SYNOPSIS\n.B "
-                         "moonlit\nCOMMAND ... [OPTIONS]\n.SH DESCRIPTION\n%s\n.SH COMMANDS\n",
-                         MOONLIT_VERSION, tagline, about_scenes);
-  for (const Command *command = commands; command < commands + COMMAND_COUNT; command++) {
-    g_string_append_printf(out, ".SS %s %s\n%s\n", command->name, command->operands, command->help);
-    write_flags(out, command, "", ".TP\n.B ", "\n\\&", "\n");
-  }
-  write_flags(out, NULL, ".SH OPTIONS\nEvery command that runs a scene takes these.\n", ".TP\n.B ", "\n\\&", "\n");
-  g_string_append_printf(out, ".SH EXIT STATUS\n%s\n", about_status);
-  g_string_replace(out, "-", "\\-", 0);
-}
-
-static void write_completion(GString *out) {
-  g_auto(GStrv) scripts = shipped_scripts();
-  g_auto(GStrv) presets = preset_names(false);
-  g_autofree char *script_names = g_strjoinv(" ", scripts);
-  g_autofree char *preset_list = g_strjoinv(" ", presets);
-  g_autofree char *views = g_strjoinv(" ", (char **)view_names);
-  g_string_append(out, "# Bash completion for moonlit.\n_moonlit() {\n  local word=${COMP_WORDS[COMP_CWORD]} "
-                       "options\n  case ${COMP_WORDS[1]} in\n");
-  for (const Command *command = commands + COMMAND_COUNT; command-- > commands;) {
-    g_string_append_printf(out, "    %s) options='--help", command == &commands[VIEW] ? "*" : command->name);
-    for (const Flag *flag = flags; flag->name; flag++)
-      if (applies(flag, command)) g_string_append_printf(out, " %s", flag->name);
-    g_string_append(out, "' ;;\n");
-  }
-  g_string_append_printf(out, "  esac\n  local words='%s %s'\n  [[ $COMP_CWORD == 1 ]] && words+='", script_names,
-                         preset_list);
-  for (int i = 0; i < COMMAND_COUNT; i++) g_string_append_printf(out, " %s", commands[i].name);
-  g_string_append_printf(out,
-                         "'\n  [[ ${COMP_WORDS[COMP_CWORD - 1]} == -* ]] && words=\n  [[ ${COMP_WORDS[COMP_CWORD - "
-                         "1]} == --view ]] && words='%s'\n"
-                         "  [[ $word == -* ]] && words=$options\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" "
-                         "-- \"$word\"; [[ $word == -* ]] || compgen -f -- \"$word\")\n"
-                         "}\ncomplete -o filenames -F _moonlit moonlit\n",
-                         views);
-}
-
-static const char *const document_names[] = {"reference", "commands", "stubs", "schema", "man", "completion", NULL};
-static void (*const document_writers[])(GString *out) = {
-    reference_write_manual, write_markdown, reference_write_stubs,
-    reference_write_schema, write_man,      write_completion};
-
-bool job_generate_usage(const Options *options, Error *error) {
-  const char *name = options_operand(options, 0);
-  return choice_index(document_names, name) >= 0 || fail(error, "cannot generate '%s'", name) ||
-         suggest_among(name, document_names, error);
-}
-
-bool job_generate(const Options *options, Error *error) {
-  g_autoptr(GString) out = g_string_new("");
-  document_writers[choice_index(document_names, options_operand(options, 0))](out);
-  fputs(out->str, stdout);
-  return true;
 }

@@ -24,7 +24,8 @@ int main(int count, char **words) {
             request.command ? " " : "");
     return EXIT_WRONG_USAGE;
   }
-  if (answer(&request, &options, &error) && (fflush(stdout) == 0 || fail(&error, "cannot write to stdout")))
+  if (answer(&request, &options, &error) &&
+      ((fflush(stdout) == 0 && !ferror(stdout)) || fail(&error, "cannot write to stdout")))
     return EXIT_DONE;
   if (error.message[0]) error_print(&error);
   return EXIT_FAILED;

@@ -27,9 +27,3 @@ void buffer_bind_texture(GpuBuffer *buffer, GLenum format, int unit) {
   glBindTexture(GL_TEXTURE_BUFFER, buffer->texture);
   glTexBuffer(GL_TEXTURE_BUFFER, format, buffer->name);
 }
-
-void buffer_clear(GpuBuffer *buffer) {
-  glDeleteTextures(1, &buffer->texture);
-  glDeleteBuffers(1, &buffer->name);
-  *buffer = (GpuBuffer){0};
-}

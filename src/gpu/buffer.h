@@ -16,4 +16,3 @@ typedef struct GpuBuffer {
 void buffer_fill(GpuBuffer *buffer, const void *bytes, size_t size, size_t room);
 void buffer_bind_block(const GpuBuffer *buffer, GLuint binding);
 void buffer_bind_texture(GpuBuffer *buffer, GLenum format, int unit);
-void buffer_clear(GpuBuffer *buffer);

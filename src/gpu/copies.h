@@ -9,7 +9,6 @@
 typedef struct GpuMesh {
   GLuint vertex_array, buffers[2];
   int index_count;
-  bool has[ATTRIBUTE_COUNT];  // each is at the location of its number
 } GpuMesh;
 
 typedef struct MeshForm {

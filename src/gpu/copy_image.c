@@ -35,13 +35,15 @@ static uint16_t *decoded_pixels(const Image *image, int decodes) {
   return pixels;
 }
 
-static void premultiply(const Image *image, PixelFormat format, void *pixels) {
+// Multiplies the colours by alpha, or divides those of an image that has them multiplied.
+static void swap_alpha_form(const Image *image, PixelFormat format, void *pixels) {
   size_t count = image_bytes(image) >> image->format, channels = (size_t)image->channels;
   float *floats = pixels;
   uint16_t *codes = pixels;
   for (size_t alpha = channels - 1; alpha < count; alpha += channels) {
     for (size_t i = alpha + 1 - channels; i < alpha; i++) {
-      if (format == PIXELS_F32) floats[i] *= floats[alpha];
+      if (format == PIXELS_F32 && image->is_straight) floats[i] *= floats[alpha];
+      if (image_is_premultiplied(image) && floats[alpha] > 0) floats[i] /= floats[alpha];
       if (format == PIXELS_U16) codes[i] = (uint16_t)(((uint32_t)codes[i] * codes[alpha] + 32767) / 65535);
     }
   }
@@ -76,11 +78,12 @@ static GLuint upload(const Image *image, TextureForm form) {
   glGenTextures(1, &texture);
   glBindTexture(GL_TEXTURE_2D, texture);
   g_autofree void *changed = NULL;
-  if (form.decodes || form.premultiplies)
+  bool swaps = form.premultiplies != image_is_premultiplied(image);
+  if (form.decodes || swaps)
     changed = image->format == PIXELS_F32 ? g_memdup2(image->pixels, image_bytes(image))
                                           : decoded_pixels(image, form.decodes);
   PixelFormat format = changed && image->format == PIXELS_U8 ? PIXELS_U16 : image->format;
-  if (changed && form.premultiplies) premultiply(image, format, changed);
+  if (changed && swaps) swap_alpha_form(image, format, changed);
   define_level(image, format, changed ? changed : image->pixels);
   glGenerateMipmap(GL_TEXTURE_2D);
   if (form.compressed_channels) return compressed(texture, image, form);

@@ -7,23 +7,18 @@ static void gpu_mesh_free(void *item) {
   g_free(mesh);
 }
 
-static size_t attribute_bytes(const Mesh *mesh, Attribute attribute) {
-  return mesh->attributes[attribute] ? mesh->vertex_count * (size_t)attribute_floats[attribute] * sizeof(float) : 0;
-}
-
 static GpuMesh *upload(const Mesh *mesh) {
   GpuMesh *copy = g_new0(GpuMesh, 1);
   glGenVertexArrays(1, &copy->vertex_array);
   glBindVertexArray(copy->vertex_array);
   glGenBuffers(2, copy->buffers);
   size_t total = 0, at = 0;
-  for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++) total += attribute_bytes(mesh, a);
+  for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++) total += mesh_attribute_bytes(mesh, a);
   glBindBuffer(GL_ARRAY_BUFFER, copy->buffers[0]);
   glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)total, NULL, GL_STATIC_DRAW);
-  for (Attribute a = 0; a < ATTRIBUTE_COUNT; at += attribute_bytes(mesh, a), a++) {
-    copy->has[a] = mesh->attributes[a] != NULL;
-    if (!copy->has[a]) continue;
-    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)at, (GLsizeiptr)attribute_bytes(mesh, a), mesh->attributes[a]);
+  for (Attribute a = 0; a < ATTRIBUTE_COUNT; at += mesh_attribute_bytes(mesh, a), a++) {
+    if (!mesh->attributes[a]) continue;
+    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)at, (GLsizeiptr)mesh_attribute_bytes(mesh, a), mesh->attributes[a]);
     glVertexAttribPointer(a, attribute_floats[a], GL_FLOAT, GL_FALSE, 0, (const void *)at);
     glEnableVertexAttribArray(a);
   }

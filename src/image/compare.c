@@ -6,6 +6,13 @@ static Vec3 color_at(const Image *image, int x, int y) {
   return v3_from_floats(rgba);
 }
 
+static Vec3 gap_at(const Image *a, const Image *b, int x, int y) {
+  float first[4], second[4];
+  image_get(a, x, y, first);
+  image_get(b, x, y, second);
+  return v3_add(v3_abs(v3_sub(v3_from_floats(first), v3_from_floats(second))), v3_all(fabsf(first[3] - second[3])));
+}
+
 bool image_compare(const Image *a, const Image *b, Difference *difference, Image **map, Error *error) {
   if (a->width != b->width || a->height != b->height)
     return fail(error, "the images differ in size: %d x %d and %d x %d", a->width, a->height, b->width, b->height);
@@ -15,10 +22,11 @@ bool image_compare(const Image *a, const Image *b, Difference *difference, Image
   double sum = 0;
   for (int y = 0; y < a->height; y++) {
     for (int x = 0; x < a->width; x++) {
-      Vec3 gap = v3_abs(v3_sub(color_at(a, x, y), color_at(b, x, y)));
+      Vec3 gap = gap_at(a, b, x, y);
+      double largest = isnan(gap.x + gap.y + gap.z) ? NAN : v3_largest(gap);
       sum += v3_dot(gap, gap);
-      if (v3_largest(gap) > difference->largest)
-        *difference = (Difference){.largest = v3_largest(gap), .largest_x = x, .largest_y = y};
+      if (!(largest <= difference->largest) && !isnan(difference->largest))
+        *difference = (Difference){.largest = largest, .largest_x = x, .largest_y = y};
       if (map) v3_store(gap, image_at(*map, x, y));
     }
   }
@@ -38,6 +46,10 @@ Vec3 image_mean(const Image *image) {
 Vec3 image_max(const Image *image) {
   Vec3 most = v3_all(-INFINITY);
   for (int y = 0; y < image->height; y++)
-    for (int x = 0; x < image->width; x++) most = v3_max(most, color_at(image, x, y));
+    for (int x = 0; x < image->width; x++) {
+      Vec3 color = color_at(image, x, y);
+      for (int c = 0; c < 3; c++)
+        if (color.at[c] > most.at[c] || isnan(color.at[c])) most.at[c] = color.at[c];
+    }
   return most;
 }

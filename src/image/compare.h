@@ -5,7 +5,7 @@
 #include "image/image.h"
 
 typedef struct Difference {
-  double rmse, largest;  // over red, green and blue
+  double rmse, largest;  // over red, green and blue; a difference in alpha adds to each
   double psnr;           // in dB, for a peak of 1; infinite for equal images
   int largest_x, largest_y;
 } Difference;

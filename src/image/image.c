@@ -51,15 +51,16 @@ void image_set(Image *image, int x, int y, const float rgba[4]) {
 }
 
 static Image *convert(const Image *image, PixelFormat format, Error *error) {
-  if (image->format == format) return resource_ref(image);
+  if (image->format == format && !image->is_straight) return resource_ref(image);
   Image *result = image_new(image->width, image->height, image->channels == 2 ? 4 : image->channels, format, error);
   for (int y = 0; result && y < image->height; y++) {
     for (int x = 0; x < image->width; x++) {
       float p[4];
       image_get(image, x, y, p);
       for (int c = 0; c < 3; c++) {
-        if (format == PIXELS_F32) p[c] = (float)srgb_decode(p[c]) * p[3];
-        if (image->format == PIXELS_F32) p[c] = p[3] > 0 ? (float)srgb_encode(p[c] / p[3]) : 0;
+        if (image_is_premultiplied(image)) p[c] = p[3] > 0 ? p[c] / p[3] : 0;
+        if (format == PIXELS_F32) p[c] = (image->is_straight ? p[c] : (float)srgb_decode(p[c])) * p[3];
+        if (format != PIXELS_F32 && image->format == PIXELS_F32) p[c] = (float)srgb_encode(p[c]);
       }
       image_set(result, x, y, p);
     }

@@ -12,6 +12,7 @@ typedef struct Image {
   int width, height;
   int channels;  // grey, grey and alpha, RGB, or RGBA
   PixelFormat format;
+  bool is_straight;  // of floats: the colours are not multiplied by alpha, as they otherwise are
   void *pixels;
   char *source;  // for a cached asset: its absolute path, or the name that it is generated under
 } Image;
@@ -29,6 +30,10 @@ static inline void *image_at(const Image *image, int x, int y) {
   return (char *)image->pixels + (size_t)y * image_row_bytes(image) + (size_t)x * image_pixel_bytes(image);
 }
 static inline bool image_has_alpha(const Image *image) { return image->channels % 2 == 0; }
+
+static inline bool image_is_premultiplied(const Image *image) {
+  return image->format == PIXELS_F32 && image_has_alpha(image) && !image->is_straight;
+}
 
 // As stored, with codes scaled to 0..1 and grey spread over red, green and blue.
 void image_get(const Image *image, int x, int y, float rgba[4]);

@@ -29,19 +29,7 @@ static void replace_value(GString *text, const Value *old, const Value *new) {
   splice(text, old->start, old->end, written);
 }
 
-// Past blanks and comments.
-static size_t skip_filler(const GString *text, size_t at) {
-  for (;;) {
-    at += strspn(text->str + at, " \t\r\n");
-    if (g_str_has_prefix(text->str + at, "//")) {
-      at += strcspn(text->str + at, "\r\n");
-    } else if (g_str_has_prefix(text->str + at, "/*")) {
-      at = (size_t)(strstr(text->str + at + 2, "*/") - text->str) + 2;
-    } else {
-      return at;
-    }
-  }
-}
+static size_t skip_filler(const GString *text, size_t at) { return json5_skip_blanks(text->str, text->len, at); }
 
 static size_t key_start(const GString *text, const Value *object, const Value *member) {
   return skip_filler(text, member == object->items ? object->start + 1 : skip_filler(text, member[-1].end) + 1);

@@ -1,4 +1,4 @@
-// moonlit render: a still, a film, or either again after every save. And moonlit run.
+// moonlit render: a still, a film, or either again after every save.
 #include <string.h>
 #include <unistd.h>
 
@@ -123,14 +123,4 @@ bool job_render(const Options *options, Error *error) {
   if (!session_renderer(session, error)) return false;
   watch(session);
   return true;
-}
-
-bool job_run(const Options *options, Error *error) {
-  g_autoptr(Session) session = session_open(options, error);
-  if (!session || (options->device != GPU_ANY_DEVICE && !session_renderer(session, error))) return false;
-  if (options->output) session->script_options.out_folder = options->output;
-  session->script_options.out_folder_was_named = options->output != NULL;
-  session->script_options.start_time = options->time;
-  return session_load(session, options->pins, error) && session_follow_moves(session, false, error) &&
-         pins_check_used(session->scene, error);
 }

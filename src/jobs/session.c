@@ -165,7 +165,10 @@ Picture *session_render(Session *session, const char *view, bool wants_linear, b
   Renderer *renderer = session_renderer(session, error);
   g_autoptr(Settings) settings = renderer ? settings_with(session->scene->settings, NULL, error) : NULL;
   if (!settings) return NULL;
-  if (view) settings->view = choice_index(view_names, view);
+  if (view) {
+    settings->view = choice_index(view_names, view);
+    settings->thing.pinned |= FIELD_BIT(SETTINGS_VIEW);
+  }
   return renderer_draw(renderer, &(RenderRequest){session->scene, settings, wants_linear, wants_display}, error);
 }
 

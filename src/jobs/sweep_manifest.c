@@ -22,64 +22,6 @@ static const char *const conventions[][2] = {
               "one that it looked for in vain."},
 };
 
-static Value matrix_rows(const Affine *m, Arena *arena) {
-  Value rows = value_list();
-  for (int i = 0; i < 3; i++)
-    value_push(
-        arena, &rows,
-        value_numbers(arena, (double[]){m->axis[0].at[i], m->axis[1].at[i], m->axis[2].at[i], m->origin.at[i]}, 4));
-  value_push(arena, &rows, value_numbers(arena, (double[]){0, 0, 0, 1}, 4));
-  return rows;
-}
-
-static Value describe_camera(const Scene *scene, Arena *arena) {
-  Viewpoint view = camera_viewpoint(scene->camera, scene->settings->size);
-  Affine from_world = affine_inverse(&view.frame);
-  Value camera = thing_to_table(&scene->camera->node.thing, arena), intrinsics = value_table();
-  double focal = view.height / (2 * view.half_height);
-  value_put(arena, &intrinsics, "fx", value_number(focal));
-  value_put(arena, &intrinsics, "fy", value_number(focal));
-  value_put(arena, &intrinsics, "cx", value_number(view.width / 2.0));
-  value_put(arena, &intrinsics, "cy", value_number(view.height / 2.0));
-  value_put(arena, &camera, "projection", value_string(view.orthographic ? "orthographic" : "perspective"));
-  value_put(arena, &camera, "width", value_number(view.width));
-  value_put(arena, &camera, "height", value_number(view.height));
-  value_put(arena, &camera, "intrinsics", intrinsics);
-  value_put(arena, &camera, "camera_to_world", matrix_rows(&view.frame, arena));
-  value_put(arena, &camera, "world_to_camera", matrix_rows(&from_world, arena));
-  return camera;
-}
-
-static Value describe_light(const PlacedLight *placed, Arena *arena) {
-  static const char *const local[] = {"parent", "visible", "position", "direction", "to_light", NULL};
-  const Light *light = placed->light;
-  Value fields = thing_to_table(&light->node.thing, arena), described = value_table();
-  value_put(arena, &described, "kind", value_string(light->node.thing.type->name));
-  if (!light_is_distant(light)) value_put(arena, &described, "position", value_vec3(arena, placed->position));
-  if (light_kind(light) != LIGHT_POINT)
-    value_put(arena, &described, "direction", value_vec3(arena, placed->direction));
-  value_put(arena, &described, "strength", value_vec3(arena, placed->strength));
-  for (size_t i = 0; i < fields.count; i++)
-    if (!g_strv_contains(local, fields.items[i].key)) value_push(arena, &described, fields.items[i]);
-  return described;
-}
-
-void sweep_describe_scene(const Scene *scene, Arena *arena, Value *record) {
-  g_auto(Layout) layout = {0};
-  layout_fill(&layout, scene);
-  Value lights = value_list(), described = value_table();
-  for (guint i = 0; i < layout.lights->len; i++)
-    value_push(arena, &lights, describe_light(layout_light(&layout, i), arena));
-  value_put(arena, &described, "time", value_number(scene->time));
-  value_put(arena, &described, "camera", describe_camera(scene, arena));
-  value_put(arena, &described, "lights", lights);
-  value_put(arena, &described, "environment",
-            scene->environment->exists ? thing_to_table(&scene->environment->thing, arena) : value_nil());
-  value_put(arena, &described, "settings", thing_to_table(&scene->settings->thing, arena));
-  // Copied, since ml.measure may yet change what these strings belong to.
-  for (size_t i = 0; i < described.count; i++) value_push(arena, record, value_copy(arena, &described.items[i]));
-}
-
 // The cell's record, after its index, values and files.
 static Value whole_cell(const Sweep *sweep, long index, Arena *arena) {
   g_autoptr(Document) record = sweep_read_record(sweep, index);

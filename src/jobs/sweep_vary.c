@@ -3,6 +3,7 @@
 
 #include "base/series.h"
 #include "base/value_text.h"
+#include "image/color.h"
 #include "jobs/sweep_plan.h"
 
 const Field *axis_field(const Scene *scene, const char *name) {
@@ -84,7 +85,10 @@ static bool add_list(Axis *axis, const char *text, bool as_text, Arena *arena, E
   bool by_slash = !as_text && g_strv_length(slashed) > 1;
   for (char **part = slashed; by_slash && *part; part++) {
     Value value = value_from_option(arena, *part);
-    by_slash = is_numeric(&value) || (*part)[0] == '#' || (!part[1] && !(*part)[0]);
+    Vec3 color;
+    Error no_color;
+    by_slash = is_numeric(&value) || (*part)[0] == '#' || color_from_text(*part, &color, &no_color) ||
+               (!part[1] && !(*part)[0]);
   }
   for (char **part = by_slash ? slashed : listed; *part; part++) {
     if (by_slash && !part[1] && !(*part)[0]) break;  // one vector and a slash

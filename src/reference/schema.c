@@ -9,9 +9,7 @@ static void write_string(GString *out, const char *text) {
 }
 
 static char *number_schema(const Field *field) {
-  Range range = field->type == &field_reflectance ? (Range)RANGE_UNIT
-                : field->type == &field_color     ? (Range)RANGE_NOT_NEGATIVE
-                                                  : field->range;
+  Range range = field_range(field);
   GString *schema = g_string_new(field->type == &field_integer ? "\"type\": \"integer\"" : "\"type\": \"number\"");
   if (range.max != 0)
     g_string_append_printf(schema, ", \"%s\": %g", range.above_min ? "exclusiveMinimum" : "minimum", range.min);

@@ -12,8 +12,8 @@ static Batch batch_for(const Frame *frame, const Item *item, bool for_shadow) {
   const Look *look = frame_look(frame, item->object);
   Batch batch = {look, placed->object->mesh, *item, affine_determinant(&placed->world) < 0, true, true};
   if (for_shadow) return batch;
-  bool hides_backs = batch.mesh->closed && item->seen_from_outside && !look_lets_light_through(look) &&
-                     frame->settings->object_culling;
+  bool has_holes = look_lets_light_through(look) || (look->material->shader && look->material->shader->discards);
+  bool hides_backs = batch.mesh->closed && item->seen_from_outside && !has_holes && frame->settings->object_culling;
   batch.draws_backs = look->material->double_sided && !hides_backs;
   batch.blended = look->blended && frame_shows_light(frame);
   return batch;

@@ -34,23 +34,16 @@ static bool specular_follows(const Material *m) {
   return !thing_has(&m->thing, MATERIAL_SPECULAR) && !m->maps[MAP_SPECULAR] && (m->metallic > 0);
 }
 
-static void uniform_numbers_of(const Material *material, const Uniform *uniform, double numbers[4]) {
-  Error stale;  // a value left from another shader gives way to the initial one
-  if (!uniform_numbers(uniform, material->uniforms ? value_get(&material->uniforms->root, uniform->name) : NULL,
-                       numbers, &stale))
-    uniform_numbers(uniform, NULL, numbers, &stale);
-}
-
 static uint64_t kind_of(const Look *look) {
   const Material *m = look->material;
-  int switches[] = {look->shading, look->interpolation, look->blended,
-                    m->alpha,      m->double_sided,     specular_follows(m)};
+  int switches[] = {look->shading,   look->interpolation, look->blended,  m->alpha,
+                    m->double_sided, specular_follows(m), m->opacity == 0};
   uint64_t kind = hash_bytes(m->shader ? m->shader->text_hash : 0, switches, sizeof switches);
   for (MapRole role = 0; role < MAP_ROLE_COUNT; role++)
     kind = hash_word(kind, m->maps[role] ? map_fingerprint(m->maps[role]) : 0);
   for (guint i = 0; m->shader && i < m->shader->uniforms->len; i++) {
     double numbers[4];
-    uniform_numbers_of(m, &g_array_index(m->shader->uniforms, Uniform, i), numbers);
+    uniform_numbers_in(&g_array_index(m->shader->uniforms, Uniform, i), m->uniforms, numbers);
     kind = hash_bytes(kind, numbers, sizeof numbers);
   }
   return kind;
@@ -177,7 +170,7 @@ static void set_uniforms(const Material *material, GLuint program) {
   for (guint i = 0; material->shader && i < material->shader->uniforms->len; i++) {
     const Uniform *uniform = &g_array_index(material->shader->uniforms, Uniform, i);
     double numbers[4];
-    uniform_numbers_of(material, uniform, numbers);
+    uniform_numbers_in(uniform, material->uniforms, numbers);
     GLint place = glGetUniformLocation(program, uniform->name);
     if (uniform->kind == UNIFORM_FLOAT) {
       const PFNGLUNIFORM1FVPROC setters[] = {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};

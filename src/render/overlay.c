@@ -47,8 +47,7 @@ static Bounds outline_of(const Overlay *overlay, const Node *root) {
   for (const Node *node = root; node; node = node_next(node, root)) {
     const Mesh *mesh = node->role == NODE_OBJECT ? ((const Object *)node)->mesh : NULL;
     if (!mesh) continue;
-    Affine world = node_world(node), size = object_mesh_transform((const Object *)node),
-           place = affine_multiply(&world, &size);
+    Affine place = object_placement((const Object *)node);
     for (size_t v = 0; v < mesh->vertex_count; v += 1 + mesh->vertex_count / MOST_VERTICES)
       outline =
           bounds_add(outline, viewpoint_project(&overlay->view, affine_point(&place, mesh_position(mesh, v))));

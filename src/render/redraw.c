@@ -1,5 +1,7 @@
 #include "render/redraw.h"
 
+#include <float.h>
+
 #include "base/hash.h"
 #include "render/batches.h"
 
@@ -71,7 +73,11 @@ static Tile part_of(Tile tile, Bounds pixels) {
 static bool can_draw_over(const Frame *frame) {
   for (guint i = 0; i < frame->batches->len; i++)
     if (g_array_index(frame->batches, Batch, i).blended) return false;
-  return frame->settings->object_culling && !frame->settings->wireframe && !settings_fault(frame->settings);
+  const Viewpoint *view = &frame->viewpoint;
+  double rounding =
+      4 * FLT_EPSILON * (view->orthographic ? frame->far : 1) * view->height / view->half_height;  // in pixels
+  return rounding < 1 && frame->settings->object_culling && !frame->settings->wireframe &&
+         !settings_fault(frame->settings);
 }
 
 bool redraw_suffices(const Frame *frame, Tile tile, int samples, Tile *part) {

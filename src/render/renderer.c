@@ -114,19 +114,32 @@ static Picture *draw_side(Renderer *renderer, const RenderRequest *request, cons
   return g_steal_pointer(&picture);
 }
 
-static void copy_right_of(Image *image, const Image *other, int column) {
-  for (int y = 0; image && other && y < image->height; y++) {
+static void copy_columns(Image *image, const Image *other, int first, int end) {
+  for (int y = 0; y < image->height; y++) {
     if (image->channels == other->channels) {
-      memcpy(image_at(image, column, y), image_at(other, column, y),
-             (size_t)(image->width - column) * image_pixel_bytes(image));
+      memcpy(image_at(image, first, y), image_at(other, first, y),
+             (size_t)(end - first) * image_pixel_bytes(image));
       continue;
     }
-    for (int x = column; x < image->width; x++) {
+    for (int x = first; x < end; x++) {
       float rgba[4];
       image_get(other, x, y, rgba);
       image_set(image, x, y, rgba);
     }
   }
+}
+
+// `left` ends up with both sides, in whichever image has more channels.
+static void join_at(Image **left, Image **right, int column) {
+  Image *a = *left, *b = *right;
+  if (!a || !b) return;
+  if (a->channels >= b->channels) {
+    copy_columns(a, b, column, a->width);
+    return;
+  }
+  copy_columns(b, a, 0, column);
+  *left = b;
+  *right = a;
 }
 
 Picture *renderer_draw(Renderer *renderer, const RenderRequest *request, Error *error) {
@@ -138,8 +151,8 @@ Picture *renderer_draw(Renderer *renderer, const RenderRequest *request, Error *
   if (compared) {
     g_autoptr(Picture) right = draw_side(renderer, request, compared, error);
     if (!right) return NULL;
-    copy_right_of(picture->linear, right->linear, settings_wipe_column(settings));
-    copy_right_of(picture->display, right->display, settings_wipe_column(settings));
+    join_at(&picture->linear, &right->linear, settings_wipe_column(settings));
+    join_at(&picture->display, &right->display, settings_wipe_column(settings));
   }
   if (picture->display && !overlay_paint(picture->display, request, &renderer->layout, error)) return NULL;
   return g_steal_pointer(&picture);

@@ -19,7 +19,8 @@ static bool parse_color(const Field *field, const Value *value, Thing *thing, co
   return color_from_value(field->name, value, slot, error);
 }
 
-const FieldType field_color = {"ml.Color", sizeof(Vec3), 3, .parse = parse_color, .read = field_read_vector};
+const FieldType field_color = {
+    "ml.Color", sizeof(Vec3), 3, .parse = parse_color, .read = field_read_vector, .range = RANGE_NOT_NEGATIVE};
 
 static bool parse_reflectance(const Field *field, const Value *value, Thing *thing, const Origin *origin,
                               void *slot, Error *error) {
@@ -33,8 +34,8 @@ static bool parse_reflectance(const Field *field, const Value *value, Thing *thi
                       (int)color.y, (int)color.z);
 }
 
-const FieldType field_reflectance = {"ml.Color", sizeof(Vec3), 3, .parse = parse_reflectance,
-                                     .read = field_read_vector};
+const FieldType field_reflectance = {
+    "ml.Color", sizeof(Vec3), 3, .parse = parse_reflectance, .read = field_read_vector, .range = RANGE_UNIT};
 
 static bool parse_rotation(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                            Error *error) {

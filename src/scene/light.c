@@ -140,6 +140,8 @@ Vec3 light_direction(const Light *light, const Affine *world) {
 
 void light_scale_reach(Light *light, double factor) {
   if (light_is_distant(light)) return;
-  light->intensity *= factor * factor;
-  light->range *= factor;
+  FieldMask pinned = light->node.thing.pinned;
+  if (!(pinned & field_mask(light_types, type_find_field(light_types, "intensity"))))
+    light->intensity *= factor * factor;
+  if (!(pinned & FIELD_BIT(LIGHT_RANGE))) light->range *= factor;
 }

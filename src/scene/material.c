@@ -195,13 +195,16 @@ Material *material_copy(const Material *material, const Origin *origin) {
 }
 
 // A specular map counts as classic, since physical shading would ignore it.
-static void infer_shading(Material *m, FieldMask given) {
+Shading shading_inferred(FieldMask given) {
   FieldMask classic = FIELD_BIT(MATERIAL_AMBIENT) | FIELD_BIT(MATERIAL_DIFFUSE) | FIELD_BIT(MATERIAL_SPECULAR) |
                       FIELD_BIT(MATERIAL_SHININESS) | MAP_BIT(MAP_SPECULAR);
   FieldMask physical = FIELD_BIT(MATERIAL_BASE_COLOR) | FIELD_BIT(MATERIAL_METALLIC) |
                        FIELD_BIT(MATERIAL_ROUGHNESS) | MAP_BIT(MAP_ROUGHNESS) | MAP_BIT(MAP_METALLIC);
-  if (!thing_has(&m->thing, MATERIAL_SHADING))
-    m->shading = given & classic && !(given & physical) ? SHADING_BLINN_PHONG : SHADING_PBR;
+  return given & classic && !(given & physical) ? SHADING_BLINN_PHONG : SHADING_PBR;
+}
+
+static void infer_shading(Material *m, FieldMask given) {
+  if (!thing_has(&m->thing, MATERIAL_SHADING)) m->shading = shading_inferred(given);
 }
 
 bool material_finish(Material *material, Error *error) {

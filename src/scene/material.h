@@ -84,6 +84,8 @@ void material_rebase(Material *material, const Material *fresh);
 
 static inline bool shading_is_physical(Shading shading) { return shading >= SHADING_COOK_TORRANCE; }
 static inline bool map_role_is_color(MapRole role) { return role <= MAP_EMISSION; }
+// For a material that is made with these fields, and names none.
+Shading shading_inferred(FieldMask given);
 bool material_blends(const Material *material);
 bool material_has_cutouts(const Material *material);
 double roughness_from_shininess(double shininess);

@@ -57,12 +57,20 @@ static Vec3 *smooth_normals(const Mesh *mesh) {
   return sums;
 }
 
+bool mesh_normals_cancel(const Mesh *mesh) {
+  g_autofree Vec3 *smooth = smooth_normals(mesh);
+  for (size_t i = 0; i < mesh->index_count; i++)
+    if (v3_length(smooth[mesh->indices[i]]) < 1e-6 * corner_angle(mesh, i) &&
+        v3_length(mesh_face_normal(mesh, i)) > 0)
+      return true;
+  return false;
+}
+
 void mesh_finish(Mesh *mesh) {
   g_autofree Vec3 *smooth = NULL;
   mesh_add_attribute(mesh, ATTRIBUTE_NORMAL);
   mesh->bytes = mesh->index_count * sizeof *mesh->indices;
-  for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++)
-    mesh->bytes += mesh->attributes[a] ? mesh->vertex_count * (size_t)attribute_floats[a] * sizeof(float) : 0;
+  for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++) mesh->bytes += mesh_attribute_bytes(mesh, a);
   bytes_in_use += mesh->bytes;
   mesh->bounds = bounds_empty();
   for (size_t v = 0; v < mesh->vertex_count; v++) {

@@ -36,6 +36,8 @@ Mesh *mesh_new(size_t vertex_count, size_t index_count);
 float *mesh_add_attribute(Mesh *mesh, Attribute attribute);
 // Finds the bounds, and gives smooth normals to vertices that have none.
 void mesh_finish(Mesh *mesh);
+// Whether some triangle's neighbours face the other way, as where each is listed in both windings.
+bool mesh_normals_cancel(const Mesh *mesh);
 // Of all finished meshes together.
 size_t mesh_bytes_in_use(void);
 
@@ -44,6 +46,9 @@ static inline float *mesh_at(const Mesh *mesh, Attribute attribute, size_t verte
 }
 static inline Vec3 mesh_position(const Mesh *mesh, size_t vertex) {
   return v3_from_floats(mesh_at(mesh, ATTRIBUTE_POSITION, vertex));
+}
+static inline size_t mesh_attribute_bytes(const Mesh *mesh, Attribute attribute) {
+  return mesh->attributes[attribute] ? mesh->vertex_count * (size_t)attribute_floats[attribute] * sizeof(float) : 0;
 }
 // Of the triangle that starts at this index; as long as twice its area.
 Vec3 mesh_face_normal(const Mesh *mesh, size_t first_index);

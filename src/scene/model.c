@@ -104,11 +104,44 @@ static bool add_parts(Object *object, Error *error) {
   g_autofree Node **nodes = g_new0(Node *, sources->len);
   for (guint i = 0; holder && i < sources->len; i++) {
     const ModelNode *source = &g_array_index(sources, ModelNode, i);
-    if (source->is_light && !object->lights) continue;
+    if (source->is_light) continue;
     nodes[i] = add_node(object, source, source->parent < 0 ? holder : nodes[source->parent], error);
     if (!nodes[i]) return false;
+    ((Object *)nodes[i])->model_node = i + 1;
   }
   return holder != NULL;
+}
+
+// NULL if the script has taken it away. The holder is number 0.
+static Node *part_numbered(const Object *object, Node *holder, guint number) {
+  for (Node *node = holder; node; node = node_next(node, holder)) {
+    const Object *part = (const Object *)node;
+    if (node->role == NODE_OBJECT && part->part_of == object->file && part->model_node == number) return node;
+  }
+  return NULL;
+}
+
+// The file's own lamps are those whose parent no script has set.
+static GPtrArray *lamps_under(Node *holder) {
+  GPtrArray *lamps = g_ptr_array_new();
+  for (Node *node = holder; node; node = node_next(node, holder))
+    if (node->role == NODE_LIGHT && !(node->thing.overridden & FIELD_BIT(NODE_PARENT)))
+      g_ptr_array_add(lamps, node);
+  return lamps;
+}
+
+static bool switch_lamps(Object *object, Object *holder, Error *error) {
+  g_autoptr(GPtrArray) lamps = lamps_under(&holder->node);
+  for (guint i = lamps->len; !object->lights && i-- > 0;) node_remove(lamps->pdata[i]);
+  const GArray *sources = object->file->model->nodes;
+  for (guint i = 0; object->lights && !lamps->len && i < sources->len; i++) {
+    const ModelNode *source = &g_array_index(sources, ModelNode, i);
+    Node *parent = source->is_light ? part_numbered(object, &holder->node, (guint)(source->parent + 1)) : NULL;
+    Node *lamp = parent ? add_node(object, source, parent, error) : NULL;
+    if (parent && !lamp) return false;
+    if (lamp) light_scale_reach((Light *)lamp, holder->scale.x);
+  }
+  return true;
 }
 
 // Its lamps are scaled with it, so that it is lit as before.
@@ -124,16 +157,18 @@ static void fit_parts(const Object *object, Object *holder) {
     holder->scale = v3_all(object->fit / longest);
     holder->node.position = v3_scale(bounds_centre(bounds), -holder->scale.x);
   }
-  for (Node *node = &holder->node; node; node = node_next(node, &holder->node))
-    if (node->role == NODE_LIGHT) light_scale_reach((Light *)node, holder->scale.x / before);
+  g_autoptr(GPtrArray) lamps = lamps_under(&holder->node);
+  for (guint i = 0; i < lamps->len; i++) light_scale_reach(lamps->pdata[i], holder->scale.x / before);
 }
 
 bool model_unfold(Object *object, FieldMask touched, Error *error) {
-  bool remakes = touched & (FIELD_BIT(OBJECT_FILE) | FIELD_BIT(OBJECT_LIGHTS));
+  bool remakes = touched & FIELD_BIT(OBJECT_FILE);
   if (remakes && holder_of(object)) node_remove(&holder_of(object)->node);
   if (remakes && !add_parts(object, error)) return false;
-  if ((remakes || touched & FIELD_BIT(OBJECT_FIT)) && holder_of(object)) fit_parts(object, holder_of(object));
-  return true;
+  Object *holder = holder_of(object);
+  if (!holder) return true;
+  if (remakes || touched & FIELD_BIT(OBJECT_FIT)) fit_parts(object, holder);
+  return !(remakes || touched & FIELD_BIT(OBJECT_LIGHTS)) || switch_lamps(object, holder, error);
 }
 
 Material *model_part_material(const Object *object) {
@@ -150,10 +185,18 @@ static void fail_to_find(const char *what, const char *name, GPtrArray *names, E
   suggestion_append(&suggestion, error);
 }
 
+// A lamp is named after the node that carries it, and is the more useful of the two.
+static Node *lamp_or_itself(Node *node) {
+  EACH (Node, child, node->children) {
+    if (child->role == NODE_LIGHT && g_strcmp0(child->name, node->name) == 0) return child;
+  }
+  return node;
+}
+
 Node *model_find(const Object *object, const char *name, Error *error) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   for (Node *node = node_next(&object->node, &object->node); node; node = node_next(node, &object->node)) {
-    if (node->name && g_str_equal(node->name, name)) return node;
+    if (node->name && g_str_equal(node->name, name)) return lamp_or_itself(node);
     if (node->name) g_ptr_array_add(names, node->name);
   }
   fail_to_find("node", name, names, error);

@@ -12,7 +12,12 @@ Node *thing_node(const Thing *thing) {
 
 static bool parse_parent(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                          Error *error) {
-  Node *child = (Node *)thing, *parent = value->kind == VALUE_THING ? thing_node(value->pointer) : NULL;
+  const Thing *given = value->kind == VALUE_THING ? value->pointer : NULL;
+  if (value->kind == VALUE_STRING && origin->layer == LAYER_PIN) {
+    given = scene_find_thing(thing->owner, value->string);
+    if (!given) return fail(error, "nothing called '%s' is made before this %s", value->string, thing->type->name);
+  }
+  Node *child = (Node *)thing, *parent = given ? thing_node(given) : NULL;
   if (!parent) return fail_expected(error, field->name, "an object, a light or the camera", value);
   if (parent->removed) return fail(error, "the parent was removed");
   bool loops = parent == child;

@@ -147,10 +147,14 @@ Material *object_material(const Object *object) {
   return model_part_material(object);
 }
 
+Affine object_placement(const Object *object) {
+  Affine world = node_world(&object->node), size = object_mesh_transform(object);
+  return affine_multiply(&world, &size);
+}
+
 // Exact, from the vertices: a turned box of bounds would overstate a ball by up to 73%.
 static Bounds object_bounds(const Object *object) {
-  Affine world = node_world(&object->node), size = object_mesh_transform(object),
-         place = affine_multiply(&world, &size);
+  Affine place = object_placement(object);
   bool upright = true;
   for (int i = 0; i < 3; i++)
     upright = upright && place.axis[i].at[(i + 1) % 3] == 0 && place.axis[i].at[(i + 2) % 3] == 0;
@@ -161,13 +165,22 @@ static Bounds object_bounds(const Object *object) {
   return bounds;
 }
 
-Bounds node_bounds(const Node *node) {
+static bool is_shown(const Node *node) {
+  while (node && node->visible) node = node->parent;
+  return !node;
+}
+
+static Bounds bounds_under(const Node *node, bool only_shown) {
   Bounds bounds = bounds_empty();
   for (const Node *at = node; at; at = node_next(at, node))
-    if (at->role == NODE_OBJECT && ((const Object *)at)->mesh)
+    if (at->role == NODE_OBJECT && ((const Object *)at)->mesh && (!only_shown || is_shown(at)))
       bounds = bounds_union(bounds, object_bounds((const Object *)at));
   return bounds;
 }
+
+Bounds node_bounds(const Node *node) { return bounds_under(node, false); }
+
+Bounds node_visible_bounds(const Node *node) { return bounds_under(node, true); }
 
 Vec3 object_rotation_towards(const Object *object, Vec3 point) {
   Affine parent = node_parent_world(&object->node), from_world = affine_inverse(&parent);

@@ -60,6 +60,7 @@ typedef struct Object {
   Mesh *mesh;
   ModelUse *part_of;  // for a part, with the place of its material in the file
   int material_slot;
+  guint model_node;  // its place in the file, from 1
 } Object;
 
 extern const ThingType object_types[OBJECT_KIND_COUNT];
@@ -73,6 +74,9 @@ Affine object_mesh_transform(const Object *object);
 Material *object_material(const Object *object);
 // Of the node's own triangles and its descendants', in the world.
 Bounds node_bounds(const Node *node);
+Bounds node_visible_bounds(const Node *node);
+// From its mesh's space to the world.
+Affine object_placement(const Object *object);
 // The rotation that points its +Z, which is a glTF model's front, at a place in the world.
 Vec3 object_rotation_towards(const Object *object, Vec3 point);
 // Lets go of all that is large, when it is removed.

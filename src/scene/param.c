@@ -123,8 +123,14 @@ static bool take_value(Param *param, Scene *scene, Arena *arena, Error *error) {
 Param *param_declare(Scene *scene, const char *name, const Value *initial, const Value *options,
                      const Origin *origin, Error *error) {
   Param *param = param_find(scene, name, NULL);
-  if (param && value_equal(&param->initial->root, initial))
-    return !options || thing_assign(&param->thing, options, origin, NULL, error) ? param : NULL;
+  g_auto(Arena) arena = {0};
+  if (param && value_equal(&param->initial->root, initial)) {
+    Value value = param->value->root;
+    return !options || (thing_assign(&param->thing, options, origin, NULL, error) &&
+                        check_declaration(param, &arena, error) && check_value(param, &value, &arena, error))
+               ? param
+               : NULL;
+  }
   if (param || !name[0] || strchr(name, '=')) {
     fail(error,
          param ? "the parameter '%s' was declared before, with another default"
@@ -132,7 +138,6 @@ Param *param_declare(Scene *scene, const char *name, const Value *initial, const
          name);
     return NULL;
   }
-  g_auto(Arena) arena = {0};
   param = thing_new(&param_type, scene, origin);
   param->name = g_strdup(name);
   param->initial = document_new(initial);

@@ -39,29 +39,6 @@ Pin *pins_set(Pins *pins, const char *name, const char *text) {
   return pin;
 }
 
-char *thing_address(const Thing *thing) {
-  return thing->number ? g_strdup_printf("%s#%d", thing->type->family, thing->number)
-                       : g_strdup(thing->type->family);
-}
-
-const char *thing_name(const Thing *thing) {
-  const Field *first = &thing->type->fields[0];
-  return g_str_equal(first->name, "name") ? *(char *const *)((const char *)thing + first->offset)
-                                          : thing->type->family;
-}
-
-Thing *scene_find_thing(const Scene *scene, const char *name) {
-  g_autoptr(GPtrArray) things = scene_things(scene);
-  const char *mark = strchr(name, '#');
-  for (guint i = 0; i < things->len; i++) {
-    Thing *thing = things->pdata[i];
-    bool numbered =
-        mark && g_str_has_prefix(name, thing->type->family) && g_ascii_strtoll(mark + 1, NULL, 10) == thing->number;
-    if (numbered || g_strcmp0(thing_name(thing), name) == 0) return thing;
-  }
-  return NULL;
-}
-
 // What follows "THING." in the pin's name, if it is this thing's.
 static const char *after_thing(const char *pin_name, const Thing *thing) {
   const char *name = thing_name(thing);
@@ -73,9 +50,7 @@ static const char *after_thing(const char *pin_name, const Thing *thing) {
 }
 
 static int component_index(const Field *field, const char *detail) {
-  static const char letters[] = "xyzrgb";
-  const char *letter = detail[0] && !detail[1] ? strchr(letters, detail[0]) : NULL;
-  int index = letter ? (int)(letter - letters) % 3 : -1;
+  int index = component_named(field, detail);
   return index < field->type->components ? index : -1;
 }
 
@@ -109,6 +84,17 @@ static Value table_with(const Value *table, const char *key, Value member, Arena
   return result;
 }
 
+// A vector may have been given as one number, or as a colour's name. False if it is wrong, which assigning will
+// say.
+static bool spell_out(const Field *field, Value *member, Arena *arena) {
+  Vec3 slot = v3_all(0);
+  Error wrong;
+  if (member->kind == VALUE_LIST && member->count == (size_t)field->type->components) return true;
+  if (member->kind != VALUE_NIL && !field->type->parse(field, member, NULL, NULL, &slot, &wrong)) return false;
+  *member = value_keyed(field->name, field->type->read(field, &slot, arena));
+  return true;
+}
+
 static void add_to_layer(Value *layer, const Thing *thing, const Field *field, const char *detail, const char *text,
                          Arena *arena) {
   Value *member = member_for(layer, thing, field, arena);
@@ -116,36 +102,40 @@ static void add_to_layer(Value *layer, const Thing *thing, const Field *field, c
     *member = value_keyed(field->name, field_value_from_option(field, text, arena));
   } else if (!field->type->components) {
     *member = value_keyed(field->name, table_with(member, detail, value_from_option(arena, text), arena));
-  } else {
-    if (member->kind != VALUE_LIST || member->count != (size_t)field->type->components) {
-      double all = member->kind == VALUE_NUMBER ? member->number : 0;
-      *member = value_keyed(field->name, value_numbers(arena, v3_all(all).at, (size_t)field->type->components));
-    }
+  } else if (spell_out(field, member, arena)) {
     member->items[component_index(field, detail)] = value_from_option(arena, text);
   }
 }
 
-// Window edits go in a layer of their own, over those of the command line.
-static bool apply_layer(Pins *pins, Thing *thing, FieldMask fields, bool lenient, Error *error) {
+static bool apply_together(Pin **pins, guint count, Thing *thing, Error *error) {
   g_auto(Arena) arena = {0};
-  g_autoptr(GPtrArray) taken = g_ptr_array_new();
   Value layer = value_table();
+  for (guint i = 0; i < count; i++) {
+    const char *detail = "";
+    const Field *field = pin_field(pins[i]->name, thing, &detail);
+    if (field) add_to_layer(&layer, thing, field, detail, pins[i]->text, &arena);
+  }
+  bool applied = scene_assign(thing, &layer, &(Origin){.layer = LAYER_PIN}, error);
+  for (guint i = count; i-- > 0;) {
+    pins[i]->used = pins[i]->used || applied;
+    if (!applied) error_prepend(error, "--set %s=%s%s", pins[i]->name, pins[i]->text, i + 1 == count ? ": " : " ");
+  }
+  return applied;
+}
+
+// Window edits go in a layer of their own, over those of the command line. One that no longer fits is dropped
+// alone.
+static bool apply_layer(Pins *pins, Thing *thing, FieldMask fields, bool lenient, Error *error) {
+  g_autoptr(GPtrArray) taken = g_ptr_array_new();
   for (guint i = 0; i < pins->len; i++) {
     Pin *pin = pins->pdata[i];
     const char *detail = NULL;
     const Field *field = pin->lenient == lenient ? pin_field(pin->name, thing, &detail) : NULL;
-    if (!field || !(fields & field_mask(thing->type, field))) continue;
-    add_to_layer(&layer, thing, field, detail, pin->text, &arena);
-    g_ptr_array_add(taken, pin);
+    if (field && fields & field_mask(thing->type, field)) g_ptr_array_add(taken, pin);
   }
-  if (!taken->len) return true;
-  bool applied = scene_assign(thing, &layer, &(Origin){.layer = LAYER_PIN}, error);
-  for (guint i = taken->len; i-- > 0;) {
-    Pin *pin = taken->pdata[i];
-    pin->used = pin->used || applied;
-    if (!applied) error_prepend(error, "--set %s=%s%s", pin->name, pin->text, i + 1 == taken->len ? ": " : " ");
-  }
-  return applied || lenient;
+  if (!taken->len || apply_together((Pin **)taken->pdata, taken->len, thing, error)) return true;
+  for (guint i = 0; lenient && i < taken->len; i++) apply_together((Pin **)taken->pdata + i, 1, thing, error);
+  return lenient;
 }
 
 bool pins_apply(Pins *pins, Thing *thing, FieldMask fields, Error *error) {

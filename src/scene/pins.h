@@ -1,7 +1,7 @@
 // Values that hold whatever the script assigns. --set, a sweep's cell and an edit in the window are all pins.
 #pragma once
 
-#include "scene/param.h"
+#include "scene/address.h"
 
 typedef struct Pin {
   char *name;  // a parameter, or THING.FIELD, which may go on to a component or a uniform
@@ -19,12 +19,6 @@ Pin *pins_find(const Pins *pins, const char *name);
 Pin *pins_set(Pins *pins, const char *name, const char *text);
 void pins_remove(Pins *pins, const char *name);
 
-// What pins call a thing that has no name, or shares it: "object#3" is the third made. The caller frees it.
-char *thing_address(const Thing *thing);
-// Its `name`; "camera" and the like for the only one of a kind; else NULL.
-const char *thing_name(const Thing *thing);
-// The first thing with this name or address, or NULL.
-Thing *scene_find_thing(const Scene *scene, const char *name);
 // The field that a pin's name means on this thing, or NULL. `detail` gets what follows the field and its dot, or
 // "".
 const Field *pin_field(const char *pin_name, const Thing *thing, const char **detail);

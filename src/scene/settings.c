@@ -145,5 +145,10 @@ Settings *settings_with(const Settings *settings, const Value *changes, Error *e
 
 Settings *settings_compared(const Settings *settings) {
   Error unreachable;  // the table passed when it was set
-  return settings->compare ? settings_with(settings, &settings->compare->root, &unreachable) : NULL;
+  Settings *compared = settings->compare ? settings_with(settings, &settings->compare->root, &unreachable) : NULL;
+  // --view and --save ask for a whole picture of one view.
+  FieldMask pinned = settings->thing.pinned;
+  if (compared && pinned & FIELD_BIT(SETTINGS_VIEW) && !(pinned & FIELD_BIT(SETTINGS_COMPARE)))
+    compared->view = settings->view;
+  return compared;
 }

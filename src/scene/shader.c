@@ -11,6 +11,8 @@
 #include "scene/scene.h"
 
 #define NUMBER "[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?"
+#define LITERAL "\\s*(?:true|false|" NUMBER "[fF]?)\\s*"
+#define COMMENT "//.*|/\\*[\\s\\S]*?\\*/"
 
 static void shader_clear(void *resource) {
   Shader *shader = resource;
@@ -20,50 +22,80 @@ static void shader_clear(void *resource) {
 
 static GRegex *pattern(const char *text) { return g_regex_new(text, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL); }
 
-static void read_initial(Uniform *uniform, const char *text) {
+// moonlit needs the value itself, for sliders and for Lua, so it takes no expression that only the compiler could
+// work out.
+static bool read_initial(Uniform *uniform, const char *text, Error *error) {
+  static const char plain[] =
+      "^(?:" LITERAL "|\\s*(?:float|int|bool|[ib]?vec[234])\\s*\\(" LITERAL "(?:," LITERAL ")*\\)\\s*)\\z";
+  if (!g_regex_match_simple(plain, text, G_REGEX_RAW, 0))
+    return fail(error,
+                "the initial value of the uniform '%s' must be plain numbers, as in 0.25 or vec3(1, 0.5, 0); "
+                "for an expression, use const",
+                uniform->name);
   const char *open = strchr(text, '(');
   g_auto(GStrv) parts = g_strsplit(open ? open + 1 : text, ",", 4);
   guint count = g_strv_length(parts);
-  for (guint i = 0; count && i < (guint)uniform->components; i++) {
+  for (guint i = 0; i < (guint)uniform->components; i++) {
     const char *part = parts[MIN(i, count - 1)];
     uniform->initial[i] = strstr(part, "true") ? 1 : g_ascii_strtod(part, NULL);
   }
+  return true;
 }
 
-// `groups` holds a declaration's type, its list of names, and the two ends of its slider.
-static void add_declared(Shader *shader, char *const *groups, guint count) {
+// `groups` holds a declaration's type, its list of names, and the two ends of its slider. Arrays stay the
+// compiler's.
+static bool add_declared(Shader *shader, char *const *groups, guint count, Error *error) {
   const char *type = groups[1];
   Uniform uniform = {.kind = type[0] == 'b' ? UNIFORM_BOOL : type[0] == 'i' ? UNIFORM_INT : UNIFORM_FLOAT};
   uniform.components = strstr(type, "vec") ? type[strlen(type) - 1] - '0' : 1;
   if (count > 4) uniform.slider = (Range){g_ascii_strtod(groups[3], NULL), g_ascii_strtod(groups[4], NULL), false};
-  g_autoptr(GRegex) declarator = pattern("(\\w+)\\s*(?:=([^,(]*(?:\\([^)]*\\))?))?\\s*(?:,|\\z)");
+  g_autoptr(GRegex) comment = pattern(COMMENT);
+  g_autofree char *names = g_regex_replace_literal(comment, groups[2], -1, 0, " ", 0, NULL);
+  g_autoptr(GRegex) declarator =
+      pattern("\\G\\s*(\\w+)\\s*(\\[[^]]*\\])?\\s*(?:=((?:[^,()]|(\\((?:[^()]|(?4))*+\\)))*+))?(?:,|\\z)");
   g_autoptr(GMatchInfo) match = NULL;
-  for (g_regex_match(declarator, groups[2], 0, &match); g_match_info_matches(match);
-       g_match_info_next(match, NULL)) {
+  for (g_regex_match(declarator, names, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    if (parts[2] && parts[2][0]) continue;
     Uniform named = uniform;
     g_strlcpy(named.name, parts[1], sizeof named.name);
-    if (parts[2]) read_initial(&named, parts[2]);
+    if (parts[2] && parts[3] && !read_initial(&named, parts[3], error)) return false;
     g_array_append_val(shader->uniforms, named);
   }
+  return true;
+}
+
+static const char *place_of(const GMatchInfo *match, const GlslText *glsl, int *line) {
+  int start = 0, joined_line = 1;
+  g_match_info_fetch_pos(match, 0, &start, NULL);
+  for (int i = 0; i < start; i++) joined_line += glsl->text->str[i] == '\n';
+  return glsl_place(glsl, joined_line, line);
 }
 
 // Uniforms are read from the text, so that a wrong name is an error at the line that set it, before any GL call.
-static void find_uniforms(Shader *shader, const char *text) {
+static bool find_uniforms(Shader *shader, const GlslText *glsl, Error *error) {
   g_autoptr(GRegex) declaration = pattern(
-      "(?://.*|/\\*[\\s\\S]*?\\*/"
-      ")(*SKIP)(*FAIL)|\\buniform\\s+(?:(?:low|medium|high)p\\s+)?(float|int|bool|[ib]?vec[234])\\s+([^;]+);"
-      "(?:[ \\t]*//.*?(" NUMBER ") to (" NUMBER "))?");
+      "(?:" COMMENT
+      ")(*SKIP)(*FAIL)|\\buniform\\s+(?:(?:low|medium|high)p\\s+)?(float|int|bool|[ib]?vec[234]|[iu]?sampler\\w+)"
+      "\\s+([^;]+);(?:[ \\t]*//.*?(" NUMBER ") to (" NUMBER "))?");
+  g_autofree char *built_in = data_path("shaders", NULL);
   g_autoptr(GMatchInfo) match = NULL;
-  for (g_regex_match(declaration, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+  for (g_regex_match(declaration, glsl->text->str, 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
     g_auto(GStrv) groups = g_match_info_fetch_all(match);
-    add_declared(shader, groups, g_strv_length(groups));
+    int line = 0;
+    const char *file = place_of(match, glsl, &line);
+    if (path_is_within(file, built_in)) continue;
+    if (strstr(groups[1], "sampler")
+            ? !fail(error, "a shader cannot have a sampler of its own; use the material's maps")
+            : !add_declared(shader, groups, g_strv_length(groups), error))
+      return error_at(error, file, line);
   }
+  return true;
 }
 
 static bool defines(const char *text, const char *type, const char *function) {
-  g_autofree char *source =
-      g_strdup_printf("(?://.*|/\\*[\\s\\S]*?\\*/)(*SKIP)(*FAIL)|\\b%s\\s+%s\\s*\\(", type, function);
+  g_autofree char *source = g_strdup_printf("(?:" COMMENT ")(*SKIP)(*FAIL)|\\b%s\\s+%s\\s*\\(", type, function);
   return g_regex_match_simple(source, text, G_REGEX_RAW, 0);
 }
 
@@ -80,9 +112,11 @@ Shader *shader_load(const char *path, Sources *sources, Error *error) {
   shader->text_hash = hash_bytes(g_str_hash(shader->path), glsl->text->str, glsl->text->len);
   shader->defines_ambient = defines(glsl->text->str, "vec3", "ambient");
   shader->reads_time = strstr(glsl->text->str, ".time") != NULL;
+  shader->discards = strstr(glsl->text->str, "discard") != NULL;
   shader->uniforms = g_array_new(false, false, sizeof(Uniform));
-  find_uniforms(shader, glsl->text->str);
-  return shader;
+  if (find_uniforms(shader, glsl, error)) return shader;
+  resource_unref(shader);
+  return NULL;
 }
 
 const Uniform *shader_find_uniform(const Shader *shader, const char *name, Error *error) {
@@ -96,7 +130,8 @@ const Uniform *shader_find_uniform(const Shader *shader, const char *name, Error
     if (strcmp(uniform->name, name) == 0) return uniform;
     names[i] = uniform->name;
   }
-  fail(error, "%s declares no uniform '%s'", strrchr(shader->path, '/') + 1, name);
+  fail(error, "%s declares no uniform '%s' that is a float, int, bool or vector", strrchr(shader->path, '/') + 1,
+       name);
   suggest_among(name, names, error);
   return NULL;
 }
@@ -125,11 +160,15 @@ bool uniform_numbers(const Uniform *uniform, const Value *given, double numbers[
   return true;
 }
 
-Value uniform_value(const Uniform *uniform, const Document *given, Arena *arena) {
-  double numbers[4];
+void uniform_numbers_in(const Uniform *uniform, const Document *given, double numbers[4]) {
   Error stale;  // a value left from another shader gives way to the initial one
   if (!uniform_numbers(uniform, given ? value_get(&given->root, uniform->name) : NULL, numbers, &stale))
     uniform_numbers(uniform, NULL, numbers, &stale);
+}
+
+Value uniform_value(const Uniform *uniform, const Document *given, Arena *arena) {
+  double numbers[4];
+  uniform_numbers_in(uniform, given, numbers);
   if (uniform->components > 1) return value_numbers(arena, numbers, (size_t)uniform->components);
   return uniform->kind == UNIFORM_BOOL ? value_bool(numbers[0] != 0) : value_number(numbers[0]);
 }

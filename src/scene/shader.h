@@ -18,7 +18,7 @@ typedef struct Shader {
   Resource resource;
   char *path;  // absolute
   uint64_t text_hash;
-  bool defines_ambient, reads_time;
+  bool defines_ambient, reads_time, discards;
   GArray *uniforms;  // of Uniform
 } Shader;
 
@@ -29,6 +29,8 @@ Shader *shader_load(const char *path, Sources *sources, Error *error);
 const Uniform *shader_find_uniform(const Shader *shader, const char *name, Error *error);
 // A uniform's numbers: from `given`, or its initial ones when that is NULL.
 bool uniform_numbers(const Uniform *uniform, const Value *given, double numbers[4], Error *error);
+// From a material's table of uniforms, which may be NULL.
+void uniform_numbers_in(const Uniform *uniform, const Document *given, double numbers[4]);
 Value uniform_value(const Uniform *uniform, const Document *given, Arena *arena);
 bool shader_check_uniforms(const Shader *shader, const Document *given, Error *error);
 // Either may be NULL.

@@ -229,6 +229,7 @@ static int texture(lua_State *L) {
     }
   }
   drop_unused_alpha(image);
+  image->is_straight = image_has_alpha(image);
   return 1;
 }
 

@@ -52,11 +52,7 @@ static int render(lua_State *L) {
   Picture *picture = render_with(script, &options, &error);
   after_rendering(script, since);
   if (!picture) return raise_error(L, &error);
-  lua_pushcfunction(L, push_made_picture);
-  lua_pushlightuserdata(L, picture);
-  int status = lua_pcall(L, 1, 1, 0);
-  resource_unref(picture);
-  return status == LUA_OK ? 1 : lua_error(L);
+  return push_and_release(L, push_made_picture, picture);
 }
 
 static int probe(lua_State *L) {

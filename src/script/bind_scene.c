@@ -17,8 +17,7 @@ int api_construct(lua_State *L) {
   Value fields = lua_isnoneornil(L, 1) ? value_table() : value_from_lua(L, 1, scratch_begin(L));
   Origin origin = script_origin(L);
   Error error;
-  guint known_files = script->scene->sources->list->len;
-  double since = watchdog_shield(&script->watchdog);
+  Reading reading = reading_begin(script);
   Thing *thing = only_one(script->scene, type);
   if (thing && (fields.count || !thing->line)) thing_set_origin(thing, &origin);
   if (thing && !scene_assign(thing, &fields, &origin, &error)) {
@@ -26,7 +25,7 @@ int api_construct(lua_State *L) {
   } else if (!thing) {
     thing = (Thing *)scene_add(script->scene, type, &fields, &origin, &error);
   }
-  watchdog_unshield(&script->watchdog, since, thing && script->scene->sources->list->len > known_files);
+  reading_end(script, reading, thing);
   if (!thing) return raise_error(L, &error);
   push_thing(L, thing);
   return 1;
@@ -43,17 +42,12 @@ static int material(lua_State *L) {
   Value base = lua_gettop(L) ? value_from_lua(L, 1, arena) : value_table(), overrides = value_from_lua(L, 2, arena);
   Origin origin = script_origin(L);
   Error error;
-  guint known_files = script->scene->sources->list->len;
-  double since = watchdog_shield(&script->watchdog);
+  Reading reading = reading_begin(script);
   Material *made = script->scene->importer->material(
       script->scene, &base, overrides.kind == VALUE_NIL ? NULL : &overrides, &origin, &error);
-  watchdog_unshield(&script->watchdog, since, made && script->scene->sources->list->len > known_files);
+  reading_end(script, reading, made);
   if (!made) return raise_error(L, &error);
-  lua_pushcfunction(L, push_new_material);
-  lua_pushlightuserdata(L, made);
-  int status = lua_pcall(L, 1, 1, 0);
-  resource_unref(made);
-  return status == LUA_OK ? 1 : lua_error(L);
+  return push_and_release(L, push_new_material, made);
 }
 
 static int presets(lua_State *L) {

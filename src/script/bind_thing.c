@@ -47,10 +47,9 @@ void set_field(lua_State *L, Thing *thing, const Field *field, const Value *valu
   bool done = false;
   if (field->type->holds == HOLDS_RESOURCE) {
     Origin origin = script_origin(L);
-    guint known_files = script->scene->sources->list->len;
-    double since = watchdog_shield(&script->watchdog);
+    Reading reading = reading_begin(script);
     done = scene_set(thing, field, value, &origin, &error);
-    watchdog_unshield(&script->watchdog, since, done && script->scene->sources->list->len > known_files);
+    reading_end(script, reading, done);
   } else {  // most assignments, which need neither their line nor a clock
     script->watchdog.shields++;
     done = scene_set(thing, field, value, &(Origin){.layer = LAYER_SCRIPT}, &error);

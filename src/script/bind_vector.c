@@ -125,12 +125,8 @@ static int describe(lua_State *L) {
 
 // -1 if the key names no component.
 static int component(lua_State *L, const Vector *vector) {
-  static const char letters[] = "xyzrgb";
   lua_Integer index = lua_isinteger(L, 2) ? lua_tointeger(L, 2) : 0;
-  const char *name = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
-  if (name[0] && !name[1] && strchr(letters, name[0])) index = (strchr(letters, name[0]) - letters) % 3 + 1;
-  if (index == 3 && name[0] == 'z' && vector->field && vector->field->type == &field_pair && vector->field->kinds)
-    index = 2;  // a plane's size
+  if (lua_type(L, 2) == LUA_TSTRING) index = component_named(vector->field, lua_tostring(L, 2)) + 1;
   return index >= 1 && index <= vector->count ? (int)index - 1 : -1;
 }
 

@@ -21,13 +21,18 @@ struct Script {
   size_t memory;        // Lua's, and that of the images it holds
   bool started;         // ml.update has had its first call
   bool updating, moved_param;
-  bool abandoned;  // the watchdog jumped out of it
-  bool exiting;
+  bool abandoned;       // the watchdog jumped out of it
+  bool exiting, ended;  // by os.exit: in this call; in any, after which no callback runs
   int exit_status;
   Error stop;  // where time or memory ran out
 };
 
 static inline Script *script_of(lua_State *L) { return *(Script **)lua_getextraspace(L); }
+// Where the registry keeps the `ml` table.
+#define API_KEY "moonlit.api"
+bool script_start(Script *script, Error *error);
+// Every way into Lua goes through here. `body` gets `argument` as a light userdata.
+bool script_protect(Script *script, lua_CFunction body, void *argument, Error *error);
 // Forgets what the scratch arena held, so call it once, at a binding's start.
 Arena *scratch_begin(lua_State *L);
 
@@ -39,6 +44,16 @@ _Noreturn int raise_message(lua_State *L, const char *format, ...) G_GNUC_PRINTF
 // The message handler: puts the user's file and line on any error.
 int locate_error(lua_State *L);
 void error_from_message(const Script *script, const char *message, Error *error);
+
+// Brackets C code that may read files. The time of a file's first read is not the script's.
+typedef struct Reading {
+  double since;
+  guint known_files;
+} Reading;
+Reading reading_begin(Script *script);
+void reading_end(Script *script, Reading reading, bool succeeded);
+// Has `push` take the resource as a light userdata, then drops the caller's reference even if that raises.
+int push_and_release(lua_State *L, lua_CFunction push, void *resource);
 
 // Pushes the compiled file, or raises.
 void load_user_file(lua_State *L, const char *path);

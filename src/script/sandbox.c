@@ -151,7 +151,7 @@ static int watch_coroutine(lua_State *L) {
 static int exit_script(lua_State *L) {
   Script *script = script_of(L);
   script->exit_status = lua_isboolean(L, 1) ? !lua_toboolean(L, 1) : (int)luaL_optinteger(L, 1, 0);
-  script->exiting = true;
+  script->exiting = script->ended = true;
   lua_sethook(script->L, script->watchdog.hook, LUA_MASKCOUNT, 1);
   script->watchdog.hook(L, NULL);
   return 0;

@@ -4,7 +4,7 @@
 
 #define STEEPEST 89.5
 
-// To a millionth of `scale`, so that what is copied out is short.
+// To a hundred-thousandth of `scale`, so that what is copied out is short.
 static Value tidy(Vec3 vector, double scale, Arena *arena) {
   return value_vec3(arena, v3_round(vector, scale * 1e-5));
 }

@@ -48,6 +48,8 @@ static Value gather_changes(const Engine *engine, const Material *material, cons
     if (row == MATERIAL_METALLIC && material->has_physical_twin)
       put_field(material, MATERIAL_SHADING, file, arena, &changes);
   }
+  if (!thing_has(&material->thing, MATERIAL_SHADING) && (int)shading_inferred(material->given) != material->shading)
+    put_field(material, MATERIAL_SHADING, file, arena, &changes);
   if (uniforms.count) value_put(arena, &changes, "uniforms", uniforms);
   return changes;
 }

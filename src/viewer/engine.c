@@ -70,8 +70,8 @@ static bool is_stopping(Engine *engine) {
 // A script that renders in an endless loop never times out, so saving it, or closing the window, ends it.
 static bool interrupts(void *user, const Scene *scene) {
   Engine *engine = user;
-  engine->is_interrupted = sources_poll(scene->sources) & SOURCE_SCRIPT;
-  return engine->is_interrupted || is_stopping(engine);
+  engine->changed_roles |= sources_poll(scene->sources);
+  return engine->changed_roles & SOURCE_SCRIPT || is_stopping(engine);
 }
 
 static void report(Engine *engine, Error *slot, const Error *error) {
@@ -108,10 +108,11 @@ void engine_load(Engine *engine) {
   g_autoptr(GPtrArray) pins = edits_all_pins(engine);
   bool is_first = !engine_scene(engine);
   Error error;
-  engine->needs_load = engine->is_interrupted = false;
+  engine->needs_load = false;
+  engine->changed_roles = 0;
   if (!session_load(engine->session, pins, &error)) {
-    engine->needs_load = engine->is_interrupted;
-    if (!engine->is_interrupted) report(engine, &engine->load_error, &error);
+    engine->needs_load = engine->changed_roles != 0;
+    if (!engine->needs_load) report(engine, &engine->load_error, &error);
     return;
   }
   Script *script = engine->session->script;
@@ -127,10 +128,11 @@ void engine_load(Engine *engine) {
 }
 
 static void follow_files(Engine *engine) {
-  unsigned roles = session_poll(engine->session);
+  unsigned roles = session_poll(engine->session) | engine->changed_roles;
   Error error;
+  engine->changed_roles = 0;
   if (!roles) return;
-  if (roles & SOURCE_SCRIPT || engine->halted) {
+  if (roles & SOURCE_SCRIPT || engine->halted || !engine_scene(engine)) {
     engine->needs_load = true;
   } else if (import_refresh(engine_scene(engine), &error)) {
     if (!engine->session->failed_sources) engine->load_error.message[0] = '\0';
@@ -170,7 +172,16 @@ static void set_busy(Engine *engine, bool busy) {
   engine->busy_since = busy ? g_get_monotonic_time() : 0;
 }
 
+// Kept ready for engine_stop, which may find this thread too busy to ask.
+static void note_unsaved(Engine *engine) {
+  char *command = engine->edits->len ? edits_as_command(engine) : NULL;
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
+  g_free(engine->unsaved);
+  engine->unsaved = command;
+}
+
 static void publish(Engine *engine) {
+  note_unsaved(engine);
   Snapshot *snapshot = snapshot_take(engine);
   g_mutex_lock(&engine->lock);
   Snapshot *old = engine->snapshot;
@@ -187,6 +198,7 @@ static void take_orders(Engine *engine, bool waits) {
   set_busy(engine, true);
   for (; order; order = g_async_queue_try_pop(engine->orders)) {
     engine_obey(engine, order);
+    note_unsaved(engine);
     engine->orders_done++;
     engine->has_news = true;
     order_free(order);
@@ -219,7 +231,6 @@ static void announce(Engine *engine, bool *flag) {
   g_cond_broadcast(&engine->changed);
 }
 
-// Edits that were never saved are printed, so that closing the window loses nothing.
 static void *run(void *user) {
   Engine *engine = user;
   Session *session = engine->session = session_open(engine->options, &engine->start_failure);
@@ -231,8 +242,6 @@ static void *run(void *user) {
   }
   announce(engine, &engine->started);
   if (ready) work(engine);
-  g_autofree char *command = ready && engine->edits->len ? edits_as_command(engine) : NULL;
-  if (command) fprintf(stderr, "The edits that were not saved:\n  %s\n", command);
   scene_free(engine->thumbnail_scene);
   session_close(session);
   announce(engine, &engine->stopped);
@@ -276,7 +285,7 @@ static void engine_free(Engine *engine) {
   g_async_queue_unref(engine->replies);
   GPtrArray *lists[] = {engine->given, engine->edits, engine->camera, engine->undo, engine->redo};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) g_ptr_array_unref(lists[i]);
-  char *texts[] = {engine->scene_word, engine->selection, engine->findings, engine->probe};
+  char *texts[] = {engine->scene_word, engine->selection, engine->findings, engine->probe, engine->unsaved};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) g_free(texts[i]);
   g_hash_table_unref(engine->held_keys);
   g_hash_table_unref(engine->baselines);
@@ -286,12 +295,14 @@ static void engine_free(Engine *engine) {
   g_free(engine);
 }
 
+// Edits that were never saved are printed, so that closing the window loses nothing.
 bool engine_stop(Engine *engine) {
   gint64 deadline = g_get_monotonic_time() + STOP_MICROSECONDS;
   g_mutex_lock(&engine->lock);
   engine->stopping = true;
   while (!engine->stopped && g_cond_wait_until(&engine->changed, &engine->lock, deadline)) continue;
   bool stopped = engine->stopped;
+  if (engine->unsaved) fprintf(stderr, "The edits that were not saved:\n  %s\n", engine->unsaved);
   g_mutex_unlock(&engine->lock);
   if (stopped) engine_free(engine);
   return stopped;

@@ -8,9 +8,10 @@ struct Engine {
   GAsyncQueue *orders, *replies;
   void (*wake)(void);
   GThread *thread;
-  GMutex lock;  // for the next five
+  GMutex lock;  // for the members from here to `stopped`
   GCond changed;
   Snapshot *snapshot;
+  char *unsaved;      // the edits as a command, or NULL
   gint64 busy_since;  // 0 while it waits
   bool started, stopping, stopped;
   unsigned orders_sent;
@@ -33,7 +34,8 @@ struct Engine {
   double time;
   gint64 clock;         // when the time last moved
   bool paused, halted;  // halted: ml.update failed, and waits for a reload
-  bool needs_load, needs_picture, has_news, is_interrupted;
+  bool needs_load, needs_picture, has_news;
+  unsigned changed_roles;  // of files that were saved while a script ran
 
   uint64_t drawn_fingerprint;
 
@@ -83,6 +85,7 @@ Settings *engine_settings(const Engine *engine, double resolution);
 void engine_refine(Engine *engine);
 // Once the user has paused: the findings, the probe and the lobe.
 void engine_settle(Engine *engine);
+void engine_plot_lobe(Engine *engine);
 void engine_screenshot(Engine *engine);
 // False when all are done.
 bool engine_next_thumbnail(Engine *engine);

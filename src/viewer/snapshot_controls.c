@@ -89,9 +89,7 @@ static Control control_of_field(const Engine *engine, const Thing *thing, const 
   if (value.kind == VALUE_TEXTURE) value = value_string("an image");
   Control control = control_for(engine, field->name, pin, &value, arena);
   control.help = keep(arena, reference_field_summary(field));
-  control.range = field->type == &field_reflectance ? (Range)RANGE_UNIT
-                  : field->type == &field_color     ? (Range)RANGE_NOT_NEGATIVE
-                                                    : field->range;
+  control.range = field_range(field);
   control.step = field->type == &field_integer ? 1 : 0;
   control.can_clear = !field->initial && !control.is_none && control.kind == CONTROL_NUMBERS;
   if (field->type == &field_color || field->type == &field_reflectance) control.kind = CONTROL_COLOR;

@@ -64,6 +64,26 @@ def test_each_cell_is_the_lone_render(folder):
             assert (folder / "cells" / row[output]).read_bytes() == (folder / output).read_bytes()
 
 
+def test_a_saved_view_is_whole_in_a_scene_that_compares_views(folder):
+    write(folder / "scene.lua", 'ml.settings { size = 4, compare = { view = "normal" } } ml.box { size = { 9, 9, 1 } }')
+    sweep(folder, "--vary", "time=0,1", "--save", "depth.npy")
+    assert np.load(folder / "cells" / rows(folder / "cells")[0]["depth.npy"]) == pytest.approx(np.full((4, 4), 2.5))
+
+
+def test_colour_names_may_stand_between_slashes(folder):
+    sweep(folder, "--vary", "lamp.color=red/0,0.5,0/blue")
+    cells = json.loads((folder / "cells/manifest.json").read_text())["cells"]
+    assert [cell["lights"][0]["color"] for cell in cells] == [[1, 0, 0], [0, 0.5, 0], [0, 0, 1]]
+
+
+def test_a_cell_seen_from_very_far_is_the_lone_render(folder):
+    write(folder / "scene.lua", """ml.settings { size = 400 } ml.camera { position = { 2e6, 3e6, 4e6 }, ortho_height = 2.5 }
+                                   ml.sphere { material = { name = "paint", shading = "unlit" } }""")
+    sweep(folder, "--vary", "paint.base_color=1,0.1")
+    moonlit("render", "scene.lua", "--set", "paint.base_color=0.1", "-o", "lone.png", cwd=folder)
+    assert (folder / "cells/0001.png").read_bytes() == (folder / "lone.png").read_bytes()
+
+
 def test_a_shard_renders_only_its_cells(folder):
     sweep(folder, "--shard", "2/3")
     assert sorted(path.name for path in (folder / "cells").glob("0*.png")) == ["0001.png", "0004.png"]

@@ -141,6 +141,27 @@ def test_a_script_that_is_broken_at_first_appears_when_mended(window):
     window.shows(BLUE)
 
 
+def test_a_shader_can_be_saved_while_no_scene_has_loaded(window):
+    shader = "Lobes shade(Surface s, vec3 L) { return Lobes(vec3(%d), vec3(0.0)); }"
+    window.save("own.glsl", shader % 0)
+    window.open(wall('{ shader = "own.glsl" }') + 'ml.render { size = 2 } error "late"')
+    wait_for(lambda: "late" in window.log())
+    window.save("scene.lua", 'error "early"')
+    wait_for(lambda: "early" in window.log())
+    window.save("own.glsl", shader % 1)
+    wait_for(lambda: window.log().count("early") == 2)
+
+
+def test_closing_a_busy_window_prints_the_unsaved_edits(window):
+    window.open(LEVEL + glowing("{ level, 0, 0 }") + 'if level == 1 then print "stuck" while true do end end')
+    window.shows_header(FIRST_HEADER)
+    window.drag_to_the_end(FIRST_SLIDER)
+    wait_for(lambda: "stuck" in window.log())
+    window.process.terminate()
+    window.process.wait(60)
+    assert "--set level=1 " in window.log()
+
+
 def test_a_saved_material_changes_in_place_without_running_the_script_again(window):
     window.save("paint.json5", '{ shading: "unlit", base_color: "red" }')
     window.open(wall('"paint.json5"') + 'print("the script ran")\nio.stdout:flush()\n')

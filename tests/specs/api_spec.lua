@@ -11,6 +11,24 @@ test("a vector field reads as a copy that writes through", function()
   fails("finite", function() lamp.position.x = 1 / 0 end)
 end)
 
+test("a list field writes through, also by pairs and from an older reading", function()
+  local mesh = ml.mesh { positions = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 } }, indices = { 1, 2, 3 } }
+  local older = mesh.positions
+  for _, point in pairs(mesh.positions) do point[3] = 5 end
+  older[2].x = 4
+  local low, high = mesh:bounds()
+  assert(low == ml.vec3(0, 0, 5) and high == ml.vec3(4, 1, 5))
+  fails("indices", function() mesh.indices[1] = 9 end)
+  assert(mesh.indices[1] == 1)
+end)
+
+test("framing the scene leaves out hidden children", function()
+  ml.sphere()
+  ml.sphere { parent = ml.group(), position = { 100, 0, 0 }, visible = false }
+  ml.camera():frame()
+  near(ml.camera().target, 0)
+end)
+
 test("vector algebra", function()
   local a = ml.vec3(1, 2, 2)
   assert(a + { 1, 1, 1 } == ml.vec3(2, 3, 3) and 2 * a - a == a and -a / 2 == ml.vec3(-0.5, -1, -1))

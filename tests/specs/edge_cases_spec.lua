@@ -39,4 +39,63 @@ test("shapes made after empty groups keep their own meshes", function()
   near(centre { view = "depth" }, 2, 0.005)
 end)
 
+for _, others in ipairs { 3, 300 } do
+  test(("a wholly clear object hides only itself from data views, among %d materials"):format(others), function()
+    ml.box { position = { 0, 0, 1 }, material = { opacity = 0 } }
+    ml.box { material = { opacity = 0.5 } }
+    for i = 1, others do ml.box { position = { 0, 0, -2 }, material = { roughness = i / others } } end
+    near(centre { view = "depth" }, 2.5)
+  end)
+end
+
+test("a colour map with alpha is the same as a texture, a PNG and an EXR", function()
+  local texture = ml.texture { size = 4, pixel = function() return 0.2, 0.2, 0.2, 0.5 end }
+  local wall = spec.wall { shading = "unlit" }
+  for _, map in ipairs { texture, texture:save "half.png", texture:save "half.exr" } do
+    wall.material.diffuse_map = map
+    for alpha, expected in pairs { blend = 0.1, ignore = 0.2 } do
+      wall.material.alpha = alpha
+      near(centre {}, expected, 0.02)
+    end
+  end
+end)
+
+test("a triangle that is listed in both windings is lit", function()
+  ml.mesh { positions = { { -1, -1, 0 }, { 1, -1, 0 }, { 0, 1, 0 } }, indices = { 1, 2, 3, 1, 3, 2 },
+    material = { shading = "lambert", diffuse = 0.5 } }
+  ml.directional_light { direction = { 0, 0, -1 } }
+  near(centre {}, 0.5)
+end)
+
+local function shader(name, head, body)
+  return spec.write(name, head .. "\nLobes shade(Surface s, vec3 L) { " .. body .. " }\n")
+end
+
+test("a shader that cuts a ball open shows its inside", function()
+  ml.sphere { material = { shader = shader("cut.glsl", "", "if (s.position.z > 0.0) discard; return Lobes(vec3(0.1), vec3(0.0));") } }
+  ml.directional_light { direction = { 0, 0, -1 }, intensity = 1 }
+  near(centre {}, 0.1)
+end)
+
+test("a uniform starts at what its declaration says, or is refused", function()
+  local body = "return Lobes(a * b + c[1], vec3(0.0));"
+  local head = "uniform float c[2] = float[](0.0, 0.1), b = 2e-1f;\nuniform vec3 a = vec3(1, // red\n 0.5, /* blue, */ 0.25);"
+  spec.wall { shader = shader("plain.glsl", head, body) }
+  ml.directional_light { direction = { 0, 0, -1 }, intensity = 1 }
+  near(centre {}, { 0.3, 0.2, 0.15 })
+  for _, wrong in ipairs { "float a = 1.0 / 3.0", "float a = PI", "float a = radians(30.0)", "vec3 a = 0.1 * vec3(1, 2, 3)",
+    "vec3 a = vec3(vec2(1, 2), 3)", "sampler2D a" } do
+    spec.fails("wrong.glsl:2:", ml.material, { shader = shader("wrong.glsl", "\nuniform " .. wrong .. ";", body) })
+  end
+end)
+
+test("images differ in alpha too, and a NaN is never passed over", function()
+  local clear = ml.render { transparent = true }
+  near(clear:diff(ml.render {}), 1)
+  spec.wall { shader = shader("nan.glsl", "", "return Lobes(vec3(sqrt(s.position.x)), vec3(0.0));") }
+  ml.directional_light { direction = { 0, 0, -1 } }
+  local most = ml.render {}:max()
+  assert(most ~= most)
+end)
+
 spec.run()

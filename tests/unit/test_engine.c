@@ -146,6 +146,36 @@ static void saving_moves_an_edit_into_the_file(void **state) {
   assert_string_equal(text->str, "{ shading: 'lambert', diffuse: [0.8, 0.2, 0.2] /* grey */ }");
 }
 
+static void saving_a_physical_field_keeps_a_classic_material_classic(void **state) {
+  Rig *rig = *state;
+  save("paint.json5", "{ diffuse: 0.4, specular: 0, shininess: 9 }");
+  EVENTUALLY(rig, channel(now, 0) == 102);
+  engine_send(rig->engine, (Order){ORDER_SELECT, "wall"});
+  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.roughness", "0.2"});
+  unsigned order = engine_send(rig->engine, (Order){ORDER_SAVE});
+  EVENTUALLY(rig, now->orders_done >= order && now->edits == 0 && channel(now, 0) == 102);
+}
+
+static void an_edit_that_no_longer_fits_is_dropped_alone(void **state) {
+  Rig *rig = *state;
+  save("own.glsl", "uniform float k; Lobes shade(Surface s, vec3 L) { return Lobes(vec3(0.0), vec3(0.0)); }");
+  save("scene.lua", WALL, "ml.material('paint', { shader = 'own.glsl' })", "");
+  EVENTUALLY(rig, channel(now, 0) == 0);
+  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.uniforms.k", "1"});
+  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.emission", "0.4"});
+  EVENTUALLY(rig, channel(now, 0) == 102 && now->edits == 2);
+  save("scene.lua", WALL, "'paint'", "");
+  EVENTUALLY(rig, channel(now, 0) == 153);
+}
+
+static void a_save_ends_a_callback_that_renders_for_ever(void **state) {
+  Rig *rig = *state;
+  engine_send(rig->engine, (Order){ORDER_EVALUATE, .text = "print 'in' while true do ml.render { size = 2 } end"});
+  g_free(next_reply(rig, REPLY_CONSOLE));
+  save("scene.lua", WALL, "{ shading = 'lambert', diffuse = 0.4 }", "");
+  EVENTUALLY(rig, channel(now, 0) == 102 && !now->error);
+}
+
 static void dropped_files_are_used(void **state) {
   Rig *rig = *state;
   save("red.json5", "{ shading: 'unlit', base_color: [1, 0, 0] }");
@@ -210,6 +240,9 @@ int main(void) {
                                      WITH_ENGINE(edits_survive_reloads_and_undo),
                                      WITH_ENGINE(copied_lua_gives_the_edited_picture),
                                      WITH_ENGINE(saving_moves_an_edit_into_the_file),
+                                     WITH_ENGINE(saving_a_physical_field_keeps_a_classic_material_classic),
+                                     WITH_ENGINE(an_edit_that_no_longer_fits_is_dropped_alone),
+                                     WITH_ENGINE(a_save_ends_a_callback_that_renders_for_ever),
                                      WITH_ENGINE(dropped_files_are_used),
                                      WITH_ENGINE(a_still_scene_draws_nothing),
                                      cmocka_unit_test(a_thousand_reloads_leave_nothing_behind)};

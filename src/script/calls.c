@@ -1,0 +1,190 @@
+// The calls into a script: its file, its callbacks, the steps of time, and the prompt.
+#include <string.h>
+
+#include "script/binding.h"
+
+#define FRAME_SLACK 1e-7  // of a frame, so that a time typed as 0.1 counts as frame 6
+
+typedef struct Call {
+  const char *text;
+  const Picture *picture;
+  double time, step;
+  bool is_shipped, answer;
+  Document *table;
+} Call;
+
+static bool push_callback(lua_State *L, const char *name) {
+  if (script_of(L)->ended) return false;
+  lua_getfield(L, LUA_REGISTRYINDEX, API_KEY);
+  lua_pushstring(L, name);
+  bool defined = lua_rawget(L, -2) != LUA_TNIL;
+  lua_remove(L, -2);
+  if (!defined) lua_pop(L, 1);
+  return defined;
+}
+
+static void refuse_global_callback(lua_State *L, const char *name) {
+  if (push_callback(L, name)) return;
+  lua_pushglobaltable(L);
+  lua_pushstring(L, name);
+  if (lua_rawget(L, -2) != LUA_TFUNCTION) return;
+  lua_Debug function;
+  lua_getinfo(L, ">S", &function);
+  Error error;
+  fail(&error, "a global function '%s' is never called; did you mean 'ml.%s'?", name, name);
+  if (function.source[0] == '@') error_at(&error, function.source + 1, function.linedefined);
+  raise_error(L, &error);
+}
+
+static int run_chunk(lua_State *L) {
+  const Call *call = lua_touserdata(L, 1);
+  const char *const *arguments = script_of(L)->options->arguments;
+  (call->is_shipped ? load_shipped_file : load_user_file)(L, call->text);
+  int count = 0;
+  for (; arguments && arguments[count]; count++) {
+    luaL_checkstack(L, 1, "too many arguments");
+    lua_pushstring(L, arguments[count]);
+  }
+  lua_call(L, count, 0);
+  refuse_global_callback(L, "update");
+  refuse_global_callback(L, "keypressed");
+  return 0;
+}
+
+bool script_run_file(Script *script, const char *path, Error *error) {
+  return script_start(script, error) && script_protect(script, run_chunk, &(Call){path}, error);
+}
+
+bool script_run_shipped(Script *script, const char *name, Error *error) {
+  return script_start(script, error) && script_protect(script, run_chunk, &(Call){name, .is_shipped = true}, error);
+}
+
+void call_update(lua_State *L, double time, double step) {
+  Script *script = script_of(L);
+  script->scene->time = time;
+  script->started = true;
+  scene_drop_frame_captions(script->scene);
+  lua_pushcfunction(L, locate_error);
+  int handler = lua_gettop(L), status = LUA_OK;
+  if (push_callback(L, "update")) {
+    lua_pushnumber(L, time);
+    lua_pushnumber(L, step);
+    script->updating = true;
+    status = lua_pcall(L, 2, 0, handler);
+    script->updating = false;
+  }
+  if (status != LUA_OK) lua_error(L);
+  lua_pop(L, 1);
+}
+
+void step_to(lua_State *L, double time) {
+  Script *script = script_of(L);
+  double fps = script->options->fps;
+  if (script->started && fabs((time - script->scene->time) * fps - 1) < FRAME_SLACK) {  // a film's next frame
+    call_update(L, fabs(time * fps - round(time * fps)) < FRAME_SLACK ? round(time * fps) / fps : time, 1 / fps);
+    return;
+  }
+  if (!script->started && !script->moved_param) call_update(L, 0, 0);
+  while (!script->moved_param && script->scene->time < time - FRAME_SLACK / fps && push_callback(L, "update")) {
+    lua_pop(L, 1);
+    double before = script->scene->time, frame = floor(before * fps + FRAME_SLACK) + 1;
+    bool whole = frame <= time * fps + FRAME_SLACK;
+    call_update(L, whole ? frame / fps : time,
+                whole && before == (frame - 1) / fps ? 1 / fps : (whole ? frame / fps : time) - before);
+  }
+  if (!script->moved_param && fabs(script->scene->time - time) > FRAME_SLACK / fps) script->scene->time = time;
+}
+
+static int update(lua_State *L) {
+  const Call *call = lua_touserdata(L, 1);
+  call_update(L, call->time, call->step);
+  return 0;
+}
+
+bool script_update(Script *script, double time, double step, Error *error) {
+  return script_protect(script, update, &(Call){.time = time, .step = step}, error);
+}
+
+static int step(lua_State *L) {
+  step_to(L, ((const Call *)lua_touserdata(L, 1))->time);
+  return 0;
+}
+
+bool script_step_to(Script *script, double time, Error *error) {
+  return script_protect(script, step, &(Call){.time = time}, error);
+}
+
+static int press_key(lua_State *L) {
+  Call *call = lua_touserdata(L, 1);
+  if (!push_callback(L, "keypressed")) return 0;
+  lua_pushstring(L, call->text);
+  lua_call(L, 1, 1);
+  call->answer = lua_toboolean(L, -1);
+  return 0;
+}
+
+bool script_press_key(Script *script, const char *key, bool *claimed, Error *error) {
+  Call call = {key};
+  bool pressed = script_protect(script, press_key, &call, error);
+  *claimed = call.answer;
+  return pressed;
+}
+
+static int measure(lua_State *L) {
+  Call *call = lua_touserdata(L, 1);
+  if (!push_callback(L, "measure")) return raise_message(L, "ml.measure is not defined");
+  lua_Debug function;
+  lua_pushvalue(L, -1);
+  lua_getinfo(L, ">S", &function);
+  push_picture(L, call->picture);
+  lua_call(L, 1, 1);
+  Value table = value_from_lua(L, -1, scratch_begin(L));
+  bool valid = value_is_table(&table);
+  for (size_t i = 0; valid && i < table.count; i++) valid = table.items[i].kind == VALUE_NUMBER;
+  if (!valid) {
+    Error error;
+    fail(&error, "ml.measure must return a table of named numbers, as in { brightness = 0.5 }");
+    if (function.source[0] == '@') error_at(&error, function.source + 1, function.linedefined);
+    return raise_error(L, &error);
+  }
+  table.kind = VALUE_TABLE;
+  call->table = document_new(&table);
+  return 0;
+}
+
+Document *script_measure(Script *script, const Picture *picture, Error *error) {
+  Call call = {.picture = picture};
+  if (script_protect(script, measure, &call, error) && !call.table) fail(error, "ml.measure did not return");
+  return call.table;
+}
+
+// As in the standalone interpreter, the line is tried as an expression first.
+static int evaluate(lua_State *L) {
+  const char *line = ((const Call *)lua_touserdata(L, 1))->text,
+             *expression = lua_pushfstring(L, "return %s", line);
+  lua_getglobal(L, "print");
+  int printer = lua_gettop(L);
+  if (luaL_loadbufferx(L, expression, strlen(expression), "=(prompt)", "t") != LUA_OK) {
+    lua_pop(L, 1);
+    if (luaL_loadbufferx(L, line, strlen(line), "=(prompt)", "t") != LUA_OK) return lua_error(L);
+  }
+  lua_call(L, 0, LUA_MULTRET);
+  if (lua_gettop(L) > printer) lua_call(L, lua_gettop(L) - printer, 0);
+  return 0;
+}
+
+bool script_evaluate(Script *script, const char *line, Error *error) {
+  return script_protect(script, evaluate, &(Call){line}, error);
+}
+
+static int defines(lua_State *L) {
+  Call *call = lua_touserdata(L, 1);
+  call->answer = push_callback(L, call->text);
+  return 0;
+}
+
+bool script_defines(Script *script, const char *callback) {
+  Call call = {callback};
+  Error abandoned;
+  return script_protect(script, defines, &call, &abandoned) && call.answer;
+}
