@@ -93,7 +93,7 @@ function Image:mean() end
 ---@return number
 function Image:max() end
 
----The root mean square difference of their linear values.
+---The root mean square difference of their linear values. A difference in alpha adds to each channel's.
 ---@param other ml.Image
 ---@return number
 function Image:diff(other) end
@@ -501,9 +501,9 @@ function ml.mesh(fields) end
 ---@field materials table<string, ml.Material|ml.MaterialFields|string> # The file's materials, by name.
 local Model = {}
 
----The file's node of this name. A miss lists the names.
+---The file's node or lamp of this name. A miss lists the names.
 ---@param name string
----@return ml.Object
+---@return ml.Object|ml.Light
 function Model:find(name) end
 
 ---A model file, with its hierarchy and materials.

@@ -147,8 +147,9 @@ static int find_node(lua_State *L) {
   return 1;
 }
 
-const ApiFunction model_methods[] = {
-    {"find", find_node, "name: string", "ml.Object", "The file's node of this name. A miss lists the names."}, {0}};
+const ApiFunction model_methods[] = {{"find", find_node, "name: string", "ml.Object|ml.Light",
+                                      "The file's node or lamp of this name. A miss lists the names."},
+                                     {0}};
 
 static int frame(lua_State *L) {
   Camera *camera = check_thing(L, 1, "camera");

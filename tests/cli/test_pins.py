@@ -63,7 +63,7 @@ def test_switching_a_models_lamps_keeps_the_scripts_edits(lamp_model):
                 shade.position.y, model.lights = 3, true
                 print(model:find "bulb".intensity)
                 model.lights, model.fit = false, 2
-                print(model:find "shade".position.y, own.intensity, pcall(ml.find, "light#2") and 1 or 0)"""
+                print(model:find "shade".position.y, own.intensity, ml.find "light#2" and 1 or 0)"""
     assert numbers(lamp_model, script) == pytest.approx([1, 3, 7, 0])
 
 
