@@ -2,7 +2,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(MOONLIT_FUZZ)
-  foreach(parser json5 csv option include)
+  foreach(parser json5 csv option include model)
     add_executable(fuzz_${parser} fuzz/${parser}.c)
     target_link_libraries(fuzz_${parser} PRIVATE moonlit_cli -fsanitize=fuzzer)
   endforeach()

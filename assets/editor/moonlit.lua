@@ -501,9 +501,9 @@ function ml.mesh(fields) end
 ---@field materials table<string, ml.Material|ml.MaterialFields|string> # The file's materials, by name.
 local Model = {}
 
----The file's node or lamp of this name. A miss lists the names.
+---The file's node of this name. A miss lists the names.
 ---@param name string
----@return ml.Object|ml.Light
+---@return ml.Object
 function Model:find(name) end
 
 ---A model file, with its hierarchy and materials.

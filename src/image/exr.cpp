@@ -20,9 +20,12 @@ using Names = std::vector<std::string>;
 // Blender's multilayer files prefix each channel with its layer, as in "ViewLayer.Combined.R".
 Names color_channels(const Imf::ChannelList &channels) {
   Names prefixes = {""};
+  std::string listed;
   for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
     std::string name = channel.name();
-    prefixes.push_back(name.substr(0, name.rfind('.') + 1));
+    std::string prefix = name.substr(0, name.rfind('.') + 1);
+    prefixes.insert(prefix.find("Combined.") == std::string::npos ? prefixes.end() : prefixes.begin() + 1, prefix);
+    listed += (listed.empty() ? "" : ", ") + name;
   }
   for (const std::string &prefix : prefixes) {
     Names names = {prefix + "R", prefix + "G", prefix + "B"};
@@ -34,7 +37,19 @@ Names color_channels(const Imf::ChannelList &channels) {
   }
   if (prefixes.size() == 2) return {channels.begin().name()};
   if (prefixes.size() == 3 && channels.findChannel("Y") && channels.findChannel("A")) return {"Y", "A"};
-  throw std::runtime_error("it has neither R, G and B channels nor a single one");
+  if (listed == "X, Y, Z") return {"X", "Y", "Z"};
+  if (listed == "G, R") return {"R", "G", "B"};  // OpenEXR fills a missing channel with 0
+  throw std::runtime_error("expected the channels R, G and B, or a single one; it has " + listed);
+}
+
+// A cropped render holds less than its frame, and one with overscan more.
+void copy_overlap(const float *from, const Imath::Box2i &data, float *to, const Imath::Box2i &frame,
+                  long channels) {
+  long left = std::max(data.min.x, frame.min.x), right = std::min(data.max.x, frame.max.x);
+  for (long y = std::max(data.min.y, frame.min.y); left <= right && y <= std::min(data.max.y, frame.max.y); y++)
+    std::copy_n(from + ((y - data.min.y) * (data.size().x + 1L) + left - data.min.x) * channels,
+                (right - left + 1) * channels,
+                to + ((y - frame.min.y) * (frame.size().x + 1L) + left - frame.min.x) * channels);
 }
 
 Imf::FrameBuffer interleaved(const Names &names, const float *values, const Imath::Box2i &window) {
@@ -54,12 +69,15 @@ bool exr_read(const void *bytes, size_t size, int side_limit, ExrAllocate *alloc
   Imf::StdISStream stream;
   stream.str(std::string(static_cast<const char *>(bytes), size));
   Imf::InputFile file(stream);
-  Imath::Box2i window = file.header().dataWindow();
+  Imath::Box2i window = file.header().dataWindow(), frame = file.header().displayWindow();
   Names names = color_channels(file.header().channels());
-  float *values = allocate(user, window.size().x + 1L, window.size().y + 1L, static_cast<int>(names.size()));
+  int channels = static_cast<int>(names.size());
+  float *values = allocate(user, frame.size().x + 1L, frame.size().y + 1L, channels);
   if (!values) return false;
-  file.setFrameBuffer(interleaved(names, values, window));
+  std::vector<float> apart(window == frame ? 0 : (window.size().x + 1L) * (window.size().y + 1L) * channels);
+  file.setFrameBuffer(interleaved(names, window == frame ? values : apart.data(), window));
   file.readPixels(window.min.y, window.max.y);
+  if (window != frame) copy_overlap(apart.data(), window, values, frame, channels);
   return true;
 } catch (const std::exception &failure) {
   std::snprintf(cause, cause_size, "%s", failure.what());

@@ -13,7 +13,7 @@ typedef struct ExrPixels {
   const float *values;
 } ExrPixels;
 
-// Returns room for the pixels, or NULL to refuse them.
+// Returns zeroed room for the pixels, or NULL to refuse them.
 typedef float *ExrAllocate(void *user, long width, long height, int channels);
 typedef void ExrAppend(void *user, void *bytes, int size);
 

@@ -20,6 +20,10 @@ static void copy_colors(Mesh *mesh, const struct aiColor4D *colors, bool linear)
   float *out = memcpy(mesh_add_attribute(mesh, ATTRIBUTE_COLOR), colors, mesh->vertex_count * sizeof *colors);
   for (size_t i = 0; i < 4 * mesh->vertex_count; i++)
     out[i] = (float)(linear || i % 4 == 3 ? clamp(out[i], 0, 1) : srgb_decode(clamp(out[i], 0, 1)));
+  // Assimp leaves alpha at 0 where glTF gives none.
+  for (size_t v = 0; v < mesh->vertex_count; v++)
+    if (out[4 * v + 3] > 0) return;
+  for (size_t v = 0; v < mesh->vertex_count; v++) out[4 * v + 3] = 1;
 }
 
 static void copy_tangents(Mesh *mesh, const struct aiMesh *source) {
@@ -51,6 +55,9 @@ bool assimp_mesh(const struct aiMesh *source, bool linear_colors, Mesh **mesh, E
   copy_vectors(*mesh, ATTRIBUTE_SECOND_UV, source->mTextureCoords[1]);
   copy_colors(*mesh, source->mColors[0], linear_colors);
   copy_tangents(*mesh, source);
+  // Assimp's own joining overlooks colours and second UVs.
+  g_autoptr(Mesh) loose = *mesh;
+  *mesh = mesh_welded(loose);
   mesh_finish(*mesh);
   return true;
 }

@@ -61,7 +61,7 @@ const struct aiScene *assimp_read(const char *name, bool flat_normals, AssimpSup
   aiSetImportPropertyFloat(properties, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
   aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-  unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_JoinIdenticalVertices |
+  unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate |
                    (flat_normals ? aiProcess_GenNormals : aiProcess_GenSmoothNormals);
   const struct aiScene *scene = aiImportFileExWithProperties(name, steps, &supplier.io, properties);
   aiReleasePropertyStore(properties);

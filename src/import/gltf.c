@@ -8,7 +8,7 @@
 #include "base/value_text.h"
 #include "image/codec.h"
 
-enum { GLB_JSON_AT = 20, GLB_CHUNK_HEADER = 8, MOST_UNBACKED_ELEMENTS = 1 << 24 };
+enum { GLB_JSON_AT = 20, GLB_CHUNK_HEADER = 8, COMPONENT_FLOAT = 5126, MOST_UNBACKED_ELEMENTS = 1 << 24 };
 
 const Value *gltf_item(const Value *list, const Value *index) {
   bool valid = list && list->kind == VALUE_LIST && index && index->kind == VALUE_NUMBER;
@@ -33,6 +33,14 @@ double gltf_number(const Value *owner, const char *key, double fallback) {
 const char *gltf_string(const Value *owner, const char *key, const char *fallback) {
   const Value *value = value_get(owner, key);
   return value && value->kind == VALUE_STRING ? value->string : fallback;
+}
+
+void gltf_exact_position(const Value *node, Vec3 *position) {
+  const Value *matrix = value_get(node, "matrix"), *translation = value_get(node, "translation");
+  double numbers[16];
+  if (matrix ? value_to_numbers(matrix, numbers, 16)
+             : translation && value_to_numbers(translation, numbers + 12, 3))
+    *position = v3(numbers[12], numbers[13], numbers[14]);
 }
 
 static Value list_in(const Gltf *gltf, const char *key) {
@@ -98,7 +106,7 @@ static GBytes *view_bytes(const Gltf *gltf, const Value *index) {
                gltf_number(view, "byteLength", 0));
 }
 
-// Assimp allocates whatever count an accessor claims.
+// Assimp allocates whatever count an accessor claims, and reads any UVs as floats.
 static bool check_accessors(const Gltf *gltf, Error *error) {
   Value accessors = list_in(gltf, "accessors");
   for (size_t i = 0; i < accessors.count; i++) {
@@ -107,6 +115,10 @@ static bool check_accessors(const Gltf *gltf, Error *error) {
     double count = gltf_number(&accessors.items[i], "count", 0), room = bytes  ? (double)g_bytes_get_size(bytes)
                                                                         : view ? 0
                                                                                : MOST_UNBACKED_ELEMENTS;
+    if (g_str_equal(gltf_string(&accessors.items[i], "type", ""), "VEC2") &&
+        gltf_number(&accessors.items[i], "componentType", 0) != COMPONENT_FLOAT)
+      return fail(error,
+                  "accessor %zu holds UVs as integers, which is not supported; export it without quantization", i);
     if (count > room)
       return fail(error, "accessor %zu claims %.0f elements, more than its data can hold", i, count);
   }
@@ -121,6 +133,22 @@ static void warn_of_extensions(const Gltf *gltf) {
   for (const Value *name = used.items; name < used.items + used.count; name++)
     if (name->kind == VALUE_STRING && choice_index(supported, name->string) < 0)
       model_warn(gltf->model, "the extension %s is not supported, and is left out", name->string);
+}
+
+static bool has_morph_weights(Value owners) {
+  for (size_t i = 0; i < owners.count; i++) {
+    const Value *weights = value_get(&owners.items[i], "weights");
+    for (size_t w = 0; weights && weights->kind == VALUE_LIST && w < weights->count; w++)
+      if (weights->items[w].kind == VALUE_NUMBER && weights->items[w].number != 0) return true;
+  }
+  return false;
+}
+
+static void warn_of_poses(const Gltf *gltf) {
+  if (list_in(gltf, "skins").count)
+    model_warn(gltf->model, "skins are not supported, so its meshes are drawn unposed");
+  if (has_morph_weights(list_in(gltf, "meshes")) || has_morph_weights(list_in(gltf, "nodes")))
+    model_warn(gltf->model, "morph targets are not supported, and are left out");
 }
 
 // Quantized attributes would be read as floats, and packed ones as noise.
@@ -183,6 +211,7 @@ bool gltf_open(Gltf *gltf, Model *model, GBytes *file, Error *error) {
       !check_accessors(gltf, error))
     return false;
   warn_of_extensions(gltf);
+  warn_of_poses(gltf);
   gltf->images = g_new0(Value, list_in(gltf, "images").count);
   gltf->for_assimp = rewrite_for_assimp(gltf);
   return true;

@@ -28,6 +28,8 @@ const Value *gltf_extension(const Value *owner, const char *name);
 double gltf_number(const Value *owner, const char *key, double fallback);
 const char *gltf_string(const Value *owner, const char *key, const char *fallback);
 
+// Assimp has it only as floats. Leaves `position` alone if the node, which may be NULL, gives none.
+void gltf_exact_position(const Value *node, Vec3 *position);
 // The start of a map's table; nil for a missing file.
 bool gltf_image(Gltf *gltf, const Value *index, Value *map, Error *error);
 // `material` is NULL for glTF's default one.

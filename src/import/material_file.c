@@ -36,6 +36,16 @@ static bool is_asker(const char *path, const Chain *chain) {
   return real && g_str_equal(real, chain->real_path);
 }
 
+// A file that names itself means the next of that name, so the search passes over it and its like-named heirs.
+static bool is_passed_over(const char *path, const char *name, const Chain *chain) {
+  for (; chain; chain = chain->child) {
+    g_autofree char *stem = path_stem(chain->path);
+    if (is_asker(path, chain)) return true;
+    if (!g_str_equal(stem, name)) break;
+  }
+  return false;
+}
+
 // Each ends where a name can be appended.
 static GStrv search_prefixes(const Scene *scene, const char *referrer) {
   GStrv prefixes = g_new0(char *, 5);
@@ -74,7 +84,7 @@ static char *find_by_name(Scene *scene, const char *name, const char *referrer, 
     g_autofree char *path =
         i < local_places ? g_strconcat(prefixes[i / 2], name, i % 2 ? ".json" : ".json5", NULL) : preset_path(name);
     sources_note(scene->sources, path, SOURCE_ASSET);
-    if (file_exists(path) && !is_asker(path, chain)) return g_steal_pointer(&path);
+    if (file_exists(path) && !is_passed_over(path, name, chain)) return g_steal_pointer(&path);
   }
   fail_to_find(name, prefixes, error);
   return NULL;

@@ -9,7 +9,7 @@
 #include "import/assimp_convert.h"
 #include "import/assimp_read.h"
 #include "import/gltf.h"
-#include "import/ply_check.h"
+#include "import/tidy.h"
 #include "import/wavefront.h"
 
 typedef enum Format { FORMAT_GLTF, FORMAT_GLB, FORMAT_OBJ, FORMAT_PLY, FORMAT_STL, FORMAT_FBX } Format;
@@ -19,7 +19,8 @@ typedef struct Reading {
   Model *model;
   Format format;
   char name[32];  // by which Assimp knows the main file
-  GBytes *file;
+  GBytes *file, *for_assimp;
+  Vec3 origin;  // taken out of the positions that Assimp sees
   Gltf gltf;
   GPtrArray *libraries;  // the MTL files that an OBJ asked for
   const struct aiScene *source;
@@ -34,28 +35,30 @@ static bool is_gltf(const Reading *reading) { return reading->format <= FORMAT_G
 
 static GBytes *supply(void *user, const char *path) {
   Reading *reading = user;
-  if (g_str_equal(path, reading->name))
-    return g_bytes_ref(is_gltf(reading) ? reading->gltf.for_assimp : reading->file);
+  if (g_str_equal(path, reading->name)) return g_bytes_ref(reading->for_assimp);
   if (is_gltf(reading) && strstr(path, GLTF_BUFFER_PREFIX)) {
     guint64 index = g_ascii_strtoull(strrchr(path, '-') + 1, NULL, 10);
     return index < reading->gltf.buffers->len ? g_bytes_ref(reading->gltf.buffers->pdata[index]) : NULL;
   }
-  if (reading->format != FORMAT_OBJ) return NULL;
-  // A library is only noted. Assimp still reports the names after usemtl, and we read what they mean.
-  if (!g_ptr_array_find_with_equal_func(reading->libraries, path, g_str_equal, NULL))
-    g_ptr_array_add(reading->libraries, g_strdup(path));
-  return g_bytes_new_static("\n\n\n\n\n\n\n\n", 8);
+  return NULL;
 }
 
+// Assimp reports the names after usemtl, and we read what they mean. Several files may follow one mtllib, and their
+// names may hold spaces.
 static bool read_libraries(Reading *reading) {
   Model *model = reading->model;
+  g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < reading->libraries->len; i++) {
-    const char *name = reading->libraries->pdata[i];
-    g_autofree char *path = model_locate(model, model->path, name);
-    if (!file_exists(path)) {
-      model_warn(model, "the material library '%s' is missing, so its materials are plain grey", name);
-    } else if (!wavefront_read_library(model, path, reading->error)) {
-      return false;
+    g_auto(GStrv) names = g_regex_split_simple("(?<=\\.mtl)\"?\\s+\"?|\"", reading->libraries->pdata[i],
+                                               G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    for (char **name = names; *name; name++) {
+      if (!**name || **name == '#' || !g_hash_table_add(known, g_strdup(*name))) continue;
+      g_autofree char *path = model_locate(model, model->path, *name);
+      if (!file_exists(path)) {
+        model_warn(model, "the material library '%s' is missing, so its materials are plain grey", *name);
+      } else if (!wavefront_read_library(model, path, reading->error)) {
+        return false;
+      }
     }
   }
   return true;
@@ -95,7 +98,9 @@ static int convert_material(Reading *reading, const struct aiMesh *user) {
   } else if (find_slot(model, name)) {
     return find_slot(model, name);
   } else {
-    if (!g_str_equal(name, AI_DEFAULT_MATERIAL_NAME)) model_put(model, &fields, "name", value_string(name));
+    bool named = !g_str_equal(name, AI_DEFAULT_MATERIAL_NAME);
+    if (named) model_put(model, &fields, "name", value_string(name));
+    if (named && reading->libraries->len) model_warn(model, "no library defines the material '%s'", name);
     if (user->mColors[0]) model_put_color(model, &fields, "base_color", v3_all(1), 1);
   }
   return add_material(model, fields);
@@ -107,6 +112,7 @@ static bool convert_meshes(Reading *reading) {
     const struct aiMesh *source = reading->source->mMeshes[i];
     if (!assimp_mesh(source, is_gltf(reading), &reading->meshes[i], reading->error)) return false;
     if (!reading->meshes[i]) continue;
+    reading->meshes[i]->origin = reading->origin;
     g_ptr_array_add(reading->model->assets, reading->meshes[i]);
     int *slot = &reading->slots[source->mMaterialIndex];
     if (!*slot) *slot = convert_material(reading, source);
@@ -129,6 +135,8 @@ static Value transform_fields(Model *model, Affine transform) {
   for (int i = 0; i < 3; i++) transform.axis[i] = v3_normalize(v3_scale(transform.axis[i], scale.at[i]));
   for (int i = 0; i < 3; i++)
     if (scale.at[i] == 0) transform.axis[i] = v3_cross(transform.axis[(i + 1) % 3], transform.axis[(i + 2) % 3]);
+  double volume = fabs(affine_determinant(&transform));
+  if (volume > 0 && volume < 0.9999) model_warn(model, "a node's matrix has shear, which is left out");
   Value fields = value_table();
   model_put(model, &fields, "position", value_vec3(&model->arena, transform.origin));
   model_put(model, &fields, "rotation", value_vec3(&model->arena, affine_to_euler(&transform)));
@@ -148,7 +156,9 @@ static void convert_node(const Reading *reading, const struct aiNode *source, in
   const char *name = is_gltf(reading)  ? gltf_string(described, "name", NULL)
                      : source->mParent ? source->mName.data
                                        : NULL;
-  ModelNode node = {.fields = transform_fields(model, assimp_transform(&source->mTransformation))}, light;
+  Affine transform = assimp_transform(&source->mTransformation);
+  gltf_exact_position(described, &transform.origin);
+  ModelNode node = {.fields = transform_fields(model, transform)}, light;
   if (name && name[0]) model_put(model, &node.fields, "name", value_string(name));
   int index =
       add_node(model, source->mNumMeshes == 1 ? with_mesh(reading, node, source->mMeshes[0]) : node, parent);
@@ -160,10 +170,21 @@ static void convert_node(const Reading *reading, const struct aiNode *source, in
   for (unsigned i = 0; i < source->mNumChildren; i++) convert_node(reading, source->mChildren[i], index);
 }
 
+static GBytes *prepare_for_assimp(Reading *reading) {
+  if (reading->format == FORMAT_OBJ)
+    return tidy_obj(reading->file, reading->libraries, &reading->origin, reading->error);
+  if (reading->format == FORMAT_PLY)
+    return tidy_ply(reading->file, reading->model, &reading->origin, reading->error);
+  if (!is_gltf(reading)) return g_bytes_ref(reading->file);
+  return gltf_open(&reading->gltf, reading->model, reading->file, reading->error)
+             ? g_bytes_ref(reading->gltf.for_assimp)
+             : NULL;
+}
+
 static bool convert(Reading *reading) {
   Model *model = reading->model;
-  if (is_gltf(reading) && !gltf_open(&reading->gltf, model, reading->file, reading->error)) return false;
-  if (reading->format == FORMAT_PLY && !ply_check(reading->file, reading->error)) return false;
+  g_autoptr(GBytes) prepared = reading->for_assimp = prepare_for_assimp(reading);
+  if (!prepared) return false;
   reading->source = assimp_read(reading->name, is_gltf(reading), supply, reading, reading->error);
   if (!reading->source) return false;
   reading->meshes = arena_alloc(&model->arena, reading->source->mNumMeshes * sizeof(Mesh *));

@@ -85,6 +85,10 @@ static void put_bump(const Library *library, Value *fields, const char *keyword)
   Vec3 mean = image ? image_mean(image) : v3(0, 0, 0);
   if (!image || mean.z > greater(mean.x, mean.y) + 0.1) {
     model_put(library->model, fields, "normal_map", map);
+    const char *option = strstr(value_get(&library->said, keyword)->string, "-bm ");
+    if (option)
+      model_put_number(library->model, fields, "normal_strength", g_ascii_strtod(option + strlen("-bm "), NULL),
+                       10);
   } else {
     model_warn(library->model, "the grey bump map '%s' is left out; only normal maps are supported there",
                image->source);
@@ -99,6 +103,9 @@ static void put_maps(const Library *library, Value *fields) {
   put_bump(library, fields, "map_bump");
   for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
     model_put(library->model, fields, maps[i][1], said_map(library, maps[i][0]));
+  for (const char *const *other = (const char *[]){"disp", "map_ns", "decal", NULL}; *other; other++)
+    if (value_get(&library->said, *other))
+      model_warn(library->model, "the map after '%s' is not supported, and is left out", *other);
   const Value *alpha = value_get(&library->said, "map_d"), *color = value_get(&library->said, "map_kd");
   if (alpha && !(color && g_str_equal(alpha->string, color->string)))
     model_warn(library->model, "map_d '%s' is left out; only the colour map's own alpha is supported",

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/hash.h"
+
 const int attribute_floats[ATTRIBUTE_COUNT] = {3, 3, 2, 2, 4, 4, 3};
 
 static _Atomic size_t bytes_in_use;
@@ -95,6 +97,33 @@ static Mesh *gather(const Mesh *mesh, const uint32_t *from, size_t count) {
     for (size_t v = 0; v < count; v++)
       memcpy(mesh_at(copy, a, v), mesh_at(mesh, a, from[v]), (size_t)attribute_floats[a] * sizeof(float));
   }
+  return copy;
+}
+
+static uint64_t vertex_fingerprint(const Mesh *mesh, size_t vertex) {
+  uint64_t hash = 0;
+  for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++)
+    if (mesh->attributes[a])
+      hash = hash_bytes(hash, mesh_at(mesh, a, vertex), (size_t)attribute_floats[a] * sizeof(float));
+  return hash;
+}
+
+Mesh *mesh_welded(const Mesh *mesh) {
+  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);  // from 1
+  g_autofree uint32_t *from = g_new(uint32_t, mesh->vertex_count);
+  g_autofree uint32_t *indices = g_new(uint32_t, mesh->index_count);
+  for (size_t i = 0; i < mesh->index_count; i++) {
+    void *key = GSIZE_TO_POINTER(vertex_fingerprint(mesh, mesh->indices[i]));
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
+    if (!number) {
+      number = g_hash_table_size(numbers) + 1;
+      from[number - 1] = mesh->indices[i];
+      g_hash_table_insert(numbers, key, GUINT_TO_POINTER(number));
+    }
+    indices[i] = number - 1;
+  }
+  Mesh *copy = gather(mesh, from, g_hash_table_size(numbers));
+  memcpy(copy->indices, indices, mesh->index_count * sizeof *indices);
   return copy;
 }
 

@@ -125,7 +125,8 @@ static Node *part_numbered(const Object *object, Node *holder, guint number) {
 static GPtrArray *lamps_under(Node *holder) {
   GPtrArray *lamps = g_ptr_array_new();
   for (Node *node = holder; node; node = node_next(node, holder))
-    if (node->role == NODE_LIGHT && !(node->thing.overridden & FIELD_BIT(NODE_PARENT)))
+    if (node->role == NODE_LIGHT && !(node->thing.overridden & FIELD_BIT(NODE_PARENT)) &&
+        ((Object *)node->parent)->part_of == ((Object *)holder)->part_of)
       g_ptr_array_add(lamps, node);
   return lamps;
 }
@@ -185,18 +186,10 @@ static void fail_to_find(const char *what, const char *name, GPtrArray *names, E
   suggestion_append(&suggestion, error);
 }
 
-// A lamp is named after the node that carries it, and is the more useful of the two.
-static Node *lamp_or_itself(Node *node) {
-  EACH (Node, child, node->children) {
-    if (child->role == NODE_LIGHT && g_strcmp0(child->name, node->name) == 0) return child;
-  }
-  return node;
-}
-
 Node *model_find(const Object *object, const char *name, Error *error) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   for (Node *node = node_next(&object->node, &object->node); node; node = node_next(node, &object->node)) {
-    if (node->name && g_str_equal(node->name, name)) return lamp_or_itself(node);
+    if (node->name && g_str_equal(node->name, name)) return node;
     if (node->name) g_ptr_array_add(names, node->name);
   }
   fail_to_find("node", name, names, error);

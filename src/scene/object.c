@@ -182,6 +182,8 @@ Bounds node_bounds(const Node *node) { return bounds_under(node, false); }
 
 Bounds node_visible_bounds(const Node *node) { return bounds_under(node, true); }
 
+Bounds node_bounds_to_frame(const Node *node) { return bounds_under(node, is_shown(node)); }
+
 Vec3 object_rotation_towards(const Object *object, Vec3 point) {
   Affine parent = node_parent_world(&object->node), from_world = affine_inverse(&parent);
   Vec3 away = v3_sub(object->node.position, affine_point(&from_world, point));

@@ -75,6 +75,8 @@ Material *object_material(const Object *object);
 // Of the node's own triangles and its descendants', in the world.
 Bounds node_bounds(const Node *node);
 Bounds node_visible_bounds(const Node *node);
+// What shows of it; all of it, if it is itself hidden.
+Bounds node_bounds_to_frame(const Node *node);
 // From its mesh's space to the world.
 Affine object_placement(const Object *object);
 // The rotation that points its +Z, which is a glTF model's front, at a place in the world.

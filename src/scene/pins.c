@@ -54,6 +54,12 @@ static int component_index(const Field *field, const char *detail) {
   return index < field->type->components ? index : -1;
 }
 
+// A model's lamp may have the name of the node that carries it. If both took a position, it would count twice.
+static bool belongs_to_carrier(const Thing *thing, const char *pin_name, const char *field_name) {
+  const Node *node = thing_node(thing), *carrier = node && node->role == NODE_LIGHT ? node->parent : NULL;
+  return carrier && after_thing(pin_name, &carrier->thing) && type_find_field(carrier->thing.type, field_name);
+}
+
 const Field *pin_field(const char *pin_name, const Thing *thing, const char **detail) {
   const char *rest = after_thing(pin_name, thing);
   if (!rest) return NULL;
@@ -61,6 +67,7 @@ const Field *pin_field(const char *pin_name, const Thing *thing, const char **de
   g_autofree char *name = g_strndup(rest, length);
   const Field *field = type_find_field(thing->type, name);
   *detail = rest[length] ? rest + length + 1 : "";
+  if (field && belongs_to_carrier(thing, pin_name, name)) return NULL;
   if (!field || !rest[length]) return field;
   bool has_members = field->type == &field_uniforms || field == &settings_type.fields[SETTINGS_COMPARE];
   return has_members || component_index(field, *detail) >= 0 ? field : NULL;

@@ -60,6 +60,10 @@ static bool add_declared(Shader *shader, char *const *groups, guint count, Error
     Uniform named = uniform;
     g_strlcpy(named.name, parts[1], sizeof named.name);
     if (parts[2] && parts[3] && !read_initial(&named, parts[3], error)) return false;
+    Error is_new;
+    const Uniform *twin = shader_find_uniform(shader, named.name, &is_new);
+    if (twin)
+      return fail(error, "the uniform '%s' is declared twice; #if is not followed here, so keep one", named.name);
     g_array_append_val(shader->uniforms, named);
   }
   return true;
@@ -77,7 +81,7 @@ static bool find_uniforms(Shader *shader, const GlslText *glsl, Error *error) {
   g_autoptr(GRegex) declaration = pattern(
       "(?:" COMMENT
       ")(*SKIP)(*FAIL)|\\buniform\\s+(?:(?:low|medium|high)p\\s+)?(float|int|bool|[ib]?vec[234]|[iu]?sampler\\w+)"
-      "\\s+([^;]+);(?:[ \\t]*//.*?(" NUMBER ") to (" NUMBER "))?");
+      "\\s+((?:" COMMENT "|[^;/]++|/)++);(?:[ \\t]*//.*?(" NUMBER ") to (" NUMBER "))?");
   g_autofree char *built_in = data_path("shaders", NULL);
   g_autoptr(GMatchInfo) match = NULL;
   for (g_regex_match(declaration, glsl->text->str, 0, &match); g_match_info_matches(match);

@@ -116,13 +116,13 @@ static int look_at(lua_State *L) {
   return 1;
 }
 
-static Bounds bounds_or_place(const Node *node) {
-  Bounds bounds = node_bounds(node);
+static Bounds bounds_or_place(const Node *node, Bounds measure(const Node *node)) {
+  Bounds bounds = measure(node);
   return bounds_is_empty(bounds) ? bounds_add(bounds, node_world(node).origin) : bounds;
 }
 
 static int bounds(lua_State *L) {
-  Bounds box = bounds_or_place(check_thing(L, 1, "object"));
+  Bounds box = bounds_or_place(check_thing(L, 1, "object"), node_bounds);
   push_vec3(L, box.min);
   push_vec3(L, box.max);
   return 2;
@@ -147,14 +147,14 @@ static int find_node(lua_State *L) {
   return 1;
 }
 
-const ApiFunction model_methods[] = {{"find", find_node, "name: string", "ml.Object|ml.Light",
-                                      "The file's node or lamp of this name. A miss lists the names."},
-                                     {0}};
+const ApiFunction model_methods[] = {
+    {"find", find_node, "name: string", "ml.Object", "The file's node of this name. A miss lists the names."}, {0}};
 
 static int frame(lua_State *L) {
   Camera *camera = check_thing(L, 1, "camera");
   const Scene *scene = script_of(L)->scene;
-  Bounds box = lua_isnoneornil(L, 2) ? scene_bounds(scene) : bounds_or_place(check_thing(L, 2, "object"));
+  Bounds box = lua_isnoneornil(L, 2) ? scene_bounds(scene)
+                                     : bounds_or_place(check_thing(L, 2, "object"), node_bounds_to_frame);
   if (bounds_is_empty(box)) return raise_message(L, "there is nothing to frame yet");
   Value fields = camera_fields_framing(camera, scene->settings->size, box, scratch_begin(L));
   Error error;

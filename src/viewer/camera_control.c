@@ -30,7 +30,7 @@ static Vec3 turned(const Camera *camera, double around, double upward) {
 static void frame_selection(Engine *engine) {
   const Scene *scene = engine_scene(engine);
   const Thing *selected = engine_selected(engine);
-  Bounds bounds = selected && thing_node(selected) ? node_bounds(thing_node(selected)) : bounds_empty();
+  Bounds bounds = selected && thing_node(selected) ? node_bounds_to_frame(thing_node(selected)) : bounds_empty();
   if (bounds_is_empty(bounds)) bounds = scene_bounds(scene);
   if (bounds_is_empty(bounds)) return;
   g_auto(Arena) arena = {0};

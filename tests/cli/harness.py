@@ -1,5 +1,6 @@
 """What every command-line test needs."""
 import os
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -20,6 +21,20 @@ def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
     return path
+
+
+def exr(channels, data_window, display_window, row):
+    """An uncompressed file of floats, whose every scan line is `row`."""
+    def attribute(name, kind, data):
+        return f"{name}\0{kind}\0".encode() + struct.pack("<I", len(data)) + data
+
+    listed = b"".join(name.encode() + b"\0" + struct.pack("<4i", 2, 0, 1, 1) for name in channels)
+    header = (b"\x76\x2f\x31\x01\2\0\0\0" + attribute("channels", "chlist", listed + b"\0") + attribute("compression", "compression", b"\0")
+              + attribute("dataWindow", "box2i", struct.pack("<4i", *data_window))
+              + attribute("displayWindow", "box2i", struct.pack("<4i", *display_window)) + b"\0")
+    lines = range(data_window[1], data_window[3] + 1)
+    offsets = (struct.pack("<Q", len(header) + 8 * len(lines) + (8 + len(row)) * index) for index in range(len(lines)))
+    return header + b"".join(offsets) + b"".join(struct.pack("<ii", y, len(row)) + row for y in lines)
 
 
 def wait_for(condition, seconds=60):

@@ -1,10 +1,11 @@
 """Models, materials and paths, as users bring them."""
 import json
+import struct
 import subprocess
 
 import numpy as np
 import pytest
-from harness import moonlit, write
+from harness import exr, moonlit, write
 
 SQUARE = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvn 0 0 1\nf 1//1 2//1 3//1\nf 1//1 3//1 4//1\n"
 # Assimp cannot read back its own binary FBX.
@@ -40,6 +41,73 @@ def test_a_cut_off_model_is_an_error_that_names_it(tmp_path, extension):
     env = {"LSAN_OPTIONS": "detect_leaks=0"} if model.suffix == ".fbx" else None  # Assimp's FBX parser leaks when it gives up
     assert model.name in moonlit("render", model, "-o", tmp_path / "never.png", status=1, env=env).stderr
     assert not (tmp_path / "never.png").exists()
+
+
+def left_and_right(folder, model):
+    """The albedo in the square's two triangles, once it is fitted."""
+    albedo = render(folder, f"ml.camera {{ ortho_height = 2 }} ml.model {{ file = '{model}', fit = 2 }}", "--view", "albedo")
+    return np.array([albedo[1, 0], albedo[14, 15]])
+
+
+CORNERS = "v -.5 -.5 0\nv .5 -.5 0\nv .5 .5 0\nv -.5 .5 0\n"
+HALVES = "usemtl red\nf 1 3 4\nusemtl blue\nf 1 2 3\n"
+ODD_OBJS = {
+    "no leading zero": "mtllib red.mtl\nmtllib my blue.mtl\n" + CORNERS + HALVES,
+    "byte order mark and CRLF": ("\ufeffmtllib red.mtl my blue.mtl \n" + CORNERS + HALVES).replace("\n", "\r\n"),
+    "quotes, indents, comments": 'mtllib "red.mtl" "my blue.mtl"\n' + (CORNERS + HALVES).replace("\nf", " \n\tf").replace("4\n", "4 # a\n"),
+    "a far line": "mtllib red.mtl my blue.mtl\n" + CORNERS + HALVES + "v 90 0 0\nl 1 5\n",
+    "survey coordinates": "mtllib red.mtl my blue.mtl\nv 0 5400000 0\nv .2 5400000 0\nv .2 5400000.2 0\nv 0 5400000.2 0\n" + HALVES,
+    "colours to 255": CORNERS.replace("\n", " 255 0 0 255\n") + CORNERS.replace("\n", " 0 0 255\n") + "v 0 0 0\nf 1 3 4\nf 5 6 7\n",
+}
+
+
+@pytest.mark.parametrize("form", ODD_OBJS)
+def test_an_obj_as_tools_write_it(tmp_path, form):
+    write(tmp_path / "red.mtl", "newmtl red\nKd 1 0 0\n")
+    write(tmp_path / "my blue.mtl", "newmtl blue\nKd 0 0 1\n")
+    (tmp_path / "odd.obj").write_bytes(ODD_OBJS[form].encode())
+    assert left_and_right(tmp_path, "odd.obj") == pytest.approx(np.array([[1, 0, 0], [0, 0, 1]]))
+
+
+def test_a_wrong_obj_index_gets_its_line(tmp_path):
+    assert "line 5" in moonlit("render", write(tmp_path / "a.obj", CORNERS + "f 1 2 9\n"), "-o", tmp_path / "a.png", status=1).stderr
+
+
+@pytest.mark.parametrize("order, name", [("<", "little"), (">", "big")])
+def test_a_binary_ply_with_a_camera_an_empty_face_and_a_first_byte_of_ten(tmp_path, order, name):
+    [x] = struct.unpack("<f", b"\n\0\x80\xbf")
+    header = (f"ply\nformat binary_{name}_endian 1.0\nelement camera 1\nproperty uchar kind\nelement vertex 4\nproperty float x\n"
+              "property double y\nproperty short z\nproperty uchar red\nproperty uchar green\nproperty uchar blue\n"
+              "element face 2\nproperty list uchar int vertex_indices\nend_header\n")
+    vertices = b"".join(struct.pack(order + "fdh3B", a, b, -2, 0, 255, 0) for a, b in [(x, -1), (1, -1), (1, 1), (x, 1)])
+    (tmp_path / "scan.ply").write_bytes(header.encode() + b"\n" + vertices + struct.pack(order + "BB4i", 0, 4, 0, 1, 2, 3))
+    assert left_and_right(tmp_path, "scan.ply") == pytest.approx(np.array([[0, 1, 0]] * 2))
+
+
+def test_gltf_colours_without_alpha_are_opaque(tmp_path):
+    data = struct.pack("<18f", -9, -9, 0, 9, -9, 0, 0, 9, 0, *[1, 0.5, 0] * 3)
+    write(tmp_path / "paint.gltf", json.dumps({
+        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "materials": [{"alphaMode": "BLEND", "extensions": {"KHR_materials_unlit": {}}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}, "material": 0}]}],
+        "accessors": [{"bufferView": 0, "byteOffset": start, "componentType": 5126, "count": 3, "type": "VEC3"} for start in (0, 36)],
+        "bufferViews": [{"buffer": 0, "byteLength": 72}], "buffers": [{"byteLength": 72, "uri": "paint.bin"}]}))
+    (tmp_path / "paint.bin").write_bytes(data)
+    assert render(tmp_path, "ml.model { file = 'paint.gltf' }")[8, 8] == pytest.approx([1, 0.5, 0])
+
+
+def test_a_cropped_multilayer_exr_shows_its_picture_in_its_frame(tmp_path):
+    names = [f"Layer.{layer}.{channel}" for layer in ("AO", "Combined") for channel in "BGR"]
+    (tmp_path / "crop.exr").write_bytes(exr(names, (1, 0, 1, 0), (0, 0, 2, 0), struct.pack("<6f", 9, 9, 9, 3, 2, 1)))
+    moonlit("run", write(tmp_path / "save.lua", "ml.image 'crop.exr':save 'crop.npy'"), "-o", tmp_path)
+    assert np.load(tmp_path / "crop.npy").tolist() == [[[0, 0, 0], [1, 2, 3], [0, 0, 0]]]
+
+
+def test_two_files_of_one_name_lead_on_to_the_preset(tmp_path):
+    write(tmp_path / "materials/gold.json5", "{ extends: 'gold', opacity: 0.5 }")
+    write(tmp_path / "gold.json5", "{ extends: 'gold', emission: 0.25 }")
+    script = write(tmp_path / "a.lua", "local gold = ml.material 'gold' print(gold.opacity, gold.emission.r, gold.shininess)")
+    assert moonlit("run", script).stdout.split() == ["0.5", "0.25", "51.2"]
 
 
 def test_an_mtl_colours_its_model(tmp_path):

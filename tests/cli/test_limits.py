@@ -5,7 +5,7 @@ import zlib
 import pytest
 from PIL import Image
 
-from harness import moonlit, write
+from harness import exr, moonlit, write
 
 
 def run(folder, code, *options, status=0):
@@ -89,17 +89,8 @@ def png_header(width, height):
             + chunk(b"IDAT", zlib.compress(bytes(16))) + chunk(b"IEND", b""))
 
 
-def exr_header(width, height):
-    def attribute(name, kind, data):
-        return f"{name}\0{kind}\0".encode() + struct.pack("<I", len(data)) + data
-    window = struct.pack("<4i", 0, 0, width - 1, height - 1)
-    return (b"\x76\x2f\x31\x01\2\0\0\0" + attribute("channels", "chlist", b"Y\0" + struct.pack("<4i", 2, 0, 1, 1) + b"\0")
-            + attribute("compression", "compression", b"\0") + attribute("dataWindow", "box2i", window)
-            + attribute("displayWindow", "box2i", window) + b"\0" + bytes(8 * height))
-
-
 HEADERS = {
-    "exr": exr_header(20000, 20000),
+    "exr": exr(["Y"], (0, 0, 19999, 19999), (0, 0, 19999, 19999), b""),
     "jpg": b"\xff\xd8\xff\xc0" + struct.pack(">HBHHB3B", 11, 8, 20000, 20000, 1, 1, 0x11, 0) + bytes(64),
     "png": png_header(20000, 20000),
     "tga": struct.pack("<BBB5x4HBB", 0, 0, 2, 0, 0, 20000, 20000, 24, 0) + bytes(64),

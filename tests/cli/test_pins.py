@@ -50,10 +50,15 @@ def lamp_model(tmp_path):
 
 
 def test_fit_scales_a_models_lamp_unless_it_is_pinned(lamp_model):
-    script = ('local model = ml.model { file = "lamp.gltf", lights = true, fit = 1 } print(model:find "bulb".intensity)\n'
-              'model.fit = 2 print(model:find "bulb".intensity)')
+    script = ('local model = ml.model { file = "lamp.gltf", lights = true, fit = 1 } print(ml.find "light#1".intensity)\n'
+              'model.fit = 2 print(ml.find "light#1".intensity)')
     assert numbers(lamp_model, script) == pytest.approx([1, 4])
     assert numbers(lamp_model, script, "bulb.intensity=50") == [50, 50]
+
+
+def test_a_pinned_position_moves_a_models_lamp_once(lamp_model):
+    script = 'ml.model { file = "lamp.gltf", lights = true } print(ml.find "bulb".position, ml.find "light#1".position)'
+    assert numbers(lamp_model, script, "bulb.position=0,0,3") == [0, 0, 3, 0, 0, 0]
 
 
 def test_switching_a_models_lamps_keeps_the_scripts_edits(lamp_model):
@@ -61,7 +66,7 @@ def test_switching_a_models_lamps_keeps_the_scripts_edits(lamp_model):
                 local shade = model:find "shade"
                 local own = ml.point_light { parent = shade, intensity = 7 }
                 shade.position.y, model.lights = 3, true
-                print(model:find "bulb".intensity)
+                print(ml.find "light#2".intensity)
                 model.lights, model.fit = false, 2
                 print(model:find "shade".position.y, own.intensity, ml.find "light#2" and 1 or 0)"""
     assert numbers(lamp_model, script) == pytest.approx([1, 3, 7, 0])

@@ -8,7 +8,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Csv csv;
   Error error;
   if (!csv_parse(text->str, &arena, &csv, &error)) return 0;
-  for (Value *row = csv.rows.items; row < csv.rows.items + csv.rows.count; row++) {
+  for (size_t r = 0; r < csv.rows.count; r++) {
+    Value *row = &csv.rows.items[r];
     g_assert(row->count && row->count <= csv.header.count);
     for (size_t i = 0; i < row->count; i++) csv_convert(&csv, &row->items[i], &error);
   }

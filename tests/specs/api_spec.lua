@@ -24,7 +24,11 @@ end)
 
 test("framing the scene leaves out hidden children", function()
   ml.sphere()
-  ml.sphere { parent = ml.group(), position = { 100, 0, 0 }, visible = false }
+  local group = ml.group()
+  ml.sphere { parent = group }
+  ml.sphere { parent = group, position = { 100, 0, 0 }, visible = false }
+  ml.camera():frame(group)
+  near(ml.camera().target, 0)
   ml.camera():frame()
   near(ml.camera().target, 0)
 end)
