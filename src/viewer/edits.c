@@ -1,7 +1,9 @@
 // An edit is a pin, so it survives reloads, and --set can say it. Undo puts the earlier pins back and runs the
 // script again.
+#include "base/file.h"
 #include "base/json5.h"
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/value_text.h"
 #include "viewer/engine_state.h"
 
@@ -34,9 +36,11 @@ bool edits_touch_thing(const Engine *engine, const Thing *thing) {
 static void note_baseline(Engine *engine, const Thing *thing) {
   const char *path = thing->type == &material_type ? ((const Material *)thing)->path : NULL;
   Error unreadable;  // saving will say so
-  if (path && !edits_touch_thing(engine, thing))
-    g_hash_table_insert(engine->baselines, g_strdup(path),
-                        json5_read_file(path, LIMIT_MATERIAL_BYTES, &unreadable));
+  if (!path) return;
+  EACH (Material, sharer, engine_scene(engine)->materials) {
+    if (g_strcmp0(sharer->path, path) == 0 && edits_touch_thing(engine, &sharer->thing)) return;
+  }
+  g_hash_table_insert(engine->baselines, g_strdup(path), json5_read_file(path, LIMIT_MATERIAL_BYTES, &unreadable));
 }
 
 // Of two twins or aims, the one edited last holds.
@@ -102,6 +106,11 @@ void edits_begin_gesture(Engine *engine, unsigned gesture) {
 
 void edits_set(Engine *engine, const char *name, const char *text, unsigned gesture) {
   guint depth = engine->undo->len;
+  // Pins name files from the working folder, but people think from the script's.
+  g_autofree char *beside = path_beside(engine_scene(engine)->script, text);
+  if (path_extension(text)[0] && !param_find(engine_scene(engine), name, NULL) && !file_exists(text) &&
+      file_exists(beside))
+    text = beside;
   edits_begin_gesture(engine, gesture);
   if (edits_pin(engine, engine->edits, name, text)) {
     pins_remove(engine->camera, name);

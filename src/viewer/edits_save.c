@@ -13,8 +13,13 @@ static void make_paths_relative(Value *value, const char *file, Arena *arena) {
   g_autofree char *absolute = g_canonicalize_filename(file, NULL);
   g_autofree char *folder = g_path_get_dirname(absolute);
   Value *path = value->kind == VALUE_TABLE ? (Value *)value_get(value, "file") : value;
-  if (path && path->kind == VALUE_STRING && folder[1] && path_is_within(path->string, folder))
-    *path = value_keyed(path->key, value_string(arena_string(arena, path->string + strlen(folder) + 1)));
+  if (!path || path->kind != VALUE_STRING) return;
+  g_autoptr(GString) relative = g_string_new("");
+  for (; folder[0] && !path_is_within(path->string, folder); g_string_append(relative, "../"))
+    *strrchr(folder, '/') = '\0';
+  if (strlen(folder) > 1)
+    *path = value_keyed(path->key, value_string(arena_string(
+                                       arena, g_string_append(relative, path->string + strlen(folder) + 1)->str)));
 }
 
 static void put_field(const Material *material, int row, const char *file, Arena *arena, Value *changes) {
@@ -89,7 +94,8 @@ static bool save(Engine *engine, const Material *material, bool as_local_copy, E
   const Document *baseline = as_local_copy ? NULL : g_hash_table_lookup(engine->baselines, from);
   bool saved = material_file_save(from, to, &changes, baseline ? &baseline->root : NULL, error);
   Error unreadable;
-  g_hash_table_insert(engine->baselines, g_strdup(from), json5_read_file(from, LIMIT_MATERIAL_BYTES, &unreadable));
+  Document *seen = json5_read_file(from, LIMIT_MATERIAL_BYTES, &unreadable);
+  if (seen) g_hash_table_insert(engine->baselines, g_strdup(from), seen);
   if (!saved) return false;
   for (guint i = 0; i < pin_names->len; i++) pins_remove(engine->edits, pin_names->pdata[i]);
   if (as_local_copy && engine->session->subject.kind == SUBJECT_MATERIAL) {

@@ -88,6 +88,7 @@ void engine_halt(Engine *engine, const Error *error) {
 
 static void take_moved_params(Engine *engine) {
   Pins *moved = engine->session->moved_params;
+  if (moved->len) edits_begin_gesture(engine, G_MAXUINT);  // a run of them is undone as one
   for (guint i = 0; i < moved->len; i++)
     pins_set(engine->edits, ((Pin *)moved->pdata[i])->name, ((Pin *)moved->pdata[i])->text)->lenient = true;
   engine->needs_load |= moved->len > 0;
@@ -102,15 +103,25 @@ void engine_update(Engine *engine, double step) {
   engine->lua_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
 }
 
+// Once more, if edits turn out to belong at other addresses.
+static bool run_script(Engine *engine, Error *error) {
+  g_autoptr(GArray) marks = edits_mark(engine);
+  g_autoptr(GPtrArray) pins = edits_all_pins(engine);
+  if (!session_load(engine->session, pins, error)) return false;
+  g_hash_table_remove_all(engine->unedited);
+  if (!edits_follow(engine, marks)) return true;
+  g_autoptr(GPtrArray) followed = edits_all_pins(engine);
+  return session_load(engine->session, followed, error);
+}
+
 // The first run steps to --time as a render would. Later ones keep the clock.
 void engine_load(Engine *engine) {
   if (!engine->needs_load) return;
-  g_autoptr(GPtrArray) pins = edits_all_pins(engine);
   bool is_first = !engine_scene(engine);
   Error error;
   engine->needs_load = false;
   engine->changed_roles = 0;
-  if (!session_load(engine->session, pins, &error)) {
+  if (!run_script(engine, &error)) {
     engine->needs_load = engine->changed_roles != 0;
     if (!engine->needs_load) report(engine, &engine->load_error, &error);
     return;
@@ -252,23 +263,26 @@ static GPtrArray *stack_of_pins(void) { return g_ptr_array_new_with_free_func((G
 
 Engine *engine_start(const Options *options, void (*wake)(void), Error *error) {
   Engine *engine = g_new(Engine, 1);
-  *engine = (Engine){g_async_queue_new_full(order_free),
-                     g_async_queue_new_full(reply_free),
-                     wake,
-                     .options = options,
-                     .scene_word = g_strdup(options_operand(options, 0)),
-                     .held_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                     .given = pins_copy(options->pins),
-                     .edits = pins_new(),
-                     .camera = pins_new(),
-                     .undo = stack_of_pins(),
-                     .redo = stack_of_pins(),
-                     .baselines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, resource_unref),
-                     .time = options->time,
-                     .needs_load = true,
-                     .pixel_scale = 1,
-                     .drafts = true,
-                     .resolution = 1};
+  *engine = (Engine){
+      g_async_queue_new_full(order_free),
+      g_async_queue_new_full(reply_free),
+      wake,
+      .options = options,
+      .scene_word = g_strdup(options_operand(options, 0)),
+      .held_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+      .given = pins_copy(options->pins),
+      .edits = pins_new(),
+      .camera = pins_new(),
+      .undo = stack_of_pins(),
+      .redo = stack_of_pins(),
+      .baselines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, resource_unref),
+      .script_lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
+      .unedited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+      .time = options->time,
+      .needs_load = true,
+      .pixel_scale = 1,
+      .drafts = true,
+      .resolution = 1};
   engine->thread = g_thread_new("engine", run, engine);
   g_mutex_lock(&engine->lock);
   while (!engine->started) g_cond_wait(&engine->changed, &engine->lock);
@@ -287,8 +301,8 @@ static void engine_free(Engine *engine) {
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) g_ptr_array_unref(lists[i]);
   char *texts[] = {engine->scene_word, engine->selection, engine->findings, engine->probe, engine->unsaved};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) g_free(texts[i]);
-  g_hash_table_unref(engine->held_keys);
-  g_hash_table_unref(engine->baselines);
+  GHashTable *tables[] = {engine->held_keys, engine->baselines, engine->script_lines, engine->unedited};
+  for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) g_hash_table_unref(tables[i]);
   g_strfreev(engine->thumbnail_names);
   resource_unref(engine->snapshot);
   resource_unref(engine->picture);

@@ -57,10 +57,21 @@ static void press_key(Engine *engine, const Order *order) {
     engine_touch(engine);
 }
 
+// It has its own value again, so the script and the prompt get it back.
+static void release_setting(Engine *engine, const char *name, const Field *field) {
+  pins_remove(engine->edits, name);
+  pins_remove(engine_scene(engine)->pins, name);
+  engine_scene(engine)->settings->thing.pinned &= ~field_mask(&settings_type, field);
+}
+
 static void cycle_setting(Engine *engine, const Order *order) {
   g_auto(Arena) arena = {0};
   const Field *field = type_find_field(&settings_type, order->name);
   Value value = thing_get(&engine_scene(engine)->settings->thing, field, &arena);
+  g_autofree char *name = g_strconcat("settings.", order->name, NULL);
+  if (!pins_find(engine_scene(engine)->pins, name))
+    g_hash_table_insert(engine->unedited, g_strdup(name),
+                        value.kind == VALUE_NIL ? g_strdup("none") : value_to_text(&value, NOTATION_OPTION));
   if (field->type == &field_choice) {
     int count = (int)g_strv_length((char **)field->choices),
         at = choice_index(field->choices, value.kind == VALUE_NIL ? "none" : value.string);
@@ -68,9 +79,9 @@ static void cycle_setting(Engine *engine, const Order *order) {
   } else {
     value = value.kind == VALUE_BOOL ? value_bool(!value.boolean) : value_number(value.number + order->x);
   }
-  g_autofree char *name = g_strconcat("settings.", order->name, NULL);
   g_autofree char *text = value_to_text(&value, NOTATION_OPTION);
   edits_set(engine, name, text, order->gesture);
+  if (g_strcmp0(g_hash_table_lookup(engine->unedited, name), text) == 0) release_setting(engine, name, field);
   engine_notice(engine, "%s: %s", order->name, text);
 }
 
@@ -93,6 +104,7 @@ static void set_time(Engine *engine, double time, bool pauses) {
   double step = greater(time - engine->time, 0);
   engine->time = greater(time, 0);
   engine->paused |= pauses;
+  engine->needs_load |= !pauses && time == 0;  // a script that adds up dt has to start again
   engine_touch(engine);
   engine_update(engine, step);
 }

@@ -29,7 +29,9 @@ struct Engine {
   Pins *camera;            // where the user has moved it
   GPtrArray *undo, *redo;  // of Pins
   unsigned gesture;
-  GHashTable *baselines;  // from a material's file to its Document when the editing began
+  GHashTable *baselines;     // from a material's file to its Document when the editing began
+  GHashTable *script_lines;  // from a script's path to a GPtrArray of its lines, as the scene was made from them
+  GHashTable *unedited;      // from a setting that a key has changed in this run to the text of its own value
 
   double time;
   gint64 clock;         // when the time last moved
@@ -104,6 +106,9 @@ void edits_step(Engine *engine, GPtrArray *from, GPtrArray *to);
 // Its name if no other thing has that, else its address. The caller frees it.
 char *edits_name_for(const Scene *scene, const Thing *thing);
 bool edits_touch_thing(const Engine *engine, const Thing *thing);
+// Before a run, notes what the numbered things are. After it, readdresses their edits, and says whether any moved.
+GArray *edits_mark(const Engine *engine);
+bool edits_follow(Engine *engine, const GArray *marks);
 void edits_save_material(Engine *engine, bool as_local_copy);
 // The caller frees these.
 char *edits_as_lua(const Engine *engine);

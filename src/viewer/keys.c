@@ -71,6 +71,7 @@ static void open_console(Window *window) {
 }
 
 static void escape(Window *window) {
+  if (ui_close_popups()) return;
   glfwSetWindowShouldClose(window->handle, !window->shows_help);
   window->shows_help = false;
 }
@@ -92,6 +93,7 @@ static const KeyBinding bindings[] = {
     {"x", 0, "X", "Wireframe", {ORDER_CYCLE, "wireframe"}},
     {"-", 0, "-  =", "Half a stop darker or brighter", {ORDER_CYCLE, "exposure", .x = -0.5}},
     {"=", 0, .order = {ORDER_CYCLE, "exposure", .x = 0.5}},
+    {"=", GLFW_MOD_SHIFT, .order = {ORDER_CYCLE, "exposure", .x = 0.5}},
     {"+", 0, .order = {ORDER_CYCLE, "exposure", .x = 0.5}},
     {"space", 0, "Space", "Pause or play", {ORDER_PAUSE}},
     {",", 0, ",  .", "A frame back or on", {ORDER_SHIFT_TIME, .y = -1}},

@@ -167,7 +167,7 @@ void panel_draw(Window *window) {
                        {"Stats", draw_stats_tab}};
   ui_begin_panel("panel", (UiPoint){window->view.x, 0}, (UiPoint){window->size.x - window->view.x, window->size.y},
                  (UiPoint){0, 0}, 0x16181eff);
-  if (ui_mouse().pressed || ui_is_typing()) window_new_gesture(window);
+  if (ui_mouse().pressed) window_new_gesture(window);
   if (window->snapshot) draw_transport(window);
   if (window->snapshot && ui_begin_tabs("tabs")) {
     for (Tab tab = 0; tab < TAB_COUNT; tab++) {

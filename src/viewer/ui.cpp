@@ -3,6 +3,9 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
+#include <imgui_internal.h>
+#include <cstdio>
+#include <string>
 
 #include <cstring>
 #include <deque>
@@ -126,6 +129,12 @@ void ui_end_frame(void) {
 
 float ui_em(void) { return ImGui::GetFontSize(); }
 bool ui_is_typing(void) { return ImGui::GetIO().WantTextInput; }
+
+bool ui_close_popups(void) {
+  if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return false;
+  ImGui::ClosePopupToLevel(0, true);
+  return true;
+}
 
 UiMouse ui_mouse(void) {
   const ImGuiIO &io = ImGui::GetIO();
@@ -274,10 +283,21 @@ int ui_combo(const char *current, const char *const *choices) {
   return chosen;
 }
 
+// The caller fills `text` anew in each frame, so what was typed is kept here until the field is left.
+static bool edit_field(char *text, size_t size, const char *hint) {
+  static std::string typed;
+  std::string before = text;
+  if (ImGui::InputTextWithHint("##input", hint, text, size, ImGuiInputTextFlags_AutoSelectAll)) typed = text;
+  if (!ImGui::IsItemDeactivatedAfterEdit() || typed == before) return false;
+  std::snprintf(text, size, "%s", typed.c_str());
+  return true;
+}
+
 bool ui_input(char *text, size_t size, const char *hint, bool keeps_focus) {
+  if (!keeps_focus) return edit_field(text, size, hint);
   bool entered = ImGui::InputTextWithHint("##input", hint, text, size,
                                           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  if (entered && keeps_focus) ImGui::SetKeyboardFocusHere(-1);
+  if (entered) ImGui::SetKeyboardFocusHere(-1);
   return entered;
 }
 

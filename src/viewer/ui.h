@@ -47,6 +47,8 @@ void ui_begin_frame(GLFWwindow *window);
 void ui_end_frame(void);
 float ui_em(void);
 bool ui_is_typing(void);
+// False if none was open.
+bool ui_close_popups(void);
 UiMouse ui_mouse(void);
 
 // A fixed window. With a height of 0 it fits its content; `pivot` says which of its points is at `place`.

@@ -176,6 +176,45 @@ static void a_save_ends_a_callback_that_renders_for_ever(void **state) {
   EVENTUALLY(rig, channel(now, 0) == 102 && !now->error);
 }
 
+static void edits_follow_a_thing_whose_number_changes(void **state) {
+  Rig *rig = *state;
+  static const char aside[] = "ml.box { position = { 50, 0, 0 }, material = 'paint' }\n",
+                    wall[] = "ml.box { size = 2, material = 'paint' }\n",
+                    rest[] =
+                        "ml.settings { encoding = 'none' } ml.directional_light { direction = { 0, 0, -1 } }\n";
+  save("scene.lua", "%s%s%s", rest, wall, aside);
+  EVENTUALLY(rig, now->tree->len == 6);
+  engine_send(rig->engine, (Order){ORDER_EDIT, "material#1.diffuse", "0.4"});
+  EVENTUALLY(rig, channel(now, 0) == 102);
+  save("scene.lua", "%s%s%s%s", rest, aside, wall, aside);
+  EVENTUALLY(rig, now->tree->len == 7 && channel(now, 0) == 102 && now->edits == 1);
+  save("scene.lua", "%sml.box { size = 2, material = { shading = 'lambert', diffuse = 0.6 } }", rest);
+  EVENTUALLY(rig, channel(now, 0) == 153 && now->edits == 0);
+}
+
+static void a_failed_save_does_not_forget_what_the_file_said(void **state) {
+  Rig *rig = *state;
+  engine_send(rig->engine, (Order){ORDER_SELECT, "wall"});
+  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "0.4"});
+  EVENTUALLY(rig, channel(now, 0) == 102);
+  static const char *const outside[] = {"{ diffuse: ", "{ shading: 'lambert', diffuse: 0.6 }"};
+  for (int i = 0; i < 2; i++) {
+    save("paint.json5", "%s", outside[i]);
+    engine_send(rig->engine, (Order){ORDER_SAVE});
+    g_autofree char *notice = next_reply(rig, REPLY_NOTICE);
+    assert_non_null(strstr(notice, i ? "changed in the file too" : "paint.json5:1"));
+  }
+}
+
+static void a_key_that_is_toggled_back_leaves_no_edit(void **state) {
+  Rig *rig = *state;
+  engine_send(rig->engine, (Order){ORDER_CYCLE, "exposure", .x = 1});
+  EVENTUALLY(rig, channel(now, 0) == 102 && now->edits == 1);
+  engine_send(rig->engine, (Order){ORDER_CYCLE, "exposure", .x = -1});
+  engine_send(rig->engine, (Order){ORDER_EVALUATE, .text = "ml.settings { exposure = 2 }"});
+  EVENTUALLY(rig, channel(now, 0) == 204 && now->edits == 0);
+}
+
 static void dropped_files_are_used(void **state) {
   Rig *rig = *state;
   save("red.json5", "{ shading: 'unlit', base_color: [1, 0, 0] }");
@@ -243,6 +282,9 @@ int main(void) {
                                      WITH_ENGINE(saving_a_physical_field_keeps_a_classic_material_classic),
                                      WITH_ENGINE(an_edit_that_no_longer_fits_is_dropped_alone),
                                      WITH_ENGINE(a_save_ends_a_callback_that_renders_for_ever),
+                                     WITH_ENGINE(edits_follow_a_thing_whose_number_changes),
+                                     WITH_ENGINE(a_failed_save_does_not_forget_what_the_file_said),
+                                     WITH_ENGINE(a_key_that_is_toggled_back_leaves_no_edit),
                                      WITH_ENGINE(dropped_files_are_used),
                                      WITH_ENGINE(a_still_scene_draws_nothing),
                                      cmocka_unit_test(a_thousand_reloads_leave_nothing_behind)};
