@@ -4,9 +4,8 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 #include <imgui_internal.h>
-#include <cstdio>
-#include <string>
 
+#include <cstdio>
 #include <cstring>
 #include <deque>
 #include <string>
