@@ -181,7 +181,6 @@ static void loop(Window *window) {
   int pixels[2];
   gint64 opened = g_get_monotonic_time();
   measure(window, pixels);
-  catch_interrupts();  // so that Ctrl-C closes the window as Escape does
   while (!glfwWindowShouldClose(window->handle) && !progress_interrupted()) {
     bool flying = keys_fly(window);
     glfwWaitEventsTimeout(window->frames_due && window->has_its_size ? 0.001
@@ -211,6 +210,7 @@ static bool run_window(const Options *options, Error *error) {
   g_autoptr(GArray) thumbnails = g_array_new(false, false, sizeof(Thumbnail));
   g_array_set_clear_func(thumbnails, thumbnail_clear);
   Window window = {.shows_panel = true, .wanted_tab = TAB_COUNT, .console = console, .thumbnails = thumbnails};
+  catch_interrupts();  // so that Ctrl-C closes the window as Escape does
   window.engine = engine_start(options, glfwPostEmptyEvent, error);
   if (!window.engine) return false;
   bool opened = text_load_font(error) && open_window(&window, error);
