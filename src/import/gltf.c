@@ -106,7 +106,12 @@ static GBytes *view_bytes(const Gltf *gltf, const Value *index) {
                gltf_number(view, "byteLength", 0));
 }
 
-// Assimp allocates whatever count an accessor claims, and reads any UVs as floats.
+static bool has_data(const Gltf *gltf, const Value *owner) {
+  g_autoptr(GBytes) bytes = view_bytes(gltf, value_get(owner, "bufferView"));
+  return bytes != NULL;
+}
+
+// Assimp allocates whatever count an accessor claims, reads any UVs as floats, and takes sparse data on trust.
 static bool check_accessors(const Gltf *gltf, Error *error) {
   Value accessors = list_in(gltf, "accessors");
   for (size_t i = 0; i < accessors.count; i++) {
@@ -119,6 +124,9 @@ static bool check_accessors(const Gltf *gltf, Error *error) {
         gltf_number(&accessors.items[i], "componentType", 0) != COMPONENT_FLOAT)
       return fail(error,
                   "accessor %zu holds UVs as integers, which is not supported; export it without quantization", i);
+    const Value *sparse = value_get(&accessors.items[i], "sparse");
+    if (sparse && !(has_data(gltf, value_get(sparse, "indices")) && has_data(gltf, value_get(sparse, "values"))))
+      return fail(error, "accessor %zu is sparse, but lacks its indices or its values", i);
     if (count > room)
       return fail(error, "accessor %zu claims %.0f elements, more than its data can hold", i, count);
   }

@@ -96,6 +96,13 @@ def test_gltf_colours_without_alpha_are_opaque(tmp_path):
     assert render(tmp_path, "ml.model { file = 'paint.gltf' }")[8, 8] == pytest.approx([1, 0.5, 0])
 
 
+@pytest.mark.parametrize("accessor, cause", [({"type": "VEC3", "componentType": 5126, "sparse": {"count": 1}}, "sparse"),
+                                             ({"type": "VEC2", "componentType": 5123, "normalized": True}, "UVs as integers")])
+def test_an_accessor_that_would_be_misread_is_refused(tmp_path, accessor, cause):
+    model = write(tmp_path / "a.gltf", json.dumps({"asset": {"version": "2.0"}, "accessors": [{"count": 3, **accessor}]}))
+    assert cause in moonlit("render", model, "-o", tmp_path / "a.png", status=1).stderr
+
+
 def test_a_cropped_multilayer_exr_shows_its_picture_in_its_frame(tmp_path):
     names = [f"Layer.{layer}.{channel}" for layer in ("AO", "Combined") for channel in "BGR"]
     (tmp_path / "crop.exr").write_bytes(exr(names, (1, 0, 1, 0), (0, 0, 2, 0), struct.pack("<6f", 9, 9, 9, 3, 2, 1)))
