@@ -84,6 +84,10 @@ void material_rebase(Material *material, const Material *fresh);
 
 static inline bool shading_is_physical(Shading shading) { return shading >= SHADING_COOK_TORRANCE; }
 static inline bool map_role_is_color(MapRole role) { return role <= MAP_EMISSION; }
+// The file that a material came from; NULL for one without, and for any other thing.
+static inline const char *material_path_of(const Thing *thing) {
+  return thing->type == &material_type ? ((const Material *)thing)->path : NULL;
+}
 // For a material that is made with these fields, and names none.
 Shading shading_inferred(FieldMask given);
 bool material_blends(const Material *material);

@@ -59,16 +59,17 @@ static Vec3 *smooth_normals(const Mesh *mesh) {
   return sums;
 }
 
-bool mesh_normals_cancel(const Mesh *mesh) {
-  g_autofree Vec3 *smooth = smooth_normals(mesh);
-  for (size_t i = 0; i < mesh->index_count; i++)
-    if (v3_length(smooth[mesh->indices[i]]) < 1e-6 * corner_angle(mesh, i) &&
-        v3_length(mesh_face_normal(mesh, i)) > 0)
+// No angle exceeds π, so most corners are settled without working theirs out.
+static bool normals_cancel(const Mesh *mesh, const Vec3 *smooth) {
+  for (size_t i = 0; i < mesh->index_count; i++) {
+    double length = v3_length(smooth[mesh->indices[i]]);
+    if (length < 1e-6 * M_PI && length < 1e-6 * corner_angle(mesh, i) && v3_length(mesh_face_normal(mesh, i)) > 0)
       return true;
+  }
   return false;
 }
 
-void mesh_finish(Mesh *mesh) {
+bool mesh_finish(Mesh *mesh) {
   g_autofree Vec3 *smooth = NULL;
   mesh_add_attribute(mesh, ATTRIBUTE_NORMAL);
   mesh->bytes = mesh->index_count * sizeof *mesh->indices;
@@ -84,6 +85,7 @@ void mesh_finish(Mesh *mesh) {
     }
     v3_store(v3_normalize(normal), mesh_at(mesh, ATTRIBUTE_NORMAL, v));
   }
+  return !smooth || !normals_cancel(mesh, smooth);
 }
 
 // A mesh whose vertex i is the original's vertex from[i]. Its indices are left to fill.

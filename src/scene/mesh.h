@@ -34,10 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mesh, resource_unref)
 // Has zeroed indices and positions. Fill them, add other attributes, then call mesh_finish.
 Mesh *mesh_new(size_t vertex_count, size_t index_count);
 float *mesh_add_attribute(Mesh *mesh, Attribute attribute);
-// Finds the bounds, and gives smooth normals to vertices that have none.
-void mesh_finish(Mesh *mesh);
-// Whether some triangle's neighbours face the other way, as where each is listed in both windings.
-bool mesh_normals_cancel(const Mesh *mesh);
+// Finds the bounds, and gives smooth normals to vertices that have none. False if some of those cancel out, as
+// where each triangle is listed in both windings.
+bool mesh_finish(Mesh *mesh);
 // Of all finished meshes together.
 size_t mesh_bytes_in_use(void);
 

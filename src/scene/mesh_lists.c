@@ -103,11 +103,9 @@ Mesh *mesh_from_lists(const Object *object) {
   fill(mesh, ATTRIBUTE_NORMAL, object->normals, v3_all(0));
   fill(mesh, ATTRIBUTE_UV, object->uvs, v3_all(0));
   fill(mesh, ATTRIBUTE_COLOR, object->colors, v3_all(0));
-  if (!object->normals && mesh_normals_cancel(mesh)) {
-    g_autoptr(Mesh) shared_corners = mesh;
-    mesh_add_attribute(shared_corners, ATTRIBUTE_NORMAL);
-    mesh = mesh_faceted(shared_corners);
-  }
-  mesh_finish(mesh);
-  return mesh;
+  if (mesh_finish(mesh) || object->normals) return mesh;
+  Mesh *faceted = mesh_faceted(mesh);
+  resource_unref(mesh);
+  mesh_finish(faceted);
+  return faceted;
 }

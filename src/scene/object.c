@@ -180,8 +180,6 @@ static Bounds bounds_under(const Node *node, bool only_shown) {
 
 Bounds node_bounds(const Node *node) { return bounds_under(node, false); }
 
-Bounds node_visible_bounds(const Node *node) { return bounds_under(node, true); }
-
 Bounds node_bounds_to_frame(const Node *node) { return bounds_under(node, is_shown(node)); }
 
 Vec3 object_rotation_towards(const Object *object, Vec3 point) {

@@ -74,7 +74,6 @@ Affine object_mesh_transform(const Object *object);
 Material *object_material(const Object *object);
 // Of the node's own triangles and its descendants', in the world.
 Bounds node_bounds(const Node *node);
-Bounds node_visible_bounds(const Node *node);
 // What shows of it; all of it, if it is itself hidden.
 Bounds node_bounds_to_frame(const Node *node);
 // From its mesh's space to the world.

@@ -118,7 +118,7 @@ uint64_t scene_fingerprint(const Scene *scene) {
 Bounds scene_bounds(const Scene *scene) {
   Bounds bounds = bounds_empty();
   EACH (Node, node, scene->objects) {
-    if (!node->parent) bounds = bounds_union(bounds, node_visible_bounds(node));
+    if (!node->parent && node->visible) bounds = bounds_union(bounds, node_bounds_to_frame(node));
   }
   return bounds;
 }

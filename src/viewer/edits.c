@@ -34,7 +34,7 @@ bool edits_touch_thing(const Engine *engine, const Thing *thing) {
 }
 
 static void note_baseline(Engine *engine, const Thing *thing) {
-  const char *path = thing->type == &material_type ? ((const Material *)thing)->path : NULL;
+  const char *path = material_path_of(thing);
   Error unreadable;  // saving will say so
   if (!path) return;
   EACH (Material, sharer, engine_scene(engine)->materials) {

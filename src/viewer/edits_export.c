@@ -30,8 +30,9 @@ static void append_assignment(GString *out, const Pin *pin, const Thing *thing, 
     g_string_append_printf(out, "ml.find(\"object#%d\").material", pinned_material_owner(address));
   } else if (thing->number) {
     append_lua(out, "ml.find(", value_string(arena_text(arena, pin->name, owner_length)), ")");
+  } else {
+    g_string_append_printf(out, "ml.%s()", thing->type->name);
   }
-  if (!thing->number) g_string_append_printf(out, "ml.%s()", thing->type->name);
   g_string_append_printf(out, ".%s%s%s", field->name, detail[0] ? "." : "", detail);
   // A script would look for the file from its own folder.
   g_autofree char *text = field->type->names_files && file_exists(pin->text)

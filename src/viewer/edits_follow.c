@@ -21,10 +21,6 @@ static void mark_clear(void *item) {
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) g_free(texts[i]);
 }
 
-static const char *path_of(const Thing *thing) {
-  return thing->type == &material_type ? ((const Material *)thing)->path : NULL;
-}
-
 static const char *source_of(const Engine *engine, const Thing *thing) {
   const GPtrArray *lines = thing->file ? g_hash_table_lookup(engine->script_lines, thing->file) : NULL;
   return lines && thing->line > 0 && thing->line <= (int)lines->len ? lines->pdata[thing->line - 1] : "";
@@ -32,7 +28,7 @@ static const char *source_of(const Engine *engine, const Thing *thing) {
 
 static bool is_like(const Thing *thing, const Mark *mark) {
   return thing->type == mark->type && !g_strcmp0(thing_name(thing), mark->name) &&
-         !g_strcmp0(path_of(thing), mark->path);
+         !g_strcmp0(material_path_of(thing), mark->path);
 }
 
 static void add_mark(const Engine *engine, GArray *marks, const char *pin_name) {
@@ -41,8 +37,8 @@ static void add_mark(const Engine *engine, GArray *marks, const char *pin_name) 
     if (g_str_equal(g_array_index(marks, Mark, i).address, address)) return;
   const Thing *thing = address ? scene_find_thing(engine_scene(engine), address) : NULL;
   if (!thing) return;
-  Mark mark = {g_steal_pointer(&address), thing->type, g_strdup(thing_name(thing)), g_strdup(path_of(thing)),
-               g_strdup(source_of(engine, thing))};
+  Mark mark = {g_steal_pointer(&address), thing->type, g_strdup(thing_name(thing)),
+               g_strdup(material_path_of(thing)), g_strdup(source_of(engine, thing))};
   g_autoptr(GPtrArray) things = scene_things(engine_scene(engine));
   for (guint i = 0; i < things->len; i++) {
     const Thing *other = things->pdata[i];

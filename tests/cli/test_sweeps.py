@@ -7,13 +7,12 @@ import resource
 import shlex
 import signal
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from harness import MOONLIT, moonlit, wait_for, write
+from harness import MOONLIT, measures_memory, moonlit, wait_for, write
 
 # Random numbers and a global would show anything that one cell left to the next.
 SCENE = """
@@ -216,7 +215,7 @@ def test_photometric_stereo_recovers_the_normals_from_the_files_alone(tmp_path):
     assert max(angles) < 1
 
 
-@pytest.mark.skipif(b"__asan_init" in Path(MOONLIT).read_bytes(), reason="the sanitizer holds on to freed memory")
+@measures_memory
 def test_memory_stays_flat_over_ten_thousand_cells(folder):
     """Each cell makes a texture and a mesh, and measures the process itself. Two kilobytes lost in each would break the bound."""
     write(folder / "scene.lua", """

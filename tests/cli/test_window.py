@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import ImageGrab
 
-from harness import MOONLIT, wait_for, write
+from harness import MOONLIT, measures_memory, wait_for, write
 
 # The window fills this screen: a view of 480 pixels, and the panel's 380.
 SCREEN = "860x700x24"
@@ -176,7 +176,7 @@ def test_a_saved_material_changes_in_place_without_running_the_script_again(wind
     assert window.log().count("the script ran") == 1
 
 
-@pytest.mark.skipif(b"__asan_init" in Path(MOONLIT).read_bytes(), reason="the sanitizer holds on to freed memory")
+@measures_memory
 def test_a_thousand_reloads_keep_memory_flat(window):
     """Each load makes a mesh and a texture. A software driver keeps its objects in the process, so they count too."""
     def script(n):
