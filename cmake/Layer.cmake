@@ -2,7 +2,7 @@
 # include of a layer that is not among its USES fails to compile. ALONE names libraries that it does not pass on.
 function(add_layer name)
   cmake_parse_arguments(layer "" "" "USES;ALONE" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.c src/${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.c src/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   set(headers ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${headers})

@@ -50,7 +50,9 @@ struct Field {
   const char *unit;
   const char *const *choices;  // NULL-terminated
   const char *alias;
-  unsigned kinds;  // bits of the kinds of thing that have it; 0 for all that share the table
+  unsigned kinds;     // bits of the kinds of thing that have it; 0 for all that share the table
+  const char *group;  // the panel folds fields of one group away until one of them is set
+  unsigned marks;     // how a renderer uses it; see scene/marks.h
 };
 
 // The start of a row: the field is named as its member is.

@@ -5,7 +5,7 @@
 #include "base/suggest.h"
 #include "base/value_text.h"
 
-enum { MOST_FIELDS = 64 };
+enum { MOST_FIELDS = 8 * sizeof(FieldMask) };
 
 // A parsed value on its way into a thing or, once swapped, the old value on its way out.
 typedef struct Change {

@@ -4,7 +4,7 @@
 
 #include "base/field.h"
 
-typedef uint64_t FieldMask;  // bit i stands for row i of the table
+__extension__ typedef unsigned __int128 FieldMask;  // bit i stands for row i of the table
 #define FIELD_BIT(row) ((FieldMask)1 << (row))
 
 typedef struct ThingType {

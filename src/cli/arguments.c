@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "cli/commands.h"
-#include "jobs/subject.h"
+#include "session/subject.h"
 
 static const Command *find_command(const char *word) {
   for (const Command *command = commands; command < commands + COMMAND_COUNT; command++)

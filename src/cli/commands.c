@@ -6,6 +6,7 @@
 #include "base/value_text.h"
 #include "jobs/jobs.h"
 #include "scene/settings.h"
+#include "sweep/job.h"
 #include "viewer/viewer.h"
 
 const Command commands[COMMAND_COUNT] = {

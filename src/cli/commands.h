@@ -1,7 +1,7 @@
 // The table of commands and flags. Parsing, --help, the man page and shell completion all read it.
 #pragma once
 
-#include "jobs/options.h"
+#include "session/options.h"
 
 typedef enum CommandId {
   VIEW,

@@ -2,9 +2,9 @@
 #include "base/suggest.h"
 #include "cli/commands.h"
 #include "import/presets.h"
-#include "jobs/subject.h"
 #include "reference/reference.h"
 #include "scene/settings.h"
+#include "session/subject.h"
 
 static const char about_status[] =
     "Exit status: 0 done, 1 failed, 2 wrong usage. Results go to stdout, and messages to stderr.";

@@ -2,8 +2,8 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "jobs/jobs.h"
-#include "jobs/subject.h"
 #include "render/renderer.h"
+#include "session/subject.h"
 
 bool job_info(const Options *options, Error *error) {
   printf("moonlit %s\ndata folder: %s\ndevices:\n", MOONLIT_VERSION, data_folder());

@@ -1,14 +1,12 @@
 // A function for each command. One that returns false without a message has already said why.
 #pragma once
 
-#include "jobs/options.h"
+#include "session/options.h"
 
 // Each `_usage` checks the options alone, before any work.
 bool job_render_usage(const Options *options, Error *error);
 bool job_render(const Options *options, Error *error);
 bool job_run(const Options *options, Error *error);
-bool job_sweep_usage(const Options *options, Error *error);
-bool job_sweep(const Options *options, Error *error);
 bool job_probe_usage(const Options *options, Error *error);
 bool job_probe(const Options *options, Error *error);
 bool job_check(const Options *options, Error *error);

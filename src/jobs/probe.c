@@ -3,8 +3,8 @@
 
 #include "base/value_text.h"
 #include "jobs/jobs.h"
-#include "jobs/session.h"
 #include "render/probe.h"
+#include "session/session.h"
 
 enum { MOST_LIGHTS_SHOWN = 24 };
 

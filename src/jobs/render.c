@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "check/check.h"
 #include "image/codec.h"
-#include "jobs/check.h"
 #include "jobs/jobs.h"
-#include "jobs/progress.h"
 #include "jobs/video.h"
-#include "jobs/writer.h"
+#include "session/progress.h"
+#include "session/writer.h"
 
 // Where "%04d" or the like starts in the path, or NULL. Any other percent sign is just a character.
 static const char *find_frame_number(const char *path, int *width, const char **after) {

@@ -1,6 +1,6 @@
 // moonlit run.
 #include "jobs/jobs.h"
-#include "jobs/session.h"
+#include "session/session.h"
 
 bool job_run(const Options *options, Error *error) {
   g_autoptr(Session) session = session_open(options, error);

@@ -14,6 +14,10 @@ static const Field fields[] = {
     {FIELD(Camera, up, field_direction), "0,1,0", .help = "The way that is up in the picture."},
     {FIELD(Camera, fov, field_number), "45", .range = {0, 179, true}, .unit = "degrees",
      .help = "The vertical field of view."},
+    {FIELD(Camera, aperture, field_number), "0", .range = RANGE_NOT_NEGATIVE, .unit = "m",
+     .help = "The lens's diameter. It blurs what is out of focus; the rasteriser does so at 16 and 64 samples."},
+    {FIELD(Camera, focus, field_number), .range = RANGE_POSITIVE, .unit = "m",
+     .help = "The distance that is sharp. The target's unless set."},
 };
 
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
@@ -33,7 +37,14 @@ Affine camera_frame(const Camera *camera) {
 Viewpoint camera_viewpoint(const Camera *camera, const int size[2]) {
   double half = camera->ortho_height > 0 ? camera->ortho_height / 2 : tan(radians(camera->fov) / 2);
   return (Viewpoint){
-      camera_frame(camera), camera->ortho_height > 0, half * size[0] / size[1], half, size[0], size[1]};
+      .frame = camera_frame(camera),
+      .orthographic = camera->ortho_height > 0,
+      .half_width = half * size[0] / size[1],
+      .half_height = half,
+      .width = size[0],
+      .height = size[1],
+      .lens_radius = camera->aperture / 2,
+      .focus = camera->focus > 0 ? camera->focus : v3_distance(camera->node.position, camera->target)};
 }
 
 bool camera_check_aim(const Camera *camera, Error *error) {

@@ -8,7 +8,8 @@ typedef struct Camera {
   Node node;
   Vec3 target, up;
   double fov;
-  double ortho_height, near, far;  // 0 while not set
+  double ortho_height, near, far, focus;  // 0 while not set
+  double aperture;
 } Camera;
 
 // A camera at a picture size. In its frame, X is right, Y is up and Z points at the viewer.
@@ -17,6 +18,8 @@ typedef struct Viewpoint {
   bool orthographic;
   double half_width, half_height;  // of the picture: in metres if orthographic, else at a depth of 1
   int width, height;
+  double shift[2];            // where the picture's centre lies beside the axis, in the units of half_width
+  double lens_radius, focus;  // in metres; a radius of 0 is a pinhole
 } Viewpoint;
 
 extern const ThingType camera_type;

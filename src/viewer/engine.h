@@ -3,7 +3,7 @@
 // window.
 #pragma once
 
-#include "jobs/options.h"
+#include "session/options.h"
 #include "viewer/snapshot.h"
 
 typedef enum OrderKind {

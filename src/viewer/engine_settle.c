@@ -1,6 +1,6 @@
 // What follows once the user pauses: the findings, the probe and the lobe.
+#include "check/check.h"
 #include "image/color.h"
-#include "jobs/check.h"
 #include "jobs/probe.h"
 #include "render/probe.h"
 #include "viewer/engine_state.h"

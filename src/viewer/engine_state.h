@@ -1,7 +1,7 @@
 // What the parts of the engine share. All but its first members belong to its own thread.
 #pragma once
 
-#include "jobs/session.h"
+#include "session/session.h"
 #include "viewer/engine.h"
 
 struct Engine {

@@ -7,7 +7,7 @@
 
 #include "base/path.h"
 #include "image/text.h"
-#include "jobs/progress.h"
+#include "session/progress.h"
 #include "viewer/window.h"
 
 enum {

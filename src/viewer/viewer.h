@@ -1,6 +1,6 @@
 // moonlit view: the window.
 #pragma once
 
-#include "jobs/options.h"
+#include "session/options.h"
 
 bool job_view(const Options *options, Error *error);

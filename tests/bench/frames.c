@@ -2,7 +2,7 @@
 // pixels.
 #include <stdlib.h>
 
-#include "jobs/session.h"
+#include "session/session.h"
 
 static int compare_times(const void *a, const void *b) {
   return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);

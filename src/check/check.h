@@ -1,12 +1,13 @@
 // Says what is likely wrong with a scene, and what to type.
 #pragma once
 
-#include "jobs/session.h"
+#include "session/session.h"
 
 // A list of tables with `code`, `file`, `line` and `message`.
 Document *check_scene(Renderer *renderer, const Scene *scene, Error *error);
 // "file:line: code: message". The caller frees it.
 char *finding_to_text(const Value *finding);
+void findings_print(const Value *findings, FILE *stream);
 // Prints the findings to stderr if the picture is empty or nearly black.
 void check_explain_blank(Session *session, const Picture *picture);
 

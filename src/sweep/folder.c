@@ -10,7 +10,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/value_text.h"
-#include "jobs/sweep.h"
+#include "sweep/sweep.h"
 
 #define IDENTITY_FILE SWEEP_STATE_FOLDER "/sweep.json"
 

@@ -1,4 +1,4 @@
-#include "jobs/progress.h"
+#include "session/progress.h"
 
 #include <signal.h>
 #include <stdio.h>

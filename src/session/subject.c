@@ -1,4 +1,4 @@
-#include "jobs/subject.h"
+#include "session/subject.h"
 
 #include "base/file.h"
 #include "base/path.h"

@@ -1,4 +1,4 @@
-#include "jobs/session.h"
+#include "session/session.h"
 
 #include <stdio.h>
 

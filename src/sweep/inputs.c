@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "jobs/sweep.h"
+#include "sweep/sweep.h"
 
 #define SHIPPED "moonlit:"
 

@@ -1,5 +1,5 @@
 // Findings about materials and their maps.
-#include "jobs/check.h"
+#include "check/check.h"
 
 static bool script_gave(const Material *material, const char *name) {
   return material->given & material->thing.overridden &

@@ -1,4 +1,4 @@
-#include "jobs/sweep_plan.h"
+#include "sweep/plan.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // A scene, the script that made it, and a renderer: what every job works with.
 #pragma once
 
-#include "jobs/options.h"
-#include "jobs/subject.h"
 #include "script/script.h"
+#include "session/options.h"
+#include "session/subject.h"
 
 // Whoever runs a session may set these; each may be NULL.
 typedef struct SessionHooks {

@@ -1,5 +1,5 @@
 // Findings about lights.
-#include "jobs/check.h"
+#include "check/check.h"
 
 // How many times the mesh wraps round a point (Van Oosterom and Strackee's solid angle): 1 inside a closed one.
 static double winding_number(const Mesh *mesh, Vec3 point) {

@@ -2,7 +2,7 @@
 #include "base/csv.h"
 #include "base/file.h"
 #include "base/value_text.h"
-#include "jobs/sweep.h"
+#include "sweep/sweep.h"
 
 static const char *const conventions[][2] = {
     {"axes", "Right-handed, +Y up."},

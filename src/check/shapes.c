@@ -1,5 +1,5 @@
 // Findings about objects and the camera.
-#include "jobs/check.h"
+#include "check/check.h"
 
 static bool normals_oppose_faces(const Mesh *mesh) {
   double agreement = 0, area = 0;

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/value_text.h"
-#include "jobs/sweep_plan.h"
+#include "sweep/plan.h"
 
 // The header with `name` in its own letter case, if it starts with that in any.
 static char *respell(const char *header, const char *name) {

@@ -1,5 +1,5 @@
 // What a cell's record says of its scene: all that is needed to use its data.
-#include "jobs/sweep.h"
+#include "sweep/sweep.h"
 
 static Value matrix_rows(const Affine *m, Arena *arena) {
   Value rows = value_list();

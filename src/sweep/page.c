@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/value_text.h"
-#include "jobs/sweep.h"
+#include "sweep/sweep.h"
 
 // Without a "<", users' text cannot end the script element that holds it.
 static void write_inert(FILE *out, const Value *value) {

@@ -1,8 +1,8 @@
 // Findings that take a look at a small render.
 #include <stdlib.h>
 
+#include "check/check.h"
 #include "image/color.h"
-#include "jobs/check.h"
 
 enum { LONGEST_SIDE = 400, FEWEST_FIGHTING_BLOCKS = 4 };
 #define NUDGE 5e-5

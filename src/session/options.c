@@ -1,4 +1,4 @@
-#include "jobs/options.h"
+#include "session/options.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/value_text.h"
 #include "image/codec.h"
-#include "jobs/sweep.h"
+#include "sweep/sweep.h"
 
 enum { MOST_CELLS = 400, MOST_IN_A_LINE = 40, LONGEST_ROW = 10, COMFORTABLE_SIDE = 2200, LARGEST_CELL = 512 };
 

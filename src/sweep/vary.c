@@ -4,7 +4,7 @@
 #include "base/series.h"
 #include "base/value_text.h"
 #include "image/color.h"
-#include "jobs/sweep_plan.h"
+#include "sweep/plan.h"
 
 const Field *axis_field(const Scene *scene, const char *name) {
   g_autoptr(GPtrArray) things = scene_things(scene);

@@ -1,4 +1,4 @@
-#include "jobs/writer.h"
+#include "session/writer.h"
 
 enum { MOST_THREADS = 4 };
 

@@ -1,8 +1,8 @@
 // Which cells a sweep has, and which files each of them writes.
 #pragma once
 
-#include "jobs/options.h"
 #include "scene/scene.h"
+#include "session/options.h"
 
 // Most axes set one name. A CSV's rows and random draws set several at once.
 typedef struct Axis {

@@ -1,5 +1,5 @@
 // moonlit sweep: renders the cells that are missing, then gathers them all.
-#include "jobs/sweep.h"
+#include "sweep/sweep.h"
 
 #include <ftw.h>
 #include <unistd.h>
@@ -8,9 +8,9 @@
 #include "base/path.h"
 #include "base/value_text.h"
 #include "image/codec.h"
-#include "jobs/jobs.h"
-#include "jobs/progress.h"
-#include "jobs/writer.h"
+#include "session/progress.h"
+#include "session/writer.h"
+#include "sweep/job.h"
 
 enum { MOST_FAILURES_SHOWN = 10 };
 

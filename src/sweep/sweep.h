@@ -2,8 +2,8 @@
 #pragma once
 
 #include "image/sheet.h"
-#include "jobs/session.h"
-#include "jobs/sweep_plan.h"
+#include "session/session.h"
+#include "sweep/plan.h"
 
 #define SWEEP_FORMAT 1
 #define SWEEP_STATE_FOLDER ".cells"

@@ -1,7 +1,7 @@
 // --random: Latin-hypercube draws (McKay et al. 1979). Each span is cut into as many strata as there are draws, and
 // each stratum is used once.
 #include "base/hash.h"
-#include "jobs/sweep_plan.h"
+#include "sweep/plan.h"
 
 typedef struct Dice {
   uint64_t key, throws;

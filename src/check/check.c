@@ -1,0 +1,116 @@
+#include "check/check.h"
+
+#include "base/value_text.h"
+
+enum { MOST_OF_A_CODE = 5 };
+
+void check_report(Check *check, const char *code, const Thing *about, const char *format, ...) {
+  int alike = 0, line = about->line ? about->line : 1;
+  for (const Value *finding = check->findings.items; finding < check->findings.items + check->findings.count;
+       finding++) {
+    if (!g_str_equal(value_get(finding, "code")->string, code)) continue;
+    if (++alike == MOST_OF_A_CODE || value_get(finding, "line")->number == line) return;
+  }
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  Value finding = value_table();
+  value_put(&check->arena, &finding, "code", value_string(code));
+  value_put(&check->arena, &finding, "file", value_string(about->file));
+  value_put(&check->arena, &finding, "line", value_number(line));
+  value_put(&check->arena, &finding, "message", value_string(arena_string(&check->arena, message)));
+  value_push(&check->arena, &check->findings, finding);
+}
+
+bool check_has(const Check *check, const char *code) {
+  for (size_t i = 0; i < check->findings.count; i++)
+    if (g_str_equal(value_get(&check->findings.items[i], "code")->string, code)) return true;
+  return false;
+}
+
+const char *check_name(Check *check, const Thing *thing) {
+  const char *name = thing_name(thing);
+  g_autofree char *text = name ? g_strdup_printf("the %s '%s'", thing->type->name, name)
+                               : g_strconcat("this ", thing->type->name, NULL);
+  return arena_string(&check->arena, text);
+}
+
+const char *check_point(Check *check, Vec3 point, double scale) {
+  point = v3_round(point, scale / 100);
+  g_autofree char *text = g_strdup_printf("{ %.15g, %.15g, %.15g }", point.x, point.y, point.z);
+  return arena_string(&check->arena, text);
+}
+
+const Thing *check_ambient_source(const Check *check) {
+  if (v3_largest(check->scene->settings->ambient) > 0) return &check->scene->settings->thing;
+  for (guint i = 0; i < check->layout.lights->len; i++)
+    if (v3_largest(layout_light(&check->layout, i)->light->ambient) > 0)
+      return &layout_light(&check->layout, i)->light->node.thing;
+  return NULL;
+}
+
+bool material_needs_light(const Material *material) {
+  return (material->shading != SHADING_UNLIT || material->shader) && v3_largest(material->emission) == 0 &&
+         !(material->shader && material->shader->defines_ambient);
+}
+
+Document *check_scene(Renderer *renderer, const Scene *scene, Error *error) {
+  Check check = {scene, .findings = value_list()};
+  layout_fill(&check.layout, scene);
+  g_autoptr(Settings) compared = settings_compared(scene->settings);
+  const char *fault = settings_fault(scene->settings) ? settings_fault(scene->settings)
+                      : compared                      ? settings_fault(compared)
+                                                      : NULL;
+  if (fault)
+    check_report(&check, "fault_active", &scene->settings->thing,
+                 "the fault '%s' is on, so the picture is wrong on purpose; remove it from ml.settings", fault);
+  check_lights(&check);
+  check_materials(&check);
+  check_shapes(&check);
+  Document *findings = check_picture(&check, renderer, error) ? document_new(&check.findings) : NULL;
+  layout_clear(&check.layout);
+  arena_clear(&check.arena);
+  return findings;
+}
+
+char *finding_to_text(const Value *finding) {
+  const Value *file = value_get(finding, "file");
+  const char *code = value_get(finding, "code")->string, *message = value_get(finding, "message")->string;
+  if (file->kind == VALUE_NIL) return g_strdup_printf("%s: %s", code, message);
+  return g_strdup_printf("%s:%g: %s: %s", file->string, value_get(finding, "line")->number, code, message);
+}
+
+void findings_print(const Value *findings, FILE *stream) {
+  for (size_t i = 0; i < findings->count; i++) {
+    g_autofree char *text = finding_to_text(&findings->items[i]);
+    fprintf(stream, "%s\n", text);
+  }
+}
+
+// Nearly all of it is dark, or the colour of its corner.
+static bool looks_blank(const Image *image, double exposure, double most_lit) {
+  enum { GRID = 64 };
+  float corner[4], pixel[4];
+  double dark = image->format == PIXELS_F32 ? 0.01 / exp2(exposure) : 0.1;
+  int lit = 0;
+  image_get(image, image->width - 1, image->height - 1, corner);
+  for (int i = 0; i < GRID * GRID; i++) {
+    image_get(image, i % GRID * image->width / GRID, i / GRID * image->height / GRID, pixel);
+    lit += v3_largest(v3_from_floats(pixel)) > dark &&
+           v3_distance(v3_from_floats(pixel), v3_from_floats(corner)) > 0.008;
+  }
+  return lit <= most_lit * GRID * GRID;
+}
+
+void check_explain_blank(Session *session, const Picture *picture) {
+  const Scene *scene = session->scene;
+  double most_lit = scene->captions->len ? 0.03 : 0.002;
+  if (scene->settings->view != VIEW_COLOR ||
+      !looks_blank(picture->display ? picture->display : picture->linear, scene->settings->exposure, most_lit))
+    return;
+  Error error;
+  g_autoptr(Document) findings = check_scene(session->renderer, scene, &error);
+  if (!findings) error_print(&error);
+  if (findings) findings_print(&findings->root, stderr);
+}
