@@ -36,7 +36,7 @@ struct Scene {
   GPtrArray *warnings;  // of strings
   double time;
 
-  int objects_made, ids_given, lights_made, materials_made;
+  int objects_made, ids_given, parts_given, lights_made, materials_made;
 
   Pins *pins;
   Sources *sources;  // borrowed, since they matter after a failed run too
