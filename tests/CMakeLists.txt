@@ -1,21 +1,27 @@
 # Beside the program, so that they find its data folder too.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+if(NOT TARGET moonlit_all)
+  add_library(moonlit_all INTERFACE)
+  target_link_libraries(moonlit_all INTERFACE moonlit_cli)
+endif()
+
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
 if(MOONLIT_FUZZ)
-  foreach(parser json5 csv option include model)
-    add_executable(fuzz_${parser} fuzz/${parser}.c)
-    target_link_libraries(fuzz_${parser} PRIVATE moonlit_cli -fsanitize=fuzzer)
+  foreach(fuzzer ${fuzzers})
+    get_filename_component(name ${fuzzer} NAME_WE)
+    add_executable(fuzz_${name} ${fuzzer})
+    target_link_libraries(fuzz_${name} PRIVATE moonlit_all -fsanitize=fuzzer)
   endforeach()
   return()
 endif()
 
 # Built without libFuzzer too, so that they are linted and stay compiling.
-file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzzers OBJECT ${fuzzers})
-target_link_libraries(fuzzers PRIVATE moonlit_cli)
+target_link_libraries(fuzzers PRIVATE moonlit_all)
 
 add_executable(frames bench/frames.c)
-target_link_libraries(frames PRIVATE moonlit_jobs)
+target_link_libraries(frames PRIVATE moonlit_all)
 
 if(MOONLIT_SANITIZE)
   target_sources(moonlit_cli INTERFACE keep_driver_loaded.c)
@@ -37,7 +43,7 @@ file(GLOB units CONFIGURE_DEPENDS unit/test_*.c)
 foreach(unit ${units})
   get_filename_component(name ${unit} NAME_WE)
   add_executable(${name} ${unit})
-  target_link_libraries(${name} PRIVATE moonlit_cli glad PkgConfig::cmocka)
+  target_link_libraries(${name} PRIVATE moonlit_all glad PkgConfig::cmocka)
   add_moonlit_test(unit/${name} LABEL sanitize COMMAND ${name})
 endforeach()
 
