@@ -6,6 +6,7 @@
 static void image_clear(void *image) {
   g_free(((Image *)image)->pixels);
   g_free(((Image *)image)->source);
+  g_free(((Image *)image)->note);
 }
 
 bool image_check_size(long width, long height, Error *error) {
@@ -17,7 +18,8 @@ bool image_check_size(long width, long height, Error *error) {
 Image *image_new(int width, int height, int channels, PixelFormat format, Error *error) {
   if (!image_check_size(width, height, error)) return NULL;
   g_autoptr(Image) image = resource_new(sizeof *image, image_clear);
-  *image = (Image){image->resource, width, height, channels, format, NULL, NULL};
+  *image = (Image){
+      .resource = image->resource, .width = width, .height = height, .channels = channels, .format = format};
   image->pixels = g_try_malloc0(image_bytes(image));
   if (image->pixels) return g_steal_pointer(&image);
   fail(error, "not enough memory for an image of %d x %d", width, height);

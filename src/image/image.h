@@ -15,6 +15,7 @@ typedef struct Image {
   bool is_straight;  // of floats: the colours are not multiplied by alpha, as they otherwise are
   void *pixels;
   char *source;  // for a cached asset: its absolute path, or the name that it is generated under
+  char *note;    // owned ASCII, or NULL; a PNG stores it as its comment
 } Image;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, resource_unref)

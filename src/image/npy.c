@@ -12,7 +12,8 @@ bool npy_encode(const Image *image, GString *out, Error *error) {
   g_autofree char *header = g_strdup_printf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d%s), }",
                                             image->height, image->width, depth);
   g_string_append(out, NPY_MAGIC);
-  g_string_append_len(out, (const char[]){1, 0, HEADER_BYTES, 0}, 4);
+  static const char version_and_length[] = {1, 0, HEADER_BYTES, 0};
+  g_string_append_len(out, version_and_length, sizeof version_and_length);
   g_string_append_printf(out, "%-*s\n", HEADER_BYTES - 1, header);
   g_string_append_len(out, image->pixels, (gssize)image_bytes(image));
   return true;

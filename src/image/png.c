@@ -3,7 +3,7 @@
 #include <libdeflate.h>
 #include <string.h>
 
-static const char signature[8] = "\x89PNG\r\n\x1a\n";
+static const char signature[] = {'\x89', 'P', 'N', 'G', '\r', '\n', '\x1a', '\n'};
 enum { FILTER_UP = 2, FASTEST = 1, HEADER_SIZE_AT = 16 };
 
 static void append_u32(GString *out, uint32_t number) {
@@ -24,9 +24,16 @@ static void append_header(GString *out, const Image *image) {
   g_autoptr(GString) header = g_string_new("");
   append_u32(header, (uint32_t)image->width);
   append_u32(header, (uint32_t)image->height);
-  g_string_append_len(header, (const char[]){8, color_types[image->channels], 0, 0, 0}, 5);
+  const char layout[] = {8, color_types[image->channels], 0, 0, 0};
+  g_string_append_len(header, layout, sizeof layout);
   g_string_append_len(out, signature, sizeof signature);
   append_chunk(out, "IHDR", header->str, header->len);
+}
+
+static void append_comment(GString *out, const char *note) {
+  g_autoptr(GString) text = g_string_append_c(g_string_new("Comment"), '\0');
+  g_string_append(text, note);
+  append_chunk(out, "tEXt", text->str, text->len);
 }
 
 static void subtract_row(uint8_t *restrict out, const uint8_t *restrict row, const uint8_t *restrict above,
@@ -56,6 +63,7 @@ bool png_encode(const Image *image, GString *out, Error *error) {
   size_t packed_size = libdeflate_zlib_compress(compressor, filtered, size, packed, bound);
   libdeflate_free_compressor(compressor);
   append_header(out, image);
+  if (image->note) append_comment(out, image->note);
   append_chunk(out, "IDAT", packed, packed_size);
   append_chunk(out, "IEND", "", 0);
   return true;

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "image/codec.h"
+#include "image/ies.h"
 #include "image/panorama.h"
 #include "image/patterns.h"
 #include "import/material_file.h"
@@ -15,7 +16,7 @@ Image *import_image_file(const char *path, Sources *sources, Error *error) {
   g_autofree char *key = g_strdup_printf("image %" G_GINT64_MODIFIER "x %s", file_stamp(path), absolute);
   Image *image = cache_find(key);
   if (image) return image;
-  image = cache_add(key, image_load(path, error));
+  image = cache_add(key, path_has_extension(path, ".ies") ? ies_read(path, error) : image_load(path, error));
   if (image) image->source = g_steal_pointer(&absolute);
   return image;
 }

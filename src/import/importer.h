@@ -5,7 +5,7 @@
 
 extern const Importer file_importer;
 
-// An image file, from the cache while it has not changed.
+// An image file or an IES lamp, from the cache while it has not changed.
 Image *import_image_file(const char *path, Sources *sources, Error *error);
 // Loads materials, maps and shaders again, under what the script and pins have set. All are swapped in, or none.
 bool import_refresh(Scene *scene, Error *error);

@@ -156,7 +156,9 @@ static void convert_node(const Reading *reading, const struct aiNode *source, in
   const char *name = is_gltf(reading)  ? gltf_string(described, "name", NULL)
                      : source->mParent ? source->mName.data
                                        : NULL;
-  Affine transform = assimp_transform(&source->mTransformation);
+  // From 5.4 on, Assimp puts an FBX file's axes and unit on its root, and we apply those ourselves.
+  bool is_fbx_root = reading->format == FORMAT_FBX && !source->mParent;
+  Affine transform = is_fbx_root ? affine_identity() : assimp_transform(&source->mTransformation);
   gltf_exact_position(described, &transform.origin);
   ModelNode node = {.fields = transform_fields(model, transform)}, light;
   if (name && name[0]) model_put(model, &node.fields, "name", value_string(name));

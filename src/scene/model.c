@@ -84,6 +84,7 @@ static Node *add_node(Object *object, const ModelNode *source, Node *parent, Err
   if (!node || source->is_light) return node;
   Object *part = (Object *)node;
   part->id = object->id;
+  if (source->mesh) part->part = ++((Scene *)thing->owner)->parts_given;
   part->mesh = resource_ref(source->mesh);
   part->part_of = resource_ref(object->file);
   part->material_slot = source->material;

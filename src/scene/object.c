@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "scene/field_types.h"
 #include "scene/mesh_lists.h"
-#include "scene/model.h"
+#include "scene/scene.h"
 
 #define KIND(name) (1U << OBJECT_##name)
 #define ROUND (KIND(SPHERE) | KIND(CYLINDER) | KIND(CONE) | KIND(TORUS) | KIND(SHADER_BALL))
@@ -49,6 +49,8 @@ static const Field fields[] = {
      .kinds = KIND(PLANE), .help = "Along X and Z."},
     {FIELD(Object, casts_shadow, field_bool), "true", .help = "False on a group or model reaches what is in it."},
     {FIELD(Object, label, field_text), .help = "A caption that follows it."},
+    {"class", &field_text, offsetof(Object, class_name),
+     .help = "What kind of thing it is, for a sweep's manifest."},
 };
 
 static const FieldMask mesh_fields = FIELDS_BETWEEN(OBJECT_POSITIONS, OBJECT_COLORS);
@@ -78,6 +80,7 @@ static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
   if (kind < OBJECT_MESH && (!object->mesh || touched & shape_fields))
     replace_mesh(object, shape_mesh((Shape)kind, object->segments,
                                     kind == OBJECT_TORUS ? object->tube_radius / object->radius : 0));
+  if (kind <= OBJECT_MESH && !object->part) object->part = ++((Scene *)thing->owner)->parts_given;
   if (touched & mesh_fields) replace_mesh(object, mesh_from_lists(object));
   return 0;
 }

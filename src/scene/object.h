@@ -46,7 +46,7 @@ typedef struct Object {
   Vec3 rotation, scale;
   Material *material;
   bool casts_shadow;
-  char *label;
+  char *label, *class_name;
   double radius, height, tube_radius;
   Vec3 box_size;
   double plane_size[2];
@@ -56,7 +56,8 @@ typedef struct Object {
   double fit;
   bool lights;
 
-  int id;  // as the id view shows it; a model's parts have their model's
+  int id;    // as the id view shows it; a model's parts have their model's
+  int part;  // as the part view shows it; 0 without a mesh
   Mesh *mesh;
   ModelUse *part_of;  // for a part, with the place of its material in the file
   int material_slot;
