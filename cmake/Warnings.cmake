@@ -1,5 +1,11 @@
+# A newer compiler or library brings new warnings, which must not stop a user's build.
+option(MOONLIT_WERROR "Treat warnings as errors" ${MOONLIT_TESTS})
+if(MOONLIT_WERROR)
+  add_compile_options(-Werror)
+endif()
+
 # Callbacks share signatures, and partial initializers are how structs get their zeroes, so those two warnings are off.
-add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wfloat-conversion -Wimplicit-fallthrough -Werror
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wfloat-conversion -Wimplicit-fallthrough
                     -Wno-unused-parameter -Wno-missing-field-initializers -Wno-format-nonliteral
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" -fno-math-errno)
 

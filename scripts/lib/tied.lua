@@ -1,6 +1,6 @@
 -- Fields that read as tables, such as a map's options or a mesh's lists, write through, as vectors do.
 
-local components = { x = 1, y = 2, z = 3, r = 1, g = 2, b = 3 }
+local components = { x = 1, y = 2, z = 3, r = 1, g = 2, b = 3, fx = 1, fy = 2, cx = 3, cy = 4 }
 
 ---@type table<table, table>
 local contents = setmetatable({}, { __mode = "k" })

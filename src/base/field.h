@@ -53,6 +53,8 @@ struct Field {
   unsigned kinds;     // bits of the kinds of thing that have it; 0 for all that share the table
   const char *group;  // the panel folds fields of one group away until one of them is set
   unsigned marks;     // how a renderer uses it; see scene/marks.h
+  // For a field that says what others say in another way: it is read from them, whether it was set or not.
+  Value (*derive)(const Thing *thing, Arena *arena);
 };
 
 // The start of a row: the field is named as its member is.

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/advice.h"
 #include "base/suggest.h"
 #include "base/value_text.h"
 
@@ -119,7 +120,9 @@ const Field *thing_field(const Thing *thing, const char *name, Error *error) {
   const Field *field = type_find_field(type, name);
   if (field) return field;
   fail(error, "%s has no field '%s'", type->name, name);
-  const char *advice = type->advise ? type->advise(thing, name) : NULL;
+  const char *advice = advice_for(type->name, name);
+  if (!advice && type->advise) advice = type->advise(thing, name);
+  if (!advice) advice = advice_for(type->family, name);
   if (advice) {
     error_append(error, "; %s", advice);
     return NULL;
@@ -210,6 +213,7 @@ bool thing_assign(Thing *thing, const Value *table, const Origin *origin, FieldM
 }
 
 Value thing_get(const Thing *thing, const Field *field, Arena *arena) {
+  if (field->derive) return field->derive(thing, arena);
   if (!field->initial && !(thing->set & field_mask(thing->type, field))) return value_nil();
   return field->type->read(field, slot_of(thing, field), arena);
 }
@@ -217,7 +221,8 @@ Value thing_get(const Thing *thing, const Field *field, Arena *arena) {
 Value thing_to_table(const Thing *thing, Arena *arena) {
   Value table = value_table();
   for (const Field *field = thing->type->fields; field < thing->type->fields + thing->type->field_count; field++) {
-    Value value = type_has_field(thing->type, field) ? thing_get(thing, field, arena) : value_nil();
+    Value value =
+        type_has_field(thing->type, field) && !field->derive ? thing_get(thing, field, arena) : value_nil();
     if (value.kind != VALUE_NIL) value_put(arena, &table, field->name, value);
   }
   return table;

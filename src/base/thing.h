@@ -60,6 +60,7 @@ void thing_copy_fields(Thing *to, const Thing *from, FieldMask fields);
 
 // Nil for a field that is "none".
 Value thing_get(const Thing *thing, const Field *field, Arena *arena);
+// Without the derived fields.
 Value thing_to_table(const Thing *thing, Arena *arena);
 // Reads the text after --set as this field wants it.
 Value field_value_from_option(const Field *field, const char *text, Arena *arena);

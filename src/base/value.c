@@ -14,6 +14,17 @@ Value value_numbers(Arena *arena, const double *numbers, size_t count) {
 
 Value value_vec3(Arena *arena, Vec3 vector) { return value_numbers(arena, vector.at, 3); }
 
+Value value_matrix(Arena *arena, const Affine *transform) {
+  const Vec3 *axis = transform->axis;
+  Value rows = value_list();
+  for (int i = 0; i < 3; i++) {
+    double row[] = {axis[0].at[i], axis[1].at[i], axis[2].at[i], transform->origin.at[i]};
+    value_push(arena, &rows, value_numbers(arena, row, 4));
+  }
+  value_push(arena, &rows, value_numbers(arena, (double[]){0, 0, 0, 1}, 4));
+  return rows;
+}
+
 Value value_list(void) { return (Value){.kind = VALUE_LIST}; }
 
 Value value_table(void) { return (Value){.kind = VALUE_TABLE}; }
@@ -40,7 +51,23 @@ const Value *value_get(const Value *table, const char *key) {
   return NULL;
 }
 
+static bool named_numbers(const Value *table, double *numbers, size_t count) {
+  static const char *const spellings[][4] = {
+      {"x", "y", "z", "w"}, {"r", "g", "b", "a"}, {"u", "v"}, {"width", "height", "depth"}};
+  for (size_t s = 0; count >= 2 && count <= 4 && table->count == count && s < G_N_ELEMENTS(spellings); s++) {
+    size_t found = 0;
+    for (; found < count && spellings[s][found]; found++) {
+      const Value *member = value_get(table, spellings[s][found]);
+      if (!member || member->kind != VALUE_NUMBER) break;
+      numbers[found] = member->number;
+    }
+    if (found == count) return true;
+  }
+  return false;
+}
+
 bool value_to_numbers(const Value *value, double *numbers, size_t count) {
+  if (value && value->kind == VALUE_TABLE) return named_numbers(value, numbers, count);
   if (!value || value->kind != VALUE_LIST || value->count != count) return false;
   for (size_t i = 0; i < count; i++) {
     if (value->items[i].kind != VALUE_NUMBER) return false;

@@ -44,6 +44,7 @@ static inline Value value_keyed(const char *key, Value value) {
 Value value_string(const char *string);  // borrows it; NULL gives nil
 Value value_numbers(Arena *arena, const double *numbers, size_t count);
 Value value_vec3(Arena *arena, Vec3 vector);
+Value value_matrix(Arena *arena, const Affine *transform);  // four rows of four
 Value value_list(void);
 Value value_table(void);
 // These grow a list or table that began as value_list() or value_table(). value_put borrows the key.
@@ -52,7 +53,8 @@ void value_put(Arena *arena, Value *table, const char *key, Value member);
 
 // NULL when `table` is no table or lacks the key. Of two equal keys the last counts.
 const Value *value_get(const Value *table, const char *key);
-// True, with the numbers copied out, if it is a list of exactly `count` numbers.
+// True, with the numbers copied out, if it is a list of exactly `count` numbers, or names them as { x, y, z } or
+// the like.
 bool value_to_numbers(const Value *value, double *numbers, size_t count);
 // Lua cannot tell an empty table from an empty list.
 bool value_is_table(const Value *value);

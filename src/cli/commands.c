@@ -64,7 +64,7 @@ static bool take_device(const Flag *flag, const char *text, Options *options, Er
   return parse_as(&field_integer, flag, text, &options->device, error);
 }
 
-// --size and --view are pins on the settings, checked now so that a slip is wrong usage.
+// --size, --view and --renderer are pins on the settings, checked now so that a slip is wrong usage.
 static bool take_setting(const Flag *flag, const char *text, Options *options, Error *error) {
   g_auto(Arena) arena = {0};
   const Field *field = type_find_field(&settings_type, flag->name + 2);
@@ -147,6 +147,7 @@ const Flag flags[] = {
      take_pin},
     {"--size", "WxH", SCENES, "Pins the picture's size.", take_setting},
     {"--view", "NAME", SCENES, "Pins the view: color, normal, depth and so on.", take_setting},
+    {"--renderer", "NAME", SCENES, "Pins the renderer: raster or path.", take_setting},
     {"--time", "T", SCENES, "Steps ml.update to this many seconds.", take_number, AT(time), {0, 1e9}},
     {"--fps",
      "N",

@@ -80,7 +80,8 @@ void reference_write_manual(GString *out) {
       out,
       "# Lua reference\n\nMade by `./dev docs` from the tables that check your input. [Scenes](scenes.md) explains "
       "the ideas.\n\n"
-      "An `ml.Vector` is `{ x, y, z }` or an `ml.vec3`. An `ml.Color` is three linear numbers, one number, "
+      "An `ml.Vector` is `{ 1, 0, 0 }`, `{ x = 1, y = 0, z = 0 }` or an `ml.vec3`. An `ml.Color` is three linear "
+      "numbers, one number, "
       "`\"#rrggbb\"` or a CSS name.\n"
       "A `?` marks what may be left out. Assigning `nil` clears a field whose default is none.\n\n## Functions\n");
   for (const ApiFunction *const *list = api_functions; *list; list++)

@@ -6,7 +6,8 @@
 
 static const char preamble[] =
     "---@meta moonlit\n-- Made by moonlit from its field tables, for the Lua language server. It is never run.\n\n"
-    "---@alias ml.Vector ml.Vec3|number[]\n---@alias ml.Color ml.Vector|number|string\n\n"
+    "---@alias ml.Vector ml.Vec3|number[]|{ x: number, y: number, z: number }\n---@alias ml.Color "
+    "ml.Vector|number|string\n\n"
     "---@class ml.Vec3\n---@field x number\n---@field y number\n---@field z number\n---@field r number\n---@field "
     "g number\n---@field b number\n"
     "---@field [integer] number\n---@operator add(ml.Vector|number): ml.Vec3\n---@operator sub(ml.Vector|number): "
@@ -48,8 +49,8 @@ static void write_fields(GString *out, const ThingType *type, bool shared, bool 
     g_autofree char *summary = reference_field_summary(field);
     for (int i = 0; type_has_field(type, field) && (field->kinds == 0) == shared && i <= (field->alias != NULL);
          i++) {
-      bool optional =
-          !as_read || (!field->initial && field->type != &field_material && field->type != &field_uniforms);
+      bool optional = !as_read || (!field->initial && !field->derive && field->type != &field_material &&
+                                   field->type != &field_uniforms);
       g_string_append_printf(out, "---@field %s%s ", i ? field->alias : field->name, optional ? "?" : "");
       write_field_type(out, field, as_read);
       g_string_append_printf(out, " # %s\n", summary);

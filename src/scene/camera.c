@@ -1,6 +1,29 @@
 #include "scene/camera.h"
 
+#include "scene/camera_fields.h"
+#include "scene/scene.h"
+
 #define FRAMING_MARGIN 1.12
+#define AIM_FIELDS (FIELD_BIT(CAMERA_POSITION) | FIELD_BIT(CAMERA_TARGET) | FIELD_BIT(CAMERA_UP))
+#define ZOOM_FIELDS (FIELD_BIT(CAMERA_FOV) | FIELD_BIT(CAMERA_ORTHO_HEIGHT))
+
+static const Settings *settings_of(const Camera *camera) {
+  return ((const Scene *)camera->node.thing.owner)->settings;
+}
+
+static Value derive_intrinsics(const Thing *thing, Arena *arena) {
+  const Camera *camera = (const Camera *)thing;
+  if (camera->intrinsics) return camera->intrinsics->root;
+  Viewpoint view =
+      camera_viewpoint(camera, camera->calibrated_size[0] ? camera->calibrated_size : settings_of(camera)->size);
+  Intrinsics k = viewpoint_intrinsics(&view);
+  return value_numbers(arena, (double[]){k.fx, k.fy, k.cx, k.cy}, 4);
+}
+
+static Value derive_pose(const Thing *thing, Arena *arena) {
+  Affine frame = camera_frame((const Camera *)thing);
+  return value_matrix(arena, &frame);
+}
 
 static const Field fields[] = {
     [CAMERA_POSITION] = {FIELD(Node, position, field_vector), "0,0,3", .unit = "m", .help = "Where it is."},
@@ -11,9 +34,19 @@ static const Field fields[] = {
                      .help = "Cuts away what is nearer. Fitted to the scene unless set."},
     [CAMERA_FAR] = {FIELD(Camera, far, field_number), .range = RANGE_POSITIVE, .unit = "m",
                     .help = "Cuts away what is farther. Fitted to the scene unless set."},
-    {FIELD(Camera, up, field_direction), "0,1,0", .help = "The way that is up in the picture."},
-    {FIELD(Camera, fov, field_number), "45", .range = {0, 179, true}, .unit = "degrees",
-     .help = "The vertical field of view."},
+    [CAMERA_UP] = {FIELD(Camera, up, field_direction), "0,1,0", .help = "The way that is up in the picture."},
+    [CAMERA_FOV] = {FIELD(Camera, fov, field_number), "45", .range = {0, 179, true}, .unit = "degrees",
+                    .help = "The vertical field of view."},
+    [CAMERA_INTRINSICS] = {FIELD(Camera, intrinsics, field_intrinsics), .unit = "pixels",
+                           .derive = derive_intrinsics,
+                           .help = "fx, fy, cx and cy, as in a sweep's manifest. It replaces fov until that is set "
+                                   "again, and can always be read."},
+    [CAMERA_POSE] = {FIELD(Camera, pose, field_pose), .derive = derive_pose,
+                     .help = "The manifest's camera_to_world, as four rows. It sets position, target and up, and "
+                             "can always be read."},
+    {FIELD(Camera, calibrated_size, field_pixels), .range = {1, 1e6}, .unit = "pixels",
+     .help =
+         "The picture size that the intrinsics are for; other sizes show the same view. settings.size unless set."},
     {FIELD(Camera, aperture, field_number), "0", .range = RANGE_NOT_NEGATIVE, .unit = "m",
      .help = "The lens's diameter. It blurs what is out of focus; the rasteriser does so at 16 and 64 samples."},
     {FIELD(Camera, focus, field_number), .range = RANGE_POSITIVE, .unit = "m",
@@ -22,21 +55,69 @@ static const Field fields[] = {
 
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
   const Camera *camera = (Camera *)thing;
+  if (camera->pose && touched & AIM_FIELDS) return fail(error, "give pose, or position, target and up; not both");
   return camera->far == 0 || camera->near < camera->far ||
          fail(error, "near must be less than far, got %g and %g", camera->near, camera->far);
 }
 
-const ThingType camera_type = {"camera",       "camera", "Sets fields of the scene's camera, and returns it.",
-                               sizeof(Camera), fields,   G_N_ELEMENTS(fields),
-                               .check = check};
+// The target goes to the point of the new axis that is nearest to it, so the focus and the window's orbit stay on
+// the subject.
+static void take_pose(Camera *camera) {
+  Vec3 backward, *position = &camera->node.position;
+  const Value *columns = camera->pose->root.items;
+  value_to_numbers(&columns[1], camera->up.at, 3);
+  value_to_numbers(&columns[2], backward.at, 3);
+  value_to_numbers(&columns[3], position->at, 3);
+  backward = v3_normalize(backward);
+  double depth = v3_dot(v3_sub(*position, camera->target), backward), least = 1e-6 * (1 + v3_length(*position));
+  camera->target = v3_step(*position, backward, depth > least ? -depth : -greater(1, least));
+  camera->node.thing.set = (camera->node.thing.set | AIM_FIELDS) & ~FIELD_BIT(CAMERA_POSE);
+  g_clear_pointer(&camera->pose, resource_unref);
+}
+
+// Fields that say the same thing count as changed together, so a pin on one holds against the script's use of
+// another.
+static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
+  Camera *camera = (Camera *)thing;
+  FieldMask changed = touched & AIM_FIELDS ? FIELD_BIT(CAMERA_POSE) : 0;
+  if (camera->pose) {
+    take_pose(camera);
+    changed |= AIM_FIELDS;
+  }
+  if (touched & FIELD_BIT(CAMERA_INTRINSICS)) return changed | ZOOM_FIELDS;
+  if (!(touched & ZOOM_FIELDS)) return changed;
+  thing->revision += camera->intrinsics != NULL;
+  thing->set &= ~FIELD_BIT(CAMERA_INTRINSICS);
+  g_clear_pointer(&camera->intrinsics, resource_unref);
+  return changed | FIELD_BIT(CAMERA_INTRINSICS);
+}
+
+const ThingType camera_type = {
+    "camera",       "camera",        "Sets fields of the scene's camera, and returns it.",
+    sizeof(Camera), fields,          G_N_ELEMENTS(fields),
+    .check = check, .settle = settle};
 
 Affine camera_frame(const Camera *camera) {
   return affine_looking(camera->node.position, v3_sub(camera->target, camera->node.position), camera->up);
 }
 
+// At another size than theirs, the picture keeps its centre and its vertical view, as it does under fov.
+static void apply_intrinsics(const Camera *camera, Viewpoint *view) {
+  const int own[] = {view->width, view->height};
+  const int *size = camera->calibrated_size[0]                              ? camera->calibrated_size
+                    : thing_has(&settings_of(camera)->thing, SETTINGS_SIZE) ? settings_of(camera)->size
+                                                                            : own;
+  const Value *given = camera->intrinsics->root.items;
+  Intrinsics k = {.fx = given[0].number, .fy = given[1].number, .cx = given[2].number, .cy = given[3].number};
+  view->half_height = size[1] / (2 * k.fy);
+  view->half_width = size[1] / (2 * k.fx) * view->width / view->height;
+  view->shift[0] = (size[0] / 2.0 - k.cx) / k.fx;
+  view->shift[1] = (k.cy - size[1] / 2.0) / k.fy;
+}
+
 Viewpoint camera_viewpoint(const Camera *camera, const int size[2]) {
   double half = camera->ortho_height > 0 ? camera->ortho_height / 2 : tan(radians(camera->fov) / 2);
-  return (Viewpoint){
+  Viewpoint view = {
       .frame = camera_frame(camera),
       .orthographic = camera->ortho_height > 0,
       .half_width = half * size[0] / size[1],
@@ -45,6 +126,8 @@ Viewpoint camera_viewpoint(const Camera *camera, const int size[2]) {
       .height = size[1],
       .lens_radius = camera->aperture / 2,
       .focus = camera->focus > 0 ? camera->focus : v3_distance(camera->node.position, camera->target)};
+  if (camera->intrinsics) apply_intrinsics(camera, &view);
+  return view;
 }
 
 bool camera_check_aim(const Camera *camera, Error *error) {
@@ -59,29 +142,44 @@ Value camera_fields_framing(const Camera *camera, const int size[2], Bounds boun
   double distance = 0, zoom = 0;
   for (int i = 0; i < 8; i++) {
     Vec3 corner = frame_vector(&view.frame, v3_sub(bounds_corner(bounds, i), centre));
-    double needed = FRAMING_MARGIN * greater(fabs(corner.x) / view.half_width, fabs(corner.y) / view.half_height);
+    double aside = view.orthographic ? 0 : corner.z;  // a shifted picture's centre line slants
+    double needed = FRAMING_MARGIN * greater(fabs(corner.x + aside * view.shift[0]) / view.half_width,
+                                             fabs(corner.y + aside * view.shift[1]) / view.half_height);
     zoom = greater(zoom, needed);
     distance = greater(distance, view.orthographic ? v3_length(bounds_size(bounds)) : corner.z + needed);
   }
+  if (distance <= 0) distance = 1;
+  for (int i = 0; i < 2 && !view.orthographic; i++)
+    centre = v3_step(centre, view.frame.axis[i], -view.shift[i] * distance);
   Value table = value_table();
   value_put(arena, &table, "target", value_vec3(arena, centre));
-  value_put(arena, &table, "position",
-            value_vec3(arena, v3_step(centre, view.frame.axis[2], distance > 0 ? distance : 1)));
+  value_put(arena, &table, "position", value_vec3(arena, v3_step(centre, view.frame.axis[2], distance)));
   if (view.orthographic && zoom > 0)
-    value_put(arena, &table, "ortho_height", value_number(zoom * camera->ortho_height));
+    value_put(arena, &table, "ortho_height", value_number(zoom * 2 * view.half_height));
   return table;
+}
+
+Intrinsics viewpoint_intrinsics(const Viewpoint *viewpoint) {
+  double fx = viewpoint->width / (2 * viewpoint->half_width), fy = viewpoint->height / (2 * viewpoint->half_height);
+  if (fabs(fx - fy) < 1e-14 * fy) fx = fy;  // square pixels read as such
+  return (Intrinsics){.fx = fx,
+                      .fy = fy,
+                      .cx = viewpoint->width / 2.0 - fx * viewpoint->shift[0],
+                      .cy = viewpoint->height / 2.0 + fy * viewpoint->shift[1]};
 }
 
 Vec3 viewpoint_project(const Viewpoint *viewpoint, Vec3 point) {
   Vec3 p = frame_point(&viewpoint->frame, point);
   double spread = viewpoint->orthographic ? 1 : -p.z;
-  return v3(viewpoint->width * (1 + p.x / (spread * viewpoint->half_width)) / 2,
-            viewpoint->height * (1 - p.y / (spread * viewpoint->half_height)) / 2, -p.z);
+  return v3(viewpoint->width * (1 + (p.x - spread * viewpoint->shift[0]) / (spread * viewpoint->half_width)) / 2,
+            viewpoint->height * (1 - (p.y - spread * viewpoint->shift[1]) / (spread * viewpoint->half_height)) / 2,
+            -p.z);
 }
 
 Vec3 viewpoint_unproject(const Viewpoint *viewpoint, Vec3 pixel) {
   double spread = viewpoint->orthographic ? 1 : pixel.z;
-  Vec3 p = v3((2 * pixel.x / viewpoint->width - 1) * spread * viewpoint->half_width,
-              (1 - 2 * pixel.y / viewpoint->height) * spread * viewpoint->half_height, -pixel.z);
+  Vec3 p =
+      v3(((2 * pixel.x / viewpoint->width - 1) * viewpoint->half_width + viewpoint->shift[0]) * spread,
+         ((1 - 2 * pixel.y / viewpoint->height) * viewpoint->half_height + viewpoint->shift[1]) * spread, -pixel.z);
   return affine_point(&viewpoint->frame, p);
 }

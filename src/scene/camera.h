@@ -2,7 +2,17 @@
 
 #include "scene/node.h"
 
-enum { CAMERA_POSITION, CAMERA_TARGET, CAMERA_ORTHO_HEIGHT, CAMERA_NEAR, CAMERA_FAR };
+enum {
+  CAMERA_POSITION,
+  CAMERA_TARGET,
+  CAMERA_ORTHO_HEIGHT,
+  CAMERA_NEAR,
+  CAMERA_FAR,
+  CAMERA_UP,
+  CAMERA_FOV,
+  CAMERA_INTRINSICS,
+  CAMERA_POSE
+};
 
 typedef struct Camera {
   Node node;
@@ -10,6 +20,9 @@ typedef struct Camera {
   double fov;
   double ortho_height, near, far, focus;  // 0 while not set
   double aperture;
+  Document *intrinsics;    // fx, fy, cx and cy; NULL while fov or ortho_height holds
+  Document *pose;          // only on its way into position, target and up
+  int calibrated_size[2];  // 0 while not set
 } Camera;
 
 // A camera at a picture size. In its frame, X is right, Y is up and Z points at the viewer.
@@ -22,6 +35,12 @@ typedef struct Viewpoint {
   double lens_radius, focus;  // in metres; a radius of 0 is a pinhole
 } Viewpoint;
 
+// In pixels. With depth = -Z, x = cx + fx X / depth and y = cy - fy Y / depth; an orthographic camera does not
+// divide.
+typedef struct Intrinsics {
+  double fx, fy, cx, cy;
+} Intrinsics;
+
 extern const ThingType camera_type;
 
 Affine camera_frame(const Camera *camera);
@@ -31,6 +50,7 @@ bool camera_check_aim(const Camera *camera, Error *error);
 // The fields that show all of `bounds` from the camera's present direction.
 Value camera_fields_framing(const Camera *camera, const int size[2], Bounds bounds, Arena *arena);
 
+Intrinsics viewpoint_intrinsics(const Viewpoint *viewpoint);
 // x and y in pixels from the picture's top left corner, and z the depth: negative behind the camera.
 Vec3 viewpoint_project(const Viewpoint *viewpoint, Vec3 point);
 Vec3 viewpoint_unproject(const Viewpoint *viewpoint, Vec3 pixel);

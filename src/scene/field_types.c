@@ -6,7 +6,20 @@
 #include "image/color.h"
 #include "scene/scene.h"
 
+// Whether a number was written as 0xrrggbb. A glow may well be 50000, but a brightness is not given to the last
+// digit, as 0x00ff00 = 65280 is.
+static bool is_hex_color(const char *name, double number) {
+  if (number != floor(number) || number > 0xffffff) return false;
+  if (number < 10000) return number == 0xff && !strstr(name, "emissi");
+  return fmod(number, pow(10, floor(log10(number)) - 2)) != 0;
+}
+
 bool color_from_value(const char *name, const Value *value, Vec3 *color, Error *error) {
+  if (value->kind == VALUE_NUMBER && is_hex_color(name, value->number))
+    return fail(error,
+                "%s is 0x%06x, which as one number is a grey %d times as bright as white; did you mean \"#%06x\"? "
+                "(For that grey, give three numbers.)",
+                name, (int)value->number, (int)value->number, (int)value->number);
   if (value->kind == VALUE_STRING)
     return color_from_text(value->string, color, error) || error_prepend(error, "%s: ", name);
   if (value->kind != VALUE_NUMBER && !value_to_numbers(value, color->at, 3))
@@ -39,7 +52,8 @@ const FieldType field_reflectance = {
 
 static bool parse_rotation(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                            Error *error) {
-  if (value->kind == VALUE_LIST) return field_parse_numbers(field, value, 3, false, slot, error);
+  if (value->kind == VALUE_LIST || value_get(value, "x"))
+    return field_parse_numbers(field, value, 3, false, slot, error);
   const Value *axis_value = value_get(value, "axis"), *angle_value = value_get(value, "angle");
   if (!axis_value || !angle_value || value->count != 2)
     return fail_expected(error, field->name, "three angles in degrees, or { axis = v, angle = a }", value);

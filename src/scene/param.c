@@ -84,6 +84,8 @@ static bool check_value(const Param *param, Value *value, Arena *arena, Error *e
   if (param->choices) return check_choice(param, value, arena, error);
   const Value *initial = &param->initial->root;
   double numbers[4] = {value->kind == VALUE_NUMBER ? value->number : 0};
+  if (value->kind == VALUE_TABLE && value_to_numbers(value, numbers, value->count))
+    *value = value_numbers(arena, numbers, value->count);
   if (value->kind != initial->kind ||
       (value->kind == VALUE_LIST && !value_to_numbers(value, numbers, initial->count)))
     return fail_expected(error, param->name, kinds[initial->kind], value);

@@ -1,3 +1,4 @@
+#include "base/advice.h"
 #include "base/suggest.h"
 #include "script/binding.h"
 
@@ -18,7 +19,7 @@ const ApiFunction callback_functions[] = {
     {"update", NULL, "t: number; dt: number", "", "Define it to run before each frame."},
     {"keypressed", NULL, "key: string", "boolean?",
      "Define it to hear keys, by LÖVE's names. Digits and arrows are the script's; return true to claim another."},
-    {"measure", NULL, "image: ml.Image", "table<string, number>",
+    {"measure", NULL, "image: ml.Image", "table<string, number|string>",
      "Define it to add columns to a sweep's manifest."},
     {0},
 };
@@ -72,7 +73,8 @@ static int read_missing(lua_State *L) {
   for (const ApiFunction *const *list = api_functions; *list; list++)
     for (const ApiFunction *function = *list; function->name; function++)
       suggestion_offer(&suggestion, function->name);
-  if (g_str_equal(name, "cube")) g_strlcpy(suggestion.best, "box", sizeof suggestion.best);
+  const char *advice = advice_for("ml", name);
+  if (advice) return raise_message(L, "ml has no function '%s'; %s", name, advice);
   Error error;
   fail(&error, "ml has no function '%s'", name);
   suggestion_append(&suggestion, &error);
@@ -83,6 +85,8 @@ static int read_missing(lua_State *L) {
 static int write_new(lua_State *L) {
   const char *name = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
   Suggestion suggestion = nearest_callback(name);
+  const char *advice = advice_for("callback", name);
+  if (advice) return raise_message(L, "ml.%s would never be called; %s", name, advice);
   if (!g_str_equal(suggestion.best, name) || !name[0]) {
     Error error;
     fail(&error, "ml.%s would never be called", name);

@@ -7,6 +7,9 @@ static int param(lua_State *L) {
   const char *name = luaL_checkstring(L, 1);
   Arena *arena = scratch_begin(L);
   Value initial = value_from_lua(L, 2, arena), options = value_from_lua(L, 3, arena);
+  double numbers[4];
+  if (initial.kind == VALUE_TABLE && value_to_numbers(&initial, numbers, initial.count))
+    initial = value_numbers(arena, numbers, initial.count);
   Origin origin = script_origin(L);
   Error error;
   const Param *declared = param_declare(script_of(L)->scene, name, &initial,

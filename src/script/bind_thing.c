@@ -1,4 +1,5 @@
 // Handles to things: reading and assigning their fields. A handle owns a reference, so it is safe after :remove().
+#include "base/advice.h"
 #include "base/suggest.h"
 #include "script/binding.h"
 
@@ -102,7 +103,7 @@ static int raise_unknown(lua_State *L, const Thing *thing, const char *name, con
       suggestion_offer(&suggestion, method->name);
   Error error;
   thing_field(thing, name, &error);
-  if (suggestion.distance <= 2) {
+  if (suggestion.distance <= 2 && !advice_for(thing->type->name, name)) {
     fail(&error, "%s has no method '%s'", thing->type->name, name);
     suggestion_append(&suggestion, &error);
   }

@@ -33,7 +33,9 @@ void push_tied_vector(lua_State *L, const Value *numbers, int owner_index, const
 
 bool push_if_vector(lua_State *L, const Value *value) {
   Vec3 numbers = v3_all(0);
-  if (value->count < 2 || value->count > 3 || !value_to_numbers(value, numbers.at, value->count)) return false;
+  if (value->kind != VALUE_LIST || value->count < 2 || value->count > 3 ||
+      !value_to_numbers(value, numbers.at, value->count))
+    return false;
   push_vector(L, numbers, 2)->count = (int)value->count;
   return true;
 }

@@ -69,6 +69,7 @@ Value value_from_lua(lua_State *L, int index, Arena *arena);
 // Whole numbers become integers.
 void value_to_lua(lua_State *L, const Value *value);
 double check_finite(lua_State *L, int index, const char *name);
+const char *check_key_name(lua_State *L, int index);
 
 void things_open(lua_State *L);
 void push_thing(lua_State *L, const Thing *thing);

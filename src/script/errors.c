@@ -50,11 +50,24 @@ static const char *after_place(const char *message, const char **colon) {
   return NULL;
 }
 
+// ml.camera.position = ... indexes the constructor, where the thing that it returns was meant.
+static const char *with_advice(lua_State *L, const char *message) {
+  const char *field = strstr(message, "attempt to index a function value (field '");
+  for (const ThingType *const *type = api_constructors; field && *type; type++) {
+    const char *name = (*type)->name, *indexed = strchr(field, '\'') + 1;
+    if (g_str_has_prefix(indexed, name) && g_str_equal(indexed + strlen(name), "')"))
+      return lua_pushfstring(L, "%s; ml.%s is a function: write ml.%s { field = value }, which also returns the %s",
+                             message, name, name, name);
+  }
+  return message;
+}
+
 int locate_error(lua_State *L) {
   const char *message = lua_type(L, 1) == LUA_TSTRING || lua_type(L, 1) == LUA_TNUMBER ? lua_tostring(L, 1) : NULL,
              *colon = NULL;
   if (!message && luaL_callmeta(L, 1, "__tostring")) message = lua_tostring(L, -1);
   if (!message) message = lua_pushfstring(L, "an error was raised with a %s for its message", luaL_typename(L, 1));
+  message = with_advice(L, message);
   const char *rest = after_place(message, &colon);
   bool is_users = rest && !g_str_has_prefix(message, "(moonlit ") && !g_str_has_prefix(message, "[string ") &&
                   !g_str_has_prefix(message, "(prompt)");
