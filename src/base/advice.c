@@ -73,7 +73,7 @@ static const Advice table[] = {
     {"material", "emissiveintensity emissionstrength", "multiply 'emission' by it; it may be above 1"},
     {"material", "aomap", MEANS("occlusion_map")},
     {"material", "alphamap", MEANS("opacity_map")},
-    {"material", "alpha transparent transparency", MEANS("opacity")},
+    {"material", "transparent transparency", MEANS("opacity")},
     {"material", "alphatest", MEANS("alpha_cutoff")},
     {"material", "side", MEANS("double_sided")},
     {"material", "envmap envmapintensity", "every material reflects the scene's ml.environment"},

@@ -70,3 +70,11 @@ Bounds bounds_transformed(Bounds b, const Affine *m) {
   for (int i = 0; i < 3; i++) reach = v3_step(reach, v3_abs(m->axis[i]), size.at[i] / 2);
   return (Bounds){v3_sub(centre, reach), v3_add(centre, reach)};
 }
+
+Affine affine_from_quaternion(const double xyzw[4]) {
+  double x = xyzw[0], y = xyzw[1], z = xyzw[2], w = xyzw[3], norm = x * x + y * y + z * z + w * w;
+  double s = norm > 0 ? 2 / norm : 0;
+  return (Affine){.axis = {v3(1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)),
+                           v3(s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)),
+                           v3(s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y))}};
+}

@@ -86,6 +86,7 @@ Affine affine_inverse(const Affine *m);  // the identity, for a transform that f
 Affine affine_from_euler(Vec3 angles);   // degrees about X, then Y, then Z
 Vec3 affine_to_euler(const Affine *rotation);
 Affine affine_from_axis_angle(Vec3 axis, double angle);
+Affine affine_from_quaternion(const double xyzw[4]);  // of any length; zero gives the identity
 // An orthonormal frame at `origin` whose -Z is `forward`. An `up` along `forward` is replaced.
 Affine affine_looking(Vec3 origin, Vec3 forward, Vec3 up);
 

@@ -50,13 +50,26 @@ static bool parse_reflectance(const Field *field, const Value *value, Thing *thi
 const FieldType field_reflectance = {
     "ml.Color", sizeof(Vec3), 3, .parse = parse_reflectance, .read = field_read_vector, .range = RANGE_UNIT};
 
+static bool parse_quaternion(const Value *value, Vec3 *angles, Error *error) {
+  double q[4];
+  if (!value_to_numbers(value, q, 4) || !isnormal(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]))
+    return fail_expected(error, "rotation.quaternion", "four finite numbers { x, y, z, w } that are not all 0",
+                         value);
+  Affine rotation = affine_from_quaternion(q);
+  *angles = affine_to_euler(&rotation);
+  return true;
+}
+
 static bool parse_rotation(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                            Error *error) {
   if (value->kind == VALUE_LIST || value_get(value, "x"))
     return field_parse_numbers(field, value, 3, false, slot, error);
+  if (value->count == 1 && value_get(value, "quaternion")) return parse_quaternion(value->items, slot, error);
   const Value *axis_value = value_get(value, "axis"), *angle_value = value_get(value, "angle");
   if (!axis_value || !angle_value || value->count != 2)
-    return fail_expected(error, field->name, "three angles in degrees, or { axis = v, angle = a }", value);
+    return fail_expected(error, field->name,
+                         "three angles in degrees, { axis = v, angle = a } or { quaternion = { x, y, z, w } }",
+                         value);
   Vec3 axis;
   double angle = 0;
   if (!field_direction.parse(&(Field){.name = "rotation.axis"}, axis_value, thing, origin, &axis, error) ||
@@ -67,8 +80,8 @@ static bool parse_rotation(const Field *field, const Value *value, Thing *thing,
   return true;
 }
 
-const FieldType field_rotation = {"ml.Vector|{ axis: ml.Vector, angle: number }", sizeof(Vec3), 3,
-                                  .parse = parse_rotation, .read = field_read_vector};
+const FieldType field_rotation = {"ml.Vector|{ axis: ml.Vector, angle: number }|{ quaternion: number[] }",
+                                  sizeof(Vec3), 3, .parse = parse_rotation, .read = field_read_vector};
 
 static bool parse_image(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                         Error *error) {

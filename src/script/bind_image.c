@@ -290,7 +290,7 @@ static int sheet(lua_State *L) {
 
 const ApiFunction image_functions[] = {
     {"image", load, "path: string", "ml.Image",
-     "Loads PNG, JPEG, TGA, BMP, HDR, EXR or NPY. Codes read back decoded from sRGB."},
+     "Loads PNG, JPEG, WebP, TIFF, TGA, BMP, HDR, EXR or NPY. Codes read back decoded from sRGB."},
     {"texture", texture, "options: { size: integer|integer[]|nil, pixel: fun(u: number, v: number): ... }",
      "ml.Image",
      "An image for a map, 256 square unless given a size. `pixel` returns a colour, or r, g, b and perhaps a; "
