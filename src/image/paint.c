@@ -27,13 +27,17 @@ void paint_rectangle(Image *image, int x, int y, int width, int height, Ink ink)
   }
 }
 
+// Each row visits only the stretch that the line can reach, so a long slanted line costs its length, not its box.
 void paint_line(Image *image, const double from[2], const double to[2], double width, Ink ink) {
-  Vec3 a = v3(from[0], from[1], 0), b = v3(to[0], to[1], 0), along = v3_sub(b, a),
-       size = v3(image->width, image->height, 0);
-  Vec3 low = v3_min(v3_max(v3_sub(v3_min(a, b), v3_all(width)), v3_all(0)), size);
-  Vec3 high = v3_min(v3_max(v3_add(v3_max(a, b), v3_all(width + 1)), v3_all(0)), size);
-  for (int y = (int)low.y; y < (int)high.y; y++) {
-    for (int x = (int)low.x; x < (int)high.x; x++) {
+  Vec3 a = v3(from[0], from[1], 0), b = v3(to[0], to[1], 0), along = v3_sub(b, a);
+  double reach = width / 2 + 1;
+  int top = (int)clamp(lesser(a.y, b.y) - reach, 0, image->height),
+      bottom = (int)clamp(greater(a.y, b.y) + reach + 1, 0, image->height);
+  for (int y = top; y < bottom; y++) {
+    double enters = along.y == 0 ? a.x : lerp(a.x, b.x, clamp((y + 0.5 - reach - a.y) / along.y, 0, 1)),
+           leaves = along.y == 0 ? b.x : lerp(a.x, b.x, clamp((y + 0.5 + reach - a.y) / along.y, 0, 1));
+    int right = (int)clamp(greater(enters, leaves) + reach + 1, 0, image->width);
+    for (int x = (int)clamp(lesser(enters, leaves) - reach, 0, image->width); x < right; x++) {
       Vec3 p = v3(x + 0.5, y + 0.5, 0);
       double t = clamp(v3_dot(v3_sub(p, a), along) / greater(v3_dot(along, along), 1e-12), 0, 1);
       paint_pixel(image, x, y, ink, clamp(width / 2 + 0.5 - v3_distance(p, v3_step(a, along, t)), 0, 1));

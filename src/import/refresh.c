@@ -49,6 +49,7 @@ static bool prepare(Refresh *refresh, Scene *scene, Error *error) {
 static void commit(const Refresh *refresh) {
   FieldMask maps = FIELD_BIT(MATERIAL_MAPS + MAP_ROLE_COUNT) - FIELD_BIT(MATERIAL_MAPS);
   if (refresh->from_files) material_rebase(refresh->material, refresh->from_files);
+  scene_index_thing(refresh->material->thing.owner, &refresh->material->thing);
   thing_copy_fields(&refresh->material->thing, &refresh->trial->thing, maps | FIELD_BIT(MATERIAL_SHADER));
 }
 

@@ -113,7 +113,7 @@ void reference_write_stubs(GString *out) {
   }
   for (const ApiFunction *const *list = api_functions; *list; list++) write_functions(out, "ml.", *list);
   // As fields, since a script that defines a declared function would be told that it does so twice.
-  g_string_append(out, "\n---@class ml\n");
+  g_string_append(out, "\n---@class ml\n---@field state table # Plain data that outlives reruns in the window.\n");
   for (const ApiFunction *callback = callback_functions; callback->name; callback++) {
     g_autofree char *parameters = g_strdelimit(g_strdup(callback->parameters), ";", ',');
     g_string_append_printf(out, "---@field %s? fun(%s)%s%s # %s\n", callback->name, parameters,

@@ -11,5 +11,9 @@ char *pinned_material_address(const char *object_address);
 int pinned_material_owner(const char *address);
 // Its `name`; "camera" and the like for the only one of a kind; else NULL.
 const char *thing_name(const Thing *thing);
-// The first thing with this name or address, or NULL.
+// The first thing with this name or address, or NULL. The first call makes an index, so later ones are quick.
 Thing *scene_find_thing(const Scene *scene, const char *name);
+// Whether it has a name that no other thing has, and that a pin can say.
+bool thing_has_own_name(const Thing *thing);
+// Keeps that index true: call it when a numbered thing is made, or may have a new name.
+void scene_index_thing(Scene *scene, Thing *thing);

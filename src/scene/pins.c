@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/file.h"
+#include "base/path.h"
 #include "base/suggest.h"
 #include "base/value_text.h"
 #include "scene/scene.h"
@@ -18,7 +20,10 @@ Pins *pins_copy(const Pins *pins) {
   Pins *copy = pins_new();
   for (guint i = 0; pins && i < pins->len; i++) {
     const Pin *pin = pins->pdata[i];
-    pins_set(copy, pin->name, pin->text)->lenient = pin->lenient;
+    if (pin->for_this_run) continue;
+    Pin *twin = pins_set(copy, pin->name, pin->text);
+    twin->source = pin->source;
+    twin->lenient = pin->lenient;
   }
   return copy;
 }
@@ -33,16 +38,21 @@ void pins_remove(Pins *pins, const char *name) { g_ptr_array_remove(pins, pins_f
 
 Pin *pins_set(Pins *pins, const char *name, const char *text) {
   Pin *pin = g_new(Pin, 1);
-  *pin = (Pin){.name = g_strdup(name), .text = g_strdup(text)};
+  *pin = (Pin){.name = g_strdup(name), .text = g_strdup(text), .source = PIN_COMMAND};
   pins_remove(pins, pin->name);
   g_ptr_array_add(pins, pin);
   return pin;
 }
 
-// What follows "THING." in the pin's name, if it is this thing's.
+// What follows `word` and a dot at the start of `text`, or NULL. Either may be NULL.
+static const char *after_word(const char *text, const char *word) {
+  return text && word && g_str_has_prefix(text, word) && text[strlen(word)] == '.' ? text + strlen(word) + 1 : NULL;
+}
+
+// What follows "THING." in the pin's name, if it is this thing's. A material also answers to its file's path.
 static const char *after_thing(const char *pin_name, const Thing *thing) {
-  const char *name = thing_name(thing);
-  if (name && g_str_has_prefix(pin_name, name) && pin_name[strlen(name)] == '.') return pin_name + strlen(name) + 1;
+  const char *rest = after_word(pin_name, material_path_of(thing));
+  if (rest || (rest = after_word(pin_name, thing_name(thing)))) return rest;
   size_t family = strlen(thing->type->family);  // NOLINT(clang-analyzer-core.NonNull*): every type has one
   if (strncmp(pin_name, thing->type->family, family) != 0 || pin_name[family] != '#') return NULL;
   char *end = NULL;
@@ -52,6 +62,13 @@ static const char *after_thing(const char *pin_name, const Thing *thing) {
 static int component_index(const Field *field, const char *detail) {
   int index = component_named(field, detail);
   return index < field->type->components ? index : -1;
+}
+
+static bool material_script_sets(const Material *material, const Field *field, const char *detail) {
+  if (field->type == &field_uniforms)
+    return material->script_uniforms && value_get(&material->script_uniforms->root, detail) &&
+           !(material->thing.pinned & field_mask(&material_type, field));
+  return material->thing.overridden & ~material->thing.pinned & field_mask(&material_type, field);
 }
 
 // A model's lamp may have the name of the node that carries it. If both took a position, it would count twice.
@@ -68,9 +85,51 @@ const Field *pin_field(const char *pin_name, const Thing *thing, const char **de
   const Field *field = type_find_field(thing->type, name);
   *detail = rest[length] ? rest + length + 1 : "";
   if (field && belongs_to_carrier(thing, pin_name, name)) return NULL;
+  // A pin on a file stands for a change in that file, so what the script sets stays on top.
+  if (field && after_word(pin_name, material_path_of(thing)) &&
+      material_script_sets((const Material *)thing, field, *detail))
+    return NULL;
   if (!field || !rest[length]) return field;
   bool has_members = field->type == &field_uniforms || field == &settings_type.fields[SETTINGS_COMPARE];
   return has_members || component_index(field, *detail) >= 0 ? field : NULL;
+}
+
+// What follows "OBJECT.material." in the pin's name, or NULL.
+static const char *after_wearer(const char *pin_name, const Thing *thing) {
+  return thing->type->fields == object_types[0].fields ? after_word(after_thing(pin_name, thing), "material")
+                                                       : NULL;
+}
+
+static char *name_on_material(const Material *material, const char *rest) {
+  g_autofree char *address = thing_address(&material->thing);
+  return g_strconcat(address, ".", rest, NULL);
+}
+
+// The material that OBJECT.material means; for a model without one, that of its first part.
+static Material *first_material(const Object *object) {
+  for (const Node *node = &object->node; node; node = node_next(node, &object->node)) {
+    const Object *part = (const Object *)node;
+    if (node->role == NODE_OBJECT && object_material(part)) return object_material(part);
+    if (node->role == NODE_OBJECT && part->mesh) return ((Scene *)node->thing.owner)->default_material;
+  }
+  return NULL;
+}
+
+const Field *pin_find_field(const Scene *scene, const char *pin_name, Thing **thing, const char **detail) {
+  g_autoptr(GPtrArray) things = scene_things(scene);
+  for (guint i = 0; i < things->len; i++) {
+    *thing = things->pdata[i];
+    const Field *field = pin_field(pin_name, *thing, detail);
+    if (field) return field;
+    const char *rest = after_wearer(pin_name, *thing);
+    Material *material = rest ? first_material((const Object *)*thing) : NULL;
+    g_autofree char *name = material ? name_on_material(material, rest) : NULL;
+    if (!name || !(field = pin_field(name, &material->thing, detail))) continue;
+    *thing = &material->thing;
+    *detail = pin_name + strlen(pin_name) - strlen(*detail);
+    return field;
+  }
+  return NULL;
 }
 
 // The member of the layer that a pin writes to, starting from the present value where the pin sets only a part of
@@ -130,24 +189,89 @@ static bool apply_together(Pin **pins, guint count, Thing *thing, Error *error) 
   return applied;
 }
 
-// Window edits go in a layer of their own, over those of the command line. One that no longer fits is dropped
-// alone.
-static bool apply_layer(Pins *pins, Thing *thing, FieldMask fields, bool lenient, Error *error) {
+// Each source has a layer of its own. A trial that does not fit is dropped alone.
+static bool apply_layer(Pins *pins, Thing *thing, FieldMask fields, PinSource source, Error *error) {
   g_autoptr(GPtrArray) taken = g_ptr_array_new();
   for (guint i = 0; i < pins->len; i++) {
     Pin *pin = pins->pdata[i];
     const char *detail = NULL;
-    const Field *field = pin->lenient == lenient ? pin_field(pin->name, thing, &detail) : NULL;
+    const Field *field =
+        (pin->lenient ? PIN_TRIAL : pin->source) == source ? pin_field(pin->name, thing, &detail) : NULL;
     if (field && fields & field_mask(thing->type, field)) g_ptr_array_add(taken, pin);
   }
   if (!taken->len || apply_together((Pin **)taken->pdata, taken->len, thing, error)) return true;
-  for (guint i = 0; lenient && i < taken->len; i++) apply_together((Pin **)taken->pdata + i, 1, thing, error);
-  return lenient;
+  if (source != PIN_TRIAL) return false;
+  for (guint i = 0; i < taken->len; i++) apply_together((Pin **)taken->pdata + i, 1, thing, error);
+  return true;
 }
 
 bool pins_apply(Pins *pins, Thing *thing, FieldMask fields, Error *error) {
-  return !pins->len ||
-         (apply_layer(pins, thing, fields, false, error) && apply_layer(pins, thing, fields, true, error));
+  scene_index_thing(thing->owner, thing);  // going: material_finish should
+  for (PinSource source = 0; pins->len && source < PIN_SOURCE_COUNT; source++)
+    if (!apply_layer(pins, thing, fields, source, error)) return false;
+  return true;
+}
+
+// The material gets a pin of its own, so that the value also holds when the script assigns to it later.
+static bool hand_to_material(Pins *pins, Pin *pin, const char *rest, Material *material, Error *error) {
+  g_autofree char *name = name_on_material(material, rest);
+  const char *detail = NULL;
+  const Pin *rival = pins_find(pins, name);
+  if (!pin_field(name, &material->thing, &detail)) return true;
+  pin->used = true;
+  if (rival && rival->source >= pin->source) return true;
+  Pin *handed = pins_set(pins, name, pin->text);
+  handed->source = pin->source;
+  handed->for_this_run = true;
+  if (pins_apply(pins, &material->thing, ~(FieldMask)0, error)) return true;
+  const char *cause = strstr(error->message, ": ");
+  g_autofree char *kept = g_strdup(cause ? cause + 2 : error->message);
+  return fail(error, "--set %s=%s: %s", pin->name, pin->text, kept);
+}
+
+static bool reach_material(Pins *pins, Pin *pin, const char *rest, Object *object, Error *error) {
+  Value own = value_table();
+  if (!object_material(object) && object->mesh &&
+      !thing_set(&object->node.thing, &object_types[0].fields[OBJECT_MATERIAL], &own, &(Origin){.layer = LAYER_PIN},
+                 NULL, error))
+    return false;
+  if (object_material(object)) return hand_to_material(pins, pin, rest, object_material(object), error);
+  for (Node *node = &object->node; node; node = node_next(node, &object->node)) {
+    Material *worn = node->role == NODE_OBJECT ? object_material((Object *)node) : NULL;
+    if (worn && !hand_to_material(pins, pin, rest, worn, error)) return false;
+  }
+  return true;
+}
+
+bool pins_reach_materials(Pins *pins, Object *object, Error *error) {
+  for (guint i = 0; i < pins->len; i++) {
+    Pin *pin = pins->pdata[i];
+    const char *rest = after_wearer(pin->name, &object->node.thing);
+    if (rest && !reach_material(pins, pin, rest, object, error)) return false;
+  }
+  return true;
+}
+
+bool pins_hold(Thing *thing, const char *member, const Value *value, const Origin *origin, Error *error) {
+  Pins *pins = ((Scene *)thing->owner)->pins;
+  g_autofree char *address = thing_address(thing);
+  g_autofree char *name = g_strconcat(address, ".", member, NULL);
+  const char *detail = NULL;
+  const Field *field = pin_field(name, thing, &detail);
+  if (!field) return thing_field(thing, member, error) && fail(error, "%s cannot be held here", member);
+  if (value->kind > VALUE_TABLE) return fail_expected(error, member, "plain data, to be held", value);
+  if (!detail[0] && !scene_set(thing, field, value, origin, error)) return false;
+  const Pin *rival = pins_find(pins, name);
+  if (rival && rival->source > PIN_SCRIPT) return true;
+  // Pins name files from the working folder.
+  g_autofree char *text = value_to_text(value, NOTATION_OPTION);
+  g_autofree char *beside = path_beside(origin->file, text);
+  Pin *pin = pins_set(pins, name, field->type->names_files && file_exists(beside) ? beside : text);
+  pin->source = PIN_SCRIPT;
+  pin->for_this_run = true;
+  if (pins_apply(pins, thing, field_mask(thing->type, field), error)) return true;
+  pins_remove(pins, name);
+  return false;
 }
 
 static bool pin_component(const Param *param, Pin *pin, size_t index, Value *value, Arena *arena, Error *error) {
@@ -167,7 +291,7 @@ bool pins_value_for_param(Pins *pins, const Param *param, Arena *arena, Value *v
     pin->used = i ? pin_component(param, pin, i - 1, &pinned, arena, error)
                   : param_parse(param, pin->text, arena, &pinned, error);
     if (pin->used) *value = pinned;
-    if (!pin->used && !pin->lenient) return error_prepend(error, "--set %s=%s: ", pin->name, pin->text);
+    if (!pin->used && pin_is_required(pin)) return error_prepend(error, "--set %s=%s: ", pin->name, pin->text);
   }
   return true;
 }
@@ -194,6 +318,9 @@ static bool fail_on_name(const Scene *scene, GPtrArray *things, const char *name
   for (guint i = 0; i < things->len; i++) {
     const Thing *thing = things->pdata[i];
     const char *rest = after_thing(name, thing), *label = thing_name(thing);
+    const char *of_material = after_wearer(name, thing);
+    if (of_material && !thing_field(&scene->default_material->thing, of_material, error)) return false;
+    if (of_material) return fail(error, "this %s has no material", thing->type->name);
     if (rest && !thing_field(thing, rest, error)) return false;
     if (!label || known->len > 500 || g_ptr_array_find_with_equal_func(known, label, g_str_equal, NULL)) continue;
     g_ptr_array_add(known, (char *)label);
@@ -210,17 +337,17 @@ static bool fail_on_name(const Scene *scene, GPtrArray *things, const char *name
 bool pins_check_name(const Scene *scene, const char *name, Error *error) {
   for (guint i = 0; i < scene->params->len; i++)
     if (names_param(scene->params->pdata[i], name)) return true;
-  g_autoptr(GPtrArray) things = scene_things(scene);
+  Thing *thing = NULL;
   const char *detail = NULL;
-  for (guint i = 0; i < things->len; i++)
-    if (pin_field(name, things->pdata[i], &detail)) return true;
+  if (pin_find_field(scene, name, &thing, &detail)) return true;
+  g_autoptr(GPtrArray) things = scene_things(scene);
   return fail_on_name(scene, things, name, error);
 }
 
 bool pins_check_used(const Scene *scene, Error *error) {
   for (guint i = 0; i < scene->pins->len; i++) {
     const Pin *pin = scene->pins->pdata[i];
-    if (pin->used || pin->lenient) continue;
+    if (pin->used || !pin_is_required(pin) || pin->for_this_run) continue;
     if (pins_check_name(scene, pin->name, error)) fail(error, "the script caught the error that this value caused");
     return error_prepend(error, "--set %s=%s: ", pin->name, pin->text);
   }

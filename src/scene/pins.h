@@ -2,29 +2,50 @@
 #pragma once
 
 #include "scene/address.h"
+#include "scene/object.h"
+
+// Who set a pin. Where two set one field, the later source holds.
+typedef enum PinSource {
+  PIN_SCRIPT,   // ml.set_param or ml.hold
+  PIN_COMMAND,  // --set, or a sweep's cell
+  PIN_TRIAL,    // a value tried on a scene that may not take it, such as an edit in the window
+  PIN_SOURCE_COUNT
+} PinSource;
 
 typedef struct Pin {
-  char *name;  // a parameter, or THING.FIELD, which may go on to a component or a uniform
+  char *name;  // a parameter, or THING.FIELD, which may go on to a component, a uniform or a material's field
   char *text;  // as after --set
+  PinSource source;
   bool used;
-  bool lenient;  // an edit in the window: dropped, not an error, when the scene no longer takes it
+  bool for_this_run;  // the running scene made it, for a thing by its number, so it is not copied
+  bool lenient;       // going: use `source`
 } Pin;
+
+// Whether it is an error when the scene does not take it. Any other is dropped.
+static inline bool pin_is_required(const Pin *pin) { return pin->source == PIN_COMMAND && !pin->lenient; }
 
 typedef GPtrArray Pins;  // of Pin
 
 Pins *pins_new(void);
 Pins *pins_copy(const Pins *pins);  // with none used; NULL gives an empty list
 Pin *pins_find(const Pins *pins, const char *name);
-// Replaces a pin of that name.
+// Replaces a pin of that name. Its source starts as PIN_COMMAND.
 Pin *pins_set(Pins *pins, const char *name, const char *text);
 void pins_remove(Pins *pins, const char *name);
 
 // The field that a pin's name means on this thing, or NULL. `detail` gets what follows the field and its dot, or
 // "".
 const Field *pin_field(const char *pin_name, const Thing *thing, const char **detail);
+// The same for the first thing in the scene that the name fits, which goes to `thing`. It follows
+// OBJECT.material.FIELD to the material.
+const Field *pin_find_field(const Scene *scene, const char *pin_name, Thing **thing, const char **detail);
 
 // Applies, as one layer, the thing's pins on these fields.
 bool pins_apply(Pins *pins, Thing *thing, FieldMask fields, Error *error);
+// Hands each OBJECT.material.FIELD to the object's material; for a model without one, to those of its parts.
+bool pins_reach_materials(Pins *pins, Object *object, Error *error);
+// Pins a field for the rest of this run, on the script's behalf. `member` may go on to a component or a uniform.
+bool pins_hold(Thing *thing, const char *member, const Value *value, const Origin *origin, Error *error);
 // Leaves `value` alone if the parameter has no pin.
 bool pins_value_for_param(Pins *pins, const Param *param, Arena *arena, Value *value, Error *error);
 // Fails on the first pin that nothing took, and suggests a name.

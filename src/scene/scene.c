@@ -15,6 +15,7 @@ Scene *scene_new(const char *script, const Pins *pins, const Importer *importer,
   scene->importer = importer;
   scene->sources = sources;
   scene->params = g_ptr_array_new_with_free_func(resource_unref);
+  scene->params_by_name = g_hash_table_new(g_str_hash, g_str_equal);
   scene->warnings = g_ptr_array_new_with_free_func(g_free);
   scene->captions = g_array_new(false, false, sizeof(Caption));
   g_array_set_clear_func(scene->captions, caption_clear);
@@ -32,12 +33,14 @@ Scene *scene_new(const char *script, const Pins *pins, const Importer *importer,
 
 void scene_free(Scene *scene) {
   if (!scene) return;
+  g_clear_pointer(&scene->index, g_tree_unref);
   while (scene->objects.head) node_remove(scene->objects.head->data);
   while (scene->lights.head) node_remove(scene->lights.head->data);
   resource_unref(scene->camera);
   resource_unref(scene->settings);
   resource_unref(scene->environment);
   resource_unref(scene->default_material);
+  g_hash_table_unref(scene->params_by_name);
   g_ptr_array_unref(scene->params);
   g_ptr_array_unref(scene->warnings);
   g_ptr_array_unref(scene->pins);
@@ -49,10 +52,18 @@ void scene_free(Scene *scene) {
 static bool follow_up(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
   if (thing->type == &object_types[OBJECT_MODEL] && !model_unfold((Object *)thing, touched, error)) return false;
   Pins *pins = ((Scene *)thing->owner)->pins;
-  if (origin->layer == LAYER_PIN || !pins->len) return true;
   bool renamed = touched & FIELD_BIT(NODE_NAME) && thing->number;
+  if (renamed) scene_index_thing(thing->owner, thing);
+  if (origin->layer == LAYER_PIN || !pins->len) return true;
   FieldMask repinned = renamed ? ~(FieldMask)0 : touched & thing->pinned;
-  return !repinned || pins_apply(pins, thing, repinned, error);
+  if (repinned && !pins_apply(pins, thing, repinned, error)) return false;
+  FieldMask dressing = FIELD_BIT(NODE_NAME) | FIELD_BIT(OBJECT_MATERIAL) | FIELD_BIT(OBJECT_FILE);
+  if (thing->type->fields != object_types[0].fields || !(touched & dressing)) return true;
+  // A part has no material while it is being made, so its pins wait for its model.
+  Node *root = (Node *)thing;
+  for (Node *node = root; node; node = thing->type->kind == OBJECT_MODEL ? node_next(node, root) : NULL)
+    if (node->role == NODE_OBJECT && !pins_reach_materials(pins, (Object *)node, error)) return false;
+  return true;
 }
 
 bool scene_assign(Thing *thing, const Value *fields, const Origin *origin, Error *error) {
@@ -68,9 +79,9 @@ bool scene_set(Thing *thing, const Field *field, const Value *value, const Origi
 Node *scene_add(Scene *scene, const ThingType *type, const Value *fields, const Origin *origin, Error *error) {
   bool is_light = type->fields == light_types[0].fields;
   GQueue *list = is_light ? &scene->lights : &scene->objects;
-  guint limit = is_light ? LIMIT_LIGHTS : LIMIT_OBJECTS;
-  if (list->length >= limit) {
-    fail(error, "more %ss than the limit of %u", type->family, limit);
+  if (list->length >= LIMIT_OBJECTS) {
+    fail(error, "more %ss than the limit of %d", type->family, LIMIT_OBJECTS);
+    if (is_light) error_append(error, ", of which %d may be visible", LIMIT_LIGHTS);
     return NULL;
   }
   Node *node = thing_new(type, scene, origin);
@@ -109,10 +120,30 @@ uint64_t scene_fingerprint(const Scene *scene) {
   }
   for (guint i = 0; i < scene->captions->len; i++) {
     const Caption *caption = &g_array_index(scene->captions, Caption, i);
-    hash = hash_bytes(hash_word(hash, (uint64_t)caption->x << 32 ^ (uint32_t)caption->y), caption->text,
-                      strlen(caption->text));
+    Vec3 numbers[] = {caption->from.at, caption->to.at, caption->color, v3(caption->size, caption->kind, 0)};
+    hash = hash_bytes(hash, numbers, sizeof numbers);
+    if (caption->text) hash = hash_bytes(hash, caption->text, strlen(caption->text));
   }
   return hash;
+}
+
+bool scene_check_light_limits(const Scene *scene, Error *error) {
+  int visible = 0, with_shadows = 0;
+  EACH (Light, light, scene->lights) {
+    const Node *hider = &light->node;
+    while (hider && hider->visible) hider = hider->parent;
+    if (hider) continue;
+    visible++;
+    with_shadows += light->shadows;
+    if (visible <= LIMIT_LIGHTS && with_shadows <= LIMIT_SHADOW_LIGHTS) continue;
+    if (visible > LIMIT_LIGHTS) {
+      fail(error, "more visible lights than the limit of %d", LIMIT_LIGHTS);
+    } else {
+      fail(error, "more visible lights with shadows than the limit of %d", LIMIT_SHADOW_LIGHTS);
+    }
+    return error_at(error, light->node.thing.file, light->node.thing.line);
+  }
+  return true;
 }
 
 Bounds scene_bounds(const Scene *scene) {

@@ -17,10 +17,19 @@ typedef struct Importer {
   Model *(*model)(Scene *scene, const char *path, Error *error);
 } Importer;
 
+// A place for text or a line's end: a pixel of the picture, or a point in the world.
+typedef struct Anchor {
+  enum { ANCHOR_NONE, ANCHOR_PIXEL, ANCHOR_WORLD } kind;
+  Vec3 at;
+} Anchor;
+
+// What ml.text, ml.line and ml.arrow draw over the picture.
 typedef struct Caption {
-  char *text;
-  bool placed;  // else it goes under the caption before it
-  int x, y;
+  enum { CAPTION_TEXT, CAPTION_LINE, CAPTION_ARROW } kind;
+  char *text;       // NULL for a line without a label
+  Anchor from, to;  // text without a place goes under the caption before it
+  Vec3 color;       // linear
+  double size;      // the text's height or the line's width in pixels; 0 suits the picture
   bool for_one_frame;
 } Caption;
 
@@ -31,9 +40,12 @@ struct Scene {
   Settings *settings;
   Environment *environment;
   Material *default_material;
-  GPtrArray *params;    // of Param
-  GArray *captions;     // of Caption
-  GPtrArray *warnings;  // of strings
+  GPtrArray *params;           // of Param
+  GHashTable *params_by_name;  // borrows from `params`
+  GArray *captions;            // of Caption
+  GPtrArray *warnings;         // of strings
+  GTree *index;                // of names and addresses, or NULL; see scene/address.c
+  GQueue changing;             // not owned: the objects whose pose or mesh may be out of date; see scene/update.h
   double time;
 
   int objects_made, ids_given, parts_given, lights_made, materials_made;
@@ -60,6 +72,9 @@ bool scene_set(Thing *thing, const Field *field, const Value *value, const Origi
 GPtrArray *scene_things(const Scene *scene);
 // Changes with whatever could change the picture, but for the time and the files.
 uint64_t scene_fingerprint(const Scene *scene);
+// Fails if too many lights are visible, or too many of those have shadows. Scripts may make any number and then
+// hide some, so this is for when a picture is made.
+bool scene_check_light_limits(const Scene *scene, Error *error);
 Bounds scene_bounds(const Scene *scene);
 void scene_add_caption(Scene *scene, Caption caption);  // copies the text
 void scene_drop_frame_captions(Scene *scene);

@@ -19,6 +19,9 @@ const ApiFunction callback_functions[] = {
     {"update", NULL, "t: number; dt: number", "", "Define it to run before each frame."},
     {"keypressed", NULL, "key: string", "boolean?",
      "Define it to hear keys, by LÖVE's names. Digits and arrows are the script's; return true to claim another."},
+    {"mousepressed", NULL, "x: integer; y: integer; button: integer", "boolean?",
+     "Define it to hear clicks in the window, in the picture's pixels. Button 1 is the left, 2 the right and 3 the "
+     "middle. Return true to keep the click from selecting."},
     {"measure", NULL, "image: ml.Image", "table<string, number|string>",
      "Define it to add columns to a sweep's manifest."},
     {0},
@@ -90,7 +93,7 @@ static int write_new(lua_State *L) {
   if (!g_str_equal(suggestion.best, name) || !name[0]) {
     Error error;
     fail(&error, "ml.%s would never be called", name);
-    suggest_among(name, (const char *[]){"update", "keypressed", "measure", NULL}, &error);
+    suggest_among(name, (const char *[]){"update", "keypressed", "mousepressed", "measure", NULL}, &error);
     return raise_error(L, &error);
   }
   if (!lua_isfunction(L, 3) && !lua_isnil(L, 3))

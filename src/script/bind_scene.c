@@ -1,6 +1,6 @@
 // Constructors, and the methods of objects, lights and the camera.
 #include "import/presets.h"
-#include "script/binding.h"
+#include "script/bind_overlay.h"
 
 static Thing *only_one(const Scene *scene, const ThingType *type) {
   if (type == &camera_type) return &scene->camera->node.thing;
@@ -67,21 +67,22 @@ static int find(lua_State *L) {
   return found != NULL;
 }
 
-static int text(lua_State *L) {
-  Script *script = script_of(L);
-  Caption caption = {(char *)luaL_checkstring(L, 1), .placed = !lua_isnoneornil(L, 2),
-                     .for_one_frame = script->updating};
-  if (caption.placed) {
-    caption.x = (int)clamp(round(check_finite(L, 2, "x")), -1e5, 1e5);
-    caption.y = (int)clamp(round(check_finite(L, 3, "y")), -1e5, 1e5);
-  }
-  scene_add_caption(script->scene, caption);
-  return 0;
+static int hold(lua_State *L) {
+  Thing *thing = check_thing(L, 1, NULL);
+  const char *member = luaL_checkstring(L, 2);
+  Arena *arena = scratch_begin(L);
+  Value value = value_from_lua(L, 3, arena);
+  Origin origin = script_origin(L);
+  Error error;
+  Reading reading = reading_begin(script_of(L));
+  bool held = pins_hold(thing, member, &value, &origin, &error);
+  reading_end(script_of(L), reading, held);
+  return held ? 0 : raise_error(L, &error);
 }
 
 static int key_down(lua_State *L) {
   const ScriptHost *host = script_of(L)->host;
-  lua_pushboolean(L, host->key_down(host->user, luaL_checkstring(L, 1)));
+  lua_pushboolean(L, host->key_down(host->user, check_key_name(L, 1)));
   return 1;
 }
 
@@ -92,10 +93,18 @@ const ApiFunction scene_functions[] = {
      "share it."},
     {"presets", presets, "which?: \"all\"|\"classic\"", "string[]", "The presets' names, sorted."},
     {"find", find, "name: string", "any",
-     "The first object, light or material of this name, or at an address such as \"object#2\"; else nil. For the "
-     "window's prompt."},
-    {"text", text, "text: string; x?: number; y?: number", "",
-     "Captions the picture from that top left pixel: for good, or for one frame inside ml.update."},
+     "The first object, light or material of this name, or at an address such as \"object#2\"; else nil."},
+    {"hold", hold, "thing: any; field: string; value: any", "",
+     "Sets a field for good, as --set does, whatever is assigned later. The window saves an edit so when ml.update "
+     "would undo it."},
+    {"text", draw_text, "text: string; x?: number|ml.Vector|table; y?: number|table; options?: table", "",
+     "Captions the picture: for good, or for one frame inside ml.update. x and y are its top left pixel; or x is a "
+     "point in the world. A last table may give `color`, and `size` in pixels."},
+    {"line", draw_line, "from: ml.Vector; to: ml.Vector; options?: table", "",
+     "Draws a line over the picture, as ml.text does. An end is a point in the world, or two numbers for a pixel. "
+     "It "
+     "takes `color`, `width` in pixels, and a `label` for its far end."},
+    {"arrow", draw_arrow, "from: ml.Vector; to: ml.Vector; options?: table", "", "Like ml.line, with a head."},
     {"key_down", key_down, "key: string", "boolean", "Whether a key is held in the window."},
     {0},
 };

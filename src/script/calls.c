@@ -7,6 +7,9 @@
 
 typedef struct Call {
   const char *text;
+  const char *source;  // to run in place of a file's own text
+  const double *pixel;
+  int button;
   const Picture *picture;
   double time, step;
   bool is_shipped, answer;
@@ -36,10 +39,20 @@ static void refuse_global_callback(lua_State *L, const char *name) {
   raise_error(L, &error);
 }
 
+static void load_source(lua_State *L, const char *path, const char *source) {
+  if (g_str_has_prefix(source, "\xef\xbb\xbf")) source += 3;
+  if (source[0] == '#') source += strcspn(source, "\r\n");
+  if (luaL_loadbufferx(L, source, strlen(source), lua_pushfstring(L, "@%s", path), "t") != LUA_OK) lua_error(L);
+}
+
 static int run_chunk(lua_State *L) {
   const Call *call = lua_touserdata(L, 1);
   const char *const *arguments = script_of(L)->options->arguments;
-  (call->is_shipped ? load_shipped_file : load_user_file)(L, call->text);
+  if (call->source) {
+    load_source(L, call->text, call->source);
+  } else {
+    (call->is_shipped ? load_shipped_file : load_user_file)(L, call->text);
+  }
   int count = 0;
   for (; arguments && arguments[count]; count++) {
     luaL_checkstack(L, 1, "too many arguments");
@@ -48,11 +61,17 @@ static int run_chunk(lua_State *L) {
   lua_call(L, count, 0);
   refuse_global_callback(L, "update");
   refuse_global_callback(L, "keypressed");
+  refuse_global_callback(L, "mousepressed");
   return 0;
 }
 
 bool script_run_file(Script *script, const char *path, Error *error) {
   return script_start(script, error) && script_protect(script, run_chunk, &(Call){path}, error);
+}
+
+bool script_run_text(Script *script, const char *path, const char *text, Error *error) {
+  return script_start(script, error) &&
+         script_protect(script, run_chunk, &(Call){.text = path, .source = text}, error);
 }
 
 bool script_run_shipped(Script *script, const char *name, Error *error) {
@@ -130,6 +149,24 @@ bool script_press_key(Script *script, const char *key, bool *claimed, Error *err
   return pressed;
 }
 
+static int press_mouse(lua_State *L) {
+  Call *call = lua_touserdata(L, 1);
+  if (!push_callback(L, "mousepressed")) return 0;
+  lua_pushinteger(L, (lua_Integer)call->pixel[0]);
+  lua_pushinteger(L, (lua_Integer)call->pixel[1]);
+  lua_pushinteger(L, call->button);
+  lua_call(L, 3, 1);
+  call->answer = lua_toboolean(L, -1);
+  return 0;
+}
+
+bool script_press_mouse(Script *script, const double pixel[2], int button, bool *claimed, Error *error) {
+  Call call = {.pixel = pixel, .button = button};
+  bool pressed = script_protect(script, press_mouse, &call, error);
+  *claimed = call.answer;
+  return pressed;
+}
+
 static int measure(lua_State *L) {
   Call *call = lua_touserdata(L, 1);
   if (!push_callback(L, "measure")) return raise_message(L, "ml.measure is not defined");
@@ -140,10 +177,11 @@ static int measure(lua_State *L) {
   lua_call(L, 1, 1);
   Value table = value_from_lua(L, -1, scratch_begin(L));
   bool valid = value_is_table(&table);
-  for (size_t i = 0; valid && i < table.count; i++) valid = table.items[i].kind == VALUE_NUMBER;
+  for (size_t i = 0; valid && i < table.count; i++)
+    valid = table.items[i].kind == VALUE_NUMBER || table.items[i].kind == VALUE_STRING;
   if (!valid) {
     Error error;
-    fail(&error, "ml.measure must return a table of named numbers, as in { brightness = 0.5 }");
+    fail(&error, "ml.measure must return a table of named numbers or texts, as in { brightness = 0.5 }");
     if (function.source[0] == '@') error_at(&error, function.source + 1, function.linedefined);
     return raise_error(L, &error);
   }

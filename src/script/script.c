@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "script/binding.h"
+#include "script/state.h"
 
 static void note_stop(Script *script, lua_State *L) {
   Origin origin = script_origin(L);
@@ -142,6 +142,7 @@ static int open_libraries(lua_State *L) {
   lua_setfield(L, LUA_REGISTRYINDEX, "LUA_NOENV");
   luaL_openlibs(L);
   api_open(L);
+  state_open(L, options->state);
   lua_pushvalue(L, -1);
   lua_setfield(L, LUA_REGISTRYINDEX, API_KEY);
   lua_setglobal(L, "ml");

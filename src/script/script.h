@@ -25,6 +25,7 @@ typedef struct ScriptOptions {
   long seed;
   double fps;
   double start_time;  // where ml.render first steps to, unless it is given a time
+  const char *state;  // what ml.state starts as, from script_save_state; NULL for an empty table
 } ScriptOptions;
 
 typedef struct Script Script;
@@ -34,6 +35,8 @@ Script *script_new(Scene *scene, const ScriptOptions *options, const ScriptHost 
 void script_free(Script *script);
 
 bool script_run_file(Script *script, const char *path, Error *error);
+// The same, as if the file held this text.
+bool script_run_text(Script *script, const char *path, const char *text, Error *error);
 // Runs a file of the Lua library, which acts on the user's behalf.
 bool script_run_shipped(Script *script, const char *name, Error *error);
 // Calls ml.update once.
@@ -42,9 +45,13 @@ bool script_update(Script *script, double time, double step, Error *error);
 // It stops early after a call that moves a parameter; the scene's time says where.
 bool script_step_to(Script *script, double time, Error *error);
 bool script_press_key(Script *script, const char *key, bool *claimed, Error *error);
+// The pixel is counted from the picture's top left. Buttons are LÖVE's: 1 is the left one, 2 the right.
+bool script_press_mouse(Script *script, const double pixel[2], int button, bool *claimed, Error *error);
+// ml.state as text, for ScriptOptions. The caller frees it. Fails if it holds anything but plain data.
+char *script_save_state(Script *script, Error *error);
 // The table that ml.measure returns.
 Document *script_measure(Script *script, const Picture *picture, Error *error);
 // Runs a line at a prompt, and prints what it returns.
 bool script_evaluate(Script *script, const char *line, Error *error);
-// Whether ml has a function of this name: "update", "keypressed" or "measure".
+// Whether ml has a function of this name: "update", "keypressed", "mousepressed" or "measure".
 bool script_defines(Script *script, const char *callback);

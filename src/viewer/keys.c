@@ -138,7 +138,8 @@ void keys_on_key(GLFWwindow *handle, int key, int scancode, int action, int modi
   // A key that types a character need not cost the panel two frames.
   bool types = key < GLFW_KEY_ESCAPE && !(modifiers & GLFW_MOD_CONTROL) && action != GLFW_RELEASE;
   window->frames_due = MAX(window->frames_due, 2);
-  if (key >= 0 && !types && action != GLFW_REPEAT && (key >= GLFW_KEY_ESCAPE || ui_is_typing()))
+  if (key >= 0 && !types && action != GLFW_REPEAT &&
+      ((key >= GLFW_KEY_ESCAPE && key != GLFW_KEY_TAB) || ui_is_typing() || action == GLFW_RELEASE))
     ui_add_event((UiEvent){UI_KEY, .code = key, .down = action == GLFW_PRESS});
   if (name && action == GLFW_RELEASE) window_send(window, (Order){ORDER_KEY_UP, name});
   if (!name || action == GLFW_RELEASE || ui_is_typing()) return;

@@ -1,73 +1,115 @@
 #include "viewer/ui.h"
 
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 #include <imgui_internal.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <deque>
 #include <string>
 #include <vector>
 
+// This builds with ImGui 1.86 to 1.92. Input became a queue of events in 1.87, and fonts scale by themselves
+// from 1.92.
+#define HAS_INPUT_EVENTS (IMGUI_VERSION_NUM >= 18700)
+#define HAS_DYNAMIC_FONTS (IMGUI_VERSION_NUM >= 19200)
+
 namespace {
 
 std::string font_files[2];
 ImFont *fixed_font;
+float fixed_font_size;
 
 const ImGuiWindowFlags FIXED_WINDOW = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                                      ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoFocusOnAppearing |
-                                      ImGuiWindowFlags_NoNav;
+                                      ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoFocusOnAppearing;
 
 std::deque<UiEvent> events;
 ImVec2 mouse_place = {-FLT_MAX, -FLT_MAX};
 bool mouse_buttons[3];
 
-// This ImGui samples the input once a frame, and on a slow frame would miss a quick click or key. So events wait in
+bool shift_is_down, control_is_down;
+
+// Modifier keys are followed here, since the back end asks for their state now, and not when the event happened.
+void feed_key(GLFWwindow *window, const UiEvent &event) {
+  if (event.code == GLFW_KEY_LEFT_SHIFT || event.code == GLFW_KEY_RIGHT_SHIFT) shift_is_down = event.down;
+  if (event.code == GLFW_KEY_LEFT_CONTROL || event.code == GLFW_KEY_RIGHT_CONTROL) control_is_down = event.down;
+  ImGui_ImplGlfw_KeyCallback(window, event.code, 0, event.down,
+                             (shift_is_down ? GLFW_MOD_SHIFT : 0) | (control_is_down ? GLFW_MOD_CONTROL : 0));
+#if IMGUI_VERSION_NUM >= 18900
+  ImGui::GetIO().AddKeyEvent(ImGuiMod_Shift, shift_is_down);
+  ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, control_is_down);
+#endif
+}
+
+void feed_mouse(float wheel) {
+  ImGuiIO &io = ImGui::GetIO();
+#if HAS_INPUT_EVENTS
+  io.ConfigInputTrickleEventQueue = false;
+  io.AddMousePosEvent(mouse_place.x, mouse_place.y);
+  for (int button = 0; button < 3; button++) io.AddMouseButtonEvent(button, mouse_buttons[button]);
+  io.AddMouseWheelEvent(0, wheel);
+#else
+  io.MousePos = mouse_place;
+  std::memcpy(io.MouseDown, mouse_buttons, sizeof mouse_buttons);
+  io.MouseWheel += wheel;
+#endif
+}
+
+// ImGui 1.86 samples the input once a frame, and on a slow frame would miss a quick click or key. So events wait in
 // line, and a frame takes them up to and including one press or release.
 void feed_events(GLFWwindow *window) {
-  ImGuiIO &io = ImGui::GetIO();
+  float wheel = 0;
   for (bool moved = false, typed = false; !events.empty();) {
     UiEvent event = events.front();
     bool is_edge = event.kind == UI_BUTTON || event.kind == UI_KEY;
     if (is_edge && (event.kind == UI_BUTTON ? moved : typed)) break;
     events.pop_front();
     if (event.kind == UI_MOVE) mouse_place = {event.place.x, event.place.y};
-    if (event.kind == UI_WHEEL) io.MouseWheel += event.place.y;
-    if (event.kind == UI_CHARACTER) io.AddInputCharacter(event.code);
+    if (event.kind == UI_WHEEL) wheel += event.place.y;
+    if (event.kind == UI_CHARACTER) ImGui::GetIO().AddInputCharacter(event.code);
     if (event.kind == UI_BUTTON && event.code < 3) mouse_buttons[event.code] = event.down;
-    if (event.kind == UI_KEY) ImGui_ImplGlfw_KeyCallback(window, event.code, 0, event.down, 0);
+    if (event.kind == UI_KEY) feed_key(window, event);
     moved = moved || event.kind == UI_MOVE;
     typed = typed || event.kind == UI_CHARACTER;
     if (is_edge) break;
   }
-  io.MousePos = mouse_place;
-  std::memcpy(io.MouseDown, mouse_buttons, sizeof mouse_buttons);
+  feed_mouse(wheel);
 }
 
 ImVec2 vec(UiPoint point) { return {point.x, point.y}; }
 ImColor ink(UiColor color) {
   return {int(color >> 24), int(color >> 16 & 0xff), int(color >> 8 & 0xff), int(color & 0xff)};
 }
-ImTextureID texture_id(unsigned texture) { return reinterpret_cast<ImTextureID>(uintptr_t{texture}); }
+// A pointer in early versions, and an integer in later ones.
+ImTextureID texture_id(unsigned texture) { return (ImTextureID)uintptr_t{texture}; }
+
+#if IMGUI_VERSION_NUM >= 19090
+const ImGuiCol CHOSEN_TAB = ImGuiCol_TabSelected;
+#else
+const ImGuiCol CHOSEN_TAB = ImGuiCol_TabActive;
+#endif
 
 ImGuiStyle themed(float scale) {
   ImGuiStyle style;
   const struct {
     UiColor color;
     std::vector<ImGuiCol> uses;
-  } palette[] = {{UI_TEXT, {ImGuiCol_Text}},
-                 {UI_DIM, {ImGuiCol_TextDisabled}},
-                 {0x1d2028ff, {ImGuiCol_PopupBg, ImGuiCol_Tab}},
-                 {0x00000000, {ImGuiCol_ScrollbarBg}},
-                 {0x272b36ff, {ImGuiCol_FrameBg, ImGuiCol_Border, ImGuiCol_Separator}},
-                 {0x303747ff, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_ScrollbarGrab}},
-                 {0x3c4a66ff,
-                  {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_TabActive,
-                   ImGuiCol_FrameBgActive}},
-                 {0x4d6ea8ff, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab}},
-                 {UI_ACCENT, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive}}};
+  } palette[] = {
+      {UI_TEXT, {ImGuiCol_Text}},
+      {UI_DIM, {ImGuiCol_TextDisabled}},
+      {0x1d2028ff, {ImGuiCol_PopupBg, ImGuiCol_Tab}},
+      {0x00000000, {ImGuiCol_ScrollbarBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}},
+      {0x272b36ff, {ImGuiCol_FrameBg, ImGuiCol_Border, ImGuiCol_Separator}},
+      {0x303747ff, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_ScrollbarGrab}},
+      {0x3c4a66ff,
+       {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, CHOSEN_TAB, ImGuiCol_FrameBgActive}},
+      {0x4d6ea8ff, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive}},
+      {UI_ACCENT, {ImGuiCol_CheckMark}}};
   for (const auto &entry : palette)
     for (ImGuiCol use : entry.uses) style.Colors[use] = ink(entry.color);
   style.WindowBorderSize = 0;
@@ -76,6 +118,7 @@ ImGuiStyle themed(float scale) {
   style.FramePadding = {6, 3};
   style.ItemSpacing = {6, 5};
   style.ScrollbarSize = 11;
+  style.GrabMinSize = 1;
   style.ScaleAllSizes(scale);
   return style;
 }
@@ -92,17 +135,25 @@ void ui_open(GLFWwindow *window, const char *font_file, const char *fixed_font_f
   font_files[1] = fixed_font_file;
 }
 
-void ui_set_scale(float scale, float density) {
-  static const ImWchar letters[] = {0x20,   0x17f,  0x370,  0x4ff,  0x2010, 0x2026, 0x2190,
-                                    0x2193, 0x21ba, 0x21ba, 0x2212, 0x2212, 0};
+void ui_set_scale(float scale, [[maybe_unused]] float density) {
   ImGuiIO &io = ImGui::GetIO();
+  ImGui::GetStyle() = themed(scale);
+  fixed_font_size = 13 * scale;
+#if HAS_DYNAMIC_FONTS
+  ImGui::GetStyle().FontSizeBase = 15 * scale;
+  if (fixed_font) return;
+  io.Fonts->AddFontFromFileTTF(font_files[0].c_str());
+  fixed_font = io.Fonts->AddFontFromFileTTF(font_files[1].c_str());
+#else
+  static const ImWchar letters[] = {0x20,   0x17f,  0x370,  0x4ff,  0x2010, 0x203a, 0x2190,
+                                    0x2193, 0x21ba, 0x21ba, 0x2212, 0x2212, 0};
   io.Fonts->Clear();
   io.Fonts->AddFontFromFileTTF(font_files[0].c_str(), 15 * scale * density, nullptr, letters);
-  fixed_font = io.Fonts->AddFontFromFileTTF(font_files[1].c_str(), 13 * scale * density, nullptr, letters);
+  fixed_font = io.Fonts->AddFontFromFileTTF(font_files[1].c_str(), fixed_font_size * density, nullptr, letters);
   io.FontGlobalScale = 1 / density;
-  ImGui::GetStyle() = themed(scale);
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
 }
 
 void ui_close(void) {
@@ -137,15 +188,21 @@ bool ui_close_popups(void) {
 
 UiMouse ui_mouse(void) {
   const ImGuiIO &io = ImGui::GetIO();
-  bool dragged = io.MouseDragMaxDistanceSqr[0] > io.MouseDragThreshold * io.MouseDragThreshold / 4;
-  return {{io.MousePos.x, io.MousePos.y},
-          {io.MouseDelta.x, io.MouseDelta.y},
-          io.MouseWheel,
-          {io.MouseDown[0], io.MouseDown[1], io.MouseDown[2]},
-          ImGui::IsMouseClicked(0),
-          ImGui::IsMouseReleased(0),
-          dragged,
-          io.KeyShift};
+  UiMouse mouse = {};
+  mouse.place = {io.MousePos.x, io.MousePos.y};
+  mouse.moved = {io.MouseDelta.x, io.MouseDelta.y};
+  mouse.wheel = io.MouseWheel;
+  for (int button = 0; button < 3; button++) {
+    bool far = io.MouseDragMaxDistanceSqr[button] > io.MouseDragThreshold * io.MouseDragThreshold / 4;
+    mouse.down[button] = io.MouseDown[button];
+    if (ImGui::IsMouseReleased(button) && !far) mouse.clicked = button + 1;
+    if (button == 0) mouse.dragged = far;
+  }
+  mouse.pressed = ImGui::IsMouseClicked(0);
+  mouse.released = ImGui::IsMouseReleased(0);
+  mouse.shift = shift_is_down;
+  mouse.control = control_is_down;
+  return mouse;
 }
 
 void ui_begin_panel(const char *id, UiPoint place, UiPoint size, UiPoint pivot, UiColor background) {
@@ -173,7 +230,7 @@ bool ui_begin_canvas(UiPoint size) {
 void ui_end_panel(void) { ImGui::End(); }
 
 void ui_begin_scroll(const char *id, float height, bool framed) {
-  ImGui::BeginChild(id, {0, height}, framed, ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoNav);
+  ImGui::BeginChild(id, {0, height}, framed, ImGuiWindowFlags_HorizontalScrollbar);
 }
 
 void ui_end_scroll(bool follows_end) {
@@ -208,7 +265,7 @@ UiPoint ui_reserve(UiPoint size) {
 static void colored_text(const char *text, UiColor color, bool wraps) {
   ImGui::PushStyleColor(ImGuiCol_Text, ink(color).Value);
   // At the visible edge: ImGui's own choice is the widest line so far, which never shrinks with the window.
-  ImGui::PushTextWrapPos(wraps ? ImGui::GetContentRegionMax().x + ImGui::GetScrollX() : -1);
+  ImGui::PushTextWrapPos(wraps ? ImGui::GetCursorPosX() + ui_free_width() : -1);
   ImGui::TextUnformatted(text);
   ImGui::PopTextWrapPos();
   ImGui::PopStyleColor();
@@ -217,7 +274,11 @@ static void colored_text(const char *text, UiColor color, bool wraps) {
 void ui_text(const char *text, UiColor color) { colored_text(text, color, true); }
 
 void ui_fixed_text(const char *text, UiColor color, bool wraps) {
+#if HAS_DYNAMIC_FONTS
+  ImGui::PushFont(fixed_font, fixed_font_size);
+#else
   ImGui::PushFont(fixed_font);
+#endif
   colored_text(text, color, wraps);
   ImGui::PopFont();
 }
@@ -252,13 +313,28 @@ bool ui_selectable(const char *label, bool selected, UiColor color) {
 }
 
 bool ui_image_button(unsigned texture, float side) {
-  return ImGui::ImageButton(texture_id(texture), {side, side}, {0, 0}, {1, 1}, 0);
+  ImGui::PushID(int(texture));
+  ImVec2 corner = ImGui::GetCursorScreenPos();
+  bool pressed = ImGui::Button("##image", {side, side});
+  ImGui::PopID();
+  ui_draw_image(texture, {corner.x, corner.y}, {corner.x + side, corner.y + side});
+  return pressed;
 }
+
 bool ui_checkbox(const char *label, bool *value) { return ImGui::Checkbox(label, value); }
 
+// The value shows as a bar under its number, since a handle would cover the digits.
 bool ui_slider(double *value, double min, double max, const char *format, bool logarithmic) {
-  return ImGui::SliderScalar("##slider", ImGuiDataType_Double, value, &min, &max, format,
-                             ImGuiSliderFlags_NoRoundToFormat | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+  bool changed =
+      ImGui::SliderScalar("##slider", ImGuiDataType_Double, value, &min, &max, format,
+                          ImGuiSliderFlags_NoRoundToFormat | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+  double least = std::fmax(min, 1e-4);  // where ImGui starts a logarithmic slider that shows four digits
+  double share = logarithmic ? std::log(std::fmax(*value, least) / least) / std::log(max / least)
+                             : (*value - min) / (max - min);
+  ImVec2 from = ImGui::GetItemRectMin(), to = ImGui::GetItemRectMax();
+  float end = from.x + 2 + (to.x - from.x - 2) * ImSaturate(float(share));
+  ui_draw_box({from.x, to.y - ui_em() / 5}, {end, to.y}, ImGui::IsItemActive() ? UI_ACCENT : 0x5b83c8ff);
+  return changed;
 }
 
 bool ui_drag(double *values, int count, double speed, double min, double max, const char *format) {
@@ -309,12 +385,20 @@ void ui_draw_image(unsigned texture, UiPoint from, UiPoint to) {
 void ui_draw_lines(const UiPoint *points, int count, UiColor color, float width) {
   ImDrawList *list = ImGui::GetWindowDrawList();
   for (int i = 0; i < count; i++) list->PathLineTo(vec(points[i]));
+#if IMGUI_VERSION_NUM >= 19280
+  list->PathStroke(ink(color), width);
+#else
   list->PathStroke(ink(color), 0, width);
+#endif
 }
 
 void ui_draw_circle(UiPoint centre, float radius, UiColor color, bool filled) {
   if (filled) ImGui::GetWindowDrawList()->AddCircleFilled(vec(centre), radius, ink(color));
   if (!filled) ImGui::GetWindowDrawList()->AddCircle(vec(centre), radius, ink(color), 0, radius / 5);
+}
+
+void ui_draw_box(UiPoint from, UiPoint to, UiColor color) {
+  ImGui::GetWindowDrawList()->AddRectFilled(vec(from), vec(to), ink(color));
 }
 
 void ui_draw_text(UiPoint place, const char *text, UiColor color) {

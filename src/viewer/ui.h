@@ -19,7 +19,10 @@ typedef struct UiPoint {
 typedef struct UiMouse {
   UiPoint place, moved;
   float wheel;
-  bool down[3], pressed, released, dragged, shift;  // the last four are of the left button
+  bool down[3];
+  bool pressed, released, dragged;  // the left button
+  int clicked;                      // the button, from 1, that was just let go without a drag; else 0
+  bool shift, control;
 } UiMouse;
 
 #define UI_TEXT 0xdfe3eaffU
@@ -96,6 +99,7 @@ void ui_focus_next(void);
 void ui_draw_image(unsigned texture, UiPoint from, UiPoint to);
 void ui_draw_lines(const UiPoint *points, int count, UiColor color, float width);
 void ui_draw_circle(UiPoint centre, float radius, UiColor color, bool filled);
+void ui_draw_box(UiPoint from, UiPoint to, UiColor color);
 void ui_draw_text(UiPoint place, const char *text, UiColor color);
 
 #ifdef __cplusplus

@@ -177,10 +177,10 @@ def test_a_saved_material_changes_in_place_without_running_the_script_again(wind
 
 
 @measures_memory
-def test_a_thousand_reloads_keep_memory_flat(window):
+def test_reloads_keep_memory_flat(window):
     """Each load makes a mesh and a texture. A software driver keeps its objects in the process, so they count too."""
     def script(n):
-        return (HEAD + f"local map = ml.texture {{ size = 64, pixel = function(u, v) return {n % 2}, 1, 0 end }}\n"
+        return (HEAD + f"local map = ml.texture {{ size = 160, pixel = function(u, v) return {n % 2}, 1, {n / 1e6} end }}\n"
                 f'ml.sphere {{ radius = {1 + n / 1e4}, segments = 48, material = {{ shading = "unlit", diffuse_map = map }} }}\n')
 
     window.open(script(0))
@@ -188,8 +188,8 @@ def test_a_thousand_reloads_keep_memory_flat(window):
     window.xdotool("search", "--name", "moonlit", "windowsize", 320, 240)
     window.shows(GREEN, (80, 120))
     resident = []
-    for n in range(1, 1001):
+    for n in range(1, 121):
         window.save("scene.lua", script(n))
         window.shows((255 * (n % 2), 255, 0), (80, 120))
         resident.append(window.resident_megabytes())
-    assert min(resident[-100:]) - min(resident[100:200]) < 12
+    assert min(resident[-20:]) - min(resident[20:40]) < 12  # a texture left behind each time would be over 24

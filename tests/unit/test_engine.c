@@ -248,14 +248,14 @@ static void a_still_scene_draws_nothing(void **state) {
 }
 
 // The engine reloads through the same session, which here is on a thread that may ask the driver.
-static void a_thousand_reloads_leave_nothing_behind(void **state) {
+static void reloads_leave_nothing_behind(void **state) {
   g_auto(Options) options = options_default();
   g_ptr_array_add(options.operands, FOLDER "reloaded.lua");
   Error error;
   g_autoptr(Session) session = session_open(&options, &error);
   int objects = 0;
   size_t memory = 0;
-  for (int i = 0; i <= 1000; i++) {
+  for (int i = 0; i <= 200; i++) {
     save("reloaded.lua",
          "ml.settings { size = 16 } ml.point_light { position = { 0, 3, 3 }, shadows = %s } ml.sphere { segments = "
          "%d, "
@@ -264,11 +264,11 @@ static void a_thousand_reloads_leave_nothing_behind(void **state) {
     assert_true(session_load(session, NULL, &error) && session_advance(session, 0, &error));
     g_autoptr(Picture) picture = session_render(session, NULL, true, true, &error);
     assert_non_null(picture);
-    if (i == 100) objects = renderer_count_gl_objects(session->renderer);
-    if (i == 100) memory = mallinfo2().uordblks;
+    if (i == 50) objects = renderer_count_gl_objects(session->renderer);
+    if (i == 50) memory = mallinfo2().uordblks;
   }
   assert_int_equal(renderer_count_gl_objects(session->renderer), objects);
-  assert_true(mallinfo2().uordblks < memory + (1 << 20));
+  assert_true(mallinfo2().uordblks < memory + (1 << 18));
 }
 
 #define WITH_ENGINE(test) cmocka_unit_test_setup_teardown(test, start, stop)
@@ -287,6 +287,6 @@ int main(void) {
                                      WITH_ENGINE(a_key_that_is_toggled_back_leaves_no_edit),
                                      WITH_ENGINE(dropped_files_are_used),
                                      WITH_ENGINE(a_still_scene_draws_nothing),
-                                     cmocka_unit_test(a_thousand_reloads_leave_nothing_behind)};
+                                     cmocka_unit_test(reloads_leave_nothing_behind)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
