@@ -1,7 +1,10 @@
-# Makes the folder src/NAME a library. It offers its headers through a folder that holds only a link to itself, so an
-# include of a layer that is not among its USES fails to compile. ALONE names libraries that it does not pass on.
+# Makes the folder src/NAME a library. It can include the headers of the layers and libraries that USES names, and no
+# others: each layer offers its headers through a folder that holds only a link to itself, and links are private.
+# EXPOSES names those whose headers its own headers include, so whoever uses it gets them too.
+add_library(moonlit_all INTERFACE)  # for the tests
+
 function(add_layer name)
-  cmake_parse_arguments(layer "" "" "USES;ALONE" ${ARGN})
+  cmake_parse_arguments(layer "" "" "USES;EXPOSES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.c src/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   set(headers ${PROJECT_BINARY_DIR}/layers/${name})
@@ -9,12 +12,8 @@ function(add_layer name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${name} ${headers}/${name} SYMBOLIC)
 
   add_library(moonlit_${name} STATIC ${sources})
+  add_library(layer::${name} ALIAS moonlit_${name})
   target_include_directories(moonlit_${name} PUBLIC ${headers})
-  foreach(used IN LISTS layer_USES)
-    if(TARGET moonlit_${used})
-      set(used moonlit_${used})
-    endif()
-    target_link_libraries(moonlit_${name} PUBLIC ${used})
-  endforeach()
-  target_link_libraries(moonlit_${name} PRIVATE ${layer_ALONE})
+  target_link_libraries(moonlit_${name} PUBLIC ${layer_EXPOSES} PRIVATE ${layer_USES})
+  target_link_libraries(moonlit_all INTERFACE moonlit_${name})
 endfunction()

@@ -1,5 +1,6 @@
 // The material table. MaterialRow in src/render/blocks.h mirrors a row.
 #include "frame.glsl"
+#include "light/albedo_tables.glsl"
 #include "surface.glsl"
 
 struct MaterialRow {
@@ -26,6 +27,11 @@ MaterialRow material_at(float instance_row) { return material_table[SHARES_MATER
 // The material before any map, at a place.
 Surface plain_surface(MaterialRow m, vec3 offset, vec3 N, vec2 uv, vec4 tint) {
   Surface s;
+#ifdef SHADING
+  s.shading = SHADING;
+  s.multiscatter = MULTISCATTER;
+#endif
+  s.features = 0;
   s.offset = offset;
   s.position = offset + this_frame.camera_position.xyz;
   s.N = N;

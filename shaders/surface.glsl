@@ -7,9 +7,15 @@ struct Surface {
   vec3 N, V, tangent, bitangent;
   vec2 uv;
   float time;
-  // The material's fields, after their maps.
-  vec3 base_color, diffuse, specular, ambient, emission;
-  float metallic, roughness, shininess, occlusion, opacity;
+  // The material's fields after their maps: base_color, roughness and the rest of src/scene/material_table.h.
+  MATERIAL_MEMBERS
+  float occlusion;
+  vec3 clearcoat_normal;
+  vec2 anisotropy_direction;  // from its map, along the tangent and the bitangent, before anisotropy_rotation
+  float film_thickness;       // in nm
+  // The rasteriser knows these when it compiles, so branches on them cost nothing there.
+  int shading, features;
+  bool multiscatter;
   // What follows from those, for the built-in terms.
   vec3 offset;  // from the camera
   float n_dot_v, alpha, view_masking;

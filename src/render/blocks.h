@@ -36,7 +36,7 @@ enum {
   UNIT_SOURCE,
   UNIT_PAIRS
 };
-G_STATIC_ASSERT(UNIT_PAIRS < 16);
+G_STATIC_ASSERT(UNIT_PAIRS < 32);
 
 typedef struct FrameBlock {
   float clip_from_offset[16], camera_axes[3][4];

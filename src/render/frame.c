@@ -73,7 +73,8 @@ static void nudge_objects(Frame *frame) {
 bool frame_begin(Frame *frame, Error *error) {
   Renderer *renderer = frame->renderer;
   frame->lap_start = g_get_monotonic_time();
-  if (!camera_check_aim(frame->scene->camera, error)) return false;
+  if (!camera_check_aim(frame->scene->camera, error) || !scene_check_light_limits(frame->scene, error))
+    return false;
   copies_drop_orphans(renderer->copies);
   layout_fill(&renderer->layout, frame->scene);
   frame->viewpoint = camera_viewpoint(frame->scene->camera, frame->settings->size);

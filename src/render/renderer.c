@@ -2,14 +2,29 @@
 
 #include <string.h>
 
+#include "formulas/albedo_tables.h"
 #include "render/display.h"
 #include "render/forward.h"
 #include "render/overlay.h"
 #include "render/readable.h"
 #include "render/redraw.h"
-#include "render/split_sum.h"
 
 const char *const pass_names[PASS_COUNT] = {"prepare", "shadows", "forward", "display"};
+
+static GLuint split_sum_texture(void) {
+  static float table[ALBEDO_TABLE_COUNT][32][32][4];
+  for (int t = 0; t < ALBEDO_TABLE_COUNT; t++)
+    for (int i = 0; i < 32 * 32 * 4; i++)
+      table[t][i / 128][i / 4 % 32][i % 4] = albedo_table(t)[(i / 128 + i % 4 / 2) * 33 + i / 4 % 32 + i % 2];
+  GLuint texture = 0;
+  glGenTextures(1, &texture);
+  glActiveTexture(GL_TEXTURE0 + UNIT_SPLIT_SUM);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 32, ALBEDO_TABLE_COUNT * 32, 0, GL_RGBA, GL_FLOAT, table);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glActiveTexture(GL_TEXTURE0);
+  return texture;
+}
 
 Renderer *renderer_open(int device, Error *error) {
   GpuContext *context = gpu_open(device, error);

@@ -11,8 +11,8 @@ typedef struct Environment {
   Thing thing;
   Image *map;
   Vec3 color;
-  double intensity, rotation, blur;
-  bool backdrop;
+  double intensity, rotation, blur, backdrop_intensity;
+  bool backdrop, shadows;
   int irradiance;
   bool exists;  // there is none until someone assigns to it
 } Environment;

@@ -25,7 +25,8 @@ static void visit(Layout *layout, const Node *node, const Inheritance *above, GA
   if (above) own.world = affine_multiply(&above->world, &own.world);
   if (node->role == NODE_LIGHT) {
     const Light *light = (const Light *)node;
-    PlacedLight placed = {light, own.world.origin, light_direction(light, &own.world), light_strength(light)};
+    Affine frame = light_frame(light, &own.world);
+    PlacedLight placed = {light, frame.origin, v3_scale(frame.axis[2], -1), light_strength(light), frame};
     g_array_append_val(layout->lights, placed);
   } else if (node->role == NODE_OBJECT) {
     const Object *object = (const Object *)node;

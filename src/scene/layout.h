@@ -15,6 +15,7 @@ typedef struct PlacedLight {
   const Light *light;
   Vec3 position, direction;
   Vec3 strength;
+  Affine frame;  // see light_frame
 } PlacedLight;
 
 // Only what is visible, and of objects only those with triangles.

@@ -1,23 +1,27 @@
 #include "scene/light.h"
 
-#include "base/limits.h"
+#include "base/path.h"
 #include "image/color.h"
+#include "image/patterns.h"
 #include "scene/field_types.h"
 #include "scene/scene.h"
 
 #define KIND(name) (1U << LIGHT_##name)
-#define NEARBY (KIND(POINT) | KIND(SPOT))
+#define AIMED (KIND(SPOT) | KIND(AREA) | KIND(IES))
+#define NEARBY (KIND(POINT) | AIMED)
 
 static const char *const edge_names[] = {"smooth", "linear", "squared", NULL};
+static const char *const window_names[] = {"smooth", "gltf", NULL};
+static const char *const shape_names[] = {"rectangle", "disc", NULL};
 
 static const Field fields[] = {
     NODE_FIELDS,
     [LIGHT_DIRECTION] =
-        {FIELD(Light, direction, field_direction), "0,-1,0", .kinds = KIND(DIRECTIONAL) | KIND(SPOT),
+        {FIELD(Light, direction, field_direction), "0,-1,0", .kinds = KIND(DIRECTIONAL) | AIMED,
          .help = "The way the light travels, in its parent's space. Under the camera it starts as { 0, 0, -1 }."},
     [LIGHT_TO_LIGHT] = {FIELD(Light, to_light, field_direction), "0,1,0", .kinds = KIND(DIRECTIONAL),
                         .help = "The opposite of direction."},
-    [LIGHT_TARGET] = {FIELD(Light, target, field_vector), .unit = "m", .kinds = KIND(SPOT),
+    [LIGHT_TARGET] = {FIELD(Light, target, field_vector), .unit = "m", .kinds = AIMED,
                       .help = "A place in the world that it keeps aiming at, until direction is set."},
     [LIGHT_KELVIN] = {FIELD(Light, kelvin, field_number), .range = {1000, 15000}, .unit = "K",
                       .help = "Multiplies color by a black body's, at luminance 1."},
@@ -31,17 +35,34 @@ static const Field fields[] = {
                        .help = "Whether objects block it. Its parent never does."},
     [LIGHT_ATTENUATION] = {FIELD(Light, attenuation, field_vector), "0,0,1", .range = RANGE_NOT_NEGATIVE,
                            .kinds = NEARBY, .help = "{ c, l, q }: falloff = 1 / (c + l·d + q·d²)."},
+    [LIGHT_INTENSITY] = {FIELD(Light, intensity, field_number), "3.141592653589793", .range = RANGE_NOT_NEGATIVE,
+                         .unit = "cd; lux if distant",
+                         .help = "π shows a white matte surface, 1 m away, as 1. An area light has it along its "
+                                 "axis, and an IES lamp at its peak, which is the file's unless set."},
+    [LIGHT_FILE] = {FIELD(Light, file, field_image), .kinds = KIND(IES), .help = "An IES (LM-63) file of type C."},
+    [LIGHT_GOBO] = {FIELD(Light, gobo, field_image), .choices = pattern_names, .kinds = KIND(SPOT),
+                    .help = "An image that it projects across its outer cone, upright as seen from the lamp."},
+    {FIELD(Light, radius, field_number), "0", .range = RANGE_NOT_NEGATIVE, .unit = "m",
+     .kinds = KIND(POINT) | KIND(SPOT) | KIND(IES),
+     .help = "Makes it a ball of the same intensity, with a highlight and a shadow's edge to match."},
+    {FIELD(Light, shape, field_choice), "rectangle", .choices = shape_names, .kinds = KIND(AREA),
+     .help = "Its outline."},
+    {FIELD(Light, size, field_pair), "1", .range = RANGE_POSITIVE, .unit = "m", .kinds = KIND(AREA),
+     .help = "Its width and height. A larger one is softer, not brighter."},
+    {FIELD(Light, roll, field_number), "0", .unit = "degrees", .kinds = AIMED,
+     .help = "Turns it about its axis, anticlockwise as seen from behind. At 0 its width is level."},
     {FIELD(Light, softness, field_number), "0", .range = {0, 45}, .unit = "degrees",
-     .help = "The light's radius as the casters see it. Shadows blur with distance from them."},
+     .help = "The light's radius as the casters see it. Shadows blur with distance from them. A lamp's own size "
+             "replaces it."},
     {FIELD(Node, position, field_vector), "0,0,0", .unit = "m", .kinds = NEARBY, .help = "In its parent's space."},
     {FIELD(Light, color, field_color), "1", .help = "Multiplies intensity."},
-    {FIELD(Light, intensity, field_number), "3.141592653589793", .range = RANGE_NOT_NEGATIVE,
-     .unit = "cd; lux if distant", .help = "π shows a white matte surface, 1 m away, as 1."},
     {FIELD(Light, ambient, field_color), "0", .help = "Weighs its share of the ambient term."},
     {FIELD(Light, diffuse, field_color), "1", .help = "Weighs its diffuse term."},
     {FIELD(Light, specular, field_color), "1", .help = "Weighs its specular term."},
     {FIELD(Light, absorption, field_number), "0", .range = RANGE_NOT_NEGATIVE, .unit = "1/m", .kinds = NEARBY,
      .help = "Multiplies falloff by exp(-absorption·d)."},
+    {FIELD(Light, range_window, field_choice), "smooth", .choices = window_names, .kinds = NEARBY,
+     .help = "How it fades towards its range. glTF's window is not squared, so it fades later."},
     {FIELD(Light, edge, field_choice), "smooth", .choices = edge_names, .kinds = KIND(SPOT),
      .help = "The curve from outer to inner. glTF's is squared."},
     {FIELD(Light, elevation, field_number), "45", .range = {-90, 90}, .unit = "degrees", .kinds = KIND(SUN),
@@ -52,27 +73,34 @@ static const Field fields[] = {
 
 static const FieldMask aims = FIELD_BIT(LIGHT_DIRECTION) | FIELD_BIT(LIGHT_TO_LIGHT) | FIELD_BIT(LIGHT_TARGET);
 
-static int count_shadow_lights(const Scene *scene) {
-  int count = 0;
-  EACH (Light, light, scene->lights) count += light->shadows;
-  return count;
-}
-
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
   const Light *light = (Light *)thing;
   FieldMask angles = FIELD_BIT(LIGHT_INNER) | FIELD_BIT(LIGHT_OUTER), given_aims = touched & aims & thing->set;
   if (given_aims & (given_aims - 1))
-    return fail(error, "give direction or %s, not both", light_kind(light) == LIGHT_SPOT ? "target" : "to_light");
+    return fail(error, "give direction or %s, not both", light_is_distant(light) ? "to_light" : "target");
   if ((touched & angles) == angles && light->inner > light->outer)
     return fail(error, "inner must be at most outer, got %g and %g", light->inner, light->outer);
-  if (touched & FIELD_BIT(LIGHT_SHADOWS) && count_shadow_lights(thing->owner) > LIMIT_SHADOW_LIGHTS)
-    return fail(error, "more lights with shadows than the limit of %d", LIMIT_SHADOW_LIGHTS);
+  if (light_kind(light) == LIGHT_IES &&
+      !(light->file && light->file->source && path_has_extension(light->file->source, ".ies")))
+    return fail(error, "an ies_light needs file = the path of an .ies file");
+  if (light->gobo && light->outer >= 90)
+    return fail(error, "a gobo needs an outer angle below 90 degrees, got %g", light->outer);
   return true;
+}
+
+double light_peak_candela(const Light *light) {
+  const float *candela = light->file->pixels;
+  float peak = 0;
+  for (size_t i = 0; i < (size_t)light->file->width * (size_t)light->file->height; i++)
+    peak = MAX(peak, candela[i]);
+  return peak;
 }
 
 static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
   Light *light = (Light *)thing;
   node_settle(&light->node);
+  if (touched & FIELD_BIT(LIGHT_FILE) && !thing_has(thing, LIGHT_INTENSITY))
+    light->intensity = light_peak_candela(light);
   if (touched & FIELD_BIT(LIGHT_TO_LIGHT)) light->direction = v3_sub(v3_all(0), light->to_light);
   if (touched & FIELD_BIT(LIGHT_DIRECTION)) thing->set &= ~FIELD_BIT(LIGHT_TARGET);
   if (!(thing->set & aims))
@@ -106,6 +134,9 @@ const ThingType light_types[LIGHT_KIND_COUNT] = {
     LIGHT_TYPE(LIGHT_POINT, "point_light", "A lamp that shines all round."),
     LIGHT_TYPE(LIGHT_SPOT, "spot_light", "A lamp that shines in a cone."),
     LIGHT_TYPE(LIGHT_SUN, "sun", "A directional light that the air dims and reddens towards the horizon."),
+    LIGHT_TYPE(LIGHT_AREA, "area_light",
+               "A glowing rectangle or disc, such as a softbox, that shines from one side."),
+    LIGHT_TYPE(LIGHT_IES, "ies_light", "A lamp whose strength in each direction comes from its maker's IES file."),
 };
 
 // Beer's law, relative to the sun overhead. The optical depths are Rayleigh's, 0.0088 λ^-4.05, plus a clear day's
@@ -138,10 +169,19 @@ Vec3 light_direction(const Light *light, const Affine *world) {
   return v3_length(direction) > 0 ? v3_normalize(direction) : v3(0, -1, 0);
 }
 
+Affine light_frame(const Light *light, const Affine *world) {
+  Vec3 direction = light_direction(light, world);
+  // It tilts with its parent: what is level, or along X, is so in the parent's space.
+  Affine from_world = affine_inverse(world);
+  Affine local = affine_looking(v3_all(0), affine_vector(&from_world, direction), v3(0, 1, 0));
+  double roll = radians(light->roll);
+  Vec3 up = v3_step(v3_scale(local.axis[1], cos(roll)), local.axis[0], -sin(roll));
+  return affine_looking(world->origin, direction, affine_vector(world, up));
+}
+
 void light_scale_reach(Light *light, double factor) {
   if (light_is_distant(light)) return;
   FieldMask pinned = light->node.thing.pinned;
-  if (!(pinned & field_mask(light_types, type_find_field(light_types, "intensity"))))
-    light->intensity *= factor * factor;
+  if (!(pinned & FIELD_BIT(LIGHT_INTENSITY))) light->intensity *= factor * factor;
   if (!(pinned & FIELD_BIT(LIGHT_RANGE))) light->range *= factor;
 }

@@ -1,8 +1,19 @@
 #pragma once
 
+#include "image/image.h"
 #include "scene/node.h"
 
-typedef enum LightKind { LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT, LIGHT_SUN, LIGHT_KIND_COUNT } LightKind;
+typedef enum LightKind {
+  LIGHT_DIRECTIONAL,
+  LIGHT_POINT,
+  LIGHT_SPOT,
+  LIGHT_SUN,
+  LIGHT_AREA,
+  LIGHT_IES,
+  LIGHT_KIND_COUNT
+} LightKind;
+typedef enum AreaShape { AREA_RECTANGLE, AREA_DISC } AreaShape;
+typedef enum RangeWindow { WINDOW_SMOOTH, WINDOW_GLTF } RangeWindow;
 typedef enum ConeEdge { EDGE_SMOOTH, EDGE_LINEAR, EDGE_SQUARED } ConeEdge;
 
 enum {
@@ -14,7 +25,10 @@ enum {
   LIGHT_INNER,
   LIGHT_OUTER,
   LIGHT_SHADOWS,
-  LIGHT_ATTENUATION
+  LIGHT_ATTENUATION,
+  LIGHT_INTENSITY,
+  LIGHT_FILE,
+  LIGHT_GOBO
 };
 
 typedef struct Light {
@@ -22,7 +36,9 @@ typedef struct Light {
   Vec3 color, ambient, diffuse, specular;
   Vec3 direction, to_light, target, attenuation;
   double kelvin, intensity, range, absorption, inner, outer, softness, elevation, azimuth;  // a range of 0 is none
-  int edge;
+  double radius, size[2], roll;
+  Image *file, *gobo;  // an IES lamp's candela; a spot's slide
+  int edge, shape, range_window;
   bool shadows;
 } Light;
 
@@ -34,7 +50,11 @@ static inline bool light_is_distant(const Light *light) {
 }
 // color × kelvin × intensity, and for the sun what the air lets through.
 Vec3 light_strength(const Light *light);
+// Of an IES lamp's file.
+double light_peak_candela(const Light *light);
 // The way its light travels in the world, as a unit vector. `world` is the light's own transform.
 Vec3 light_direction(const Light *light, const Affine *world);
+// Where it is and how it is turned: X is its width, Y its height, and it shines along -Z.
+Affine light_frame(const Light *light, const Affine *world);
 // For a world that has grown by `factor`, makes it light the same things as brightly.
 void light_scale_reach(Light *light, double factor);

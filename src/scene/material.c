@@ -5,81 +5,7 @@
 #include "scene/field_types.h"
 #include "scene/scene.h"
 
-#define MOST_SHININESS 1e4
 #define MAP_BIT(role) FIELD_BIT(MATERIAL_MAPS + (role))
-#define MAP_FIELD(role, field_name) \
-  [MATERIAL_MAPS + (role)] = {.name = (field_name), .type = &field_map, .offset = offsetof(Material, maps[role])
-
-const char *const shading_names[] = {"unlit", "lambert", "phong", "blinn_phong", "cook_torrance", "pbr", NULL};
-const char *const interpolation_names[] = {"fragment", "vertex", "flat", NULL};
-static const char *const alpha_names[] = {"mask", "blend", "ignore", NULL};
-
-static const Field fields[] =
-    {[MATERIAL_NAME] = {FIELD(Material, name, field_text),
-                        .help = "For --set and the panel. Its file's stem unless set."},
-     [MATERIAL_DESCRIPTION] = {FIELD(Material, description, field_text), .help = "A note for readers."},
-     [MATERIAL_SHADING] =
-         {FIELD(Material, shading, field_choice), "pbr", .choices = shading_names,
-          .help = "Unless named: blinn_phong for a material made with classic fields and no physical ones."},
-     [MATERIAL_AMBIENT] = {FIELD(Material, ambient, field_reflectance), "0.8",
-                           .help = "Classic: the share of ambient light sent back. Follows diffuse until set."},
-     [MATERIAL_DIFFUSE] = {FIELD(Material, diffuse, field_reflectance), "0.8",
-                           .help = "Classic: the matte colour. The twin of base_color."},
-     [MATERIAL_SPECULAR] = {FIELD(Material, specular, field_reflectance), "0.5",
-                            .help = "Classic: the highlight's colour. Until set, mix(0.5, base_color, metallic)."},
-     [MATERIAL_SHININESS] = {FIELD(Material, shininess, field_number), "30", .range = {0, MOST_SHININESS},
-                             .help = "Classic: the highlight's exponent. The twin of roughness."},
-     [MATERIAL_BASE_COLOR] = {FIELD(Material, base_color, field_reflectance), "0.8",
-                              .help = "Physical: the matte colour, or a metal's reflectance head-on."},
-     [MATERIAL_METALLIC] = {FIELD(Material, metallic, field_number), "0", .range = RANGE_UNIT,
-                            .help = "Physical: 1 for a metal. Setting it on a classic preset selects pbr."},
-     [MATERIAL_ROUGHNESS] = {FIELD(Material, roughness, field_number), "0.5", .range = RANGE_UNIT,
-                             .help = "Physical: from mirror to matte. Shaded as at least 0.045."},
-     [MATERIAL_EMISSION] = {FIELD(Material, emission, field_color), "0", .unit = "cd/m²",
-                            .help = "Its own glow, which lights nothing else."},
-     [MATERIAL_SHADER] = {FIELD(Material, shader, field_shader),
-                          .help = "A GLSL file whose shade function replaces the shading's."},
-     [MATERIAL_UNIFORMS] = {FIELD(Material, uniforms, field_uniforms),
-                            .help = "Values for the shader's uniforms. Assigning adds to those already set."},
-     MAP_FIELD(MAP_DIFFUSE, "diffuse_map"),
-     .alias = "base_color_map",
-     .help = "sRGB. Multiplies diffuse, ambient and base_color."},
-                   MAP_FIELD(MAP_EMISSION, "emission_map"), .help = "sRGB. Multiplies emission."
-}
-, MAP_FIELD(MAP_SPECULAR, "specular_map"), .help = "Classic: multiplies specular."
-}
-, MAP_FIELD(MAP_NORMAL, "normal_map"), .help = "In tangent space, with green up."
-}
-, MAP_FIELD(MAP_HEIGHT, "height_map"), .help = "For parallax occlusion. Red; 1 is the surface and 0 lies deepest."
-}
-, MAP_FIELD(MAP_OCCLUSION, "occlusion_map"), .help = "Red. Multiplies the ambient term."
-}
-, MAP_FIELD(MAP_ROUGHNESS, "roughness_map"), .help = "Green. Multiplies roughness."
-}
-, MAP_FIELD(MAP_METALLIC, "metallic_map"), .help = "Blue. Multiplies metallic."
-}
-,
-    {FIELD(Material, opacity, field_number), "1", .range = RANGE_UNIT,
-     .help = "Below 1, it is blended in linear light."},
-    {FIELD(Material, alpha, field_choice), "mask", .choices = alpha_names,
-     .help = "What the colour map's alpha does."},
-    {FIELD(Material, alpha_cutoff, field_number), "0.5", .range = RANGE_UNIT,
-     .help = "A mask cuts away where alpha is below this."},
-    {FIELD(Material, double_sided, field_bool), "true", .help = "Whether back faces are drawn."},
-    {FIELD(Material, interpolation, field_choice), "fragment", .choices = interpolation_names,
-     .help = "Light is worked out at each pixel, at each vertex (Gouraud), or at each triangle's centre."},
-    {FIELD(Material, uv_scale, field_pair), "1", .help = "Multiplies the UVs."},
-    {FIELD(Material, uv_offset, field_pair), "0", .help = "Is then added to them."},
-    {FIELD(Material, normal_strength, field_number), "1", .range = {-100, 100},
-     .help = "Scales the normal map's tilt."},
-    {FIELD(Material, normal_flip_y, field_bool), "false",
-     .help = "For DirectX normal maps, whose green points down."},
-    {FIELD(Material, occlusion_strength, field_number), "1", .range = RANGE_UNIT,
-     .help = "How much of the occlusion map applies."},
-    {FIELD(Material, height_scale, field_number), "0.05", .range = RANGE_UNIT, .unit = "UV",
-     .help = "The depth of the height map's 0."},
-}
-;
 
 double roughness_from_shininess(double shininess) { return pow(2 / (shininess + 2), 0.25); }
 
@@ -95,18 +21,6 @@ static FieldMask set_twins(Material *m, FieldMask touched) {
   if ((touched & glosses) == FIELD_BIT(MATERIAL_SHININESS)) m->roughness = roughness_from_shininess(m->shininess);
   if ((touched & glosses) == FIELD_BIT(MATERIAL_ROUGHNESS)) m->shininess = shininess_from_roughness(m->roughness);
   return (touched & colors ? colors : 0) | (touched & glosses ? glosses : 0);
-}
-
-static void derive_unset(Material *m) {
-  const Thing *t = &m->thing;
-  if (!thing_has(t, MATERIAL_BASE_COLOR)) m->base_color = m->diffuse = v3_all(m->maps[MAP_DIFFUSE] ? 1 : 0.8);
-  if (!thing_has(t, MATERIAL_ROUGHNESS)) m->roughness = m->maps[MAP_ROUGHNESS] ? 1 : 0.5;
-  if (!thing_has(t, MATERIAL_SHININESS)) m->shininess = shininess_from_roughness(m->roughness);
-  if (!thing_has(t, MATERIAL_METALLIC)) m->metallic = m->maps[MAP_METALLIC] ? 1 : 0;
-  if (!thing_has(t, MATERIAL_EMISSION)) m->emission = v3_all(m->maps[MAP_EMISSION] ? 1 : 0);
-  if (!thing_has(t, MATERIAL_AMBIENT)) m->ambient = m->diffuse;
-  if (!thing_has(t, MATERIAL_SPECULAR))
-    m->specular = m->maps[MAP_SPECULAR] ? v3_all(1) : v3_lerp(v3_all(0.5), m->base_color, m->metallic);
 }
 
 static FieldMask follow_metalness(Material *m, FieldMask touched, Layer layer) {
@@ -144,15 +58,15 @@ static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
   }
   FieldMask derived = set_twins(m, touched) | follow_metalness(m, touched, origin->layer);
   thing->set |= derived;
-  derive_unset(m);
+  material_derive_unset(m);
   return derived;
 }
 
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
   Material *m = (Material *)thing;
-  for (MapRole role = 0; map_role_is_color(role); role++)
-    if (m->maps[role] && m->maps[role]->compress)
-      return fail(error, "compress is for data maps, and %s holds colours", fields[MATERIAL_MAPS + role].name);
+  for (MapRole role = 0; role < MAP_ROLE_COUNT; role++)
+    if (m->maps[role] && map_role_is_color(role) && m->maps[role]->compress)
+      return fail(error, "compress is for data maps, and %s holds colours", map_role_name(role));
   return !(touched & FIELD_BIT(MATERIAL_UNIFORMS)) || shader_check_uniforms(m->shader, m->uniforms, error);
 }
 
@@ -173,7 +87,7 @@ static void clear(Thing *thing) {
 }
 
 const ThingType material_type = {"material",       "material",       "How a surface answers light.",
-                                 sizeof(Material), fields,           G_N_ELEMENTS(fields),
+                                 sizeof(Material), material_fields, MATERIAL_FIELD_COUNT,
                                  .check = check,   .settle = settle, .advise = advise,
                                  .clear = clear};
 
@@ -198,9 +112,7 @@ Material *material_copy(const Material *material, const Origin *origin) {
 Shading shading_inferred(FieldMask given) {
   FieldMask classic = FIELD_BIT(MATERIAL_AMBIENT) | FIELD_BIT(MATERIAL_DIFFUSE) | FIELD_BIT(MATERIAL_SPECULAR) |
                       FIELD_BIT(MATERIAL_SHININESS) | MAP_BIT(MAP_SPECULAR);
-  FieldMask physical = FIELD_BIT(MATERIAL_BASE_COLOR) | FIELD_BIT(MATERIAL_METALLIC) |
-                       FIELD_BIT(MATERIAL_ROUGHNESS) | MAP_BIT(MAP_ROUGHNESS) | MAP_BIT(MAP_METALLIC);
-  return given & classic && !(given & physical) ? SHADING_BLINN_PHONG : SHADING_PBR;
+  return given & classic && !(given & material_physical_fields()) ? SHADING_BLINN_PHONG : SHADING_PBR;
 }
 
 static void infer_shading(Material *m, FieldMask given) {
@@ -228,14 +140,14 @@ void material_rebase(Material *material, const Material *fresh) {
   material->path = g_strdup(fresh->path);
   merge_uniforms(material);
   infer_shading(material, fresh->given | material->given_inline);
-  derive_unset(material);
+  material_derive_unset(material);
 }
 
 bool material_blends(const Material *material) { return material->opacity < 1 || material->alpha == ALPHA_BLEND; }
 
 bool material_has_cutouts(const Material *material) {
   const Map *map = material->maps[MAP_DIFFUSE];
-  return material->alpha == ALPHA_MASK && map && image_has_alpha(map->file);
+  return material->alpha == ALPHA_MASK && (material->maps[MAP_OPACITY] || (map && image_has_alpha(map->file)));
 }
 
 static bool parse_material(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,

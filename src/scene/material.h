@@ -1,61 +1,26 @@
 #pragma once
 
 #include "scene/map.h"
+#include "scene/material_fields.h"
 #include "scene/shader.h"
 
 typedef struct Scene Scene;
 
-typedef enum Shading {
-  SHADING_UNLIT,
-  SHADING_LAMBERT,
-  SHADING_PHONG,
-  SHADING_BLINN_PHONG,
-  SHADING_COOK_TORRANCE,
-  SHADING_PBR
-} Shading;
 typedef enum Interpolation { INTERPOLATION_FRAGMENT, INTERPOLATION_VERTEX, INTERPOLATION_FLAT } Interpolation;
 typedef enum AlphaMode { ALPHA_MASK, ALPHA_BLEND, ALPHA_IGNORE } AlphaMode;
-typedef enum MapRole {
-  MAP_DIFFUSE,
-  MAP_EMISSION,
-  MAP_SPECULAR,
-  MAP_NORMAL,
-  MAP_HEIGHT,
-  MAP_OCCLUSION,
-  MAP_ROUGHNESS,
-  MAP_METALLIC,
-  MAP_ROLE_COUNT
-} MapRole;
 
-extern const char *const shading_names[], *const interpolation_names[];
-
-// The rows of the field table that code refers to.
-enum {
-  MATERIAL_NAME,
-  MATERIAL_DESCRIPTION,
-  MATERIAL_SHADING,
-  MATERIAL_AMBIENT,
-  MATERIAL_DIFFUSE,
-  MATERIAL_SPECULAR,
-  MATERIAL_SHININESS,
-  MATERIAL_BASE_COLOR,
-  MATERIAL_METALLIC,
-  MATERIAL_ROUGHNESS,
-  MATERIAL_EMISSION,
-  MATERIAL_SHADER,
-  MATERIAL_UNIFORMS,
-  MATERIAL_MAPS,  // and one more for each MapRole
-};
+#define MATERIAL_MEMBER_float(name) double name;
+#define MATERIAL_MEMBER_vec2(name) double name[2];
+#define MATERIAL_MEMBER_vec3(name) Vec3 name;
+#define MATERIAL_MEMBER(constant, glsl_type, name, ...) MATERIAL_MEMBER_##glsl_type(name)
 
 // A field that was never set holds what follows from the others, so readers need no rules of their own.
-typedef struct Material {
+struct Material {
   Thing thing;
   char *name, *description;
   int shading, interpolation, alpha;
-  Vec3 ambient, diffuse, specular, base_color, emission;
-  double shininess, metallic, roughness, opacity, alpha_cutoff;
-  double uv_scale[2], uv_offset[2], normal_strength, occlusion_strength, height_scale;
-  bool double_sided, normal_flip_y;
+  MATERIAL_VALUES(MATERIAL_MEMBER)
+  bool thin, double_sided, normal_flip_y;
   Map *maps[MAP_ROLE_COUNT];
   Shader *shader;
   Document *uniforms;
@@ -67,7 +32,7 @@ typedef struct Material {
   char *reference, *referrer;  // the name or path that it came from, and the file that said so; for reloading
   char *path;                  // the file that the reference led to
   GList link;                  // in the scene's list, which does not own it
-} Material;
+};
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, resource_unref)
 
@@ -83,7 +48,6 @@ bool material_finish(Material *material, Error *error);
 void material_rebase(Material *material, const Material *fresh);
 
 static inline bool shading_is_physical(Shading shading) { return shading >= SHADING_COOK_TORRANCE; }
-static inline bool map_role_is_color(MapRole role) { return role <= MAP_EMISSION; }
 // The file that a material came from; NULL for one without, and for any other thing.
 static inline const char *material_path_of(const Thing *thing) {
   return thing->type == &material_type ? ((const Material *)thing)->path : NULL;

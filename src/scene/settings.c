@@ -3,12 +3,14 @@
 #include "base/limits.h"
 #include "base/value_text.h"
 #include "scene/field_types.h"
+#include "scene/marks.h"
 #include "scene/material.h"
 
 #define VIEW_NAME(constant, name, channels) #name,
 #define VIEW_CHANNELS(constant, name, channels) channels,
 
 const char *const view_names[] = {VIEWS(VIEW_NAME) NULL};
+const char *const renderer_names[] = {"raster", "path", NULL};
 const char *const tonemap_names[] = {"none", "neutral", "aces", "agx", "reinhard", NULL};
 static const char *const encoding_names[] = {"srgb", "none", NULL};
 static const char *const fault_names[] = {"none",
@@ -76,40 +78,52 @@ static const Field fields[] = {
     [SETTINGS_SIZE] = {FIELD(Settings, size, field_pixels), "1280,720", .range = {1, LIMIT_IMAGE_SIDE},
                        .unit = "pixels", .help = "Of the picture. The window opens at this size."},
     [SETTINGS_SAMPLES] = {FIELD(Settings, samples, field_integer), "4",
-                          .help = "For each pixel: 1 (its centre), 4 (edges only), 16 or 64 (shading too)."},
-    [SETTINGS_SHADING] = {FIELD(Settings, shading, field_choice), .choices = forced_shading_names,
+                          .help = "For each pixel, in the rasteriser: 1 (its centre), 4 (edges only), 16 or 64 (shading too)."},
+    [SETTINGS_SHADING] = {FIELD(Settings, shading, field_choice), .marks = AFFECTS_SHADING, .choices = forced_shading_names,
                           .help = "Forces one on every lit material."},
     [SETTINGS_INTERPOLATION] = {FIELD(Settings, interpolation, field_choice), .choices = forced_interpolation_names,
                                 .help = "Forces one on every lit material."},
-    [SETTINGS_BACKGROUND] = {FIELD(Settings, background, field_color), "0", .unit = "cd/m²",
+    [SETTINGS_BACKGROUND] = {FIELD(Settings, background, field_color), "0", .marks = AFFECTS_SHADING, .unit = "cd/m²",
                              .help = "The radiance where nothing is."},
-    [SETTINGS_VIEW] = {FIELD(Settings, view, field_choice), "color", .choices = view_names,
+    [SETTINGS_VIEW] = {FIELD(Settings, view, field_choice), "color", .marks = AFFECTS_FINISH, .choices = view_names,
                        .help = "What the picture shows."},
     [SETTINGS_FAULT] = {FIELD(Settings, fault, field_choice), .choices = fault_names,
                         .help = "Makes one classic mistake on purpose."},
-    [SETTINGS_COMPARE] = {FIELD(Settings, compare, field_compare),
+    [SETTINGS_COMPARE] = {FIELD(Settings, compare, field_compare), .marks = AFFECTS_NOTHING,
                           .help = "Other settings, shown right of the wipe."},
-    {FIELD(Settings, wipe, field_number), "0.5", .range = RANGE_UNIT,
+    [SETTINGS_RENDERER] = {FIELD(Settings, renderer, field_choice), "raster", .marks = AFFECTS_FINISH, .choices = renderer_names,
+                           .help = "The real-time rasteriser, or the path tracer that shows the true picture."},
+    {FIELD(Settings, paths, field_integer), "64", .marks = AFFECTS_FINISH, .range = {1, 1 << 20}, .help = "For each pixel, in the path tracer."},
+    {FIELD(Settings, bounces, field_integer), "16", .marks = AFFECTS_SHADING, .range = {0, 256},
+     .help = "How often a path may scatter after the first surface. With 0, there is only direct light."},
+    {FIELD(Settings, denoise, field_bool), "false", .marks = AFFECTS_FINISH, .help = "Smooths the path tracer's noise with Intel Open Image Denoise."},
+    {FIELD(Settings, ambient_occlusion, field_number), .marks = AFFECTS_SHADING, .range = RANGE_POSITIVE, .unit = "m",
+     .help = "The rasteriser darkens the ambient term where it sees other surfaces within this distance."},
+    {FIELD(Settings, bloom, field_number), "0", .marks = AFFECTS_FINISH, .range = RANGE_UNIT,
+     .help = "The share of the light that is spread into a glow. Like exposure, it is not in float files."},
+    {FIELD(Settings, white_balance, field_number), .marks = AFFECTS_FINISH, .range = {2000, 15000}, .unit = "K",
+     .help = "The kelvin of the light that shows as white. It is not in float files."},
+    {FIELD(Settings, wipe, field_number), "0.5", .marks = AFFECTS_NOTHING, .range = RANGE_UNIT,
      .help = "Where compare begins, as a share of the width."},
-    {FIELD(Settings, ambient, field_color), "0", .help = "The textbook's constant ambient light."},
-    {FIELD(Settings, multiscatter, field_bool), "true",
+    {FIELD(Settings, ambient, field_color), "0", .marks = AFFECTS_SHADING, .help = "The textbook's constant ambient light."},
+    {FIELD(Settings, multiscatter, field_bool), "true", .marks = AFFECTS_SHADING,
      .help = "Gives rough surfaces back the light of repeated bounces. Off, pbr is exactly glTF's BRDF."},
     {FIELD(Settings, transparent, field_bool), "false",
      .help = "Adds alpha: straight in PNG, premultiplied in float files."},
-    {FIELD(Settings, exposure, field_number), "0", .range = {-64, 64}, .unit = "stops",
+    {FIELD(Settings, exposure, field_number), "0", .marks = AFFECTS_FINISH, .range = {-64, 64}, .unit = "stops",
      .help = "Each one doubles the light."},
-    {FIELD(Settings, tonemap, field_choice), "none", .choices = tonemap_names,
+    {FIELD(Settings, tonemap, field_choice), "none", .marks = AFFECTS_FINISH, .choices = tonemap_names,
      .help = "How light above 1 is brought to the screen; none clamps."},
     {FIELD(Settings, encoding, field_encoding), "srgb", .choices = encoding_names, .range = {0.1, 10},
      .help = "A number is a plain gamma. none neither decodes maps nor encodes, as early tutorials do."},
-    {FIELD(Settings, dither, field_bool), "false", .help = "Half a code of repeatable noise, against banding."},
-    {FIELD(Settings, markers, field_bool), "false",
+    {FIELD(Settings, dither, field_bool), "false", .marks = AFFECTS_FINISH, .help = "Half a code of repeatable noise, against banding."},
+    {FIELD(Settings, markers, field_bool), "false", .marks = AFFECTS_NOTHING,
      .help = "Draws where the lights are and point, over the picture."},
     {FIELD(Settings, wireframe, field_bool), "false", .help = "Draws the triangles' edges in the color view."},
-    {FIELD(Settings, light_culling, field_bool), "true",
+    {FIELD(Settings, light_culling, field_bool), "true", .marks = AFFECTS_SHADING,
      .help = "Off, every pixel loops over every light. The picture is the same."},
     {FIELD(Settings, object_culling, field_bool), "true",
-     .help = "Off, every object and back face is drawn anew, one object at a time. The picture is the same."},
+     .help = "Off, nothing is skipped, instanced or kept from the last picture. The picture is the same."},
 };
 
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {

@@ -48,6 +48,8 @@ const ThingType *const api_constructors[] = {&settings_type,
                                              &light_types[LIGHT_POINT],
                                              &light_types[LIGHT_SPOT],
                                              &light_types[LIGHT_SUN],
+                                             &light_types[LIGHT_AREA],
+                                             &light_types[LIGHT_IES],
                                              NULL};
 
 void api_methods_of(const ThingType *type, const ApiFunction *lists[2]) {

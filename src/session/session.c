@@ -54,7 +54,7 @@ static void host_print(void *user, const char *line, size_t length) {
 static bool host_set_param(void *user, const Scene *scene, const char *name, const char *text) {
   Session *session = user;
   const Pin *held = pins_find(scene->pins, name);
-  if (held && !held->lenient && !session->hooks.key_down) return false;
+  if (held && pin_is_required(held) && !session->hooks.sliders_move_given) return false;
   pins_set(session->moved_params, name, text);
   return true;
 }
@@ -133,7 +133,7 @@ bool session_load(Session *session, const Pins *pins, Error *error) {
   return true;
 }
 
-// The script's own moves are lenient pins, which a later move replaces.
+// A later move replaces the script's own pin.
 bool session_follow_moves(Session *session, bool updates, Error *error) {
   for (int rerun = 0; session->moved_params->len; rerun++) {
     if (rerun == MOST_RERUNS)
@@ -142,7 +142,7 @@ bool session_follow_moves(Session *session, bool updates, Error *error) {
     g_autoptr(GPtrArray) pins = pins_copy(session->scene->pins);
     for (guint i = 0; i < session->moved_params->len; i++) {
       const Pin *move = session->moved_params->pdata[i];
-      pins_set(pins, move->name, move->text)->lenient = true;
+      pins_set(pins, move->name, move->text)->source = PIN_SCRIPT;
     }
     double time = session->scene->time;
     if (!session_load(session, pins, error) || (updates && !script_update(session->script, time, 0, error)))

@@ -11,6 +11,7 @@ typedef struct SessionHooks {
   void (*print)(void *user, const char *line, size_t length);  // else to stdout, or to stderr under --json
   bool (*key_down)(void *user, const char *key);
   bool (*interrupts)(void *user, const Scene *scene);  // true ends a script that is rendering in a loop
+  bool sliders_move_given;  // a parameter from the command line is only where its slider starts
 } SessionHooks;
 
 typedef struct Session {

@@ -1,6 +1,8 @@
-#include "render/split_sum.h"
+#include "formulas/albedo_tables.h"
 
-#include "render/blocks.h"
+#include <glib.h>
+
+#include "base/vec.h"
 
 enum { SAMPLES = 256 };
 
@@ -42,26 +44,23 @@ void split_sum_integrate(double n_dot_v, double roughness, float scale_and_bias[
   scale_and_bias[1] = bias / SAMPLES;
 }
 
-GLuint split_sum_texture(void) {
-  enum { CELLS = SPLIT_SUM_CELLS };
-  float corners[CELLS + 1][CELLS + 1][2];
-  for (int row = 0; row <= CELLS; row++)
-    for (int column = 0; column <= CELLS; column++)
-      split_sum_integrate(greater(pow((double)column / CELLS, 2), 1e-4), greater((double)row / CELLS, 0.01),
-                          corners[row][column]);
-  float table[2][CELLS][CELLS][4];
-  for (int i = 0; i < CELLS * CELLS * 4; i++) {
-    int corner = i % 4, column = i / 4 % CELLS, row = i / 4 / CELLS;
-    const float *sums = corners[row + corner / 2][column + corner % 2];
-    table[0][row][column][corner] = sums[0] + sums[1];
-    table[1][row][column][corner] = sums[1];
+static void *fill_split_sum(void *memory) {
+  float(*tables)[ALBEDO_CELLS + 1][ALBEDO_CELLS + 1] = memory;
+  for (int row = 0; row <= ALBEDO_CELLS; row++) {
+    for (int column = 0; column <= ALBEDO_CELLS; column++) {
+      float sums[2];
+      split_sum_integrate(greater(pow((double)column / ALBEDO_CELLS, 2), 1e-4),
+                          greater((double)row / ALBEDO_CELLS, 0.01), sums);
+      tables[ALBEDO_WHITE][row][column] = sums[0] + sums[1];
+      tables[ALBEDO_BIAS][row][column] = sums[1];
+    }
   }
-  GLuint texture = 0;
-  glGenTextures(1, &texture);
-  glActiveTexture(GL_TEXTURE0 + UNIT_SPLIT_SUM);
-  glBindTexture(GL_TEXTURE_2D, texture);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, CELLS, 2 * CELLS, 0, GL_RGBA, GL_FLOAT, table);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glActiveTexture(GL_TEXTURE0);
-  return texture;
+  return tables;
+}
+
+const float *albedo_table(AlbedoTable table) {
+  static float tables[ALBEDO_TABLE_COUNT][ALBEDO_CELLS + 1][ALBEDO_CELLS + 1];
+  static GOnce once = G_ONCE_INIT;
+  g_once(&once, fill_split_sum, tables);
+  return &tables[table][0][0];
 }

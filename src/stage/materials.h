@@ -1,0 +1,55 @@
+// A material with every rule applied: the settings' overrides, what follows from unset fields, and its maps' transforms.
+#pragma once
+
+#include "scene/marks.h"
+#include "scene/material.h"
+#include "stage/shared_struct.h"
+
+#define MATERIAL_ROW_MEMBER(constant, glsl_type, name, ...) STD140_MEMBER(glsl_type, name)
+typedef struct MaterialRow {
+  MATERIAL_VALUES(MATERIAL_ROW_MEMBER)
+} MaterialRow;
+
+typedef struct StageMap {
+  Image *image;  // get its pixels with image_resolve
+  bool is_color;
+  int decodes;         // how often its codes pass through the sRGB curve: 1 for colours, unless a fault is set
+  bool premultiplies;  // filter it with its colours times alpha, so that texels which are not there weigh nothing
+  bool grey_as_alpha;  // its role reads alpha, and it has none
+  Wrap wrap[2];
+  Filter filter;
+  float max_anisotropy;
+  bool compress;
+  int uv_set;
+  float uv_rows[2][3];      // its own transform of (u, v, 1), after the material's uv_scale and uv_offset
+  float tangent_turn[2][2];  // by rows: from a texel's direction to one along the mesh's tangent and bitangent
+  bool is_transformed;       // whether any of the last three is not plain
+} StageMap;
+
+// An own shader's uniform.
+typedef struct StageUniform {
+  const Uniform *declared;
+  double numbers[4];
+  const StageMap *map;  // of a sampler
+} StageUniform;
+
+typedef struct StageMaterial {
+  MaterialRow row;
+  const StageMap *maps[MAP_ROLE_COUNT];
+  unsigned map_roles;  // a bit for each map that is there
+  Shading shading;
+  Interpolation interpolation;
+  AlphaMode alpha;
+  unsigned features;      // bits of Feature; 0 unless the shading is pbr or an own shader
+  bool double_sided;
+  bool specular_follows;  // `specular` was never set, so it is mix(0.5, base_color, metallic) at each texel
+  bool blends;            // its opacity or its alpha lets what is behind show
+  bool has_cutouts;       // its maps' alpha masks; vertex colours' alpha does too wherever `alpha` is ALPHA_MASK
+  bool needs_tangents;
+  const Shader *shader;
+  const StageUniform *uniforms;
+  guint uniform_count;
+  const char *name, *file;  // with `line`, for messages; either may be NULL
+  int line;
+  FieldKeys keys;
+} StageMaterial;

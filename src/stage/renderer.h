@@ -1,0 +1,43 @@
+// What the rasteriser and the path tracer have in common: each refines a stage into linear light.
+#pragma once
+
+#include "stage/stage.h"
+
+// One view of a stage. Both images are floats, top row first. The caller owns the references.
+typedef struct Rendering {
+  // A light view has RGB, and with `transparent` premultiplied alpha. A data view has RGBA: its one or three numbers
+  // (one is repeated), and an alpha that is 0 on the background.
+  Image *linear;
+  // The rasteriser's alone, on request: the mean of each pixel's samples after exposure and tone mapping, as RGBA.
+  // Tone mapping their mean instead would leave the edge of a very bright thing as jagged as with one sample.
+  Image *toned;
+} Rendering;
+
+static inline void rendering_clear(Rendering *rendering) {
+  g_clear_pointer(&rendering->linear, resource_unref);
+  g_clear_pointer(&rendering->toned, resource_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rendering, rendering_clear)
+
+// Which of a Rendering's images will be read. A renderer that cannot give `toned` gives `linear` in its place.
+typedef struct Wanted {
+  bool linear, toned;
+} Wanted;
+
+typedef struct RenderProgress {
+  long done, total;  // in any unit of work; finished when they are equal
+  int samples;       // that every pixel has so far: paths, or the rasteriser's samples
+} RenderProgress;
+
+// The first member of each renderer. All calls come from one thread.
+typedef struct Backend Backend;
+struct Backend {
+  // Starts on the view that the stage's settings name, and keeps a reference to the stage. Work done for the last stage
+  // is kept as far as the keys allow, but never shows: the finished result depends on this stage alone.
+  bool (*begin)(Backend *self, const Stage *stage, Wanted wanted, Error *error);
+  // Works for about this long, or until it has finished. It always makes some progress.
+  bool (*advance)(Backend *self, double seconds, RenderProgress *progress, Error *error);
+  // The result so far.
+  bool (*read)(Backend *self, Rendering *rendering, Error *error);
+  void (*close)(Backend *self);
+};

@@ -1,0 +1,165 @@
+#include "base/hash.h"
+#include "stage/building.h"
+
+static void stage_clear(void *resource) {
+  Stage *stage = resource;
+  resource_unref(stage->settings);
+  g_ptr_array_unref(stage->assets);
+  arena_clear(&stage->arena);
+}
+
+static Stage *empty_stage(const Scene *scene, const Settings *settings) {
+  Stage *stage = resource_new(sizeof *stage, stage_clear);
+  stage->settings = thing_clone(&settings->thing);
+  stage->assets = g_ptr_array_new_with_free_func(resource_unref);
+  stage->time = scene->time;
+  return stage;
+}
+
+// Stored tangents are used as they are. Others follow the UVs that the normal map reads.
+static const Mesh *formed_mesh(Derived *derived, const Mesh *mesh, const StageMaterial *material) {
+  bool faceted = material->interpolation == INTERPOLATION_FLAT;
+  bool with_tangents = material->needs_tangents && !mesh->attributes[ATTRIBUTE_TANGENT];
+  if (!faceted && !with_tangents) return mesh;
+  const StageMap *normals = material->maps[MAP_NORMAL];
+  bool second = with_tangents && normals && normals->uv_set && mesh->attributes[ATTRIBUTE_SECOND_UV];
+  uint64_t form = (uint64_t)(faceted | with_tangents << 1 | second << 2);
+  Mesh *formed = derived_find(derived, mesh, form);
+  if (formed) return formed;
+  g_autoptr(Mesh) plain = faceted ? mesh_faceted(mesh) : resource_ref(mesh);
+  formed =
+      with_tangents ? mesh_with_tangents(plain, second ? ATTRIBUTE_SECOND_UV : ATTRIBUTE_UV) : resource_ref(plain);
+  return derived_add(derived, mesh, form, formed, resource_unref);
+}
+
+// Unless it is given: the narrowest side of the object's own box.
+static double thickness_of(const PlacedObject *placed) {
+  if (thing_has(&placed->material->thing, MATERIAL_THICKNESS)) {
+    Affine shape = object_mesh_transform(placed->object);
+    double scale = cbrt(fabs(affine_determinant(&placed->world) / affine_determinant(&shape)));
+    return placed->material->thickness * (isfinite(scale) ? scale : 1);
+  }
+  Slab slab = slab_of(placed);
+  return fabs(v3_dot(slab.normal, v3_sub(slab.sides[1], slab.sides[0])));
+}
+
+static void resolve_object(Building *building, const PlacedObject *placed, guint material, StageObject *resolved) {
+  const Object *object = placed->object;
+  const StageMaterial *own = &building->stage->materials[material];
+  resolved->mesh = (Mesh *)formed_mesh(building->derived, object->mesh, own);
+  if (resolved == building->stage->objects || resolved->mesh != resolved[-1].mesh)
+    stage_keep(building->stage, resolved->mesh);
+  resolved->world = placed->world;
+  resolved->bounds = placed->bounds;
+  resolved->material = material;
+  if (own->features & (FEATURE_TRANSMISSION | FEATURE_SUBSURFACE) || own->shader)
+    resolved->thickness = (float)thickness_of(placed);
+  resolved->id = object->id;
+  resolved->part = object->part;
+  resolved->number = object->node.thing.number;
+  resolved->is_part = object->part_of != NULL;
+  resolved->casts_shadow = placed->casts_shadow;
+}
+
+static bool resolve_objects(Building *building) {
+  Stage *stage = building->stage;
+  const Layout *layout = &building->layout;
+  stage->object_count = layout->objects->len;
+  stage->objects = stage_array(stage, stage->object_count, sizeof *stage->objects);
+  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);  // from a Material to its index, plus one
+  for (guint i = 0; i < stage->object_count; i++) {
+    void *material = (void *)layout_object(layout, i)->material;
+    if (!g_hash_table_contains(numbers, material))
+      g_hash_table_insert(numbers, material, GUINT_TO_POINTER(g_hash_table_size(numbers) + 1));
+  }
+  stage->materials = stage_array(stage, g_hash_table_size(numbers), sizeof *stage->materials);
+  for (guint i = 0; i < stage->object_count; i++) {
+    const PlacedObject *placed = layout_object(layout, i);
+    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, placed->material)) - 1;
+    if (index == stage->material_count &&
+        !stage_resolve_material(building, placed->material, &stage->materials[stage->material_count++]))
+      return false;
+    resolve_object(building, placed, index, &stage->objects[i]);
+  }
+  return true;
+}
+
+// The stage's structs start zeroed, padding too, so each is hashed whole: a member that is added cannot be
+// forgotten. These take the struct with its one pointer replaced by the serial number of what it points to.
+#define HASH_WITH_SERIAL(hash, Type, item, pointer)                           \
+  do {                                                                        \
+    Type plain;                                                               \
+    memcpy(&plain, item, sizeof plain);                                       \
+    plain.pointer = NULL;                                                     \
+    uint64_t serial = (item)->pointer ? (item)->pointer->resource.serial : 0; \
+    (hash) = hash_bytes(hash_word(hash, serial), &plain, sizeof plain);       \
+  } while (0)
+
+static uint64_t lights_key(const Stage *stage, uint64_t settings) {
+  uint64_t key = settings;
+  HASH_WITH_SERIAL(key, StageEnvironment, &stage->environment, map);
+  for (guint i = 0; i < stage->light_count; i++) HASH_WITH_SERIAL(key, StageLight, &stage->lights[i], pattern);
+  return key;
+}
+
+static uint64_t camera_key(const Stage *stage) {
+  const Viewpoint *view = &stage->viewpoint;
+  const double lens[] = {view->orthographic,
+                         view->half_width,
+                         view->half_height,
+                         view->shift[0],
+                         view->shift[1],
+                         view->lens_radius,
+                         view->lens_radius > 0 ? view->focus : 0,
+                         stage->near,
+                         stage->far};
+  return hash_bytes(hash_bytes(0, &view->frame, sizeof view->frame), lens, sizeof lens);
+}
+
+static void derive_keys(Stage *stage) {
+  StageKeys *keys = &stage->keys;
+  uint64_t labels = 0, surfaces = 0;
+  for (const StageObject *object = stage->objects; object < stage->objects + stage->object_count; object++) {
+    keys->geometry =
+        hash_word(keys->geometry, hash_bytes(object->mesh->resource.serial, &object->world, sizeof object->world));
+    size_t rest = offsetof(StageObject, material);
+    labels = hash_word(labels, hash_bytes(0, (const char *)object + rest, sizeof *object - rest));
+  }
+  for (const StageMaterial *m = stage->materials; m < stage->materials + stage->material_count; m++) {
+    surfaces = hash_word(surfaces, m->keys.visibility);
+    keys->materials = hash_word(keys->materials, m->keys.shading);
+  }
+  FieldKeys settings = thing_keys(&stage->settings->thing);
+  const uint64_t seen[] = {keys->geometry, labels, surfaces, settings.visibility, camera_key(stage)};
+  keys->visibility = hash_bytes(0, seen, sizeof seen);
+  keys->materials = hash_word(keys->materials, labels);
+  keys->lights = lights_key(stage, settings.shading);
+  const uint64_t all[] = {keys->visibility, keys->materials, keys->lights, (uint64_t)stage->seed};
+  keys->transport = hash_bytes(0, all, sizeof all);
+}
+
+Stage *stage_new(const Scene *scene, const Settings *settings, long seed, Derived *derived, Error *error) {
+  if (!camera_check_aim(scene->camera, error) || !scene_check_light_limits(scene, error)) return NULL;
+  g_autoptr(Stage) stage = empty_stage(scene, settings);
+  stage->viewpoint = camera_viewpoint(scene->camera, settings->size);
+  stage->near = scene->camera->near;
+  stage->far = scene->camera->far;
+  stage->seed = seed;
+  derived_drop_orphans(derived);
+  Building building = {.stage = stage, .scene = scene, .derived = derived, .error = error};
+  layout_fill(&building.layout, scene);
+  bool resolved =
+      resolve_objects(&building) && stage_resolve_lights(&building) && stage_resolve_environment(&building);
+  layout_clear(&building.layout);
+  if (!resolved) return NULL;
+  derive_keys(stage);
+  return g_steal_pointer(&stage);
+}
+
+Stage *stage_of_material(const Scene *scene, const Material *material, Error *error) {
+  g_autoptr(Stage) stage = empty_stage(scene, scene->settings);
+  stage->materials = stage_array(stage, 1, sizeof *stage->materials);
+  stage->material_count = 1;
+  Building building = {.stage = stage, .scene = scene, .error = error};
+  return stage_resolve_material(&building, material, stage->materials) ? g_steal_pointer(&stage) : NULL;
+}
