@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/suggest.h"
 #include "base/value_text.h"
 
 #define NO_SEPARATOR '\x1f'
@@ -140,13 +141,19 @@ static bool check_header(Reader *r, const Value *header) {
   return true;
 }
 
+// pandas and R save their row labels in a first column without a name. A fraction there is data that lost its name.
+static bool is_row_label(const char *text) {
+  double number = 0;
+  return !is_numeric(text, &number) || number == floor(number);
+}
+
 static bool add_record(Reader *r, Csv *csv, const Value *row) {
   const Value *header = &csv->header;
   Value record = value_table();
   record.line = row->line;
   for (size_t i = 0; i < row->count; i++) {
     if (!row->items[i].count) continue;
-    if (i >= header->count || !header->items[i].count) {
+    if (i >= header->count || (!header->items[i].count && (i || !is_row_label(row->items[i].string)))) {
       fail(r->error, "'%s' is in column %zu, which has no name in the header on line %d", row->items[i].string,
            i + 1, header->line);
       return fail_on_line(r, row->line);
@@ -194,10 +201,36 @@ bool csv_parse(const char *text, Arena *arena, Csv *csv, Error *error) {
   return is_table || 2 * wide > csv->rows.count || parse_rows(&again, csv);
 }
 
-static bool convert_all(Csv *csv, Error *error) {
+// Whether a number can stand for the text without loss.
+static bool is_plain_number(const char *text) {
+  double number = 0;
+  const char *digits = text + strspn(text, "+-");
+  bool is_whole = !digits[strspn(digits, "0123456789")];
+  return is_numeric(text, &number) && isfinite(number) && !(digits[0] == '0' && g_ascii_isdigit(digits[1])) &&
+         !(is_whole && fabs(number) >= 0x1p53);
+}
+
+static bool check_names(const Csv *csv, const char *const *names, Arena *arena, Error *error) {
+  const char **header = arena_alloc(arena, (csv->header.count + 1) * sizeof *header);
+  for (size_t i = 0; i < csv->header.count; i++) header[i] = csv->header.items[i].string;
+  for (; *names; names++) {
+    if (g_strv_contains(header, *names)) continue;
+    fail(error, "there is no column '%s' to keep as text", *names);
+    error->line = csv->header.line;
+    return suggest_among(*names, header, error);
+  }
+  return true;
+}
+
+static bool convert_all(Csv *csv, const char *const *text_columns, Error *error) {
+  g_autoptr(GHashTable) textual = g_hash_table_new(g_str_hash, g_str_equal);
+  for (; *text_columns; text_columns++) g_hash_table_add(textual, (char *)*text_columns);
+  for (const Value *row = csv->rows.items; row < csv->rows.items + csv->rows.count; row++)
+    for (size_t i = 0; i < row->count; i++)
+      if (!is_plain_number(row->items[i].string)) g_hash_table_add(textual, (char *)row->items[i].key);
   for (Value *row = csv->rows.items; row < csv->rows.items + csv->rows.count; row++) {
     for (size_t i = 0; i < row->count; i++) {
-      if (csv_convert(csv, &row->items[i], error)) continue;
+      if (g_hash_table_contains(textual, row->items[i].key) || csv_convert(csv, &row->items[i], error)) continue;
       error->line = row->line;
       return false;
     }
@@ -205,13 +238,15 @@ static bool convert_all(Csv *csv, Error *error) {
   return true;
 }
 
-Document *csv_read_file(const char *path, Error *error) {
+Document *csv_read_file(const char *path, const char *const *text_columns, Error *error) {
   g_autoptr(GString) text = file_read_text(path, LIMIT_TEXT_BYTES, error);
   if (!text) return NULL;
   Value nothing = value_nil();
   g_autoptr(Document) document = document_new(&nothing);
+  Arena *arena = &document->arena;
   Csv csv;
-  if (!csv_parse(text->str, &document->arena, &csv, error) || !convert_all(&csv, error)) {
+  if (!csv_parse(text->str, arena, &csv, error) || !check_names(&csv, text_columns, arena, error) ||
+      !convert_all(&csv, text_columns, error)) {
     error_at(error, path, error->line);
     return NULL;
   }

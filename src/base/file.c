@@ -73,6 +73,19 @@ bool folder_make_for(const char *file, Error *error) {
   return folder_make(folder, error);
 }
 
+static char *temporary_beside(const char *path) {
+  g_autofree char *name = g_strdup_printf(DRAFT_PREFIX "%08x%08x", g_random_int(), g_random_int());
+  return path_beside(path, name);
+}
+
+static int open_draft(Draft *draft) {
+  g_autofree char *folder = g_path_get_dirname(draft->path);
+  int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor >= 0) return descriptor;
+  draft->temporary = temporary_beside(draft->path);
+  return open(draft->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+}
+
 // g_file_set_contents would not do: it replaces a symbolic link, drops the mode, cannot stream, and gives its
 // temporary file a name that passes for a result after a kill.
 bool draft_begin(Draft *draft, const char *path, Error *error) {
@@ -83,18 +96,25 @@ bool draft_begin(Draft *draft, const char *path, Error *error) {
   struct stat old;
   bool replaces = stat(draft->path, &old) == 0;
   if (replaces && !S_ISREG(old.st_mode)) return fail(error, "cannot write '%s': it is not a plain file", path);
-  g_autofree char *temporary = path_beside(draft->path, DRAFT_PREFIX "XXXXXX");
-  int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+  int descriptor = open_draft(draft);
   if (descriptor < 0) return fail(error, "cannot write '%s': %s", path, g_strerror(errno));
   if (replaces) fchmod(descriptor, old.st_mode & 0777);
-  draft->temporary = g_steal_pointer(&temporary);
   draft->stream = fdopen(descriptor, "wb");
   return draft->stream || fail(error, "cannot write '%s': %s", path, g_strerror(errno));
 }
 
+// A link cannot replace a file, so the draft then takes another name for the moment before its renaming.
+static bool name_draft(Draft *draft) {
+  g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", fileno(draft->stream));
+  if (linkat(AT_FDCWD, handle, AT_FDCWD, draft->path, AT_SYMLINK_FOLLOW) == 0) return true;
+  draft->temporary = temporary_beside(draft->path);
+  return linkat(AT_FDCWD, handle, AT_FDCWD, draft->temporary, AT_SYMLINK_FOLLOW) == 0;
+}
+
 bool draft_commit(Draft *draft, Error *error) {
-  bool intact = !ferror(draft->stream);
-  if (fclose(g_steal_pointer(&draft->stream)) != 0 || !intact || rename(draft->temporary, draft->path) != 0)
+  if (fflush(draft->stream) != 0 || ferror(draft->stream) || (!draft->temporary && !name_draft(draft)) ||
+      fclose(g_steal_pointer(&draft->stream)) != 0 ||
+      (draft->temporary && rename(draft->temporary, draft->path) != 0))
     return fail(error, "cannot write '%s': %s", draft->path, g_strerror(errno));
   g_clear_pointer(&draft->temporary, g_free);
   return true;
@@ -118,6 +138,17 @@ bool file_write(const char *path, const void *bytes, size_t size, Error *error) 
 bool file_exists(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+bool file_is_same(const char *a, const char *b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+bool file_check_spared(const char *input, const char *output, Error *error) {
+  return !file_is_same(input, output) ||
+         fail(error, "writing '%s' would replace '%s', which this command reads; choose another -o", output, input);
 }
 
 uint64_t file_stamp(const char *path) {

@@ -13,11 +13,13 @@ GString *file_read_text(const char *path, size_t byte_limit, Error *error);
 
 // Makes missing folders, and replaces the file in one step: a reader sees the old one or the new one.
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
-// The same for a file that is written bit by bit. One that is cleared without a commit leaves nothing behind.
+// The same for a file that is written bit by bit. One that is not committed leaves nothing behind, even after a
+// kill; but on a disk that has no nameless files, as with NFS, a kill leaves a file that starts with DRAFT_PREFIX.
 #define DRAFT_PREFIX ".moonlit-draft-"
 typedef struct Draft {
   FILE *stream;
-  char *path, *temporary;
+  char *path;
+  char *temporary;  // its name until the commit, or NULL if it has none
 } Draft;
 
 bool draft_begin(Draft *draft, const char *path, Error *error);
@@ -28,7 +30,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 bool folder_make(const char *path, Error *error);
 bool folder_make_for(const char *file, Error *error);
 
-bool file_exists(const char *path);  // and is not a folder
+bool file_exists(const char *path);               // and is not a folder
+bool file_is_same(const char *a, const char *b);  // by whatever path or link; false if either is missing
+// Fails if writing to `output` would replace `input`.
+bool file_check_spared(const char *input, const char *output, Error *error);
 // Whether it lies in /proc, where a process's environment and memory can be read.
 bool file_describes_process(const char *path);
 // Changes whenever the file does; 0 for a missing file.

@@ -6,7 +6,8 @@
 #define LIMIT_LIGHTS 4096
 #define LIMIT_SHADOW_LIGHTS 16
 #define LIMIT_OBJECTS 1000000
-#define LIMIT_SERIES 1000000  // sweep cells, and the values of a linspace
+#define LIMIT_SERIES 1000000        // sweep cells, and the values of a linspace
+#define LIMIT_LISTED_NAMES 2000000  // that one ml.files may look at
 #define LIMIT_MATERIAL_BYTES (1UL << 20)
 #define LIMIT_NESTING 64
 #define LIMIT_TEXT_BYTES (256UL << 20)  // scripts, shaders and data files

@@ -140,6 +140,7 @@ const Flag flags[] = {
      take_switch, AT(overwrite)},
     {"--json", NULL, IN(PROBE) | IN(CHECK) | IN(MATERIALS), "Prints JSON. A script's print then goes to stderr.",
      take_switch, AT(json)},
+    {"--mask", "FILE", IN(DIFF), "An image: each pixel counts as much as it is white there.", take_text, AT(mask)},
     {"--max-rmse", "E", IN(DIFF), "Exits with 1 if the RMSE is above this.", take_number, AT(max_rmse),
      RANGE_NOT_NEGATIVE},
     {"--set", "NAME=VALUE", SCENES,

@@ -1,5 +1,7 @@
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 
@@ -13,7 +15,14 @@ static bool answer(const Request *request, const Options *options, Error *error)
   return true;
 }
 
+// The next file to be opened would take a closed stream's number, and get what is printed.
+static void fill_closed_streams(void) {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+    if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) return;
+}
+
 int main(int count, char **words) {
+  fill_closed_streams();
   signal(SIGXFSZ, SIG_IGN);  // a file past its size limit is then an error like a full disk
   g_auto(Options) options = options_default();
   Request request;

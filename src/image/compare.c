@@ -13,26 +13,46 @@ static Vec3 gap_at(const Image *a, const Image *b, int x, int y) {
   return v3_add(v3_abs(v3_sub(v3_from_floats(first), v3_from_floats(second))), v3_all(fabsf(first[3] - second[3])));
 }
 
-bool image_compare(const Image *a, const Image *b, Difference *difference, Image **map, Error *error) {
-  if (a->width != b->width || a->height != b->height)
-    return fail(error, "the images differ in size: %d x %d and %d x %d", a->width, a->height, b->width, b->height);
-  if (map) *map = image_new(a->width, a->height, 3, PIXELS_F32, error);
-  if (map && !*map) return false;
+bool image_check_same_size(const Image *a, const Image *b, const char *what, Error *error) {
+  return (a->width == b->width && a->height == b->height) ||
+         fail(error, "%s differ in size: %d x %d and %d x %d", what, a->width, a->height, b->width, b->height);
+}
+
+double mask_weight(const Image *mask, int x, int y) {
+  return mask ? clamp(v3_largest(color_at(mask, x, y)), 0, 1) : 1;
+}
+
+bool image_compare_within(const Image *a, const Image *b, const Image *mask, Difference *difference, Error *error) {
+  if (!image_check_same_size(a, b, "the images", error) ||
+      (mask && !image_check_same_size(a, mask, "the image and its mask", error)))
+    return false;
   *difference = (Difference){0};
-  double sum = 0;
+  double sum = 0, weights = 0;
   for (int y = 0; y < a->height; y++) {
     for (int x = 0; x < a->width; x++) {
+      double weight = mask_weight(mask, x, y);
+      if (weight == 0) continue;
       Vec3 gap = gap_at(a, b, x, y);
       double largest = isnan(gap.x + gap.y + gap.z) ? NAN : v3_largest(gap);
-      sum += v3_dot(gap, gap);
+      sum += weight * v3_dot(gap, gap);
+      weights += weight;
       if (!(largest <= difference->largest) && !isnan(difference->largest))
         *difference = (Difference){.largest = largest, .largest_x = x, .largest_y = y};
-      if (map) v3_store(gap, image_at(*map, x, y));
     }
   }
-  difference->rmse = sqrt(sum / (3.0 * a->width * a->height));
+  if (weights == 0) return fail(error, "the mask is black all over, so no pixel counts");
+  difference->rmse = sqrt(sum / (3 * weights));
   difference->psnr = -20 * log10(difference->rmse);
   return true;
+}
+
+bool image_compare(const Image *a, const Image *b, Difference *difference, Image **map, Error *error) {
+  if (!image_compare_within(a, b, NULL, difference, error)) return false;
+  if (!map) return true;
+  *map = image_new(a->width, a->height, 3, PIXELS_F32, error);
+  for (int y = 0; *map && y < a->height; y++)
+    for (int x = 0; x < a->width; x++) v3_store(gap_at(a, b, x, y), image_at(*map, x, y));
+  return *map != NULL;
 }
 
 Vec3 image_mean(const Image *image) {

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/limits.h"
 #include "check/check.h"
 #include "image/codec.h"
@@ -65,7 +66,10 @@ static bool write_frame(void *item, Error *error) {
 static Picture *render_frame(Session *session, long frame, Error *error) {
   const Options *options = session->options;
   bool linear = !video_is_path(options->output) && image_file_kind(options->output, error) == IMAGE_FILE_LINEAR;
-  if (!session_advance(session, options->time + (double)frame / options->fps, error)) return NULL;
+  g_autofree char *path = frame_path(options->output, frame);
+  if (!session_advance(session, options->time + (double)frame / options->fps, error) ||
+      !sources_check_spared(session->sources, path, error))
+    return NULL;
   return session_render(session, NULL, linear, !linear, error);
 }
 
@@ -95,11 +99,28 @@ static bool render_still(Session *session, Error *error) {
   return true;
 }
 
+// They would pass for the end of this film.
+static void mention_later_frames(const char *pattern, long count) {
+  g_autofree char *first = frame_path(pattern, count);
+  g_autofree char *last = NULL;
+  for (long frame = count; !g_str_equal(first, pattern); frame++) {
+    g_autofree char *path = frame_path(pattern, frame);
+    if (!file_exists(path)) break;
+    g_free(last);
+    last = g_steal_pointer(&path);
+  }
+  if (last)
+    fprintf(stderr, "moonlit: '%s' to '%s' are left from an earlier, longer film; they are not part of this one\n",
+            first, last);
+}
+
 static bool render_once(Session *session, Error *error) {
   const Options *options = session->options;
   if (!session_load(session, options->pins, error)) return false;
-  return frame_count(options) > 1 || video_is_path(options->output) ? render_film(session, error)
-                                                                    : render_still(session, error);
+  bool is_film = frame_count(options) > 1 || video_is_path(options->output);
+  if (!(is_film ? render_film : render_still)(session, error)) return false;
+  if (!video_is_path(options->output)) mention_later_frames(options->output, (long)frame_count(options));
+  return true;
 }
 
 // The script runs afresh after every change, so that the file is always what a lone render would write.

@@ -102,6 +102,7 @@ void reference_write_manual(GString *out) {
   write_type(out, &param_type, "Parameters", true);
   g_string_append(out, "\n## Vectors\n");
   write_functions(out, "v:", vector_methods, true);
-  g_string_append(out, "\n## Images\n\nAn image has `width` and `height`.\n");
+  g_string_append(out, "\n## Images\n\nAn image has `width` and `height`. `+ - * /` work on its linear values, "
+                       "with another image, a number or three; the result has the greater alpha.\n");
   write_functions(out, "image:", image_methods, true);
 }

@@ -12,6 +12,11 @@ const ApiFunction library_functions[] = {
      "The linear colour that a picker shows for a hue in degrees. The others run from 0 to 1, and default to 1."},
     {"ease", NULL, "t: number; curve?: \"smooth\"|\"linear\"|\"in\"|\"out\"", "number",
      "Eases from 0 to 1 as t does, and holds outside that."},
+    {"sphere_points", NULL, "count: integer; hemisphere?: boolean", "ml.Vec3[]",
+     "Directions of length 1, spread evenly over the sphere from the top down, or over its upper half."},
+    {"random_direction", NULL, "", "ml.Vec3", "A direction of length 1 from math.random; all are equally likely."},
+    {"random_rotation", NULL, "", "ml.Vec3",
+     "Three angles for `rotation` from math.random; all orientations are equally likely."},
     {0},
 };
 

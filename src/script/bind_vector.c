@@ -78,9 +78,23 @@ static int result(lua_State *L, Vec3 value) {
   return 1;
 }
 
-static int add(lua_State *L) { return result(L, v3_add(operand(L, 1), operand(L, 2))); }
-static int subtract(lua_State *L) { return result(L, v3_sub(operand(L, 1), operand(L, 2))); }
-static int multiply(lua_State *L) { return result(L, v3_mul(operand(L, 1), operand(L, 2))); }
+// Lua asks the left operand first, but a colour times an image is the image's to work out.
+static bool pass_to_image(lua_State *L, const char *event) {
+  if (!to_image(L, 2) || luaL_getmetafield(L, 2, event) == LUA_TNIL) return false;
+  lua_insert(L, 1);
+  lua_call(L, 2, 1);
+  return true;
+}
+
+static int add(lua_State *L) {
+  return pass_to_image(L, "__add") || result(L, v3_add(operand(L, 1), operand(L, 2)));
+}
+static int subtract(lua_State *L) {
+  return pass_to_image(L, "__sub") || result(L, v3_sub(operand(L, 1), operand(L, 2)));
+}
+static int multiply(lua_State *L) {
+  return pass_to_image(L, "__mul") || result(L, v3_mul(operand(L, 1), operand(L, 2)));
+}
 static int negate(lua_State *L) { return result(L, v3_sub(v3_all(0), operand(L, 1))); }
 static int copy(lua_State *L) { return result(L, operand(L, 1)); }
 static int cross(lua_State *L) { return result(L, v3_cross(operand(L, 1), operand(L, 2))); }
@@ -90,6 +104,7 @@ static int interpolate(lua_State *L) {
 }
 
 static int divide(lua_State *L) {
+  if (pass_to_image(L, "__div")) return 1;
   Vec3 a = operand(L, 1), b = operand(L, 2);
   return result(L, v3(a.x / b.x, a.y / b.y, a.z / b.z));
 }

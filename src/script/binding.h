@@ -69,6 +69,8 @@ Value value_from_lua(lua_State *L, int index, Arena *arena);
 // Whole numbers become integers.
 void value_to_lua(lua_State *L, const Value *value);
 double check_finite(lua_State *L, int index, const char *name);
+// The argument as a table with none but these keys. It begins the scratch arena.
+Value check_options(lua_State *L, int index, const char *function, const char *const *keys);
 const char *check_key_name(lua_State *L, int index);
 
 void things_open(lua_State *L);
@@ -99,6 +101,12 @@ void images_open(lua_State *L);
 void push_picture(lua_State *L, const Picture *picture);
 void push_image(lua_State *L, const Image *image);
 Image *to_image(lua_State *L, int index);
+// As linear floats. It lives as long as the value on the stack.
+const Image *check_linear_image(lua_State *L, int index);
+// Pushes an image that is new to the script, which then counts it against its memory, and takes over the reference.
+// Raises the error if it is NULL.
+int push_new_image(lua_State *L, Image *image, Error *error);
+extern const luaL_Reg image_operators[];
 
 // Calls ml.update, and raises what it raises.
 void call_update(lua_State *L, double time, double step);

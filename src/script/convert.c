@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/suggest.h"
 #include "base/value_text.h"
 #include "script/binding.h"
 
@@ -123,4 +124,18 @@ double check_finite(lua_State *L, int index, const char *name) {
   Value got = value_from_lua(L, index, scratch_begin(L));
   fail_expected(&error, name, "a finite number", &got);
   return raise_error(L, &error);
+}
+
+Value check_options(lua_State *L, int index, const char *function, const char *const *keys) {
+  Value options = value_from_lua(L, index, scratch_begin(L));
+  Error error;
+  if (!value_is_table(&options) && !fail_expected(&error, function, "given a table of named fields", &options))
+    raise_error(L, &error);
+  for (size_t i = 0; i < options.count; i++) {
+    if (g_strv_contains(keys, options.items[i].key)) continue;
+    fail(&error, "%s has no field '%s'", function, options.items[i].key);
+    suggest_among(options.items[i].key, keys, &error);
+    raise_error(L, &error);
+  }
+  return options;
 }

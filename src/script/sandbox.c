@@ -1,6 +1,7 @@
 // Where a script may read and write, and the host that the files in scripts/lib build its standard library on.
 #include <lualib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/limits.h"
@@ -91,9 +92,18 @@ static int readable(lua_State *L) {
   return 1;
 }
 
+// Lua writes into the file itself, which would show under each of its names, wherever those are.
 static int writable(lua_State *L) {
   scratch_begin(L);
-  lua_pushstring(L, resolve_for_writing(L, luaL_checkstring(L, 1), !lua_toboolean(L, 2)));
+  bool opens = !lua_toboolean(L, 2);
+  const char *path = resolve_for_writing(L, luaL_checkstring(L, 1), opens);
+  struct stat status;
+  if (opens && !script_of(L)->options->trusted && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+      status.st_nlink > 1)
+    return raise_message(
+        L, "cannot change '%s', which is a hard link to another file; remove it first, or add --trust",
+        lua_tostring(L, 1));
+  lua_pushstring(L, path);
   return 1;
 }
 

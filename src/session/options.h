@@ -8,6 +8,7 @@ typedef struct Options {
   GPtrArray *arguments;  // after --, NULL-terminated
   Pins *pins;            // --set, --size and --view
   const char *output;
+  const char *mask;
   int device;
   bool trust, json, watch, overwrite;
   double time, fps, timeout, duration, max_rmse;  // the last three are negative unless given

@@ -1,0 +1,87 @@
+// glob(3) would not do: it lacks **, and would take the folder's own name for a part of the pattern.
+#include "base/listing.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+
+typedef struct Search {
+  const char *folder;
+  GPtrArray *found;
+  long tried;  // names, and patterns that braces gave
+} Search;
+
+static bool may_go_on(Search *search) { return ++search->tried <= LIMIT_LISTED_NAMES; }
+
+// `path` has matched so far, and `parts` are the steps of the pattern that are left.
+static void descend(Search *search, const char *path, char *const *parts) {
+  g_autofree char *place = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(search->folder, path, NULL);
+  if (!*parts) {
+    if (path[0] && g_file_test(place, G_FILE_TEST_EXISTS)) g_ptr_array_add(search->found, g_strdup(path));
+    return;
+  }
+  if (!strpbrk(*parts, "*?[\\")) {
+    g_autofree char *next = g_build_filename(path, **parts || !path[0] ? *parts : "/", NULL);
+    if (may_go_on(search)) descend(search, next, parts + 1);
+    return;
+  }
+  bool any_depth = g_str_equal(*parts, "**");
+  if (any_depth) descend(search, path, parts + 1);
+  g_auto(GStrv) names = folder_list(place);
+  for (char **name = names; *name && may_go_on(search); name++) {
+    if (fnmatch(*parts, *name, FNM_PERIOD) != 0) continue;
+    g_autofree char *next = g_build_filename(path, *name, NULL);
+    g_autofree char *whole = g_build_filename(place, *name, NULL);
+    bool may_loop = any_depth && g_file_test(whole, G_FILE_TEST_IS_SYMLINK);
+    descend(search, next, any_depth && !may_loop ? parts : parts + 1);
+  }
+}
+
+static void search_pattern(Search *search, const char *pattern) {
+  const char *close = strchr(pattern, '}'), *open = close ? memrchr(pattern, '{', (size_t)(close - pattern)) : NULL;
+  if (!open || !memchr(open, ',', (size_t)(close - open))) {
+    g_auto(GStrv) parts = g_strsplit(pattern + (pattern[0] == '/'), "/", -1);
+    descend(search, pattern[0] == '/' ? "/" : "", parts);
+    return;
+  }
+  g_autofree char *inside = g_strndup(open + 1, (size_t)(close - open - 1));
+  g_auto(GStrv) options = g_strsplit(inside, ",", -1);
+  for (char **option = options; *option && may_go_on(search); option++) {
+    g_autofree char *one = g_strdup_printf("%.*s%s%s", (int)(open - pattern), pattern, *option, close + 1);
+    search_pattern(search, one);
+  }
+}
+
+static int compare_paths(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
+
+GStrv listing_find(const char *folder, const char *pattern, Error *error) {
+  g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+  Search search = {.folder = folder, .found = found};
+  if (strlen(pattern) >= PATH_MAX) {
+    fail(error, "the pattern is longer than a path can be");
+    return NULL;
+  }
+  search_pattern(&search, pattern);
+  if (search.tried > LIMIT_LISTED_NAMES) {
+    fail(error, "'%s' leads past more names than the limit of %d", pattern, LIMIT_LISTED_NAMES);
+    return NULL;
+  }
+  g_ptr_array_sort(found, compare_paths);
+  g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+  for (guint i = 0; i < found->len; i++)
+    if (!i || !g_str_equal(found->pdata[i], found->pdata[i - 1])) g_strv_builder_add(paths, found->pdata[i]);
+  return g_strv_builder_end(paths);
+}
+
+char *listing_digest(const char *folder, const char *pattern) {
+  Error past_limit;
+  g_auto(GStrv) paths = listing_find(folder, pattern, &past_limit);
+  return paths ? listing_digest_of(paths) : g_strdup("");
+}
+
+char *listing_digest_of(GStrv paths) {
+  g_autofree char *lines = g_strjoinv("\n", paths);
+  return g_compute_checksum_for_string(G_CHECKSUM_SHA256, lines, -1);
+}
