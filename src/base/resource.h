@@ -9,7 +9,7 @@
 typedef struct Resource {
   int users;
   uint64_t serial;  // never repeats, unlike an address
-  char *cache_key;
+  struct CacheEntry *cached;
   void (*clear)(void *resource);
 } Resource;
 
@@ -24,7 +24,13 @@ void *resource_watch(const void *resource);
 void resource_unwatch(void *resource);
 bool resource_is_alive(const void *resource);
 
-// The cache is no user: an entry goes when the last scene that holds it does. cache_find returns a new
-// reference or NULL; cache_add returns `resource`, which may be NULL. Cached resources belong to one thread.
+// The cache is no user: an entry goes when the last scene that holds it does. cache_find returns a new reference or
+// NULL. cache_add replaces any entry of that key, and returns `resource`, which may be NULL.
 void *cache_find(const char *key);
 void *cache_add(const char *key, void *resource);
+// Makes the cache a user of an entry that was slow to make, so that it outlives its scene. The least recently found
+// are let go once those that are kept come to more than CACHE_KEPT_BYTES.
+#define CACHE_KEPT_BYTES (1UL << 30)
+void cache_keep(void *resource, size_t bytes);
+// Lets go of all that is kept, to make room.
+void cache_release_unused(void);

@@ -14,7 +14,5 @@ ImageFileKind image_file_kind(const char *path, Error *error);
 // Converts between codes and linear values if the format holds the other kind.
 bool image_save(const Image *image, const char *path, Error *error);
 
-// PNG, JPEG, TGA, BMP, HDR, EXR and NPY, with the file's own depth and channels.
+// PNG, JPEG, WebP, TIFF, TGA, BMP, HDR, EXR and NPY: upright, with the file's own depth and channels.
 Image *image_load(const char *path, Error *error);
-// `name` is for messages.
-Image *image_decode(const void *bytes, size_t size, const char *name, Error *error);

@@ -5,6 +5,7 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 
 #include <algorithm>
@@ -72,7 +73,10 @@ bool exr_read(const void *bytes, size_t size, int side_limit, ExrAllocate *alloc
   Imath::Box2i window = file.header().dataWindow(), frame = file.header().displayWindow();
   Names names = color_channels(file.header().channels());
   int channels = static_cast<int>(names.size());
-  float *values = allocate(user, frame.size().x + 1L, frame.size().y + 1L, channels);
+  bool has_primaries = Imf::hasChromaticities(file.header());
+  Imf::Chromaticities c = has_primaries ? Imf::chromaticities(file.header()) : Imf::Chromaticities();
+  const float xy[] = {c.red.x, c.red.y, c.green.x, c.green.y, c.blue.x, c.blue.y, c.white.x, c.white.y};
+  float *values = allocate(user, frame.size().x + 1L, frame.size().y + 1L, channels, has_primaries ? xy : nullptr);
   if (!values) return false;
   std::vector<float> apart(window == frame ? 0 : (window.size().x + 1L) * (window.size().y + 1L) * channels);
   file.setFrameBuffer(interleaved(names, window == frame ? values : apart.data(), window));

@@ -13,8 +13,9 @@ typedef struct ExrPixels {
   const float *values;
 } ExrPixels;
 
-// Returns zeroed room for the pixels, or NULL to refuse them.
-typedef float *ExrAllocate(void *user, long width, long height, int channels);
+// Returns zeroed room for the pixels, or NULL to refuse them. `chromaticities` is NULL, or the x and y of red,
+// green, blue and white.
+typedef float *ExrAllocate(void *user, long width, long height, int channels, const float *chromaticities);
 typedef void ExrAppend(void *user, void *bytes, int size);
 
 // Both describe a failure in `cause`.

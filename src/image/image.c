@@ -1,12 +1,18 @@
 #include "image/image.h"
 
+#include <string.h>
+
 #include "base/limits.h"
+#include "image/asset.h"
 #include "image/color.h"
 
-static void image_clear(void *image) {
-  g_free(((Image *)image)->pixels);
-  g_free(((Image *)image)->source);
-  g_free(((Image *)image)->note);
+void image_clear(void *resource) {
+  Image *image = resource;
+  g_free(image->pixels);
+  g_free(image->source);
+  g_free(image->note);
+  g_bytes_unref(image->profile);
+  g_bytes_unref(image->file);
 }
 
 bool image_check_size(long width, long height, Error *error) {
@@ -24,6 +30,14 @@ Image *image_new(int width, int height, int channels, PixelFormat format, Error 
   if (image->pixels) return g_steal_pointer(&image);
   fail(error, "not enough memory for an image of %d x %d", width, height);
   return NULL;
+}
+
+void image_drop_alpha(Image *image) {
+  size_t count = (size_t)image->width * (size_t)image->height, channel_bytes = 1U << image->format;
+  char *bytes = image->pixels;
+  for (size_t i = 0; i < count; i++)
+    memmove(bytes + 3 * i * channel_bytes, bytes + 4 * i * channel_bytes, 3 * channel_bytes);
+  image->channels = 3;
 }
 
 void image_get(const Image *image, int x, int y, float rgba[4]) {
@@ -52,8 +66,9 @@ void image_set(Image *image, int x, int y, const float rgba[4]) {
   }
 }
 
-static Image *convert(const Image *image, PixelFormat format, Error *error) {
-  if (image->format == format && !image->is_straight) return resource_ref(image);
+static Image *convert(const Image *original, PixelFormat format, Error *error) {
+  g_autoptr(Image) image = image_resolve(original, IMAGE_AS_DATA, error);
+  if (!image || (image->format == format && !image->is_straight)) return g_steal_pointer(&image);
   Image *result = image_new(image->width, image->height, image->channels == 2 ? 4 : image->channels, format, error);
   for (int y = 0; result && y < image->height; y++) {
     for (int x = 0; x < image->width; x++) {

@@ -13,9 +13,15 @@ typedef struct Image {
   int channels;  // grey, grey and alpha, RGB, or RGBA
   PixelFormat format;
   bool is_straight;  // of floats: the colours are not multiplied by alpha, as they otherwise are
-  void *pixels;
-  char *source;  // for a cached asset: its absolute path, or the name that it is generated under
-  char *note;    // owned ASCII, or NULL; a PNG stores it as its comment
+  void *pixels;      // NULL in an asset that keeps its `file` instead; see image_resolve
+  char *note;        // owned ASCII, or NULL; a PNG stores it as its comment
+  GBytes *profile;   // ICC, where the colours are not sRGB's
+
+  // Of an asset.
+  char *source;    // its absolute path, or the name that it is generated under; NULL inside a model
+  uint64_t stamp;  // of the file at `source`
+  GBytes *file;
+  bool as_stored;  // its profile and EXIF rotation were left out
 } Image;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, resource_unref)
@@ -23,10 +29,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, resource_unref)
 // Zeroed. Fails past the size limit, or when memory runs out.
 Image *image_new(int width, int height, int channels, PixelFormat format, Error *error);
 bool image_check_size(long width, long height, Error *error);
+// Frees what it owns. For a Resource.clear that does more.
+void image_clear(void *resource);
+// Makes RGBA into RGB, before the image is shared.
+void image_drop_alpha(Image *image);
 
 static inline size_t image_pixel_bytes(const Image *image) { return (size_t)image->channels << image->format; }
 static inline size_t image_row_bytes(const Image *image) { return (size_t)image->width * image_pixel_bytes(image); }
 static inline size_t image_bytes(const Image *image) { return (size_t)image->height * image_row_bytes(image); }
+// What it counts as in a memory budget: renderers store four channels.
+static inline size_t image_cost(const Image *image) {
+  return (size_t)image->width * (size_t)image->height * 4 << image->format;
+}
 static inline void *image_at(const Image *image, int x, int y) {
   return (char *)image->pixels + (size_t)y * image_row_bytes(image) + (size_t)x * image_pixel_bytes(image);
 }

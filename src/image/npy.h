@@ -1,4 +1,4 @@
-// NumPy's .npy format, version 1.0: float32, shaped (H, W) or (H, W, channels).
+// Writes NumPy's .npy format, version 1.0: float32, shaped (H, W) or (H, W, channels).
 #pragma once
 
 #include "image/image.h"
@@ -6,4 +6,3 @@
 #define NPY_MAGIC "\x93NUMPY"
 
 bool npy_encode(const Image *image, GString *out, Error *error);
-Image *npy_decode(const uint8_t *bytes, size_t size, Error *error);

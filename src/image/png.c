@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const char signature[] = {'\x89', 'P', 'N', 'G', '\r', '\n', '\x1a', '\n'};
-enum { FILTER_UP = 2, FASTEST = 1, HEADER_SIZE_AT = 16 };
+enum { FILTER_UP = 2, FASTEST = 1 };
 
 static void append_u32(GString *out, uint32_t number) {
   number = GUINT32_TO_BE(number);
@@ -66,14 +66,5 @@ bool png_encode(const Image *image, GString *out, Error *error) {
   if (image->note) append_comment(out, image->note);
   append_chunk(out, "IDAT", packed, packed_size);
   append_chunk(out, "IEND", "", 0);
-  return true;
-}
-
-bool png_read_size(const uint8_t *bytes, size_t size, int *width, int *height) {
-  uint32_t sides[2];
-  if (size < HEADER_SIZE_AT + sizeof sides || memcmp(bytes, signature, sizeof signature) != 0) return false;
-  memcpy(sides, bytes + HEADER_SIZE_AT, sizeof sides);
-  *width = (int)MIN(GUINT32_FROM_BE(sides[0]), (uint32_t)G_MAXINT);
-  *height = (int)MIN(GUINT32_FROM_BE(sides[1]), (uint32_t)G_MAXINT);
   return true;
 }

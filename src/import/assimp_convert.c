@@ -3,7 +3,7 @@
 #include <assimp/material.h>
 #include <string.h>
 
-#include "image/codec.h"
+#include "image/asset.h"
 #include "image/color.h"
 
 static Vec3 vector_of(struct aiVector3D v) { return v3(v.x, v.y, v.z); }
@@ -94,7 +94,8 @@ static bool put_maps(Model *model, const struct aiScene *scene, const struct aiM
     struct aiString name;
     if (aiGetMaterialString(material, AI_MATKEY_TEXTURE(maps[i].type, 0), &name) != aiReturn_SUCCESS) continue;
     const struct aiTexture *embedded = find_embedded(scene, name.data);
-    Image *image = embedded ? image_decode(embedded->pcData, embedded->mWidth, name.data, error) : NULL;
+    g_autoptr(GBytes) bytes = embedded ? g_bytes_new(embedded->pcData, embedded->mWidth) : NULL;
+    Image *image = embedded ? asset_decode(bytes, &(AssetRequest){.name = name.data}, error) : NULL;
     if (embedded && !image) return false;
     model_put(model, fields, maps[i].field,
               image ? model_map_from_image(model, image) : model_map_from_file(model, model->path, name.data));

@@ -6,7 +6,7 @@
 #include "base/json5.h"
 #include "base/limits.h"
 #include "base/value_text.h"
-#include "image/codec.h"
+#include "image/asset.h"
 
 enum { GLB_JSON_AT = 20, GLB_CHUNK_HEADER = 8, COMPONENT_FLOAT = 5126, MOST_UNBACKED_ELEMENTS = 1 << 24 };
 
@@ -244,7 +244,7 @@ bool gltf_image(Gltf *gltf, const Value *index, Value *map, Error *error) {
     g_autoptr(GBytes) bytes = uri ? decode_data_uri(uri) : view_bytes(gltf, value_get(image, "bufferView"));
     g_autofree char *name = g_strdup_printf("image %.0f", index->number);
     if (!bytes || !g_bytes_get_size(bytes)) return fail(error, "%s lies outside its buffer", name);
-    Image *decoded = image_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), name, error);
+    Image *decoded = asset_decode(bytes, &(AssetRequest){.name = name, .as_stored = true}, error);
     if (!decoded) return false;
     *known = model_map_from_image(gltf->model, decoded);
   }

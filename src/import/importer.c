@@ -1,32 +1,57 @@
 #include "import/importer.h"
 
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/suggest.h"
-#include "image/codec.h"
 #include "image/ies.h"
 #include "image/panorama.h"
 #include "image/patterns.h"
 #include "import/material_file.h"
 #include "import/model_file.h"
 
-Image *import_image_file(const char *path, Sources *sources, Error *error) {
-  sources_note(sources, path, SOURCE_ASSET);
-  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-  g_autofree char *key = g_strdup_printf("image %" G_GINT64_MODIFIER "x %s", file_stamp(path), absolute);
+static Image *read_image(AssetRequest *request, Error *error) {
+  if (path_has_extension(request->name, ".ies")) return ies_read(request->name, error);
+  GString *bytes = file_read(request->name, LIMIT_ASSET_BYTES, error);
+  g_autoptr(GBytes) file = bytes ? g_string_free_to_bytes(bytes) : NULL;
+  return file ? asset_decode(file, request, error) : NULL;
+}
+
+Image *import_asset(AssetRequest *request, Sources *sources, Error *error) {
+  sources_note(sources, request->name, SOURCE_ASSET);
+  uint64_t stamp = file_stamp(request->name);
+  g_autofree char *absolute = g_canonicalize_filename(request->name, NULL);
+  g_autofree char *key = g_strconcat(request->as_stored ? "stored image " : "image ", absolute, NULL);
   Image *image = cache_find(key);
-  if (image) return image;
-  image = cache_add(key, path_has_extension(path, ".ies") ? ies_read(path, error) : image_load(path, error));
-  if (image) image->source = g_steal_pointer(&absolute);
+  if (!image || image->stamp != stamp) {
+    resource_unref(image);
+    image = cache_add(key, read_image(request, error));
+    if (!image) return NULL;
+    image->source = g_steal_pointer(&absolute);
+    image->stamp = stamp;
+  }
+  cache_keep(image, image_cost(image));
   return image;
+}
+
+Image *import_image_file(const char *path, Sources *sources, Error *error) {
+  return import_asset(&(AssetRequest){.name = path}, sources, error);
+}
+
+Image *import_image_again(const Image *image, Sources *sources, Error *error) {
+  if (!image->source || !g_path_is_absolute(image->source)) return resource_ref(image);
+  return import_asset(&(AssetRequest){.name = image->source, .as_stored = image->as_stored}, sources, error);
 }
 
 static Image *generated_image(const char *const *names, int index, Error *error) {
   g_autofree char *key = g_strconcat("generated ", names[index], NULL);
   Image *image = cache_find(key);
-  if (image) return image;
-  image = cache_add(key, names == panorama_names ? panorama_make(index, error) : pattern_make(index, error));
-  if (image) image->source = g_strdup(names[index]);
+  if (!image) {
+    image = cache_add(key, names == panorama_names ? panorama_make(index, error) : pattern_make(index, error));
+    if (!image) return NULL;
+    image->source = g_strdup(names[index]);
+  }
+  cache_keep(image, image_cost(image));
   return image;
 }
 
@@ -35,7 +60,8 @@ static Image *import_image(Scene *scene, const char *name, const char *const *ge
   int index = choice_index(generated, name);
   if (index >= 0) return generated_image(generated, index, error);
   g_autofree char *path = path_beside(origin->file, name);
-  if (path_extension(name)[0] || file_exists(path)) return import_image_file(path, scene->sources, error);
+  if (path_extension(name)[0] || file_exists(path))
+    return import_asset(&(AssetRequest){.name = path}, scene->sources, error);
   fail(error, "'%s' is neither an image file nor a generated one", name);
   suggest_among(name, generated, error);
   return NULL;

@@ -80,6 +80,8 @@ static int add_material(Model *model, Value fields) {
   }
   model_put(model, &fields, "name", value_string(name));
   value_push(&model->arena, &model->materials, fields);
+  g_hash_table_insert(model->material_slots, arena_string(&model->arena, name),
+                      GINT_TO_POINTER((int)model->materials.count));
   return (int)model->materials.count;
 }
 
@@ -128,22 +130,6 @@ static int add_node(Model *model, ModelNode node, int parent) {
   return (int)model->nodes->len - 1;
 }
 
-static Value transform_fields(Model *model, Affine transform) {
-  Vec3 scale;
-  for (int i = 0; i < 3; i++) scale.at[i] = v3_length(transform.axis[i]);
-  if (affine_determinant(&transform) < 0) scale.x = -scale.x;
-  for (int i = 0; i < 3; i++) transform.axis[i] = v3_normalize(v3_scale(transform.axis[i], scale.at[i]));
-  for (int i = 0; i < 3; i++)
-    if (scale.at[i] == 0) transform.axis[i] = v3_cross(transform.axis[(i + 1) % 3], transform.axis[(i + 2) % 3]);
-  double volume = fabs(affine_determinant(&transform));
-  if (volume > 0 && volume < 0.9999) model_warn(model, "a node's matrix has shear, which is left out");
-  Value fields = value_table();
-  model_put(model, &fields, "position", value_vec3(&model->arena, transform.origin));
-  model_put(model, &fields, "rotation", value_vec3(&model->arena, affine_to_euler(&transform)));
-  model_put(model, &fields, "scale", value_vec3(&model->arena, scale));
-  return fields;
-}
-
 static ModelNode with_mesh(const Reading *reading, ModelNode node, unsigned mesh) {
   node.mesh = reading->meshes[mesh];
   node.material = node.mesh ? reading->slots[reading->source->mMeshes[mesh]->mMaterialIndex] - 1 : 0;
@@ -160,12 +146,12 @@ static void convert_node(const Reading *reading, const struct aiNode *source, in
   bool is_fbx_root = reading->format == FORMAT_FBX && !source->mParent;
   Affine transform = is_fbx_root ? affine_identity() : assimp_transform(&source->mTransformation);
   gltf_exact_position(described, &transform.origin);
-  ModelNode node = {.fields = transform_fields(model, transform)}, light;
+  ModelNode node = {.fields = value_table(), .placement = placement_from_affine(&transform)}, light;
   if (name && name[0]) model_put(model, &node.fields, "name", value_string(name));
   int index =
       add_node(model, source->mNumMeshes == 1 ? with_mesh(reading, node, source->mMeshes[0]) : node, parent);
   for (unsigned i = 0; source->mNumMeshes > 1 && i < source->mNumMeshes; i++)
-    add_node(model, with_mesh(reading, (ModelNode){.fields = value_table()}, source->mMeshes[i]), index);
+    add_node(model, with_mesh(reading, (ModelNode){.placement = placement_identity()}, source->mMeshes[i]), index);
   if (is_gltf(reading) ? gltf_light(&reading->gltf, described, &light)
                        : assimp_light(model, reading->source, source, &light))
     add_node(model, light, index);
@@ -192,8 +178,8 @@ static bool convert(Reading *reading) {
   reading->meshes = arena_alloc(&model->arena, reading->source->mNumMeshes * sizeof(Mesh *));
   reading->slots = arena_alloc(&model->arena, reading->source->mNumMaterials * sizeof(int));
   if (!read_libraries(reading) || !convert_meshes(reading)) return false;
-  int root =
-      add_node(model, (ModelNode){.fields = transform_fields(model, assimp_conventions(reading->source))}, -1);
+  Affine conventions = assimp_conventions(reading->source);
+  int root = add_node(model, (ModelNode){.placement = placement_from_affine(&conventions)}, -1);
   convert_node(reading, reading->source->mRootNode, root);
   return true;
 }

@@ -152,6 +152,8 @@ static void finish_material(Library *library) {
   if (said_numbers(library, "d", &number)) model_put_number(model, &fields, "opacity", number.x, 1);
   model_put(model, &fields, "shading", value_string(choose_shading(library, &fields)));
   value_push(&model->arena, &model->materials, fields);
+  g_hash_table_insert(model->material_slots, (char *)value_get(&fields, "name")->string,
+                      GINT_TO_POINTER((int)model->materials.count));
   library->said = value_table();
 }
 

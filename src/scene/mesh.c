@@ -102,6 +102,16 @@ static Mesh *gather(const Mesh *mesh, const uint32_t *from, size_t count) {
   return copy;
 }
 
+Mesh *mesh_copy(const Mesh *mesh) {
+  Mesh *copy = mesh_new(mesh->vertex_count, mesh->index_count);
+  copy->origin = mesh->origin;
+  memcpy(copy->indices, mesh->indices, mesh->index_count * sizeof *mesh->indices);
+  for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++)
+    if (mesh->attributes[a])
+      memcpy(mesh_add_attribute(copy, a), mesh->attributes[a], mesh_attribute_bytes(mesh, a));
+  return copy;
+}
+
 static uint64_t vertex_fingerprint(const Mesh *mesh, size_t vertex) {
   uint64_t hash = 0;
   for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++)

@@ -52,6 +52,8 @@ static inline size_t mesh_attribute_bytes(const Mesh *mesh, Attribute attribute)
 // Of the triangle that starts at this index; as long as twice its area.
 Vec3 mesh_face_normal(const Mesh *mesh, size_t first_index);
 
+// An unfinished copy.
+Mesh *mesh_copy(const Mesh *mesh);
 // An unfinished copy, in which equal vertices are one and unused ones are gone.
 Mesh *mesh_welded(const Mesh *mesh);
 // Copies: with a normal and a centre for each triangle; and with tangents that follow the given UVs.

@@ -1,7 +1,9 @@
 #include "scene/mesh_lists.h"
 
+#include "base/hash.h"
 #include "base/value_text.h"
 #include "scene/field_types.h"
+#include "scene/update.h"
 
 struct NumberList {
   Resource resource;
@@ -65,6 +67,12 @@ static bool check_count(const char *name, const NumberList *list, size_t vertice
          fail(error, "%s has %zu items, expected one for each of the %zu positions", name, list->count, vertices);
 }
 
+static bool check_index(size_t place, double index, size_t vertices, Error *error) {
+  return index <= (double)vertices ||
+         fail(error, "indices[%zu] is %.0f, expected 1 to %zu, the number of positions", place + 1, index,
+              vertices);
+}
+
 bool mesh_lists_check(const Object *object, Error *error) {
   if (!object->positions) return fail(error, "a mesh needs positions");
   const NumberList *indices = object->indices;
@@ -73,9 +81,7 @@ bool mesh_lists_check(const Object *object, Error *error) {
     return fail(error, "%s has %zu items, expected three for each triangle",
                 indices ? "indices" : "without indices, positions", corners);
   for (size_t i = 0; indices && i < corners; i++)
-    if (indices->numbers[i] > (double)vertices)
-      return fail(error, "indices[%zu] is %.0f, expected 1 to %zu, the number of positions", i + 1,
-                  indices->numbers[i], vertices);
+    if (!check_index(i, indices->numbers[i], vertices, error)) return false;
   return check_count("normals", object->normals, vertices, error) &&
          check_count("uvs", object->uvs, vertices, error) && check_count("colors", object->colors, vertices, error);
 }
@@ -89,7 +95,7 @@ static void fill(Mesh *mesh, Attribute attribute, const NumberList *list, Vec3 o
           c < list->width ? (float)(list->numbers[v * list->width + c] - origin.at[c]) : 1;
 }
 
-Mesh *mesh_from_lists(const Object *object) {
+static Mesh *mesh_from_lists(const Object *object) {
   const NumberList *positions = object->positions, *indices = object->indices;
   Mesh *mesh = mesh_new(positions->count, indices ? indices->count : positions->count);
   Bounds bounds = bounds_empty();
@@ -108,4 +114,47 @@ Mesh *mesh_from_lists(const Object *object) {
   resource_unref(mesh);
   mesh_finish(faceted);
   return faceted;
+}
+
+void mesh_lists_build(Object *object) {
+  const NumberList *lists[] = {object->positions, object->indices, object->normals, object->uvs, object->colors};
+  uint64_t hash = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+    hash = hash_word(hash, lists[i] ? lists[i]->count : 0);
+    if (lists[i]) hash = hash_bytes(hash, lists[i]->numbers, lists[i]->count * lists[i]->width * sizeof(double));
+  }
+  char key[32];
+  g_snprintf(key, sizeof key, "lists %" G_GUINT64_FORMAT, hash);
+  Mesh *mesh = cache_find(key);
+  object_replace_mesh(object, mesh ? mesh : cache_add(key, mesh_from_lists(object)));
+  object_set_changing(object, false);
+}
+
+static NumberList *list_in(const Thing *thing, const Field *field) {
+  return field->type->parse == parse_list ? *(NumberList *const *)((const char *)thing + field->offset) : NULL;
+}
+
+size_t mesh_list_length(const Thing *thing, const Field *field) {
+  const NumberList *list = list_in(thing, field);
+  return list ? list->count : 0;
+}
+
+Value mesh_list_item(const Thing *thing, const Field *field, size_t index, Arena *arena) {
+  const NumberList *list = list_in(thing, field);
+  const double *numbers = list->numbers + index * list->width;
+  return list->width == 1 ? value_number(*numbers) : value_numbers(arena, numbers, list->width);
+}
+
+// A list belongs to one object, so it can change in place.
+bool mesh_list_set_item(Thing *thing, const Field *field, size_t index, const Value *item, Error *error) {
+  Object *object = (Object *)thing;
+  NumberList *list = list_in(thing, field);
+  double numbers[3] = {0};
+  if (!parse_item(field, item, numbers, error)) return error_prepend(error, "%s[%zu]: ", field->name, index + 1);
+  if (list == object->indices && !check_index(index, numbers[0], object->positions->count, error)) return false;
+  if (thing->pinned & field_mask(thing->type, field)) return true;
+  memcpy(list->numbers + index * list->width, numbers, list->width * sizeof *numbers);
+  thing->revision++;
+  object_set_changing(object, true);
+  return true;
 }

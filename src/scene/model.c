@@ -1,6 +1,5 @@
 #include "scene/model.h"
 
-#include "base/limits.h"
 #include "base/path.h"
 #include "base/suggest.h"
 #include "base/value_text.h"
@@ -11,6 +10,9 @@ static void model_clear(void *resource) {
   g_free(model->path);
   arena_clear(&model->arena);
   g_array_unref(model->nodes);
+  g_hash_table_unref(model->material_slots);
+  g_array_unref(model->animations);
+  g_array_unref(model->weights);
   g_ptr_array_unref(model->assets);
   g_ptr_array_unref(model->warnings);
   sources_free(model->sources);
@@ -21,6 +23,10 @@ Model *model_new(const char *path) {
   model->path = g_strdup(path);
   model->nodes = g_array_new(false, false, sizeof(ModelNode));
   model->materials = value_list();
+  model->material_slots = g_hash_table_new(g_str_hash, g_str_equal);
+  model->variants = value_list();
+  model->animations = g_array_new(false, false, sizeof(Animation));
+  model->weights = g_array_new(false, true, sizeof(double));
   model->assets = g_ptr_array_new_with_free_func(resource_unref);
   model->warnings = g_ptr_array_new_with_free_func(g_free);
   model->sources = sources_new();
@@ -30,6 +36,8 @@ Model *model_new(const char *path) {
 static void use_clear(void *resource) {
   ModelUse *use = resource;
   g_ptr_array_unref(use->materials);
+  g_free(use->parts);
+  g_free(use->weights);
   resource_unref(use->model);
 }
 
@@ -55,6 +63,9 @@ static bool parse_model(const Field *field, const Value *value, Thing *thing, co
   ModelUse *use = resource_new(sizeof *use, use_clear);
   use->model = model;
   use->materials = g_ptr_array_new_with_free_func(resource_unref);
+  use->parts = g_new0(Object *, model->nodes->len);
+  use->weights = g_new(double, model->weights->len + 1);
+  for (guint i = 0; i < model->weights->len; i++) use->weights[i] = g_array_index(model->weights, double, i);
   if (make_materials(use, scene, origin, error)) {
     *(ModelUse **)slot = use;
     return true;
@@ -71,129 +82,84 @@ const FieldType field_model = {
     "string",          sizeof(ModelUse *), .holds = HOLDS_RESOURCE, .names_files = true, .parse = parse_model,
     .read = read_model};
 
-bool model_check(const Object *object, Error *error) { return object->file || fail(error, "a model needs a file"); }
-
-static Node *add_node(Object *object, const ModelNode *source, Node *parent, Error *error) {
-  g_auto(Arena) arena = {0};
-  Value fields = value_table();
-  for (size_t i = 0; i < source->fields.count; i++) value_push(&arena, &fields, source->fields.items[i]);
-  value_put(&arena, &fields, "parent", (Value){.kind = VALUE_THING, .pointer = parent});
-  const Thing *thing = &object->node.thing;
-  const ThingType *type = source->is_light ? &light_types[source->light_kind] : &object_types[OBJECT_PART];
-  Node *node = scene_add(thing->owner, type, &fields, &(Origin){thing->file, thing->line, LAYER_FILE}, error);
-  if (!node || source->is_light) return node;
-  Object *part = (Object *)node;
-  part->id = object->id;
-  if (source->mesh) part->part = ++((Scene *)thing->owner)->parts_given;
-  part->mesh = resource_ref(source->mesh);
-  part->part_of = resource_ref(object->file);
-  part->material_slot = source->material;
-  return node;
-}
-
-// The one part that holds all others, and carries the fit.
-static Object *holder_of(const Object *object) {
-  EACH (Object, child, object->node.children) {
-    if (child->node.role == NODE_OBJECT && child->part_of && child->material_slot < 0) return child;
-  }
-  return NULL;
-}
-
-static bool add_parts(Object *object, Error *error) {
-  const GArray *sources = object->file->model->nodes;
-  Node *holder = add_node(object, &(ModelNode){.material = -1}, &object->node, error);
-  g_autofree Node **nodes = g_new0(Node *, sources->len);
-  for (guint i = 0; holder && i < sources->len; i++) {
-    const ModelNode *source = &g_array_index(sources, ModelNode, i);
-    if (source->is_light) continue;
-    nodes[i] = add_node(object, source, source->parent < 0 ? holder : nodes[source->parent], error);
-    if (!nodes[i]) return false;
-    ((Object *)nodes[i])->model_node = i + 1;
-  }
-  return holder != NULL;
-}
-
-// NULL if the script has taken it away. The holder is number 0.
-static Node *part_numbered(const Object *object, Node *holder, guint number) {
-  for (Node *node = holder; node; node = node_next(node, holder)) {
-    const Object *part = (const Object *)node;
-    if (node->role == NODE_OBJECT && part->part_of == object->file && part->model_node == number) return node;
-  }
-  return NULL;
-}
-
-// The file's own lamps are those whose parent no script has set.
-static GPtrArray *lamps_under(Node *holder) {
-  GPtrArray *lamps = g_ptr_array_new();
-  for (Node *node = holder; node; node = node_next(node, holder))
-    if (node->role == NODE_LIGHT && !(node->thing.overridden & FIELD_BIT(NODE_PARENT)) &&
-        ((Object *)node->parent)->part_of == ((Object *)holder)->part_of)
-      g_ptr_array_add(lamps, node);
-  return lamps;
-}
-
-static bool switch_lamps(Object *object, Object *holder, Error *error) {
-  g_autoptr(GPtrArray) lamps = lamps_under(&holder->node);
-  for (guint i = lamps->len; !object->lights && i-- > 0;) node_remove(lamps->pdata[i]);
-  const GArray *sources = object->file->model->nodes;
-  for (guint i = 0; object->lights && !lamps->len && i < sources->len; i++) {
-    const ModelNode *source = &g_array_index(sources, ModelNode, i);
-    Node *parent = source->is_light ? part_numbered(object, &holder->node, (guint)(source->parent + 1)) : NULL;
-    Node *lamp = parent ? add_node(object, source, parent, error) : NULL;
-    if (parent && !lamp) return false;
-    if (lamp) light_scale_reach((Light *)lamp, holder->scale.x);
-  }
+static bool parse_animation(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
+                            Error *error) {
+  if (value->kind != VALUE_STRING && value->kind != VALUE_NUMBER)
+    return fail_expected(error, field->name, "a name, or a number from 1", value);
+  *(Document **)slot = document_new(value);
   return true;
 }
 
-// Its lamps are scaled with it, so that it is lit as before.
-static void fit_parts(const Object *object, Object *holder) {
-  double before = holder->scale.x;
-  holder->scale = v3_all(1);
-  holder->node.position = v3_all(0);
-  Node *parent = g_steal_pointer(&holder->node.parent);  // to measure it in the model's own space
-  Bounds bounds = node_bounds(&holder->node);
-  holder->node.parent = parent;
-  double longest = v3_largest(bounds_size(bounds));
-  if (thing_has(&object->node.thing, OBJECT_FIT) && longest > 0) {
-    holder->scale = v3_all(object->fit / longest);
-    holder->node.position = v3_scale(bounds_centre(bounds), -holder->scale.x);
-  }
-  g_autoptr(GPtrArray) lamps = lamps_under(&holder->node);
-  for (guint i = 0; i < lamps->len; i++) light_scale_reach(lamps->pdata[i], holder->scale.x / before);
+const FieldType field_animation = {"string|integer", sizeof(Document *), .holds = HOLDS_RESOURCE,
+                                   .parse = parse_animation, .read = field_read_document};
+
+static Value node_names(const Object *object, Arena *arena) {
+  Value names = value_list();
+  for (Node *node = node_next(&object->node, &object->node); node; node = node_next(node, &object->node))
+    if (node->name) value_push(arena, &names, value_string(node->name));
+  return names;
 }
 
-bool model_unfold(Object *object, FieldMask touched, Error *error) {
-  bool remakes = touched & FIELD_BIT(OBJECT_FILE);
-  if (remakes && holder_of(object)) node_remove(&holder_of(object)->node);
-  if (remakes && !add_parts(object, error)) return false;
-  Object *holder = holder_of(object);
-  if (!holder) return true;
-  if (remakes || touched & FIELD_BIT(OBJECT_FIT)) fit_parts(object, holder);
-  return !(remakes || touched & FIELD_BIT(OBJECT_LIGHTS)) || switch_lamps(object, holder, error);
+Value model_names(const Object *object, const char *member, Arena *arena) {
+  const Model *model = object->file->model;
+  if (g_str_equal(member, "nodes")) return node_names(object, arena);
+  if (g_str_equal(member, "variants")) return model->variants;
+  if (!g_str_equal(member, "animations")) return value_nil();
+  Value names = value_list();
+  for (guint i = 0; i < model->animations->len; i++)
+    value_push(arena, &names, value_string(g_array_index(model->animations, Animation, i).name));
+  return names;
+}
+
+static bool fail_to_find(const char *what, const char *name, Value names, Error *error) {
+  enum { MOST_LISTED = 60 };
+  fail(error, "the model has no %s '%s'%s", what, name, names.count ? "" : ", nor any other");
+  for (size_t i = 0; i < MIN(names.count, MOST_LISTED); i++)
+    error_append(error, i ? ", %s" : "; it has %s", names.items[i].string);
+  if (names.count > MOST_LISTED) error_append(error, ", ...");
+  Suggestion suggestion = suggestion_for(name);
+  for (size_t i = 0; i < names.count; i++) suggestion_offer(&suggestion, names.items[i].string);
+  suggestion_append(&suggestion, error);
+  return false;
+}
+
+const Animation *model_animation(const Object *object) {
+  const GArray *animations = object->file->model->animations;
+  const Value *wanted = object->animation ? &object->animation->root : NULL;
+  for (guint i = 0; wanted && i < animations->len; i++) {
+    const Animation *animation = &g_array_index(animations, Animation, i);
+    if (wanted->kind == VALUE_NUMBER ? wanted->number == i + 1 : g_str_equal(wanted->string, animation->name))
+      return animation;
+  }
+  return NULL;
+}
+
+int model_variant(const Object *object) {
+  const Value *names = &object->file->model->variants;
+  for (size_t i = 0; object->variant && i < names->count; i++)
+    if (g_str_equal(names->items[i].string, object->variant)) return (int)i;
+  return -1;
+}
+
+bool model_check(const Object *object, Error *error) {
+  if (!object->file) return fail(error, "a model needs a file");
+  if (object->variant && model_variant(object) < 0)
+    return fail_to_find("variant", object->variant, object->file->model->variants, error);
+  if (!object->animation || model_animation(object)) return true;
+  g_auto(Arena) arena = {0};
+  g_autofree char *wanted = value_to_text(&object->animation->root, NOTATION_OPTION);
+  return fail_to_find("animation", wanted, model_names(object, "animations", &arena), error);
 }
 
 Material *model_part_material(const Object *object) {
   return object->part_of && object->mesh ? object->part_of->materials->pdata[object->material_slot] : NULL;
 }
 
-static void fail_to_find(const char *what, const char *name, GPtrArray *names, Error *error) {
-  fail(error, "the model has no %s '%s'", what, name);
-  for (guint i = 0; i < MIN(names->len, 60); i++)
-    error_append(error, i ? ", %s" : "; it has %s", (char *)names->pdata[i]);
-  if (names->len > 60) error_append(error, ", ...");
-  Suggestion suggestion = suggestion_for(name);
-  for (guint i = 0; i < names->len; i++) suggestion_offer(&suggestion, names->pdata[i]);
-  suggestion_append(&suggestion, error);
-}
-
 Node *model_find(const Object *object, const char *name, Error *error) {
-  g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (Node *node = node_next(&object->node, &object->node); node; node = node_next(node, &object->node)) {
+  for (Node *node = node_next(&object->node, &object->node); node; node = node_next(node, &object->node))
     if (node->name && g_str_equal(node->name, name)) return node;
-    if (node->name) g_ptr_array_add(names, node->name);
-  }
-  fail_to_find("node", name, names, error);
+  g_auto(Arena) arena = {0};
+  fail_to_find("node", name, node_names(object, &arena), error);
   return NULL;
 }
 
@@ -202,11 +168,12 @@ const char *model_material_name(const ModelUse *use, int slot) {
 }
 
 int model_material_slot(const ModelUse *use, const char *name, Error *error) {
-  g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (int slot = 0; slot < (int)use->materials->len; slot++) {
-    if (g_str_equal(model_material_name(use, slot), name)) return slot;
-    g_ptr_array_add(names, (char *)model_material_name(use, slot));
-  }
+  int found = GPOINTER_TO_INT(g_hash_table_lookup(use->model->material_slots, name)) - 1;
+  if (found >= 0) return found;
+  g_auto(Arena) arena = {0};
+  Value names = value_list();
+  for (int slot = 0; slot < (int)use->materials->len; slot++)
+    value_push(&arena, &names, value_string(model_material_name(use, slot)));
   fail_to_find("material", name, names, error);
   return -1;
 }

@@ -1,16 +1,30 @@
 // A model file as plain data, and its use in a scene as a tree of parts.
 #pragma once
 
+#include "scene/animation.h"
+#include "scene/deformer.h"
 #include "scene/light.h"
 #include "scene/object.h"
 
+typedef struct Skin {
+  size_t joint_count;
+  int *joints;            // nodes of the model; -1 for one that is not shown
+  Affine *inverse_binds;  // from the mesh at rest to each joint's space
+} Skin;
+
 typedef struct ModelNode {
   int parent;    // an earlier node, or -1
-  Value fields;  // of the part, or of the light
-  Mesh *mesh;
-  int material;
+  Value fields;  // of the light, or the part's name and visibility
   bool is_light;
   LightKind light_kind;
+
+  Placement placement;
+  Mesh *mesh;                    // NULL without triangles, and where a deformer gives them
+  const Deformer *deformer;      // may be NULL, as may the next two
+  const Skin *skin;              // has at least the deformer's joints
+  const int *variant_materials;  // one for each variant
+  int material;
+  size_t first_weight;  // where the weights of its morph targets start in the model's
 } ModelNode;
 
 // Cached, and shared by every scene that names the file.
@@ -18,28 +32,54 @@ typedef struct Model {
   Resource resource;
   char *path;
   Arena arena;
-  GArray *nodes;        // of ModelNode
-  Value materials;      // a list of tables of fields
-  GPtrArray *assets;    // the meshes and embedded images that the above point to
+  GArray *nodes;               // of ModelNode
+  Value materials;             // a list of tables of fields
+  GHashTable *material_slots;  // from a material's name to its place in that list, from 1
+  Value variants;              // a list of names
+  GArray *animations;          // of Animation
+  GArray *weights;             // of double: those of all morph targets, at rest
+  bool has_deformers;
+  GPtrArray *assets;  // the meshes and images that the above point to
+  size_t mesh_bytes, image_bytes;
   GPtrArray *warnings;  // of strings
   Sources *sources;     // the file and those that it names
 } Model;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, resource_unref)
 
-// One ml.model's own materials.
+// What one ml.model has of its own. It does not own the objects, which clear their places when they are removed.
 struct ModelUse {
   Resource resource;
   Model *model;
   GPtrArray *materials;
+  Object *owner;   // the ml.model
+  Object *holder;  // the one part that holds all others, and carries the fit
+  Object **parts;  // one for each node that is no light
+  double *weights;
+  const Animation *playing;  // what the parts and weights show, at `playing_time`; NULL at rest
+  double playing_time;
 };
 
-extern const FieldType field_model;  // ModelUse *
+extern const FieldType field_model;      // ModelUse *
+extern const FieldType field_animation;  // Document *: a name, or a number from 1
 
 Model *model_new(const char *path);
+static inline ModelNode *model_node_at(const Model *model, size_t index) {
+  return &g_array_index(model->nodes, ModelNode, index);
+}
+// That it has a file, and that the file has its animation and its variant.
 bool model_check(const Object *object, Error *error);
-// Makes or resizes the parts, after the fields in `touched` were assigned.
+// NULL, and -1, for a model that names none.
+const Animation *model_animation(const Object *object);
+int model_variant(const Object *object);
+// A list of strings for the member "animations", "variants" or "nodes"; nil for any other.
+Value model_names(const Object *object, const char *member, Arena *arena);
+
+// Makes or changes the parts, after the fields in `touched` were assigned.
 bool model_unfold(Object *object, FieldMask touched, Error *error);
+// For an object that is being removed.
+void model_forget(Object *object);
+
 Material *model_part_material(const Object *object);
 // Both list the names on a miss.
 Node *model_find(const Object *object, const char *name, Error *error);

@@ -68,14 +68,11 @@ Node *node_next(const Node *node, const Node *root) {
 
 Affine node_local(const Node *node) {
   if (node->role == NODE_CAMERA) return camera_frame((const Camera *)node);
-  Affine local = affine_identity();
-  if (node->role == NODE_OBJECT) {
-    const Object *object = (const Object *)node;
-    local = affine_from_euler(object->rotation);
-    for (int i = 0; i < 3; i++) local.axis[i] = v3_scale(local.axis[i], object->scale.at[i]);
-  }
-  local.origin = node->position;
-  return local;
+  if (node->role != NODE_OBJECT)
+    return placement_to_affine(&(Placement){.position = node->position, .scale = v3_all(1)});
+  const Object *object = (const Object *)node;
+  return placement_to_affine(&(Placement){
+      .position = node->position, .rotation = object->rotation, .scale = object->scale, .shear = object->shear});
 }
 
 Affine node_world(const Node *node) {

@@ -1,21 +1,67 @@
 #include "scene/object.h"
 
 #include "base/limits.h"
+#include "base/value_text.h"
 #include "scene/field_types.h"
 #include "scene/mesh_lists.h"
 #include "scene/scene.h"
+#include "scene/update.h"
 
 #define KIND(name) (1U << OBJECT_##name)
 #define ROUND (KIND(SPHERE) | KIND(CYLINDER) | KIND(CONE) | KIND(TORUS) | KIND(SHADER_BALL))
 #define FIELDS_BETWEEN(first, last) (FIELD_BIT((last) + 1) - FIELD_BIT(first))
 
+typedef struct Matrix {
+  Resource resource;
+  Affine transform;
+} Matrix;
+
+static bool parse_matrix(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
+                         Error *error) {
+  double rows[4][4];
+  if (value->kind != VALUE_LIST || value->count != 4)
+    return fail_expected(error, field->name, "four rows of four numbers", value);
+  for (int row = 0; row < 4; row++)
+    if (!field_parse_numbers(&(Field){.name = "each row of matrix"}, &value->items[row], 4, false, rows[row],
+                             error))
+      return false;
+  if (fabs(rows[3][0]) + fabs(rows[3][1]) + fabs(rows[3][2]) + fabs(rows[3][3] - 1) > 1e-6)
+    return fail(error, "the last row of matrix must be { 0, 0, 0, 1 }; the position belongs in its last column");
+  Matrix *matrix = *(Matrix **)slot = resource_new(sizeof *matrix, NULL);
+  for (int row = 0; row < 3; row++) {
+    for (int column = 0; column < 3; column++) matrix->transform.axis[column].at[row] = rows[row][column];
+    matrix->transform.origin.at[row] = rows[row][3];
+  }
+  return true;
+}
+
+static Value derive_matrix(const Thing *thing, Arena *arena) {
+  Affine local = node_local((const Node *)thing);
+  Value rows = value_list();
+  for (int row = 0; row < 3; row++)
+    value_push(arena, &rows,
+               value_numbers(arena,
+                             (double[]){local.axis[0].at[row] + 0.0, local.axis[1].at[row] + 0.0,
+                                        local.axis[2].at[row] + 0.0, local.origin.at[row]},
+                             4));
+  value_push(arena, &rows, value_numbers(arena, (double[]){0, 0, 0, 1}, 4));
+  return rows;
+}
+
+static const FieldType field_matrix = {"number[][]", sizeof(Matrix *), .holds = HOLDS_RESOURCE,
+                                       .parse = parse_matrix};
+
 static const Field fields[] = {
     NODE_FIELDS,
     [OBJECT_POSITION] = {FIELD(Node, position, field_vector), "0,0,0", .unit = "m",
                          .help = "In its parent's space."},
-    [OBJECT_ROTATION] = {FIELD(Object, rotation, field_rotation), "0,0,0", .unit = "degrees",
-                         .help = "About X, then Y, then Z; or { axis, angle }. Reads back as three angles."},
+    [OBJECT_ROTATION] =
+        {FIELD(Object, rotation, field_rotation), "0,0,0", .unit = "degrees",
+         .help = "About X, then Y, then Z; or { axis, angle }, or { quaternion }. Reads back as three angles."},
     [OBJECT_SCALE] = {FIELD(Object, scale, field_extent), "1", .help = "Negative mirrors it."},
+    [OBJECT_MATRIX] =
+        {FIELD(Object, matrix, field_matrix), .derive = derive_matrix,
+         .help = "Position, rotation and scale as four rows of four. Its shear lasts until scale is set."},
     [OBJECT_MATERIAL] =
         {FIELD(Object, material, field_material),
          .help = "A name, a path, a table of fields or a material. A group's or model's reaches what is in it."},
@@ -23,6 +69,13 @@ static const Field fields[] = {
                      .help = "glTF, GLB, OBJ with MTL, PLY, STL or FBX."},
     [OBJECT_FIT] = {FIELD(Object, fit, field_number), .range = RANGE_POSITIVE, .unit = "m", .kinds = KIND(MODEL),
                     .help = "Centres it, and scales its longest side to this."},
+    [OBJECT_ANIMATION] = {FIELD(Object, animation, field_animation), .kinds = KIND(MODEL),
+                          .help =
+                              "One of `animations`, by name or by number from 1. It loops with the scene's time."},
+    [OBJECT_ANIMATION_TIME] = {FIELD(Object, animation_time, field_number), .unit = "s", .kinds = KIND(MODEL),
+                               .help = "Holds the animation at this time."},
+    [OBJECT_VARIANT] = {FIELD(Object, variant, field_text), .kinds = KIND(MODEL),
+                        .help = "One of `variants`: a set of materials that the file offers."},
     [OBJECT_LIGHTS] = {FIELD(Object, lights, field_bool), "false", .kinds = KIND(MODEL),
                        .help = "Also imports the file's lamps."},
     [OBJECT_POSITIONS] = {FIELD(Object, positions, field_vector_list), .unit = "m", .kinds = KIND(MESH),
@@ -53,13 +106,21 @@ static const Field fields[] = {
      .help = "What kind of thing it is, for a sweep's manifest."},
 };
 
+static const FieldMask placement_fields = FIELDS_BETWEEN(OBJECT_POSITION, OBJECT_SCALE);
 static const FieldMask mesh_fields = FIELDS_BETWEEN(OBJECT_POSITIONS, OBJECT_COLORS);
 static const FieldMask model_fields = FIELDS_BETWEEN(OBJECT_FILE, OBJECT_LIGHTS);
 static const FieldMask shape_fields = FIELDS_BETWEEN(OBJECT_RADIUS, OBJECT_TUBE_RADIUS);
 
+static bool meshes_are_within_limit(void) {
+  if (mesh_bytes_in_use() > LIMIT_MESH_BYTES) cache_release_unused();
+  return mesh_bytes_in_use() <= LIMIT_MESH_BYTES;
+}
+
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
   Object *object = (Object *)thing;
-  if ((!object->mesh || touched & (mesh_fields | shape_fields)) && mesh_bytes_in_use() > LIMIT_MESH_BYTES)
+  if (object->matrix && touched & placement_fields)
+    return fail(error, "give matrix, or position, rotation and scale, not both");
+  if ((!object->mesh || touched & (mesh_fields | shape_fields)) && !meshes_are_within_limit())
     return fail(error, "the meshes need more than the limit of 2 GiB of memory");
   if (object_kind(object) == OBJECT_MESH && (!object->mesh || touched & mesh_fields))
     return mesh_lists_check(object, error);
@@ -68,9 +129,20 @@ static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *
   return true;
 }
 
-static void replace_mesh(Object *object, Mesh *mesh) {
+void object_replace_mesh(Object *object, Mesh *mesh) {
   resource_unref(object->mesh);
   object->mesh = mesh;
+}
+
+static FieldMask take_matrix_apart(Object *object) {
+  Placement placement = placement_from_affine(&object->matrix->transform);
+  object->node.position = placement.position;
+  object->rotation = placement.rotation;
+  object->scale = placement.scale;
+  object->shear = placement.shear;
+  g_clear_pointer(&object->matrix, resource_unref);
+  object->node.thing.set = (object->node.thing.set & ~FIELD_BIT(OBJECT_MATRIX)) | placement_fields;
+  return placement_fields;
 }
 
 static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
@@ -78,15 +150,21 @@ static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
   ObjectKind kind = object_kind(object);
   node_settle(&object->node);
   if (kind < OBJECT_MESH && (!object->mesh || touched & shape_fields))
-    replace_mesh(object, shape_mesh((Shape)kind, object->segments,
-                                    kind == OBJECT_TORUS ? object->tube_radius / object->radius : 0));
+    object_replace_mesh(object, shape_mesh((Shape)kind, object->segments,
+                                           kind == OBJECT_TORUS ? object->tube_radius / object->radius : 0));
   if (kind <= OBJECT_MESH && !object->part) object->part = ++((Scene *)thing->owner)->parts_given;
-  if (touched & mesh_fields) replace_mesh(object, mesh_from_lists(object));
-  return 0;
+  if (touched & mesh_fields) mesh_lists_build(object);
+  if (touched & FIELD_BIT(OBJECT_SCALE) && v3_length(object->shear) > 0) {
+    object->shear = v3_all(0);
+    thing->revision++;
+  }
+  return object->matrix ? take_matrix_apart(object) : 0;
 }
 
 void object_release(Object *object) {
-  replace_mesh(object, NULL);
+  object_set_changing(object, false);
+  model_forget(object);
+  object_replace_mesh(object, NULL);
   g_clear_pointer(&object->part_of, resource_unref);
   g_clear_pointer(&object->material, resource_unref);
   g_clear_pointer(&object->file, resource_unref);
@@ -175,9 +253,12 @@ static bool is_shown(const Node *node) {
 
 static Bounds bounds_under(const Node *node, bool only_shown) {
   Bounds bounds = bounds_empty();
-  for (const Node *at = node; at; at = node_next(at, node))
-    if (at->role == NODE_OBJECT && ((const Object *)at)->mesh && (!only_shown || is_shown(at)))
-      bounds = bounds_union(bounds, object_bounds((const Object *)at));
+  for (const Node *at = node; at; at = node_next(at, node)) {
+    const Object *object = (const Object *)at;
+    if (at->role != NODE_OBJECT) continue;
+    if (at == node || !object->part_of) object_update_mesh(object);  // a model updates all its parts
+    if (object->mesh && (!only_shown || is_shown(at))) bounds = bounds_union(bounds, object_bounds(object));
+  }
   return bounds;
 }
 

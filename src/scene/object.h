@@ -2,6 +2,7 @@
 
 #include "scene/material.h"
 #include "scene/node.h"
+#include "scene/placement.h"
 #include "scene/shapes.h"
 
 // The shapes come first, numbered as in Shape.
@@ -24,9 +25,13 @@ enum {
   OBJECT_POSITION = NODE_FIELD_COUNT,
   OBJECT_ROTATION,
   OBJECT_SCALE,
+  OBJECT_MATRIX,
   OBJECT_MATERIAL,
   OBJECT_FILE,
   OBJECT_FIT,
+  OBJECT_ANIMATION,
+  OBJECT_ANIMATION_TIME,
+  OBJECT_VARIANT,
   OBJECT_LIGHTS,
   OBJECT_POSITIONS,
   OBJECT_INDICES,
@@ -44,6 +49,8 @@ typedef struct ModelUse ModelUse;
 typedef struct Object {
   Node node;
   Vec3 rotation, scale;
+  Vec3 shear;             // see Placement
+  struct Matrix *matrix;  // only while it is being assigned
   Material *material;
   bool casts_shadow;
   char *label, *class_name;
@@ -53,13 +60,17 @@ typedef struct Object {
   int segments;
   NumberList *positions, *indices, *normals, *uvs, *colors;
   ModelUse *file;
-  double fit;
+  double fit, animation_time;
+  Document *animation;
+  char *variant;
   bool lights;
 
-  int id;    // as the id view shows it; a model's parts have their model's
-  int part;  // as the part view shows it; 0 without a mesh
-  Mesh *mesh;
-  ModelUse *part_of;  // for a part, with the place of its material in the file
+  int id;      // as the id view shows it; a model's parts have their model's
+  int part;    // as the part view shows it; 0 without a mesh
+  Mesh *mesh;  // see scene_update_meshes
+  GList changing_link;
+  ModelUse *unfolded;  // for a model, the `file` that its parts were made from
+  ModelUse *part_of;   // for a part, with the place of its material in the file
   int material_slot;
   guint model_node;  // its place in the file, from 1
 } Object;
@@ -69,6 +80,8 @@ extern const ThingType object_types[OBJECT_KIND_COUNT];
 static inline ObjectKind object_kind(const Object *object) { return (ObjectKind)object->node.thing.type->kind; }
 // Whether its `material` and `casts_shadow` reach its descendants.
 static inline bool object_is_container(const Object *object) { return object_kind(object) >= OBJECT_MODEL; }
+// Takes over the reference.
+void object_replace_mesh(Object *object, Mesh *mesh);
 // From its mesh's space to its own: a shape's size, or a mesh's origin.
 Affine object_mesh_transform(const Object *object);
 // Its own, or a container's above it, or its model file's. NULL where the default applies.

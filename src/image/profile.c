@@ -1,0 +1,116 @@
+#include "image/profile.h"
+
+#include <lcms2.h>
+#include <math.h>
+#include <string.h>
+
+static const float srgb_chromaticities[8] = {0.64F, 0.33F, 0.3F, 0.6F, 0.15F, 0.06F, 0.3127F, 0.329F};
+
+static cmsHPROFILE linear_profile(const float xy[8]) {
+  cmsCIExyYTRIPLE primaries = {{xy[0], xy[1], 1}, {xy[2], xy[3], 1}, {xy[4], xy[5], 1}};
+  cmsToneCurve *line = cmsBuildGamma(NULL, 1);
+  cmsHPROFILE profile =
+      cmsCreateRGBProfile(&(cmsCIExyY){xy[6], xy[7], 1}, &primaries, (cmsToneCurve *[]){line, line, line});
+  cmsFreeToneCurve(line);
+  return profile;
+}
+
+GBytes *profile_from_chromaticities(const float xy[8]) {
+  for (int i = 0; i < 8; i++)
+    if (!(fabsf(xy[i]) <= 2)) return NULL;
+  cmsHPROFILE profile = linear_profile(xy);
+  cmsUInt32Number size = 0;
+  if (!profile) return NULL;
+  void *bytes = cmsSaveProfileToMem(profile, NULL, &size) ? g_malloc(size) : NULL;
+  if (bytes) cmsSaveProfileToMem(profile, bytes, &size);
+  cmsCloseProfile(profile);
+  return bytes ? g_bytes_new_take(bytes, size) : NULL;
+}
+
+static cmsHPROFILE our_profile(const Image *image) {
+  if (image->channels >= 3)
+    return image->format == PIXELS_F32 ? linear_profile(srgb_chromaticities) : cmsCreate_sRGBProfile();
+  enum { IEC_61966_CURVE = 4 };
+  cmsToneCurve *curve = cmsBuildParametricToneCurve(
+      NULL, IEC_61966_CURVE, (const double[]){2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045});
+  cmsHPROFILE profile = cmsCreateGrayProfile(cmsD50_xyY(), curve);
+  cmsFreeToneCurve(curve);
+  return profile;
+}
+
+static cmsUInt32Number layout_of(const Image *image) {
+  bool is_grey = image->channels < 3;
+  return COLORSPACE_SH(is_grey ? PT_GRAY : PT_RGB) | CHANNELS_SH(is_grey ? 1 : 3) |
+         EXTRA_SH(image_has_alpha(image)) | BYTES_SH(1U << image->format) | FLOAT_SH(image->format == PIXELS_F32);
+}
+
+// From `layout` under the profile, to pixels like the image's. NULL if that cannot be.
+static cmsHTRANSFORM transform_new(GBytes *profile, cmsUInt32Number layout, const Image *image,
+                                   cmsUInt32Number flags) {
+  cmsHPROFILE theirs = cmsOpenProfileFromMem(g_bytes_get_data(profile, NULL), g_bytes_get_size(profile));
+  if (!theirs) return NULL;
+  cmsHPROFILE ours = our_profile(image);
+  // The optimised tables for grey and for 16 bits are too coarse in the dark.
+  if (image->channels < 3 || image->format == PIXELS_U16) flags |= cmsFLAGS_NOOPTIMIZE;
+  cmsHTRANSFORM transform =
+      cmsCreateTransform(theirs, layout, ours, layout_of(image), INTENT_RELATIVE_COLORIMETRIC, flags);
+  cmsCloseProfile(theirs);
+  cmsCloseProfile(ours);
+  return transform;
+}
+
+// Tries a grid of colours. Most tagged files are tagged sRGB, in one of many slightly different profiles.
+bool profile_changes_colors(GBytes *profile, const Image *image) {
+  enum { STEPS = 6, COUNT = STEPS * STEPS * STEPS };
+  if (image->format == PIXELS_F32 && image->channels < 3) return false;
+  float before[4 * COUNT] = {0}, after[4 * COUNT] = {0};  // room for any format
+  Image probe = {
+      .width = COUNT, .height = 1, .channels = image->channels, .format = image->format, .pixels = before};
+  Image result = probe;
+  result.pixels = after;
+  for (int i = 0; i < COUNT; i++) {
+    int red = i % STEPS, green = i / STEPS % STEPS, blue = i / STEPS / STEPS;
+    image_set(&probe, i, 0,
+              (float[]){0.16F * (float)(red + 1), 0.16F * (float)(green + 1), 0.16F * (float)(blue + 1), 1});
+  }
+  cmsHTRANSFORM transform = transform_new(profile, layout_of(image), image, cmsFLAGS_NOOPTIMIZE);
+  if (!transform) return false;
+  cmsDoTransform(transform, before, after, COUNT);
+  cmsDeleteTransform(transform);
+  float largest = 0;
+  for (int i = 0; i < COUNT; i++) {
+    float was[4], is[4];
+    image_get(&probe, i, 0, was);
+    image_get(&result, i, 0, is);
+    for (int c = 0; c < 3; c++) largest = fmaxf(largest, fabsf(is[c] - was[c]));
+  }
+  return largest > 1.5F / 255;
+}
+
+Image *profile_apply(GBytes *profile, const Image *image, Error *error) {
+  Image *copy = image_new(image->width, image->height, image->channels, image->format, error);
+  if (!copy) return NULL;
+  copy->is_straight = image->is_straight;
+  memcpy(copy->pixels, image->pixels, image_bytes(image));  // for its alpha
+  cmsHTRANSFORM transform = transform_new(profile, layout_of(image), image, cmsFLAGS_NONEGATIVES);
+  if (!transform) return copy;
+  for (int y = 0; y < image->height; y++)
+    cmsDoTransform(transform, image_at(image, 0, y), image_at(copy, 0, y), (cmsUInt32Number)image->width);
+  cmsDeleteTransform(transform);
+  return copy;
+}
+
+void profile_inks_to_rgb(GBytes *profile, Image *image) {
+  uint8_t *codes = image->pixels;
+  size_t count = (size_t)image->width * (size_t)image->height;
+  cmsHTRANSFORM transform =
+      profile ? transform_new(profile, TYPE_CMYK_8_REV, image, cmsFLAGS_BLACKPOINTCOMPENSATION) : NULL;
+  if (transform) {
+    cmsDoTransform(transform, codes, codes, (cmsUInt32Number)count);
+    cmsDeleteTransform(transform);
+  } else {
+    for (size_t i = 0; i < 4 * count; i += 4)
+      for (size_t c = 0; c < 3; c++) codes[i + c] = (uint8_t)((codes[i + c] * codes[i + 3] + 127) / 255);
+  }
+  image_drop_alpha(image);
+}

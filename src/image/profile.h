@@ -1,0 +1,13 @@
+// ICC colour profiles, through LittleCMS. Ours are sRGB for codes, and linear sRGB for floats.
+#pragma once
+
+#include "image/image.h"
+
+// For linear values, from the x and y of red, green, blue and white. NULL if those make no sense.
+GBytes *profile_from_chromaticities(const float xy[8]);
+// False for a profile that is as good as ours, that is damaged, or that does not suit the image's channels.
+bool profile_changes_colors(GBytes *profile, const Image *image);
+// A copy in our colours, with the same channels and format. Colours that sRGB cannot show are clipped.
+Image *profile_apply(GBytes *profile, const Image *image, Error *error);
+// Turns 8-bit CMYK as JPEG stores it, with 255 for no ink, into RGB in place. `profile` may be NULL.
+void profile_inks_to_rgb(GBytes *profile, Image *image);

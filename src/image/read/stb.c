@@ -1,0 +1,151 @@
+// The formats whose pixels stb_image reads, and what it leaves out of each.
+#include <libdeflate.h>
+#include <stb_image.h>
+
+#include "image/read/decoding.h"
+
+// stb reads zeros past the end of a file and reports success, so its reads go through this, which notices.
+typedef struct Stream {
+  const char *bytes;
+  size_t size, at;
+  bool is_hdr, overran;
+  const char *own_buffer;  // stb fills it without needing all of it; any other read wants every byte
+} Stream;
+
+static int stream_read(void *user, char *into, int wanted) {
+  Stream *stream = user;
+  if (!stream->own_buffer) stream->own_buffer = into;
+  size_t count = MIN((size_t)wanted, stream->size - stream->at);
+  memcpy(into, stream->bytes + stream->at, count);
+  stream->at += count;
+  if (count == (size_t)wanted || (count && into == stream->own_buffer)) return (int)count;
+  stream->overran = true;
+  if (!stream->is_hdr) return (int)count;
+  memset(into + count, 1, (size_t)wanted - count);  // on zeros, its run-length loop would never end
+  return wanted;
+}
+
+static void stream_skip(void *user, int count) {
+  Stream *stream = user;
+  stream->at = (size_t)CLAMP((long)stream->at + count, 0, (long)stream->size);
+}
+
+static int stream_ended(void *user) { return ((Stream *)user)->at == ((Stream *)user)->size; }
+
+static void *stb_load(Stream *stream, Image *image) {
+  static const stbi_io_callbacks io = {stream_read, stream_skip, stream_ended};
+  int *width = &image->width, *height = &image->height, *channels = &image->channels;
+  if (image->format == PIXELS_F32) return stbi_loadf_from_callbacks(&io, stream, width, height, channels, 0);
+  if (image->format == PIXELS_U16) return stbi_load_16_from_callbacks(&io, stream, width, height, channels, 0);
+  return stbi_load_from_callbacks(&io, stream, width, height, channels, 0);
+}
+
+bool read_with_stb(Decoding *decoding) {
+  const stbi_uc *bytes = decoding->bytes;
+  int size = (int)decoding->size, width = 0, height = 0, channels = 0;
+  if (!size || !stbi_info_from_memory(bytes, size, &width, &height, &channels))
+    return fail(decoding->error, "it is %s, expected PNG, JPEG, WebP, TIFF, TGA, BMP, HDR, EXR or NPY",
+                size ? "not an image" : "empty");
+  Stream stream = {
+      .bytes = (const char *)bytes, .size = decoding->size, .is_hdr = stbi_is_hdr_from_memory(bytes, size)};
+  PixelFormat format = stream.is_hdr                             ? PIXELS_F32
+                       : stbi_is_16_bit_from_memory(bytes, size) ? PIXELS_U16
+                                                                 : PIXELS_U8;
+  // A top-down BMP has a negative height.
+  if (!decoding_admit(decoding, width, labs(height), format) || !decoding_allocate(decoding, 1, 1, 1, format))
+    return false;
+  g_free(decoding->image->pixels);
+  decoding->image->pixels = stb_load(&stream, decoding->image);
+  // While guessing the format, stb looks through the first 128 bytes whether they exist or not.
+  if (stream.overran && size > 128) return decoding_fail_damaged(decoding, "the data ends early");
+  return decoding->image->pixels || decoding_fail_damaged(decoding, stbi_failure_reason());
+}
+
+static uint32_t big_endian_at(const Decoding *decoding, size_t at) {
+  return GUINT32_SWAP_LE_BE(little_endian_at(decoding, at, 4));
+}
+
+// The chunk holds a name, a zero, the compression method and the packed profile.
+static GBytes *unpack_profile(const uint8_t *chunk, size_t size) {
+  enum { MOST_BYTES = 16 << 20 };
+  size_t start = strnlen((const char *)chunk, size) + 2, length = 0;
+  g_autofree void *profile = g_malloc(MOST_BYTES);
+  struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+  bool whole = inflater && start < size &&
+               libdeflate_zlib_decompress(inflater, chunk + start, size - start, profile, MOST_BYTES, &length) ==
+                   LIBDEFLATE_SUCCESS;
+  libdeflate_free_decompressor(inflater);
+  return whole ? g_bytes_new(profile, length) : NULL;
+}
+
+bool read_png(Decoding *decoding) {
+  enum { SIGNATURE_BYTES = 8, WIDTH_AT = 16, HEIGHT_AT = 20, CHUNK_FRAME_BYTES = 12 };
+  // stb would call a PNG that is too large no image at all.
+  if (decoding->size < HEIGHT_AT + 4) return decoding_fail_damaged(decoding, "the header ends early");
+  if (!image_check_size(big_endian_at(decoding, WIDTH_AT), big_endian_at(decoding, HEIGHT_AT), decoding->error))
+    return false;
+  for (size_t at = SIGNATURE_BYTES, size = 0; at < decoding->size; at += size + CHUNK_FRAME_BYTES) {
+    size = big_endian_at(decoding, at);
+    if (at + size + CHUNK_FRAME_BYTES > decoding->size) break;
+    const uint8_t *type = decoding->bytes + at + 4, *data = type + 4;
+    if (memcmp(type, "eXIf", 4) == 0) decoding_take_exif(decoding, data, size);
+    if (memcmp(type, "iCCP", 4) == 0 && !decoding->profile) decoding->profile = unpack_profile(data, size);
+  }
+  return read_with_stb(decoding);
+}
+
+// stb knows one order of rows and columns, so it is shown that one, and the picture is turned afterwards.
+bool read_radiance(Decoding *decoding) {
+  static const char *const orders[] = {"-Y+X", "-Y-X", "+Y-X", "+Y+X", "+X-Y", "-X-Y", "-X+Y", "+X+Y"};
+  g_autofree char *header = g_strndup((const char *)decoding->bytes, MIN(decoding->size, 65536));
+  g_autoptr(GRegex) regex =
+      g_regex_new("\\n([-+][XY]) +(\\d{1,9}) +([-+][XY]) +(\\d{1,9})[ \\r]*\\n", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(regex, header, 0, &match)) return decoding_fail_damaged(decoding, "no line gives its size");
+  g_auto(GStrv) words = g_match_info_fetch_all(match);
+  g_autofree char *order = g_strconcat(words[1], words[3], NULL);
+  int end = 0;
+  g_match_info_fetch_pos(match, 0, NULL, &end);
+  if (g_strstr_len(header, end, "FORMAT=32-bit_rle_xyze"))
+    return fail(decoding->error, "it holds XYZ values, and only Radiance's RGB is supported");
+  g_autoptr(GString) plain = g_string_new("");
+  // The blank comment takes even a tiny file past the bytes in which an early end goes unnoticed.
+  g_string_printf(plain, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n#%128s\n\n-Y %s +X %s\n", "", words[2], words[4]);
+  g_string_append_len(plain, (const char *)decoding->bytes + end, (gssize)decoding->size - end);
+  Decoding copy = *decoding;
+  copy.bytes = (const uint8_t *)plain->str;
+  copy.size = plain->len;
+  bool read = read_with_stb(&copy);
+  decoding->image = copy.image;
+  decoding->is_over_budget = copy.is_over_budget;
+  for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
+    if (g_str_equal(order, orders[i])) decoding->orientation = ORIENTATION_TOP_LEFT + i;
+  return read;
+}
+
+// A TGA may end in a footer that points to an extension area, whose last byte says what the fourth channel means.
+static bool tga_disowns_alpha(const Decoding *decoding) {
+  static const char signature[] = "TRUEVISION-XFILE.";
+  enum { FOOTER_BYTES = 26, ATTRIBUTE_TYPE_AT = 494, USEFUL_ALPHA = 3 };
+  if (decoding->size < FOOTER_BYTES ||
+      memcmp(decoding->bytes + decoding->size - sizeof signature, signature, sizeof signature) != 0)
+    return false;
+  size_t area = little_endian_at(decoding, decoding->size - FOOTER_BYTES, 4);
+  return area && area + ATTRIBUTE_TYPE_AT < decoding->size &&
+         decoding->bytes[area + ATTRIBUTE_TYPE_AT] < USEFUL_ALPHA;
+}
+
+// Many programs write 32 bits a pixel and leave the last eight at zero. The header's count of alpha bits is no
+// guide, since as many leave that at zero beside a real alpha.
+bool read_tga(Decoding *decoding) {
+  if (!read_with_stb(decoding)) return false;
+  Image *image = decoding->image;
+  const uint8_t *codes = image->pixels;
+  size_t count = (size_t)image->width * (size_t)image->height;
+  if (image->channels != 4 || image->format != PIXELS_U8) return true;
+  bool disowned = tga_disowns_alpha(decoding);
+  for (size_t i = 0; !disowned && i < count; i++)
+    if (codes[4 * i + 3]) return true;
+  image_drop_alpha(image);
+  return true;
+}

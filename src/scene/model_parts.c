@@ -1,0 +1,133 @@
+// Unfolds a model's nodes into objects and lights of a scene.
+#include "scene/model_pose.h"
+#include "scene/scene.h"
+#include "scene/update.h"
+
+static Node *add_node(Object *object, const ModelNode *source, Node *parent, Error *error) {
+  g_auto(Arena) arena = {0};
+  Value fields = value_table();
+  for (size_t i = 0; i < source->fields.count; i++) value_push(&arena, &fields, source->fields.items[i]);
+  value_put(&arena, &fields, "parent", (Value){.kind = VALUE_THING, .pointer = parent});
+  if (!source->is_light) {
+    value_put(&arena, &fields, "position", value_vec3(&arena, source->placement.position));
+    value_put(&arena, &fields, "rotation", value_vec3(&arena, source->placement.rotation));
+    value_put(&arena, &fields, "scale", value_vec3(&arena, source->placement.scale));
+  }
+  const Thing *thing = &object->node.thing;
+  const ThingType *type = source->is_light ? &light_types[source->light_kind] : &object_types[OBJECT_PART];
+  Node *node = scene_add(thing->owner, type, &fields,
+                         &(Origin){.file = thing->file, .line = thing->line, .layer = LAYER_FILE}, error);
+  if (!node || source->is_light) return node;
+  Object *part = (Object *)node;
+  if (!(node->thing.overridden & FIELD_BIT(OBJECT_SCALE))) part->shear = source->placement.shear;
+  part->id = object->id;
+  if (source->mesh || source->deformer) part->part = ++((Scene *)thing->owner)->parts_given;
+  part->mesh = resource_ref(source->mesh);
+  part->part_of = resource_ref(object->file);
+  part->material_slot = source->material;
+  return node;
+}
+
+static void remove_old_parts(Object *object) {
+  if (!object->unfolded) return;
+  if (object->unfolded->holder) node_remove(&object->unfolded->holder->node);
+  object->unfolded->owner = NULL;
+  g_clear_pointer(&object->unfolded, resource_unref);
+}
+
+static bool add_parts(Object *object, Error *error) {
+  ModelUse *use = object->unfolded = resource_ref(object->file);
+  use->owner = object;
+  use->holder = (Object *)add_node(object, &(ModelNode){.placement = placement_identity()}, &object->node, error);
+  for (guint i = 0; use->holder && i < use->model->nodes->len; i++) {
+    const ModelNode *source = model_node_at(use->model, i);
+    if (source->is_light) continue;
+    Object *parent = source->parent < 0 ? use->holder : use->parts[source->parent];
+    use->parts[i] = (Object *)add_node(object, source, &parent->node, error);
+    if (!use->parts[i]) return false;
+    use->parts[i]->model_node = i + 1;
+  }
+  return use->holder != NULL;
+}
+
+void model_forget(Object *object) {
+  ModelUse *use = object->part_of;
+  if (use && object->model_node) use->parts[object->model_node - 1] = NULL;
+  if (use && use->holder == object) use->holder = NULL;
+  if (object->unfolded) object->unfolded->owner = NULL;
+  g_clear_pointer(&object->unfolded, resource_unref);
+}
+
+// The file's own lamps are those whose parent no script has set.
+static GPtrArray *lamps_under(Node *holder) {
+  GPtrArray *lamps = g_ptr_array_new();
+  for (Node *node = holder; node; node = node_next(node, holder))
+    if (node->role == NODE_LIGHT && !(node->thing.overridden & FIELD_BIT(NODE_PARENT)) &&
+        ((Object *)node->parent)->part_of == ((Object *)holder)->part_of)
+      g_ptr_array_add(lamps, node);
+  return lamps;
+}
+
+static bool switch_lamps(Object *object, Object *holder, Error *error) {
+  g_autoptr(GPtrArray) lamps = lamps_under(&holder->node);
+  for (guint i = lamps->len; !object->lights && i-- > 0;) node_remove(lamps->pdata[i]);
+  const GArray *sources = object->file->model->nodes;
+  for (guint i = 0; object->lights && !lamps->len && i < sources->len; i++) {
+    const ModelNode *source = &g_array_index(sources, ModelNode, i);
+    Node *parent =
+        source->is_light ? (Node *)(source->parent < 0 ? holder : object->file->parts[source->parent]) : NULL;
+    Node *lamp = parent ? add_node(object, source, parent, error) : NULL;
+    if (parent && !lamp) return false;
+    if (lamp) light_scale_reach((Light *)lamp, holder->scale.x);
+  }
+  return true;
+}
+
+static Bounds bounds_at_rest(ModelUse *use) {
+  object_set_changing(use->owner, false);
+  model_pose(use, NULL, 0);
+  model_deform(use);
+  Node *parent = g_steal_pointer(&use->holder->node.parent);  // to measure it in the model's own space
+  Bounds bounds = node_bounds(&use->holder->node);
+  use->holder->node.parent = parent;
+  return bounds;
+}
+
+// It is measured at rest, so that it keeps its size while it plays. Its lamps are scaled with it, so that it is lit
+// as before.
+static void fit_parts(const Object *object, Object *holder) {
+  double before = holder->scale.x;
+  holder->scale = v3_all(1);
+  holder->node.position = v3_all(0);
+  Bounds bounds = thing_has(&object->node.thing, OBJECT_FIT) ? bounds_at_rest(object->file) : (Bounds){0};
+  double longest = v3_largest(bounds_size(bounds));
+  if (longest > 0) {
+    holder->scale = v3_all(object->fit / longest);
+    holder->node.position = v3_scale(bounds_centre(bounds), -holder->scale.x);
+  }
+  g_autoptr(GPtrArray) lamps = lamps_under(&holder->node);
+  for (guint i = 0; i < lamps->len; i++) light_scale_reach(lamps->pdata[i], holder->scale.x / before);
+}
+
+static void dress_parts(const ModelUse *use, int variant) {
+  for (guint i = 0; i < use->model->nodes->len; i++) {
+    const ModelNode *source = model_node_at(use->model, i);
+    if (!source->variant_materials || !use->parts[i]) continue;
+    use->parts[i]->material_slot = variant < 0 ? source->material : source->variant_materials[variant];
+    use->parts[i]->node.thing.revision++;
+  }
+}
+
+bool model_unfold(Object *object, FieldMask touched, Error *error) {
+  bool remakes = touched & FIELD_BIT(OBJECT_FILE);
+  if (remakes) remove_old_parts(object);
+  if (remakes && !add_parts(object, error)) return false;
+  ModelUse *use = object->file;
+  if (!use->holder) return true;
+  if (remakes) model_deform(use);
+  if (remakes || touched & FIELD_BIT(OBJECT_FIT)) fit_parts(object, use->holder);
+  if (remakes || touched & FIELD_BIT(OBJECT_VARIANT)) dress_parts(use, model_variant(object));
+  object_set_changing(object, object->animation || use->model->has_deformers);
+  model_animate(object);
+  return !(remakes || touched & FIELD_BIT(OBJECT_LIGHTS)) || switch_lamps(object, use->holder, error);
+}
