@@ -15,6 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(cmake/Warnings.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
+include(cmake/Trace.cmake)
 
 # From the bottom up. Only gpu, raster and the viewer see OpenGL; only script sees Lua.
 add_layer(base EXPOSES PkgConfig::glib m)
@@ -22,7 +23,8 @@ add_layer(image EXPOSES layer::base USES PkgConfig::stb PkgConfig::deflate PkgCo
 add_layer(scene EXPOSES layer::image)
 add_layer(import EXPOSES layer::scene USES PkgConfig::assimp PkgConfig::draco meshoptimizer::meshoptimizer)
 add_layer(stage EXPOSES layer::scene)
-add_layer(formulas EXPOSES layer::stage)
+add_layer(formulas EXPOSES layer::stage shared_shaders)
+add_layer(trace EXPOSES layer::stage USES layer::formulas trace_libraries)
 add_layer(gpu EXPOSES layer::stage USES glad PkgConfig::egl)
 add_layer(render EXPOSES layer::gpu USES layer::formulas glad cglm::cglm)
 add_layer(script EXPOSES layer::render USES layer::import PkgConfig::lua PkgConfig::minpack)

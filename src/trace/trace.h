@@ -1,0 +1,36 @@
+// The path tracer: the true picture of a stage, worked out on all cores. docs/path-tracing.md describes it.
+#pragma once
+
+#include "stage/renderer.h"
+
+// Costs nothing until its first `begin`, which refuses own shaders and faults by name. `read` gives only `linear`.
+// A stage with the same keys.transport goes on from the paths that are there, whichever light view it asks for.
+Backend *trace_open(void);
+
+// The others describe only the first surface, so the rasteriser gives them under both renderers.
+bool trace_has_view(View view);
+
+typedef struct Estimate {
+  Vec3 mean, error;  // the standard error of the mean
+} Estimate;
+
+typedef struct LampShare {
+  Estimate diffuse, specular;
+} LampShare;
+
+// One pixel's light, over its square. The lamps, `rest` and `emission` add up to `total`.
+typedef struct TraceProbe {
+  LampShare *lamps;  // for each of the stage's lights, what comes straight from it
+  guint lamp_count;
+  Estimate rest;      // the `ambient` view: the environment, glowing surfaces and all bounces
+  Estimate emission;  // of the first surface, or the backdrop
+  Estimate total;
+  int paths;
+} TraceProbe;
+
+static inline void trace_probe_clear(TraceProbe *probe) { g_clear_pointer(&probe->lamps, g_free); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TraceProbe, trace_probe_clear)
+
+// Traces settings.paths paths through the pixel, counted from the top left. It ends any picture that was begun on
+// a stage with another keys.transport.
+bool trace_probe(Backend *tracer, const Stage *stage, int x, int y, TraceProbe *probe, Error *error);
