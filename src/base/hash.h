@@ -1,4 +1,5 @@
-// A quick 64-bit fingerprint for telling whether something changed within one run.
+// A quick 64-bit fingerprint for telling whether something changed. Sweep folders hold its results, and
+// --random draws from it, so it must stay as it is.
 #pragma once
 
 #include <stdint.h>

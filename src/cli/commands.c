@@ -87,8 +87,8 @@ static bool take_pin(const Flag *flag, const char *text, Options *options, Error
   return true;
 }
 
-static bool take_axis(const Flag *flag, const char *text, Options *options, Error *error) {
-  g_ptr_array_add(options->vary, (char *)text);
+static bool take_another(const Flag *flag, const char *text, Options *options, Error *error) {
+  g_ptr_array_add(*(GPtrArray **)slot(flag, options), (char *)text);
   return true;
 }
 
@@ -121,12 +121,12 @@ const Flag flags[] = {
      AT(watch)},
     {"--vary", "NAME=VALUES", IN(SWEEP),
      "An axis, in place of the declared ones: a:b:n, a:b:n:log, x,y,z, or vectors as 0,1,2/3,4,5. NAME is as for "
-     "--set, or time.",
-     take_axis},
+     "--set, or time or seed.",
+     take_another, AT(vary)},
     {"--random",
      "N",
      IN(SWEEP),
-     "N seeded Latin-hypercube draws from the axes' spans.",
+     "N seeded Latin-hypercube draws: among listed values, or from a span given as a:b:n or by min and max.",
      take_whole,
      AT(random),
      {1, LIMIT_SERIES}},
@@ -136,8 +136,15 @@ const Flag flags[] = {
      take_text, AT(save)},
     {"--shard", "K/N", IN(SWEEP), "Only the cells whose index mod N is K - 1. Run again without it to gather them.",
      take_shard},
-    {"--overwrite", NULL, IN(SWEEP), "Replaces another sweep in DIR, removing only what that sweep wrote.",
+    {"--overwrite", NULL, IN(SWEEP), "Renders everything anew, and removes only what the sweep in DIR wrote.",
      take_switch, AT(overwrite)},
+    {"--extend", NULL, IN(SWEEP),
+     "Grows the sweep in DIR to more values, draws or views, and renders only what is missing.", take_switch,
+     AT(extend)},
+    {"--accept-changes", NULL, IN(SWEEP), "Keeps finished cells although a file that they read has changed.",
+     take_switch, AT(accept_changes)},
+    {"--export", "FORMAT", IN(SWEEP), "With nerf, also writes transforms.json, as Nerfstudio reads it.", take_text,
+     AT(export)},
     {"--json", NULL, IN(PROBE) | IN(CHECK) | IN(MATERIALS), "Prints JSON. A script's print then goes to stderr.",
      take_switch, AT(json)},
     {"--mask", "FILE", IN(DIFF), "An image: each pixel counts as much as it is white there.", take_text, AT(mask)},

@@ -149,17 +149,15 @@ Param *param_declare(Scene *scene, const char *name, const Value *initial, const
     return NULL;
   }
   g_ptr_array_add(scene->params, param);
+  g_hash_table_insert(scene->params_by_name, param->name, param);
   return param;
 }
 
 Param *param_find(const Scene *scene, const char *name, Error *error) {
+  Param *param = g_hash_table_lookup(scene->params_by_name, name);
+  if (param || !error) return param;
   g_autofree const char **names = g_new0(const char *, scene->params->len + 1);
-  for (guint i = 0; i < scene->params->len; i++) {
-    Param *param = scene->params->pdata[i];
-    if (g_str_equal(param->name, name)) return param;
-    names[i] = param->name;
-  }
-  if (!error) return NULL;
+  for (guint i = 0; i < scene->params->len; i++) names[i] = ((Param *)scene->params->pdata[i])->name;
   fail(error, "the scene has no parameter '%s'", name);
   suggest_among(name, names, error);
   return NULL;

@@ -11,6 +11,7 @@ Options options_default(void) {
                    .arguments = g_ptr_array_new_null_terminated(1, NULL, true),
                    .pins = pins_new(),
                    .vary = g_ptr_array_new(),
+                   .free = g_ptr_array_new(),
                    .device = GPU_ANY_DEVICE,
                    .fps = DEFAULT_FPS,
                    .timeout = -1,
@@ -23,6 +24,7 @@ void options_clear(Options *options) {
   g_ptr_array_unref(options->arguments);
   g_ptr_array_unref(options->pins);
   g_ptr_array_unref(options->vary);
+  g_ptr_array_unref(options->free);
 }
 
 void command_append(GString *command, const char *word) {

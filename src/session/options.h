@@ -10,11 +10,11 @@ typedef struct Options {
   const char *output;
   const char *mask;
   int device;
-  bool trust, json, watch, overwrite;
+  bool trust, json, watch, overwrite, extend, accept_changes;
   double time, fps, timeout, duration, max_rmse;  // the last three are negative unless given
   long seed, frames, random;
-  GPtrArray *vary;  // of borrowed strings
-  const char *rows, *save;
+  GPtrArray *vary, *free;  // of borrowed strings
+  const char *rows, *save, *export;
   long shard, shards;  // 0 of 0 unless given
 } Options;
 

@@ -1,178 +1,183 @@
-// Which sweep a folder holds, and which of its cells are done.
+// Claims a folder for a sweep: to begin, resume, extend or replace what it holds.
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/json5.h"
-#include "base/limits.h"
 #include "base/path.h"
 #include "base/value_text.h"
 #include "sweep/sweep.h"
 
-#define IDENTITY_FILE SWEEP_STATE_FOLDER "/sweep.json"
+#define LOCK_FILE SWEEP_STATE_FOLDER "/lock"
 
-static const char *const gathered_files[] = {"manifest.csv", "manifest.json", "sheet.png", "index.html", NULL};
+typedef enum Removal {
+  REMOVE_DRAFTS,    // that a killed run left
+  REMOVE_GATHERED,  // and the manifests, the sheet and the page
+  REMOVE_CELLS,     // and all else but the identity
+} Removal;
 
-char *sweep_cell_name(const Sweep *sweep, long cell, const char *suffix) {
-  return g_strdup_printf("%0*ld%s", sweep->plan.digits, cell, suffix);
-}
-
-char *sweep_path(const Sweep *sweep, const char *name) { return g_build_filename(sweep->folder, name, NULL); }
-
-char *sweep_record_path(const Sweep *sweep, long cell) {
-  return g_strdup_printf("%s/" SWEEP_STATE_FOLDER "/%0*ld.json", sweep->folder, sweep->plan.digits, cell);
-}
-
-char *sweep_shown_name(const Sweep *sweep, long cell) {
-  const Output *shown = plan_shown_output(&sweep->plan);
-  return shown ? sweep_cell_name(sweep, cell, shown->suffix)
-               : g_strdup_printf(SWEEP_STATE_FOLDER "/%0*ld.png", sweep->plan.digits, cell);
-}
-
-Document *sweep_read_record(const Sweep *sweep, long cell) {
-  g_autofree char *path = sweep_record_path(sweep, cell);
-  Error unreadable;  // as after a power cut; the cell is then rendered again
-  return file_exists(path) ? json5_read_file(path, LIMIT_TEXT_BYTES, &unreadable) : NULL;
-}
-
-Value sweep_identity(const Sweep *sweep, Arena *arena) {
-  const Options *options = sweep->options;
-  Value identity = value_table(), axes = value_list(), outputs = value_table(), pins = value_table();
-  for (guint i = 0; i < sweep->plan.axes->len; i++) {
-    Value axis = value_table();
-    value_put(arena, &axis, "names", plan_axis(&sweep->plan, i)->names);
-    value_put(arena, &axis, "values", plan_axis(&sweep->plan, i)->steps);
-    value_push(arena, &axes, axis);
-  }
-  for (guint i = 0; i < sweep->plan.outputs->len; i++)
-    value_put(arena, &outputs, plan_output(&sweep->plan, i)->name,
-              value_string(plan_output(&sweep->plan, i)->suffix));
-  for (guint i = 0; i < options->pins->len; i++)
-    value_put(arena, &pins, ((Pin *)options->pins->pdata[i])->name,
-              value_string(((Pin *)options->pins->pdata[i])->text));
-  g_autofree char *scene = g_path_get_basename(sweep->session->subject.path);
-  const Value members[] = {value_keyed("format", value_number(SWEEP_FORMAT)),
-                           value_keyed("scene", value_string(arena_string(arena, scene))),
-                           value_keyed("count", value_number((double)sweep->plan.cells)),
-                           value_keyed("digits", value_number(sweep->plan.digits)),
-                           value_keyed("axes", axes),
-                           value_keyed("save", outputs),
-                           value_keyed("set", pins),
-                           value_keyed("time", value_number(options->time)),
-                           value_keyed("fps", value_number(options->fps)),
-                           value_keyed("seed", value_number((double)options->seed))};
-  for (size_t i = 0; i < G_N_ELEMENTS(members); i++) value_push(arena, &identity, members[i]);
-  return identity;
-}
-
-// Whether the sweep of this identity writes a file of this name.
-static bool writes_name(const Value *identity, const char *name) {
-  const Value *count = value_get(identity, "count"), *digits = value_get(identity, "digits"),
-              *outputs = value_get(identity, "save");
-  if (g_strv_contains(gathered_files, name)) return true;
-  size_t length = strspn(name, "0123456789");
-  if (!count || !digits || !outputs || outputs->kind != VALUE_TABLE || (double)length != digits->number ||
-      (double)g_ascii_strtoll(name, NULL, 10) >= count->number)
-    return false;
-  for (size_t i = 0; i < outputs->count; i++)
-    if (outputs->items[i].kind == VALUE_STRING && g_str_equal(name + length, outputs->items[i].string)) return true;
-  return false;
-}
-
-// Drafts that a killed run left; and, given its identity, all that a sweep wrote. The identity goes last of all.
-static void remove_files(const Sweep *sweep, const Value *identity) {
-  for (int in_state = 0; in_state < 2; in_state++) {
+// Records go first, so a cell that has one is whole.
+static void remove_files(const Sweep *sweep, const Earlier *earlier, Removal removal) {
+  for (int in_state = 1; in_state >= 0; in_state--) {
     g_autofree char *folder = sweep_path(sweep, in_state ? SWEEP_STATE_FOLDER : NULL);
     g_auto(GStrv) names = folder_list(folder);
     for (char **name = names; *name; name++) {
       g_autofree char *path = g_build_filename(folder, *name, NULL);
-      if (g_str_has_prefix(*name, DRAFT_PREFIX) ||
-          (identity && (in_state ? g_ascii_isdigit(**name) : writes_name(identity, *name))))
-        unlink(path);
+      bool of_cell = g_ascii_isdigit(**name);
+      bool is_due = earlier->identity && removal >= (of_cell ? REMOVE_CELLS : REMOVE_GATHERED) &&
+                    (in_state ? of_cell : plan_writes_name(&earlier->plan, earlier->exports_nerf, *name));
+      if (is_due || g_str_has_prefix(*name, DRAFT_PREFIX)) unlink(path);
     }
   }
 }
 
-static bool has_all_files(const Sweep *sweep, long cell) {
-  for (guint i = 0; i <= sweep->plan.outputs->len; i++) {
-    g_autofree char *name = i < sweep->plan.outputs->len
-                                ? sweep_cell_name(sweep, cell, plan_output(&sweep->plan, i)->suffix)
-                                : sweep_shown_name(sweep, cell);
-    g_autofree char *path = sweep_path(sweep, name);
-    if (!file_exists(path)) return false;
-  }
-  return true;
-}
-
-// Fails, saying how, if the folder's sweep is another one.
-static bool find_done_cells(Sweep *sweep, const Value *identity, const Value *found, Error *error) {
-  static const char *const differences[][2] = {
-      {"scene", "another scene"}, {"axes", "other axes"},
-      {"save", "another --save"}, {"set", "other --set, --size or --view values"},
-      {"time", "another --time"}, {"fps", "another --fps"},
-      {"seed", "another --seed"}};
-  for (size_t i = 0; i < G_N_ELEMENTS(differences); i++) {
-    const Value *theirs = value_get(found, differences[i][0]);
-    if (!theirs || !value_equal(value_get(identity, differences[i][0]), theirs))
-      return fail(error, "it has %s", differences[i][1]);
-  }
-  for (long cell = 0; cell < sweep->plan.cells; cell++) {
-    g_autoptr(Document) record = sweep_read_record(sweep, cell);
-    const Value *inputs = record ? value_get(&record->root, "inputs") : NULL;
-    const char *changed = inputs ? sweep_changed_input(sweep, inputs) : NULL;
-    if (changed) return fail(error, "'%s' has changed since cell %ld was rendered", changed, cell);
-    sweep->done[cell] = inputs && has_all_files(sweep, cell);
-  }
-  return true;
+static bool earlier_wrote(const Earlier *earlier, const char *name) {
+  return earlier->identity && plan_writes_name(&earlier->plan, earlier->exports_nerf, name);
 }
 
 // Files of this sweep's names that no sweep here wrote.
-static bool check_strangers(const Sweep *sweep, const Value *identity, const Value *found, Error *error) {
+static bool check_strangers(const Sweep *sweep, const Earlier *earlier, Error *error) {
   g_auto(GStrv) names = folder_list(sweep->folder);
   for (char **name = names; *name; name++)
-    if (writes_name(identity, *name) && !(found && writes_name(found, *name)))
+    if (plan_writes_name(&sweep->plan, sweep->exports_nerf, *name) && !earlier_wrote(earlier, *name))
       return fail(error, "'%s' already has a file '%s' that no sweep wrote; move it away, or choose another -o",
                   sweep->folder, *name);
   return true;
 }
 
-static bool fail_busy(const Sweep *sweep, Error *error) {
+static bool check_input_spared(const Sweep *sweep, const Earlier *earlier, const char *input, Error *error) {
+  g_autofree char *real = realpath(input, NULL);
+  if (!real || !earlier_wrote(earlier, strrchr(real, '/') + 1)) return true;
+  g_autofree char *output = sweep_path(sweep, strrchr(real, '/') + 1);
+  return file_check_spared(input, output, error);
+}
+
+// The scene may read the folder's own files, and so may a cell that has one for a value.
+static bool check_inputs_spared(const Sweep *sweep, const Earlier *earlier, Error *error) {
+  const GPtrArray *sources = sweep->session->sources->list;
+  bool spared = !sweep->options->rows || check_input_spared(sweep, earlier, sweep->options->rows, error);
+  for (guint i = 0; spared && i < sources->len; i++)
+    spared = check_input_spared(sweep, earlier, ((Source *)sources->pdata[i])->path, error);
+  for (guint i = 0; i < sweep->plan.axes->len; i++) {
+    const Value *steps = &plan_axis(&sweep->plan, i)->steps;
+    for (const Value *step = steps->items; spared && step < steps->items + steps->count; step++) {
+      for (const Value *value = step->items; spared && value < step->items + step->count; value++) {
+        if (value->kind != VALUE_STRING || !path_extension(value->string)[0]) continue;
+        g_autofree char *beside = path_beside(sweep->session->scene->script, value->string);
+        spared = check_input_spared(sweep, earlier, value->string, error) &&
+                 check_input_spared(sweep, earlier, beside, error);
+      }
+    }
+  }
+  return spared;
+}
+
+static bool check_inputs_unchanged(Sweep *sweep, const Plan *plan, Error *error) {
+  for (long cell = 0; cell < plan->cells && !sweep->options->accept_changes; cell++) {
+    g_autoptr(Document) record = sweep_read_record(sweep, plan, cell);
+    const char *changed = record ? sweep_changed_input(sweep, &record->root) : NULL;
+    if (changed)
+      return fail(
+          error,
+          "'%s' holds a different sweep: '%s' has changed since cell %ld was rendered; choose another -o, or add "
+          "--accept-changes to keep the finished cells, or --overwrite to render them anew",
+          sweep->folder, changed, cell);
+  }
+  return true;
+}
+
+static void find_done_cells(Sweep *sweep) {
+  for (long cell = 0; cell < sweep->plan.cells; cell++) {
+    g_autoptr(Document) record = sweep_owns_cell(sweep, cell) ? sweep_read_record(sweep, &sweep->plan, cell) : NULL;
+    if (!record || value_get(&record->root, "error") || record_is_first_release(&record->root)) continue;
+    g_auto(GStrv) names = plan_picture_names(&sweep->plan, cell);
+    sweep->done[cell] = true;
+    for (char **name = names; *name && sweep->done[cell]; name++)
+      sweep->done[cell] = record_has_file(sweep, &record->root, cell, *name);
+  }
+}
+
+static bool take_lock(const Sweep *sweep, int how, Error *error) {
+  if (flock(sweep->lock, how | LOCK_NB) == 0) return true;
   if (errno != EWOULDBLOCK) return fail(error, "cannot lock '%s': %s", sweep->folder, g_strerror(errno));
   return fail(error, "another sweep or shard is writing to '%s'; wait for it to end, or choose another -o",
               sweep->folder);
 }
 
-static bool take_over(Sweep *sweep, const Value *identity, const Value *found, Error *error) {
-  if (!check_strangers(sweep, identity, found, error)) return false;
-  if (flock(sweep->lock, LOCK_EX | LOCK_NB) != 0) return fail_busy(sweep, error);
-  if (found) remove_files(sweep, found);
-  memset(sweep->done, 0, (size_t)sweep->plan.cells * sizeof *sweep->done);
-  g_autofree char *path = sweep_path(sweep, IDENTITY_FILE);
-  g_autofree char *text = value_to_text(identity, NOTATION_JSON);
+static char *identity_text(const Sweep *sweep) {
+  g_auto(Arena) arena = {0};
+  Value identity = sweep_identity(sweep, &arena);
+  return value_to_text(&identity, NOTATION_JSON);
+}
+
+static bool write_identity(const Sweep *sweep, Error *error) {
+  g_autofree char *path = sweep_path(sweep, SWEEP_IDENTITY_FILE);
+  g_autofree char *text = identity_text(sweep);
   return file_write(path, text, strlen(text), error);
 }
 
-static bool claim_alone(Sweep *sweep, Error *error) {
-  g_auto(Arena) arena = {0};
-  Value written = sweep_identity(sweep, &arena), identity;
-  g_autofree char *text = value_to_text(&written, NOTATION_JSON);  // compared as it reads back, as the folder's is
-  g_autofree char *path = sweep_path(sweep, IDENTITY_FILE);
-  g_autoptr(Document) found = file_exists(path) ? json5_read_file(path, LIMIT_TEXT_BYTES, error) : NULL;
-  if ((!found && file_exists(path)) || !json5_parse(text, strlen(text), &arena, &identity, error)) return false;
-  const Value *format = found ? value_get(&found->root, "format") : NULL;
-  if (found && !(format && format->kind == VALUE_NUMBER && format->number <= SWEEP_FORMAT))
-    return fail(error, "'%s' holds a sweep of a later moonlit; use that one, or choose another -o", sweep->folder);
-  bool resumes = found && find_done_cells(sweep, &identity, &found->root, error);
-  if (found && !resumes && !sweep->options->overwrite)
+static bool begin_anew(Sweep *sweep, const Earlier *earlier, Error *error) {
+  if (!check_strangers(sweep, earlier, error) || !take_lock(sweep, LOCK_EX, error)) return false;
+  remove_files(sweep, earlier, REMOVE_CELLS);
+  return write_identity(sweep, error);
+}
+
+// Shards that all say --overwrite must not undo each other's work, so each renews only its own cells.
+static bool overwrite(Sweep *sweep, const Earlier *earlier, Error *error) {
+  if (!sweep->options->shards || !earlier_is_same(sweep, earlier, error) ||
+      !check_inputs_unchanged(sweep, &sweep->plan, error))
+    return begin_anew(sweep, earlier, error);
+  if (!take_lock(sweep, LOCK_SH, error)) return false;
+  for (long cell = 0; cell < sweep->plan.cells; cell++) {
+    g_autofree char *name = plan_record_name(&sweep->plan, cell);
+    g_autofree char *path = sweep_path(sweep, name);
+    if (sweep_owns_cell(sweep, cell)) unlink(path);
+  }
+  return true;
+}
+
+static bool extend(Sweep *sweep, const Earlier *earlier, Error *error) {
+  g_autofree long *places = sweep_match_cells(sweep, earlier, error);
+  if (!places && sweep->options->extend)
+    return error_prepend(error, "cannot extend the sweep in '%s': ", sweep->folder) ||
+           error_append(error, "; nothing was changed");
+  if (!sweep->options->extend) {
+    earlier_is_same(sweep, earlier, error);
     return error_prepend(error, "'%s' holds a different sweep: ", sweep->folder) ||
-           error_append(error, "; choose another -o, or add --overwrite to replace it");
-  if (!resumes && !take_over(sweep, &identity, found ? &found->root : NULL, error)) return false;
-  if (flock(sweep->lock, (sweep->options->shards ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0)
-    return fail_busy(sweep, error);
-  if (!sweep->options->shards) remove_files(sweep, NULL);
+           error_append(error, "; choose another -o, or add %s--overwrite to replace it",
+                        places ? "--extend to grow it, or " : "");
+  }
+  if (!check_inputs_unchanged(sweep, &earlier->plan, error) || !check_strangers(sweep, earlier, error) ||
+      !take_lock(sweep, LOCK_EX, error))
+    return false;
+  remove_files(sweep, earlier, REMOVE_GATHERED);  // they would describe the old numbers
+  g_autofree char *identity = identity_text(sweep);
+  return sweep_renumber(sweep, &earlier->plan, places, identity, error);
+}
+
+static bool go_on(Sweep *sweep, const Earlier *earlier, Error *error) {
+  plan_adopt_draws(&sweep->plan, &earlier->plan, sweep->options->seed, sweep->session->scene);
+  sweep->exports_nerf |= earlier->exports_nerf;
+  if (!earlier_is_same(sweep, earlier, error)) return extend(sweep, earlier, error);
+  return check_inputs_unchanged(sweep, &sweep->plan, error) &&
+         (sweep->exports_nerf == earlier->exports_nerf ||
+          (check_strangers(sweep, earlier, error) && write_identity(sweep, error)));
+}
+
+static bool claim_alone(Sweep *sweep, Error *error) {
+  const Options *options = sweep->options;
+  g_auto(Earlier) earlier = {0};
+  if (!sweep_recover(sweep, error) || !earlier_read(sweep, &earlier, error) ||
+      !check_inputs_spared(sweep, &earlier, error) ||
+      !(!earlier.identity    ? begin_anew
+        : options->overwrite ? overwrite
+                             : go_on)(sweep, &earlier, error) ||
+      !take_lock(sweep, options->shards ? LOCK_SH : LOCK_EX, error))
+    return false;
+  if (!options->shards) remove_files(sweep, &earlier, REMOVE_DRAFTS);
   return true;
 }
 
@@ -188,10 +193,24 @@ static int open_lock(const Sweep *sweep, const char *name, Error *error) {
 // process.
 bool sweep_claim(Sweep *sweep, Error *error) {
   sweep->done = g_new0(bool, sweep->plan.cells);
-  sweep->lock = open_lock(sweep, SWEEP_STATE_FOLDER "/lock", error);
+  sweep->lock = open_lock(sweep, LOCK_FILE, error);
   int gate = sweep->lock < 0 ? -1 : open_lock(sweep, SWEEP_STATE_FOLDER "/gate", error);
   if (gate < 0) return false;
-  bool claimed = flock(gate, LOCK_EX) == 0 ? claim_alone(sweep, error) : fail_busy(sweep, error);
+  bool claimed = flock(gate, LOCK_EX) == 0 ? claim_alone(sweep, error)
+                                           : fail(error, "cannot lock '%s': %s", sweep->folder, g_strerror(errno));
   close(gate);
+  if (claimed) find_done_cells(sweep);
   return claimed;
+}
+
+bool sweep_check_in_place(const Sweep *sweep, Error *error) {
+  g_autofree char *path = sweep_path(sweep, LOCK_FILE);
+  struct stat held, present;
+  if (fstat(sweep->lock, &held) == 0 && stat(path, &present) == 0 && held.st_dev == present.st_dev &&
+      held.st_ino == present.st_ino)
+    return true;
+  return fail(error,
+              "'%s' was moved or removed during the sweep, which is not finished; the same command, with the "
+              "folder's new name after -o, finishes it",
+              sweep->folder);
 }

@@ -2,10 +2,12 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/listing.h"
 #include "base/path.h"
 #include "sweep/sweep.h"
 
 #define SHIPPED "moonlit:"
+#define LISTING "ml.files:"
 
 static char *scene_folder(const Sweep *sweep) {
   g_autofree char *folder = sweep->session->subject.kind == SUBJECT_SCRIPT
@@ -33,6 +35,11 @@ static char *path_of(const Sweep *sweep, const char *name) {
 static const char *digest_of(Sweep *sweep, const char *name) {
   const char *known = g_hash_table_lookup(sweep->digests, name);
   if (known) return known;
+  if (g_str_has_prefix(name, LISTING)) {
+    g_autofree char *folder = scene_folder(sweep);
+    g_hash_table_insert(sweep->digests, g_strdup(name), listing_digest(folder, name + strlen(LISTING)));
+    return g_hash_table_lookup(sweep->digests, name);
+  }
   g_autofree char *path = path_of(sweep, name);
   g_hash_table_insert(sweep->stamps, g_strdup(name), GSIZE_TO_POINTER(file_stamp(path)));
   g_autoptr(GMappedFile) file =
@@ -52,6 +59,29 @@ static bool is_steady(Sweep *sweep, const char *name, uint64_t stamp_when_read) 
          GPOINTER_TO_SIZE(g_hash_table_lookup(sweep->stamps, name)) == stamp_when_read;
 }
 
+static bool fail_on_change(const char *input, Error *error) {
+  return fail(error,
+              "'%s' changed during the sweep, which stops so that results do not mix; undo that to resume, or "
+              "add --accept-changes or --overwrite",
+              input);
+}
+
+// Its name is its pattern as the scene's own file would write it, though a module elsewhere may have asked.
+static bool add_listing(Sweep *sweep, const Listing *listing, Arena *arena, Value *inputs, Error *error) {
+  g_autofree char *folder = scene_folder(sweep);
+  g_autofree char *asker = g_canonicalize_filename(listing->folder, NULL);
+  bool is_plain = g_path_is_absolute(listing->pattern) || g_str_equal(asker, folder);
+  g_autofree char *way = is_plain ? g_strdup("") : name_of(sweep, listing->folder, asker, folder);
+  g_autofree char *name = g_strconcat(LISTING, way, is_plain ? "" : "/", listing->pattern, NULL);
+  const char *digest = digest_of(sweep, name);
+  void *found = GUINT_TO_POINTER(g_str_hash(listing->digest));
+  if (!g_hash_table_contains(sweep->stamps, name)) g_hash_table_insert(sweep->stamps, g_strdup(name), found);
+  if (is_plain ? !g_str_equal(digest, listing->digest) : g_hash_table_lookup(sweep->stamps, name) != found)
+    return fail_on_change(name, error);
+  value_put(arena, inputs, arena_string(arena, name), value_string(arena_string(arena, digest)));
+  return true;
+}
+
 bool sweep_list_inputs(Sweep *sweep, const Sources *sources, Arena *arena, Value *inputs, Error *error) {
   g_autofree char *folder = scene_folder(sweep);
   g_autofree char *shaders = data_path("shaders", NULL);
@@ -61,22 +91,33 @@ bool sweep_list_inputs(Sweep *sweep, const Sources *sources, Arena *arena, Value
     g_autofree char *absolute = g_canonicalize_filename(source->path, NULL);
     g_autofree char *name = name_of(sweep, source->path, absolute, folder);
     if (path_is_within(absolute, shaders) || value_get(inputs, name)) continue;
-    if (!is_steady(sweep, name, source->stamp))
-      return fail(error,
-                  "'%s' changed during the sweep, which stops so that results do not mix; undo that to resume, or "
-                  "add --overwrite",
-                  source->path);
+    if (!is_steady(sweep, name, source->stamp)) return fail_on_change(source->path, error);
     const char *digest = digest_of(sweep, name);
     value_put(arena, inputs, arena_string(arena, name),
               digest[0] ? value_string(arena_string(arena, digest)) : value_nil());
   }
+  for (guint i = 0; i < sources->listings->len; i++)
+    if (!add_listing(sweep, sources->listings->pdata[i], arena, inputs, error)) return false;
   return true;
 }
 
-const char *sweep_changed_input(Sweep *sweep, const Value *inputs) {
-  for (size_t i = 0; inputs->kind == VALUE_TABLE && i < inputs->count; i++) {
+// moonlit's own presets and scripts are part of its version, as its shaders are: an upgrade is no change of input.
+static bool came_with_upgrade(const Sweep *sweep, const Value *record, const char *name) {
+  const Value *version = value_get(record, "moonlit");
+  if (!record_is_first_release(record) && version && version->kind == VALUE_STRING &&
+      g_str_equal(version->string, MOONLIT_VERSION))
+    return false;
+  g_autofree char *path = path_of(sweep, name);
+  g_autofree char *scripts = data_path("scripts", NULL);
+  return g_str_has_prefix(name, SHIPPED) || path_is_within(path, scripts);
+}
+
+const char *sweep_changed_input(Sweep *sweep, const Value *record) {
+  const Value *inputs = value_get(record, "inputs");
+  for (size_t i = 0; inputs && inputs->kind == VALUE_TABLE && i < inputs->count; i++) {
     const Value *input = &inputs->items[i];
-    if (!g_str_equal(digest_of(sweep, input->key), input->kind == VALUE_STRING ? input->string : ""))
+    if (!g_str_equal(digest_of(sweep, input->key), input->kind == VALUE_STRING ? input->string : "") &&
+        !came_with_upgrade(sweep, record, input->key))
       return input->key;
   }
   return NULL;

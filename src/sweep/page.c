@@ -19,25 +19,41 @@ static void write_inert(FILE *out, const Value *value) {
   }
 }
 
+// Only what the page cannot work out from the axes.
+static void write_cell(const Sweep *sweep, long index, FILE *out) {
+  static const char *const keys[] = {"measures", "error", "used"};
+  g_autoptr(Document) record = sweep_read_record(sweep, &sweep->plan, index);
+  g_auto(Arena) arena = {0};
+  Value cell = value_table();
+  for (size_t i = 0; record && i < G_N_ELEMENTS(keys); i++)
+    if (value_get(&record->root, keys[i])) value_push(&arena, &cell, *value_get(&record->root, keys[i]));
+  write_inert(out, &cell);
+}
+
 static void write_data(const Sweep *sweep, FILE *out) {
+  static const char *const option_names[] = {"time", "seed"};
   g_auto(Arena) arena = {0};
   g_autoptr(GString) command = g_string_new("moonlit render");
+  Options without_seed = *sweep->options;  // the page adds the cell's own
+  without_seed.seed = 0;
   command_append(command, options_operand(sweep->options, 0));
-  command_append_options(command, sweep->options, sweep->options->pins);
-  Value head = sweep_identity(sweep, &arena);
+  command_append_options(command, &without_seed, sweep->options->pins);
+  Value head = sweep_identity(sweep, &arena), option_axes = value_list();
+  for (size_t i = 0; i < G_N_ELEMENTS(option_names); i++)
+    if (axis_is_option(sweep->session->scene, option_names[i]))
+      value_push(&arena, &option_axes, value_string(option_names[i]));
   value_put(&arena, &head, "command", value_string(command->str));
   value_put(&arena, &head, "previews",
             value_string(plan_shown_output(&sweep->plan) ? NULL : SWEEP_STATE_FOLDER "/"));
-  value_put(&arena, &head, "has_time_parameter", value_bool(param_find(sweep->session->scene, "time", NULL)));
+  value_put(&arena, &head, "option_axes", option_axes);
+  value_put(&arena, &head, "size",
+            value_numbers(&arena, (double[]){sweep->picture_size[0], sweep->picture_size[1]}, 2));
   fputs("{\"sweep\": ", out);
   write_inert(out, &head);
   fputs(", \"cells\": [", out);
   for (long index = 0; index < sweep->plan.cells; index++) {
-    g_autoptr(Document) record = sweep_read_record(sweep, index);
-    const Value *error = record ? value_get(&record->root, "error") : NULL,
-                *measures = record ? value_get(&record->root, "measures") : NULL;
     if (index) fputc(',', out);
-    write_inert(out, error ? error : measures ? measures : &(Value){.kind = VALUE_TABLE});
+    write_cell(sweep, index, out);
   }
   fputs("]}", out);
 }

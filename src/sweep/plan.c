@@ -7,17 +7,8 @@
 #include "base/suggest.h"
 #include "image/codec.h"
 
-static bool has_even_ratio(const Value *values) {
-  const Value *v = values->items;
-  bool even = values->count > 2;
-  for (size_t i = 0; even && i < values->count; i++)
-    even = v[i].kind == VALUE_NUMBER && v[i].number > 0 &&
-           (i < 2 || fabs(v[i].number * v[i - 2].number / (v[i - 1].number * v[i - 1].number) - 1) < 1e-9);
-  return even;
-}
-
-static void add_param_axis(Plan *plan, const Param *param, const Value *values) {
-  Axis axis = {value_list(), value_list(), has_even_ratio(values)};
+static void add_param_axis(Plan *plan, const Param *param, const Value *values, bool is_span) {
+  Axis axis = {.names = value_list(), .steps = value_list(), .is_declared = true, .is_span = is_span};
   Value own = value_copy(&plan->arena, values);
   value_push(&plan->arena, &axis.names, value_string(arena_string(&plan->arena, param->name)));
   for (size_t i = 0; i < own.count; i++)
@@ -31,12 +22,12 @@ static void add_declared_axes(Plan *plan, const Options *options, const Scene *s
     for (guint i = 0; i < scene->params->len; i++) {
       const Param *param = scene->params->pdata[i];
       if (pins_find(options->pins, param->name)) continue;
-      if (!by_range && param->sweep) add_param_axis(plan, param, &param->sweep->root);
+      if (!by_range && param->sweep) add_param_axis(plan, param, &param->sweep->root, false);
       if (!by_range || !thing_has(&param->thing, PARAM_MIN) || !thing_has(&param->thing, PARAM_MAX) ||
           param->initial->root.kind != VALUE_NUMBER)
         continue;
       Value span = value_numbers(&plan->arena, (double[]){param->min, param->max}, 2);
-      add_param_axis(plan, param, &span);
+      add_param_axis(plan, param, &span, !param->choices);
     }
   }
 }
@@ -52,7 +43,9 @@ static bool add_axes(Plan *plan, const Options *options, const Scene *scene, Err
   if (!scene) return true;
   if (!options->vary->len && (!options->rows || options->random)) add_declared_axes(plan, options, scene);
   if (options->random && plan->axes->len) {
-    axis = axis_from_random(plan->axes, options->random, options->seed, scene, &plan->arena);
+    g_array_append_vals(plan->spans, plan->axes->data, plan->axes->len);
+    value_push(&plan->arena, &plan->batches, value_number((double)options->random));
+    axis = axis_from_random(plan->spans, &plan->batches, options->seed, scene, &plan->arena);
     g_array_append_val(g_array_set_size(plan->axes, 0), axis);
   }
   if (options->rows && !axis_from_rows(&axis, options->rows, scene, &plan->arena, error)) return false;
@@ -89,8 +82,7 @@ static bool add_output(Plan *plan, const char *name, bool keeps_view, Error *err
   g_autofree char *suffix = view == VIEW_COLOR ? g_strdup(path_extension(whole)) : g_strconcat(".", whole, NULL);
   Output output = {arena_string(&plan->arena, whole), view == VIEW_COLOR && keeps_view ? NULL : view_names[view],
                    arena_string(&plan->arena, suffix), kind == IMAGE_FILE_LINEAR};
-  for (guint i = 0; i < plan->outputs->len; i++)
-    if (g_str_equal(plan_output(plan, i)->name, output.name)) return fail(error, "'%s' is given twice", name);
+  if (plan_find_output(plan, output.name)) return fail(error, "'%s' is given twice", name);
   g_array_append_val(plan->outputs, output);
   return true;
 }
@@ -108,8 +100,10 @@ static bool add_outputs(Plan *plan, const Options *options, Error *error) {
 }
 
 bool plan_make(Plan *plan, const Options *options, const Scene *scene, Error *error) {
-  *plan =
-      (Plan){.axes = g_array_new(false, false, sizeof(Axis)), .outputs = g_array_new(false, false, sizeof(Output))};
+  *plan = (Plan){.axes = g_array_new(false, false, sizeof(Axis)),
+                 .outputs = g_array_new(false, false, sizeof(Output)),
+                 .spans = g_array_new(false, false, sizeof(Axis)),
+                 .batches = value_list()};
   return add_axes(plan, options, scene, error) && (!scene || count_cells(plan, options, error)) &&
          add_outputs(plan, options, error);
 }
@@ -117,6 +111,7 @@ bool plan_make(Plan *plan, const Options *options, const Scene *scene, Error *er
 void plan_clear(Plan *plan) {
   arena_clear(&plan->arena);
   g_clear_pointer(&plan->axes, g_array_unref);
+  g_clear_pointer(&plan->spans, g_array_unref);
   g_clear_pointer(&plan->outputs, g_array_unref);
 }
 
@@ -133,6 +128,12 @@ Value plan_values(const Plan *plan, long cell, Arena *arena) {
       value_put(arena, &table, axis->names.items[n].string, axis->steps.items[plan_step(plan, i, cell)].items[n]);
   }
   return table;
+}
+
+const Output *plan_find_output(const Plan *plan, const char *name) {
+  for (guint i = 0; i < plan->outputs->len; i++)
+    if (g_str_equal(plan_output(plan, i)->name, name)) return plan_output(plan, i);
+  return NULL;
 }
 
 const Output *plan_shown_output(const Plan *plan) {

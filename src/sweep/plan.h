@@ -6,8 +6,10 @@
 
 // Most axes set one name. A CSV's rows and random draws set several at once.
 typedef struct Axis {
-  Value names;  // a list of strings
-  Value steps;  // a list of lists, each with a value for every name; nil leaves that name alone
+  Value names;       // a list of strings
+  Value steps;       // a list of lists, each with a value for every name; nil leaves that name alone
+  bool is_declared;  // by a parameter, not by an option
+  bool is_span;      // its steps only mark the ends of what --random may draw
   bool logarithmic;
 } Axis;
 
@@ -22,6 +24,8 @@ typedef struct Plan {
   Arena arena;
   GArray *axes;     // of Axis; the last varies fastest
   GArray *outputs;  // of Output
+  GArray *spans;    // of Axis: what --random draws from for the last axis; else empty
+  Value batches;    // how many draws there were at first, and after each --extend
   long cells;
   int digits;  // of a cell's number
 } Plan;
@@ -41,13 +45,21 @@ static inline const Output *plan_output(const Plan *plan, guint index) {
 long plan_step(const Plan *plan, guint axis, long cell);
 // A table of every axis's names and their values in this cell.
 Value plan_values(const Plan *plan, long cell, Arena *arena);
+// A fresh Latin hypercube would not hold the draws of a smaller one. So this takes over an earlier plan's, if they
+// came from the same spans and seed, and adds to them.
+void plan_adopt_draws(Plan *plan, const Plan *earlier, long seed, const Scene *scene);
+// NULL if it has none of this name.
+const Output *plan_find_output(const Plan *plan, const char *name);
 // The first output that a screen can show, or NULL.
 const Output *plan_shown_output(const Plan *plan);
 
 // The parts of plan_make that have files of their own.
 bool axis_from_vary(Axis *axis, const char *spec, const Scene *scene, Arena *arena, Error *error);
 bool axis_from_rows(Axis *axis, const char *path, const Scene *scene, Arena *arena, Error *error);
-Axis axis_from_random(const GArray *spans, long count, long seed, const Scene *scene, Arena *arena);
+Axis axis_from_random(const GArray *spans, const Value *batches, long seed, const Scene *scene, Arena *arena);
+// Whether the name is "time" or "seed", and means the option of that name, not a parameter.
+bool axis_is_option(const Scene *scene, const char *name);
+bool axis_check_option(const char *name, const Value *value, Error *error);
 // The field that a name means, or NULL for a parameter, a component or a uniform.
 const Field *axis_field(const Scene *scene, const char *name);
 bool axis_takes_text(const Scene *scene, const char *name);

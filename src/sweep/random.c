@@ -9,14 +9,36 @@ typedef struct Dice {
 
 static double throw(Dice * dice) { return hash_fraction(hash_word(dice->key, dice->throws++)); }
 
-// `count` shares from 0 to 1, one in each stratum, shuffled.
-static double *stratified(Dice *dice, long count) {
-  double *shares = g_new0(double, count);
+static long batch_end(const Value *batches, size_t index) { return (long)batches->items[index].number; }
+
+// Puts the shares from `from` on, shuffled, in strata that the earlier ones leave empty.
+static void fill_gaps(Dice *dice, double *shares, long from, long count) {
+  g_autofree bool *taken = g_new0(bool, count);
+  g_autofree long *empty = g_new0(long, count);
+  long gaps = 0;
+  for (long i = 0; i < from; i++) taken[MIN((long)(shares[i] * (double)count), count - 1)] = true;
+  for (long i = 0; i < count; i++)
+    if (!taken[i]) empty[gaps++] = i;
+  for (long i = from; i < count; i++) {
+    long chosen = (long)(throw(dice) * (double)gaps);
+    shares[i] = ((double)empty[chosen] + throw(dice)) / (double)count;
+    empty[chosen] = empty[--gaps];
+  }
+}
+
+// Shares from 0 to 1. The first batch has one in each stratum, shuffled; later batches throw dice of their own, so
+// that they change no earlier share.
+static double *stratified(Dice *dice, const Value *batches) {
+  double *shares = g_new0(double, batch_end(batches, batches->count - 1));
+  long count = batch_end(batches, 0);
   for (long i = 0; i < count; i++) {
     long other = (long)(throw(dice) * (double)(i + 1));
     shares[i] = shares[other];
     shares[other] = ((double)i + throw(dice)) / (double)count;
   }
+  Dice later = {.key = hash_word(~dice->key, dice->throws)};
+  for (size_t i = 1; i < batches->count; i++)
+    fill_gaps(&later, shares, batch_end(batches, i - 1), batch_end(batches, i));
   return shares;
 }
 
@@ -45,23 +67,24 @@ static void draw_component(const Axis *span, size_t component, const double *sha
         span->logarithmic ? low * pow(high / low, shares[i]) : lerp(low, high, shares[i]);
 }
 
-static void draw_axis(const Axis *span, const Scene *scene, Dice *dice, Axis *draws, size_t column, Arena *arena) {
+static void draw_axis(const Axis *span, const Scene *scene, Dice *dice, const Value *batches, Axis *draws,
+                      size_t column, Arena *arena) {
   const char *name = span->names.items[0].string;
   const Param *param = param_find(scene, name, NULL);
   const Field *field = axis_field(scene, name);
   long count = (long)draws->steps.count;
-  bool listed = field && (field->type == &field_pixels || field == &settings_type.fields[SETTINGS_SAMPLES]);
+  bool listed = !span->is_span ||
+                (field && (field->type == &field_pixels || field == &settings_type.fields[SETTINGS_SAMPLES]));
+  bool is_whole = field ? field->type == &field_integer : g_str_equal(name, "seed");
   size_t components = listed ? 0 : span_components(span, param);
   g_autofree double *drawn = g_new0(double, 4 * count);
-  g_autofree double *picks = stratified(dice, count);
+  g_autofree double *picks = stratified(dice, batches);
   for (size_t c = 0; c < components; c++) {
-    g_autofree double *shares = stratified(dice, count);
+    g_autofree double *shares = stratified(dice, batches);
     draw_component(span, c, shares, count, drawn);
   }
   for (long i = 0; i < count; i++) {
-    double number = param                                    ? param_snap(param, drawn[4 * i])
-                    : field && field->type == &field_integer ? round(drawn[4 * i])
-                                                             : drawn[4 * i];
+    double number = param ? param_snap(param, drawn[4 * i]) : is_whole ? round(drawn[4 * i]) : drawn[4 * i];
     draws->steps.items[i].items[column] =
         components > 1 ? value_numbers(arena, drawn + 4 * i, components)
         : components   ? value_number(number)
@@ -69,16 +92,63 @@ static void draw_axis(const Axis *span, const Scene *scene, Dice *dice, Axis *dr
   }
 }
 
-Axis axis_from_random(const GArray *spans, long count, long seed, const Scene *scene, Arena *arena) {
+Axis axis_from_random(const GArray *spans, const Value *batches, long seed, const Scene *scene, Arena *arena) {
   Axis draws = {value_list(), value_list()};
-  for (long i = 0; i < count; i++)
+  for (long i = 0; i < batch_end(batches, batches->count - 1); i++)
     value_push(
         arena, &draws.steps,
         (Value){.kind = VALUE_LIST, .count = spans->len, .items = arena_alloc(arena, spans->len * sizeof(Value))});
   for (guint i = 0; i < spans->len; i++) {
     const Axis *span = &g_array_index(spans, Axis, i);
     value_push(arena, &draws.names, span->names.items[0]);
-    draw_axis(span, scene, &(Dice){hash_word(hash_word(0, (uint64_t)seed), i)}, &draws, i, arena);
+    draw_axis(span, scene, &(Dice){hash_word(hash_word(0, (uint64_t)seed), i)}, batches, &draws, i, arena);
   }
   return draws;
+}
+
+static bool has_even_ratio(const Axis *axis) {
+  const Value *steps = axis->steps.items;
+  bool even = axis->steps.count > 2;
+  for (size_t i = 0; even && i < axis->steps.count; i++) {
+    even = steps[i].items->kind == VALUE_NUMBER && steps[i].items->number > 0;
+    if (even && i >= 2)
+      even =
+          fabs(steps[i].items->number * steps[i - 2].items->number / pow(steps[i - 1].items->number, 2) - 1) < 1e-9;
+  }
+  return even;
+}
+
+// moonlit 0.1.0 drew from between listed values too, and by their ratio where a parameter's had an even one.
+static void make_lists_spans(GArray *spans) {
+  for (Axis *span = (Axis *)spans->data; span < (Axis *)spans->data + spans->len; span++) {
+    if (span->is_declared) span->logarithmic = has_even_ratio(span);
+    span->is_span = true;
+  }
+}
+
+static bool begins_with(const Axis *draws, const Axis *earlier) {
+  Value first = draws->steps;
+  first.count = earlier->steps.count;
+  return value_equal(&draws->names, &earlier->names) && value_equal(&first, &earlier->steps);
+}
+
+void plan_adopt_draws(Plan *plan, const Plan *earlier, long seed, const Scene *scene) {
+  if (!plan->spans->len) return;
+  Axis *own = &g_array_index(plan->axes, Axis, plan->axes->len - 1);
+  const Axis *theirs = plan_axis(earlier, earlier->axes->len - 1);
+  if (theirs->steps.count > own->steps.count) return;
+  Value batches = value_list();
+  for (size_t i = 0; i < earlier->batches.count && batch_end(&earlier->batches, i) < (long)theirs->steps.count; i++)
+    value_push(&plan->arena, &batches, value_number(earlier->batches.items[i].number));
+  value_push(&plan->arena, &batches, value_number((double)theirs->steps.count));
+  if (own->steps.count > theirs->steps.count)
+    value_push(&plan->arena, &batches, value_number((double)own->steps.count));
+  for (int as_first_release = 0; as_first_release < 2; as_first_release++) {
+    if (as_first_release) make_lists_spans(plan->spans);
+    Axis draws = axis_from_random(plan->spans, &batches, seed, scene, &plan->arena);
+    if (!begins_with(&draws, theirs)) continue;
+    *own = draws;
+    plan->batches = batches;
+    return;
+  }
 }

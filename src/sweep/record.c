@@ -1,60 +1,70 @@
-// What a cell's record says of its scene: all that is needed to use its data.
+// A cell's record, .cells/NNNN.json, and whether the files that it lists are whole.
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/json5.h"
+#include "base/limits.h"
+#include "image/codec.h"
 #include "sweep/sweep.h"
 
-static Value matrix_rows(const Affine *m, Arena *arena) {
-  Value rows = value_list();
-  for (int i = 0; i < 3; i++)
-    value_push(
-        arena, &rows,
-        value_numbers(arena, (double[]){m->axis[0].at[i], m->axis[1].at[i], m->axis[2].at[i], m->origin.at[i]}, 4));
-  value_push(arena, &rows, value_numbers(arena, (double[]){0, 0, 0, 1}, 4));
-  return rows;
+Document *sweep_read_record(const Sweep *sweep, const Plan *plan, long cell) {
+  g_autofree char *name = plan_record_name(plan, cell);
+  g_autofree char *path = sweep_path(sweep, name);
+  Error unreadable;  // as after a power cut; the cell is then rendered again
+  g_autoptr(Document) record = file_exists(path) ? json5_read_file(path, LIMIT_ASSET_BYTES, &unreadable) : NULL;
+  return record && record->root.kind == VALUE_TABLE ? g_steal_pointer(&record) : NULL;
 }
 
-static Value describe_camera(const Scene *scene, Arena *arena) {
-  Viewpoint view = camera_viewpoint(scene->camera, scene->settings->size);
-  Affine from_world = affine_inverse(&view.frame);
-  Value camera = thing_to_table(&scene->camera->node.thing, arena), intrinsics = value_table();
-  double focal = view.height / (2 * view.half_height);
-  value_put(arena, &intrinsics, "fx", value_number(focal));
-  value_put(arena, &intrinsics, "fy", value_number(focal));
-  value_put(arena, &intrinsics, "cx", value_number(view.width / 2.0));
-  value_put(arena, &intrinsics, "cy", value_number(view.height / 2.0));
-  value_put(arena, &camera, "projection", value_string(view.orthographic ? "orthographic" : "perspective"));
-  value_put(arena, &camera, "width", value_number(view.width));
-  value_put(arena, &camera, "height", value_number(view.height));
-  value_put(arena, &camera, "intrinsics", intrinsics);
-  value_put(arena, &camera, "camera_to_world", matrix_rows(&view.frame, arena));
-  value_put(arena, &camera, "world_to_camera", matrix_rows(&from_world, arena));
-  return camera;
+bool record_is_first_release(const Value *record) {
+  return value_get(record, "inputs") && !value_get(record, "written");
 }
 
-static Value describe_light(const PlacedLight *placed, Arena *arena) {
-  static const char *const local[] = {"parent", "visible", "position", "direction", "to_light", NULL};
-  const Light *light = placed->light;
-  Value fields = thing_to_table(&light->node.thing, arena), described = value_table();
-  value_put(arena, &described, "kind", value_string(light->node.thing.type->name));
-  if (!light_is_distant(light)) value_put(arena, &described, "position", value_vec3(arena, placed->position));
-  if (light_kind(light) != LIGHT_POINT)
-    value_put(arena, &described, "direction", value_vec3(arena, placed->direction));
-  value_put(arena, &described, "strength", value_vec3(arena, placed->strength));
-  for (size_t i = 0; i < fields.count; i++)
-    if (!g_strv_contains(local, fields.items[i].key)) value_push(arena, &described, fields.items[i]);
-  return described;
+// Without the cell's number, which --extend changes.
+static const char *key_of(const char *name) {
+  return strchr(name, '/') ? "preview" : name + strspn(name, "0123456789");
 }
 
-void sweep_describe_scene(const Scene *scene, Arena *arena, Value *record) {
-  g_auto(Layout) layout = {0};
-  layout_fill(&layout, scene);
-  Value lights = value_list(), described = value_table();
-  for (guint i = 0; i < layout.lights->len; i++)
-    value_push(arena, &lights, describe_light(layout_light(&layout, i), arena));
-  value_put(arena, &described, "time", value_number(scene->time));
-  value_put(arena, &described, "camera", describe_camera(scene, arena));
-  value_put(arena, &described, "lights", lights);
-  value_put(arena, &described, "environment",
-            scene->environment->exists ? thing_to_table(&scene->environment->thing, arena) : value_nil());
-  value_put(arena, &described, "settings", thing_to_table(&scene->settings->thing, arena));
-  // Copied, since ml.measure may yet change what these strings belong to.
-  for (size_t i = 0; i < described.count; i++) value_push(arena, record, value_copy(arena, &described.items[i]));
+// "SIZE:CHECKSUM", or NULL if it cannot be read.
+static char *seal_of(const char *path) {
+  g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+  if (!file) return NULL;
+  size_t size = g_mapped_file_get_length(file);
+  return g_strdup_printf("%zu:%016" G_GINT64_MODIFIER "x", size,
+                         hash_bytes(0, g_mapped_file_get_contents(file), size));
+}
+
+bool record_note_file(const Sweep *sweep, const char *name, Arena *arena, Value *written, Error *error) {
+  g_autofree char *path = sweep_path(sweep, name);
+  g_autofree char *seal = seal_of(path);
+  if (seal) value_put(arena, written, arena_string(arena, key_of(name)), value_string(arena_string(arena, seal)));
+  return seal || fail(error, "cannot read '%s' back", path);
+}
+
+static bool changed_after(const struct stat *file, const char *other_path) {
+  struct stat other;
+  return stat(other_path, &other) != 0 || file->st_mtim.tv_sec > other.st_mtim.tv_sec ||
+         (file->st_mtim.tv_sec == other.st_mtim.tv_sec && file->st_mtim.tv_nsec > other.st_mtim.tv_nsec);
+}
+
+// Reading a whole data set on every resume would be slow, so a file that is older than its record need only have
+// its size.
+bool record_has_file(const Sweep *sweep, const Value *record, long cell, const char *name) {
+  g_autofree char *path = sweep_path(sweep, name);
+  if (record_is_first_release(record)) {
+    Error damaged;
+    g_autoptr(Image) image = file_exists(path) ? image_load(path, &damaged) : NULL;
+    return image != NULL;
+  }
+  const Value *seal = value_get(value_get(record, "written"), key_of(name));
+  struct stat status;
+  if (!seal || seal->kind != VALUE_STRING || stat(path, &status) != 0 ||
+      status.st_size != g_ascii_strtoll(seal->string, NULL, 10))
+    return false;
+  g_autofree char *record_name = plan_record_name(&sweep->plan, cell);
+  g_autofree char *record_path = sweep_path(sweep, record_name);
+  if (!changed_after(&status, record_path)) return true;
+  g_autofree char *present = seal_of(path);
+  return g_strcmp0(present, seal->string) == 0;
 }

@@ -4,6 +4,7 @@
 #include "base/csv.h"
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/value_text.h"
 #include "sweep/plan.h"
 
@@ -23,6 +24,7 @@ static const char *resolve_header(const Scene *scene, const char *header, Arena 
   for (guint i = 0; i < scene->params->len; i++) g_ptr_array_add(names, ((Param *)scene->params->pdata[i])->name);
   for (guint i = 0; i < things->len; i++) g_ptr_array_add(names, (char *)thing_name(things->pdata[i]));
   g_ptr_array_add(names, "time");
+  g_ptr_array_add(names, "seed");
   for (guint i = 0; i < names->len; i++) {
     g_autofree char *name = respell(header, names->pdata[i]);
     Error other;
@@ -32,52 +34,138 @@ static const char *resolve_header(const Scene *scene, const char *header, Arena 
 }
 
 typedef struct Column {
-  const char *header;
+  const char *header, *name;
   bool takes_text, takes_pair;  // so that its commas are no decimal marks
 } Column;
 
-static bool read_cell(const Csv *csv, const Column *column, const Value *row, Arena *arena, Value *value,
+typedef struct Table {
+  const char *path;
+  Csv csv;
+  bool is_manifest;  // of an earlier sweep, perhaps filtered
+  GArray *columns;   // of Column: those that set something
+} Table;
+
+static bool names_saved_view(const char *header) {
+  static const char *const formats[] = {".png", ".jpg", ".jpeg", ".exr", ".hdr", ".npy", NULL};
+  g_autofree char *view = path_stem(header);
+  return choice_index(view_names, view) >= 0 && choice_index(formats, path_extension(header)) >= 0;
+}
+
+static bool looks_like_manifest(const Value *header) {
+  bool has_index = false, has_error = false, has_view = false;
+  for (const Value *name = header->items; name < header->items + header->count; name++) {
+    has_index |= g_str_equal(name->string, "index");
+    has_error |= g_str_equal(name->string, "error");
+    has_view |= names_saved_view(name->string);
+  }
+  return has_view || (has_index && has_error);
+}
+
+// Row numbers as pandas and R save them, and what a sweep adds to its axes in manifest.csv.
+static bool sets_nothing(const Table *table, const char *header, const Scene *scene) {
+  if (!header[0] || g_str_has_prefix(header, "Unnamed: ")) return true;
+  if (g_str_equal(header, "index")) return table->is_manifest || !param_find(scene, header, NULL);
+  return table->is_manifest &&
+         (g_str_equal(header, "error") || g_str_has_prefix(header, "measure.") || names_saved_view(header));
+}
+
+static bool find_columns(Table *table, const Scene *scene, Arena *arena, Error *error) {
+  const Value *headers = &table->csv.header;
+  for (const Value *header = headers->items; header < headers->items + headers->count; header++) {
+    const char *text = header->string;
+    if (sets_nothing(table, text, scene)) continue;
+    if (table->is_manifest && g_str_has_prefix(text, "axis.") && param_find(scene, text + strlen("axis."), NULL))
+      text += strlen("axis.");
+    const char *name = resolve_header(scene, text, arena, error);
+    if (!name && !table->is_manifest) return false;
+    if (!name) {
+      fprintf(stderr, "%s:%d: the scene has no '%s', so that column is taken for a measure and left out\n",
+              table->path, headers->line, text);
+      continue;
+    }
+    const Field *field = axis_field(scene, name);
+    Column column = {.header = header->string,
+                     .name = name,
+                     .takes_text = axis_takes_text(scene, name),
+                     .takes_pair = field && field->type->components == 2};
+    g_array_append_val(table->columns, column);
+  }
+  return table->columns->len || fail(error, "no column names anything of the scene");
+}
+
+static bool read_cell(const Table *table, const Column *column, const Value *row, Arena *arena, Value *value,
                       Error *error) {
   const Value *cell = value_get(row, column->header);
   *value = cell ? *cell : value_nil();
+  // A manifest guards what a spreadsheet would run with an apostrophe.
+  if (cell && table->is_manifest && cell->string[0] == '\'' && cell->string[1] && strchr("=+-@", cell->string[1]))
+    *value = value_string(cell->string + 1);
   if (!cell || column->takes_text) return true;
-  if ((!column->takes_pair || csv->shows_decimal_commas) && !csv_convert(csv, value, error)) return false;
+  bool commas_are_decimal = !column->takes_pair || (table->csv.shows_decimal_commas && !table->is_manifest);
+  if (commas_are_decimal && !csv_convert(&table->csv, value, error)) return false;
   if (value->kind == VALUE_STRING) *value = value_from_option(arena, value->string);
   return true;
 }
 
-static bool read_axis(Axis *axis, const Csv *csv, const Scene *scene, Arena *arena, Error *error) {
-  g_autofree Column *columns = g_new0(Column, csv->header.count);
-  *axis = (Axis){value_list(), value_list()};
-  for (const Value *header = csv->header.items; header < csv->header.items + csv->header.count; header++) {
-    const char *name = header->count ? resolve_header(scene, header->string, arena, error) : "";
-    error->line = csv->header.line;
-    if (!name) return false;
-    if (!name[0]) continue;
-    const Field *field = axis_field(scene, name);
-    columns[axis->names.count] =
-        (Column){header->string, axis_takes_text(scene, name), field && field->type->components == 2};
-    value_push(arena, &axis->names, value_string(name));
+// The column of the vector that this one is a component of, or -1.
+static int column_of_whole(const Table *table, const char *name, int *component) {
+  const char *dot = strrchr(name, '.');
+  *component = !dot ? -1 : g_str_equal(dot, ".w") ? 3 : component_named(NULL, dot + 1);
+  for (guint i = 0; *component >= 0 && i < table->columns->len; i++) {
+    const char *whole = g_array_index(table->columns, Column, i).name;
+    if (strlen(whole) == (size_t)(dot - name) && g_str_has_prefix(name, whole)) return (int)i;
   }
+  return -1;
+}
+
+// A manifest gives a vector both whole and by its components. Whoever edits one of the two must not lose the edit.
+static bool drop_repeated_components(const Table *table, Axis *axis, Error *error) {
+  for (size_t column = axis->names.count; table->is_manifest && column-- > 0;) {
+    int component = 0, whole = column_of_whole(table, axis->names.items[column].string, &component);
+    bool repeats = whole >= 0 && (size_t)whole < column;
+    for (const Value *step = axis->steps.items; repeats && step < axis->steps.items + axis->steps.count; step++) {
+      const Value *vector = &step->items[whole], *part = &step->items[column];
+      if (part->kind == VALUE_NIL) continue;
+      repeats = vector->kind == VALUE_LIST && (size_t)component < vector->count && part->kind == VALUE_NUMBER;
+      if (!repeats || fabs(vector->items[component].number - part->number) <= 1e-9 * fabs(part->number)) continue;
+      fail(error, "%s disagrees with %s; delete one of the two columns", axis->names.items[column].string,
+           axis->names.items[whole].string);
+      return error_at(error, table->path, step->line);
+    }
+    for (size_t i = 0; repeats && i <= axis->steps.count; i++) {
+      Value *list = i < axis->steps.count ? &axis->steps.items[i] : &axis->names;
+      memmove(&list->items[column], &list->items[column + 1], (--list->count - column) * sizeof(Value));
+    }
+  }
+  return true;
+}
+
+static bool read_axis(Axis *axis, Table *table, const Scene *scene, Arena *arena, Error *error) {
+  const Csv *csv = &table->csv;
+  table->is_manifest = looks_like_manifest(&csv->header);
+  if (!find_columns(table, scene, arena, error)) return error_at(error, table->path, csv->header.line);
+  const Column *columns = (const Column *)table->columns->data;
+  *axis = (Axis){.names = value_list(), .steps = value_list()};
+  for (guint i = 0; i < table->columns->len; i++) value_push(arena, &axis->names, value_string(columns[i].name));
   for (const Value *row = csv->rows.items; row < csv->rows.items + csv->rows.count; row++) {
     Value step = {.kind = VALUE_LIST,
+                  .line = row->line,
                   .count = axis->names.count,
                   .items = arena_alloc(arena, axis->names.count * sizeof(Value))};
-    for (size_t i = 0; i < step.count; i++) {
-      if (read_cell(csv, &columns[i], row, arena, &step.items[i], error)) continue;
-      error->line = row->line;
-      return false;
-    }
-    step.line = row->line;
+    for (size_t i = 0; i < step.count; i++)
+      if (!read_cell(table, &columns[i], row, arena, &step.items[i], error))
+        return error_at(error, table->path, row->line);
     value_push(arena, &axis->steps, step);
   }
-  return axis->steps.count || fail(error, "there are no rows under the header");
+  return axis->steps.count ? drop_repeated_components(table, axis, error)
+                           : fail(error, "there are no rows under the header");
 }
 
 bool axis_from_rows(Axis *axis, const char *path, const Scene *scene, Arena *arena, Error *error) {
   g_autoptr(GString) text = file_read_text(path, LIMIT_TEXT_BYTES, error);
-  Csv csv;
+  g_autoptr(GArray) columns = g_array_new(false, false, sizeof(Column));
+  Table table = {.path = path, .columns = columns};
   if (!text) return false;
-  return (csv_parse(text->str, arena, &csv, error) && read_axis(axis, &csv, scene, arena, error)) ||
+  return (csv_parse(text->str, arena, &table.csv, error) && read_axis(axis, &table, scene, arena, error)) ||
          error_at(error, path, error->line);
 }

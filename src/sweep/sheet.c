@@ -51,7 +51,11 @@ static long cell_at(const Plan *plan, Arrangement a, int place) {
 
 static void append_short(GString *out, const Value *value) {
   if (value->kind == VALUE_NUMBER)
-    g_string_append_printf(out, fabs(value->number) >= 1e4 ? "%.7g" : "%.4g", value->number);
+    g_string_append_printf(out,
+                           value->number == floor(value->number) ? "%.15g"
+                           : fabs(value->number) >= 1e4          ? "%.7g"
+                                                                 : "%.4g",
+                           value->number);
   for (size_t i = 0; value->kind == VALUE_LIST && i < value->count; i++)
     append_short(g_string_append(out, i ? ", " : ""), &value->items[i]);
   if (value->kind == VALUE_NIL) g_string_append(out, "default");
@@ -115,22 +119,21 @@ bool sweep_sheet_place(const Sweep *sweep, long cell, const Image *display, Erro
   int place = GPOINTER_TO_INT(g_hash_table_lookup(sweep->sheet_places, GSIZE_TO_POINTER(cell + 1))) - 1;
   if (place < 0) return true;
   sweep->placed[place] = true;
-  return sheet_place(&sweep->sheet, place, display, error);
+  if (display) return sheet_place(&sweep->sheet, place, display, error);
+  g_autofree char *name = plan_shown_name(&sweep->plan, cell);
+  g_autofree char *path = sweep_path(sweep, name);
+  g_autoptr(Image) stored = image_load(path, error);
+  g_autoptr(Image) codes = stored ? image_to_codes(stored, error) : NULL;
+  return codes ? sheet_place(&sweep->sheet, place, codes, error)
+               : error_append(error, "; delete it to have that cell rendered again");
 }
 
-// Cells of an earlier run or of a shard come from the disk.
 bool sweep_sheet_finish(const Sweep *sweep, Error *error) {
   Arrangement a = arrange(&sweep->plan);
   for (int place = 0; place < a.count; place++) {
     long cell = cell_at(&sweep->plan, a, place);
-    if (!sweep->placed[place] && !sweep->done[cell]) sheet_mark_missing(&sweep->sheet, place, "failed");
-    if (!sweep->done[cell]) continue;
-    g_autofree char *name = sweep_shown_name(sweep, cell);
-    g_autofree char *path = sweep_path(sweep, name);
-    g_autoptr(Image) stored = image_load(path, error);
-    g_autoptr(Image) codes = stored ? image_to_codes(stored, error) : NULL;
-    if (!codes) return error_append(error, "; delete it to have that cell rendered again");
-    if (!sheet_place(&sweep->sheet, place, codes, error)) return false;
+    if (sweep->done[cell] && !sweep_sheet_place(sweep, cell, NULL, error)) return false;
+    if (!sweep->placed[place]) sheet_mark_missing(&sweep->sheet, place, "failed");
   }
   g_autofree char *path = sweep_path(sweep, "sheet.png");
   return image_save(sweep->sheet.image, path, error);

@@ -7,47 +7,108 @@
 
 #define SWEEP_FORMAT 1
 #define SWEEP_STATE_FOLDER ".cells"
+#define SWEEP_IDENTITY_FILE SWEEP_STATE_FOLDER "/sweep.json"
+#define SWEEP_NERF_FILE "transforms.json"
 
 typedef struct Sweep {
   const Options *options;
+  Options *cell_options;  // the session's: a copy, with the seed of the cell in hand
   Session *session;
   Plan plan;
   char *folder;
   int picture_size[2];
+  bool exports_nerf;    // by --export, now or in an earlier run
   int lock;             // a descriptor, held while this process writes to the folder; or -1
-  GHashTable *digests;  // from a file's name in the records to its SHA-256, or to "" if it is missing
-  GHashTable *stamps;   // from the same names to the stamp that the file had then
-  bool *done;           // for each cell
+  GHashTable *digests;  // from an input's name in the records to its SHA-256, or to "" if it is missing
+  GHashTable *stamps;   // from the same names to the stamp that the input had then
+  bool *done;           // for each cell: an earlier run left it whole
+  long rendered, kept, failed;
 
   Sheet sheet;
   GHashTable *sheet_places;  // from a cell's index to its place on the sheet, both plus one
   bool *placed;              // for each place
 } Sweep;
 
-// The folder. Callers free paths.
-char *sweep_cell_name(const Sweep *sweep, long cell, const char *suffix);
+static inline bool sweep_owns_cell(const Sweep *sweep, long cell) {
+  return !sweep->options->shards || cell % sweep->options->shards == sweep->options->shard - 1;
+}
+
+// names.c. Names are within the folder, and callers free them.
 char *sweep_path(const Sweep *sweep, const char *name);
-char *sweep_record_path(const Sweep *sweep, long cell);
-// Within the folder: the picture that the sheet and the page show.
-char *sweep_shown_name(const Sweep *sweep, long cell);
-// Takes the folder for this sweep and finds its finished cells, or refuses a folder that holds another.
-bool sweep_claim(Sweep *sweep, Error *error);
-// NULL if the cell has none.
-Document *sweep_read_record(const Sweep *sweep, long cell);
-// What makes this sweep itself: its scene, axes, outputs and options.
+char *plan_cell_name(const Plan *plan, long cell, const char *suffix);
+char *plan_record_name(const Plan *plan, long cell);
+// For the sheet and the page, where no saved view can be shown.
+char *plan_preview_name(const Plan *plan, long cell);
+// The picture that the sheet and the page show.
+char *plan_shown_name(const Plan *plan, long cell);
+// The cell's saved views, in order, and then its preview if it needs one.
+GStrv plan_picture_names(const Plan *plan, long cell);
+// Whether a cell of this plan, or the gathering of them, writes a file of this name at the folder's top.
+bool plan_writes_name(const Plan *plan, bool exports_nerf, const char *name);
+
+// identity.c: what makes a sweep itself, which is its scene, axes, outputs and options.
 Value sweep_identity(const Sweep *sweep, Arena *arena);
+// The sweep that a folder holds.
+typedef struct Earlier {
+  Document *identity;  // NULL if it holds none
+  Plan plan;           // borrows from the identity
+  bool exports_nerf;
+} Earlier;
+bool earlier_read(const Sweep *sweep, Earlier *earlier, Error *error);
+void earlier_clear(Earlier *earlier);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Earlier, earlier_clear)
+// Both fail with the difference. The second passes over axes and outputs, and options that have become axes.
+bool earlier_is_same(const Sweep *sweep, const Earlier *earlier, Error *error);
+bool earlier_has_same_options(const Sweep *sweep, const Earlier *earlier, Error *error);
 
-// The files that cells read.
+// folder.c. Takes the folder for this sweep and finds its finished cells, or refuses a folder that holds another.
+bool sweep_claim(Sweep *sweep, Error *error);
+// Fails if the folder is no longer the one that was claimed.
+bool sweep_check_in_place(const Sweep *sweep, Error *error);
+
+// extend.c. For each earlier cell, its index in this sweep; the caller frees it. NULL if a cell or view would be
+// lost.
+long *sweep_match_cells(const Sweep *sweep, const Earlier *earlier, Error *error);
+// renumber.c. Moves the cells' files to their new names, and replaces the identity, all or nothing.
+bool sweep_renumber(const Sweep *sweep, const Plan *earlier, const long *places, const char *identity,
+                    Error *error);
+// Undoes or completes a renumbering that was cut short.
+bool sweep_recover(const Sweep *sweep, Error *error);
+
+// record.c. NULL if the cell has none.
+Document *sweep_read_record(const Sweep *sweep, const Plan *plan, long cell);
+// Whether moonlit 0.1.0 wrote it: it then lacks the parameters, the labels and the files' checksums.
+bool record_is_first_release(const Value *record);
+// The size and checksum of a file of the cell, for the record's "written", under the name without its number.
+bool record_note_file(const Sweep *sweep, const char *name, Arena *arena, Value *written, Error *error);
+// Whether the file is still as the record says that it was written.
+bool record_has_file(const Sweep *sweep, const Value *record, long cell, const char *name);
+
+// cell.c. Renders and writes those of this run's cells that are not done.
+bool sweep_render_cells(Sweep *sweep, Error *error);
+
+// inputs.c: the files that cells read.
 bool sweep_list_inputs(Sweep *sweep, const Sources *sources, Arena *arena, Value *inputs, Error *error);
-// The name of the first that is no longer as listed, or NULL.
-const char *sweep_changed_input(Sweep *sweep, const Value *inputs);
+// The name of the first that is no longer as the record lists it, or NULL.
+const char *sweep_changed_input(Sweep *sweep, const Value *record);
 
-// What a cell's record says of its scene.
+// describe.c and labels.c add what a record says of its scene. `ids` is its id view.
 void sweep_describe_scene(const Scene *scene, Arena *arena, Value *record);
-bool sweep_write_manifests(const Sweep *sweep, Error *error);
+Value sweep_describe_params(const Scene *scene, Arena *arena);
+void sweep_label_objects(const Scene *scene, const Image *ids, Arena *arena, Value *record);
+
+// The gathering. manifest.c has the cell as manifest.json lists it, which the others are made from.
+Value sweep_manifest_cell(const Sweep *sweep, long index, Arena *arena);
+bool sweep_write_json(const Sweep *sweep, Error *error);
+bool sweep_write_csv(const Sweep *sweep, Error *error);
 bool sweep_write_page(const Sweep *sweep, Error *error);
+bool sweep_check_nerf(const Sweep *sweep, Error *error);
+bool sweep_write_nerf(const Sweep *sweep, Error *error);
+// Says so on stderr, and why that may be, if all cells have the same pictures.
+void sweep_mention_sameness(const Sweep *sweep);
 
 bool sweep_sheet_begin(Sweep *sweep, Error *error);
-// Does nothing for a cell that the sheet leaves out. Safe on the writer's threads.
+// Does nothing for a cell that the sheet leaves out. Safe on the writer's threads. Without `display`, the cell's
+// picture is read from the disk.
 bool sweep_sheet_place(const Sweep *sweep, long cell, const Image *display, Error *error);
 bool sweep_sheet_finish(const Sweep *sweep, Error *error);

@@ -4,16 +4,16 @@
 #include "base/series.h"
 #include "base/value_text.h"
 #include "image/color.h"
+#include "session/named.h"
 #include "sweep/plan.h"
 
+bool axis_is_option(const Scene *scene, const char *name) {
+  return (g_str_equal(name, "time") || g_str_equal(name, "seed")) && !param_find(scene, name, NULL);
+}
+
 const Field *axis_field(const Scene *scene, const char *name) {
-  g_autoptr(GPtrArray) things = scene_things(scene);
-  for (guint i = 0; i < things->len; i++) {
-    const char *detail = NULL;
-    const Field *field = pin_field(name, things->pdata[i], &detail);
-    if (field) return detail[0] ? NULL : field;
-  }
-  return NULL;
+  Named named = named_in(scene, name);
+  return named.field && !named.detail[0] ? named.field : NULL;
 }
 
 bool axis_takes_text(const Scene *scene, const char *name) {
@@ -23,12 +23,23 @@ bool axis_takes_text(const Scene *scene, const char *name) {
 }
 
 bool axis_check_name(const Scene *scene, const char *name, Error *error) {
-  return g_str_equal(name, "time") || pins_check_name(scene, name, error);
+  return axis_is_option(scene, name) || pins_check_name(scene, name, error);
+}
+
+bool axis_check_option(const char *name, const Value *value, Error *error) {
+  bool is_seed = g_str_equal(name, "seed"),
+       is_number = value->kind == VALUE_NUMBER && fabs(value->number) <= FIELD_HUGE;
+  if (is_number && (is_seed ? value->number == floor(value->number) : value->number >= 0)) return true;
+  return fail_expected(error, name, is_seed ? "a whole number" : "a number of seconds from 0", value);
 }
 
 bool axis_check_values(const Axis *axis, const Scene *scene, Error *error) {
-  const Param *param = param_find(scene, axis->names.items[0].string, NULL);
-  const Field *field = axis_field(scene, axis->names.items[0].string);
+  const char *name = axis->names.items[0].string;
+  for (size_t i = 0; axis_is_option(scene, name) && g_str_equal(name, "seed") && i < axis->steps.count; i++)
+    if (!axis_check_option(name, &axis->steps.items[i].items[0], error))
+      return error_append(error, "; seed=1:100:100 gives a hundred of them");
+  const Param *param = param_find(scene, name, NULL);
+  const Field *field = axis_field(scene, name);
   if (!param && (!field || field->type->holds != HOLDS_BYTES)) return true;
   for (size_t i = axis->steps.count; i-- > 0;) {
     g_auto(Arena) arena = {0};
@@ -62,6 +73,7 @@ static bool add_range(Axis *axis, char *const *parts, Arena *arena, Error *error
          ends[4] = {to.kind == VALUE_NUMBER ? to.number : 0};
   bool are_vectors = from.kind == VALUE_LIST && from.count <= 4 && value_to_numbers(&from, starts, from.count) &&
                      value_to_numbers(&to, ends, from.count);
+  axis->is_span = true;
   axis->logarithmic = given == 4 && g_ascii_strcasecmp(parts[3], "log") == 0;
   if ((given != 3 && !axis->logarithmic) || !number_from_text(parts[2], &count) ||
       (!are_vectors && (from.kind != VALUE_NUMBER || to.kind != VALUE_NUMBER)))

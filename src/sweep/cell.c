@@ -1,0 +1,284 @@
+// Renders a cell, or those of its views that an earlier run did not leave whole.
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/value_text.h"
+#include "session/named.h"
+#include "session/progress.h"
+#include "session/writer.h"
+#include "sweep/sweep.h"
+
+enum { MOST_FAILURES_SHOWN = 10 };
+
+// One of a cell's files.
+typedef struct Shot {
+  const char *name;
+  const Output *output;
+  bool is_linear;
+  bool is_kept;      // on the disk already
+  Picture *picture;  // else this, unless the cell failed
+} Shot;
+
+// A cell on its way to the disk.
+typedef struct Cell {
+  Sweep *sweep;
+  long index;
+  Arena arena;
+  Value record;
+  Shot *shots;
+  guint shot_count, kept_count;
+  bool failed;
+} Cell;
+
+static void cell_free(Cell *cell) {
+  for (guint i = 0; i < cell->shot_count; i++) resource_unref(cell->shots[i].picture);
+  arena_clear(&cell->arena);
+  g_free(cell);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cell, cell_free)
+
+// Takes over an earlier record, if some of its files are whole.
+static Cell *cell_new(Sweep *sweep, long index) {
+  const Plan *plan = &sweep->plan;
+  g_autoptr(Document) earlier = sweep_read_record(sweep, plan, index);
+  g_auto(GStrv) names = plan_picture_names(plan, index);
+  Cell *cell = g_new(Cell, 1);
+  *cell = (Cell){.sweep = sweep, .index = index, .record = value_table(), .shot_count = g_strv_length(names)};
+  cell->shots = arena_alloc(&cell->arena, cell->shot_count * sizeof(Shot));
+  for (guint i = 0; i < cell->shot_count; i++) {
+    bool is_preview = i == plan->outputs->len;
+    cell->shots[i] = (Shot){.name = arena_string(&cell->arena, names[i]),
+                            .output = plan_output(plan, is_preview ? 0 : i),
+                            .is_linear = !is_preview && plan_output(plan, i)->is_linear,
+                            .is_kept = earlier && record_has_file(sweep, &earlier->root, index, names[i])};
+    cell->kept_count += cell->shots[i].is_kept;
+  }
+  for (size_t i = 0; cell->kept_count && i < earlier->root.count; i++) {
+    const Value *member = &earlier->root.items[i];
+    if (!g_str_equal(member->key, "error") && !g_str_equal(member->key, "written"))
+      value_push(&cell->arena, &cell->record, value_copy(&cell->arena, member));
+  }
+  // The first release wrote a measure that is not a number as text.
+  Value *measures = cell->kept_count && record_is_first_release(&earlier->root)
+                        ? (Value *)value_get(&cell->record, "measures")
+                        : NULL;
+  for (size_t i = 0; measures && measures->kind == VALUE_TABLE && i < measures->count; i++)
+    if (measures->items[i].kind == VALUE_STRING && g_str_equal(measures->items[i].string, "nan"))
+      measures->items[i].kind = VALUE_NIL;
+  return cell;
+}
+
+static bool write_shots(Cell *cell, Value *written, Error *error) {
+  const Sweep *sweep = cell->sweep;
+  for (const Shot *shot = cell->shots; shot < cell->shots + cell->shot_count; shot++) {
+    g_autofree char *path = sweep_path(sweep, shot->name);
+    if (cell->failed && !shot->is_kept) {
+      unlink(path);  // from a run that was cut short
+    } else if (!sweep_check_in_place(sweep, error) ||
+               (!shot->is_kept && !picture_save(shot->picture, path, error)) ||
+               !record_note_file(sweep, shot->name, &cell->arena, written, error)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// The record comes last, so every file that it lists is whole.
+static bool write_cell(void *work, Error *error) {
+  g_autoptr(Cell) cell = work;
+  const Sweep *sweep = cell->sweep;
+  Value written = value_table();
+  bool whole = write_shots(cell, &written, error);
+  if (!sweep_check_in_place(sweep, error) || !whole) return false;
+  value_put(&cell->arena, &cell->record, "written", written);
+  g_autofree char *text = value_to_text(&cell->record, NOTATION_JSON);
+  g_autofree char *name = plan_record_name(&sweep->plan, cell->index);
+  g_autofree char *path = sweep_path(sweep, name);
+  if (!file_write(path, text, strlen(text), error)) return false;
+  if (cell->failed) return true;
+  const Shot *shown = cell->shots;
+  while (shown->is_linear) shown++;
+  return sweep_sheet_place(sweep, cell->index, shown->picture ? shown->picture->display : NULL, error);
+}
+
+static bool load_cell(Sweep *sweep, const Value *values, Error *error) {
+  Session *session = sweep->session;
+  g_autoptr(GPtrArray) pins = pins_copy(sweep->options->pins);
+  double time = sweep->options->time;
+  long seed = sweep->options->seed;
+  for (const Value *value = values->items; value < values->items + values->count; value++) {
+    g_autofree char *text = value_to_text(value, NOTATION_OPTION);
+    if (value->kind == VALUE_NIL) continue;
+    if (!axis_is_option(session->scene, value->key)) {
+      pins_set(pins, value->key, text);
+    } else if (!axis_check_option(value->key, value, error)) {
+      return false;
+    } else if (g_str_equal(value->key, "time")) {
+      time = value->number;
+    } else {
+      seed = (long)value->number;
+    }
+  }
+  sweep->cell_options->seed = session->script_options.seed = seed;
+  return session_load(session, pins, error) && session_advance(session, time, error);
+}
+
+// What the names stood at that the cell's row left empty.
+static Value values_used(const Sweep *sweep, const Value *values, Arena *arena) {
+  const Scene *scene = sweep->session->scene;
+  Value used = value_table();
+  for (const Value *value = values->items; value < values->items + values->count; value++) {
+    if (value->kind != VALUE_NIL) continue;
+    Named named = named_in(scene, value->key);
+    double option = g_str_equal(value->key, "time") ? sweep->options->time : (double)sweep->options->seed;
+    value_put(arena, &used, value->key,
+              axis_is_option(scene, value->key) ? value_number(option) : named_value(&named, arena));
+  }
+  return used;
+}
+
+// What the cell asks of the renderer besides its files.
+typedef struct Extras {
+  bool measures, labels;
+  const char *measured_view;  // NULL for the scene's own
+} Extras;
+
+// Each view is rendered once, in the forms that all its uses need. The caller releases it.
+static Picture *picture_of(const Cell *cell, const Extras *extras, const char *view, Error *error) {
+  bool is_measured = extras->measures && view == extras->measured_view;
+  bool linear = is_measured || (extras->labels && view == view_names[VIEW_ID]), display = is_measured;
+  for (const Shot *shot = cell->shots; shot < cell->shots + cell->shot_count; shot++) {
+    if (shot->is_kept || shot->output->view != view) continue;
+    if (shot->picture) return resource_ref(shot->picture);
+    *(shot->is_linear ? &linear : &display) = true;
+  }
+  return session_render(cell->sweep->session, view, linear, display, error);
+}
+
+static bool add_measures(Cell *cell, const Extras *extras, Error *error) {
+  g_autoptr(Picture) picture = picture_of(cell, extras, extras->measured_view, error);
+  g_autoptr(Document) measures = picture ? script_measure(cell->sweep->session->script, picture, error) : NULL;
+  if (!measures) return false;
+  for (Value *measure = measures->root.items; measure < measures->root.items + measures->root.count; measure++)
+    if (measure->kind == VALUE_NUMBER && isinf(measure->number))  // JSON has no such number
+      *measure = value_keyed(measure->key, value_string(measure->number > 0 ? "inf" : "-inf"));
+  value_put(&cell->arena, &cell->record, "measures", value_copy(&cell->arena, &measures->root));
+  return true;
+}
+
+static Extras extras_of(const Cell *cell) {
+  const Session *session = cell->sweep->session;
+  Extras extras = {.measures = !cell->kept_count && script_defines(session->script, "measure"),
+                   .measured_view = view_names[session->scene->settings->view]};
+  for (const Shot *shot = cell->shots; shot < cell->shots + cell->shot_count; shot++) {
+    const char *view = shot->output->view ? shot->output->view : view_names[session->scene->settings->view];
+    if (!shot->output->view) extras.measured_view = NULL;
+    extras.labels |= view == view_names[VIEW_ID] || view == view_names[VIEW_PART];
+  }
+  extras.labels &= !value_get(&cell->record, "objects");
+  return extras;
+}
+
+// A kept cell's record only gains what it lacks.
+static bool render_shots(Cell *cell, const Value *values, Error *error) {
+  const Scene *scene = cell->sweep->session->scene;
+  Arena *arena = &cell->arena;
+  Value *record = &cell->record;
+  Extras extras = extras_of(cell);
+  for (Shot *shot = cell->shots; shot < cell->shots + cell->shot_count; shot++) {
+    if (!shot->is_kept) shot->picture = picture_of(cell, &extras, shot->output->view, error);
+    if (!shot->is_kept && !shot->picture) return false;
+  }
+  Value used = values_used(cell->sweep, values, arena);
+  if (used.count && !value_get(record, "used")) value_put(arena, record, "used", value_copy(arena, &used));
+  if (!value_get(record, "params")) value_put(arena, record, "params", sweep_describe_params(scene, arena));
+  if (!cell->kept_count) sweep_describe_scene(scene, arena, record);
+  g_autoptr(Picture) ids = extras.labels ? picture_of(cell, &extras, view_names[VIEW_ID], error) : NULL;
+  if (extras.labels && !ids) return false;
+  if (ids) sweep_label_objects(scene, ids->linear, arena, record);
+  return !extras.measures || add_measures(cell, &extras, error);
+}
+
+// Under --accept-changes, a view that is added to a kept cell may have read other files than the rest of it.
+static void note_later_inputs(Cell *cell, const Value *inputs) {
+  Value *known = (Value *)value_get(&cell->record, "later_inputs"), later = value_table();
+  for (guint i = 0; i < cell->sweep->plan.outputs->len; i++) {
+    const Shot *shot = &cell->shots[i];
+    const Value *own = shot->is_kept ? value_get(known, shot->output->name) : inputs;
+    if (own && !value_equal(own, value_get(&cell->record, "inputs")))
+      value_put(&cell->arena, &later, shot->output->name, *own);
+  }
+  if (known) *known = value_keyed(known->key, later);
+  if (!known && later.count) value_put(&cell->arena, &cell->record, "later_inputs", later);
+}
+
+static bool note_origin(Cell *cell, Error *error) {
+  Sweep *sweep = cell->sweep;
+  Value inputs;
+  if (!sweep_list_inputs(sweep, sweep->session->sources, &cell->arena, &inputs, error)) return false;
+  if (value_get(&cell->record, "inputs")) {
+    note_later_inputs(cell, &inputs);
+    return true;
+  }
+  const GpuContext *context = renderer_context(sweep->session->renderer);
+  g_autofree char *driver = g_strdup_printf("%s, OpenGL %s", context->renderer, context->version);
+  value_put(&cell->arena, &cell->record, "inputs", inputs);
+  value_put(&cell->arena, &cell->record, "moonlit", value_string(MOONLIT_VERSION));
+  value_put(&cell->arena, &cell->record, "driver", value_string(arena_string(&cell->arena, driver)));
+  return true;
+}
+
+static void note_failure(Cell *cell, Error *failure) {
+  const Sweep *sweep = cell->sweep;
+  int row = plan_axis(&sweep->plan, 0)->steps.items[plan_step(&sweep->plan, 0, cell->index)].line;
+  if (row && sweep->options->rows) error_append(failure, ", with the values of %s:%d", sweep->options->rows, row);
+  g_autofree char *text = error_describe(failure);
+  if (!cell->kept_count) cell->record = value_table();
+  value_put(&cell->arena, &cell->record, "error", value_string(arena_string(&cell->arena, text)));
+  cell->failed = true;
+}
+
+// A cell's own failure goes in its record. NULL means that the sweep cannot go on.
+static Cell *render_cell(Sweep *sweep, long index, Error *failure, Error *error) {
+  g_autoptr(Cell) cell = cell_new(sweep, index);
+  Value values = plan_values(&sweep->plan, index, &cell->arena);
+  bool is_whole = cell->kept_count == cell->shot_count;
+  // A whole cell is here to have its record completed, which a changed script could only get wrong.
+  bool runs = !is_whole || !sweep->options->accept_changes || !sweep_changed_input(sweep, &cell->record);
+  if (runs && !(load_cell(sweep, &values, failure) && render_shots(cell, &values, failure)) && !is_whole) {
+    note_failure(cell, failure);
+  } else if (runs && !is_whole && !note_origin(cell, error)) {
+    return NULL;
+  }
+  ++*(cell->failed ? &sweep->failed : is_whole ? &sweep->kept : &sweep->rendered);
+  return g_steal_pointer(&cell);
+}
+
+bool sweep_render_cells(Sweep *sweep, Error *error) {
+  long due = 0;
+  for (long i = 0; i < sweep->plan.cells; i++)
+    if (sweep_owns_cell(sweep, i)) ++*(sweep->done[i] ? &sweep->kept : &due);
+  if (due && !session_renderer(sweep->session, error)) return false;
+  Progress progress = progress_begin("cells", due);
+  Writer *writer = writer_new(false);
+  bool rendering = true, writing = true;
+  for (long i = 0; i < sweep->plan.cells && rendering && writing && !progress_interrupted(); i++) {
+    if (!sweep_owns_cell(sweep, i) || sweep->done[i]) continue;
+    Error failure;
+    Cell *cell = render_cell(sweep, i, &failure, error);
+    rendering = cell != NULL;
+    if (cell && cell->failed && sweep->failed <= MOST_FAILURES_SHOWN) {
+      progress_erase(&progress);
+      error_append(&failure, " (cell %ld)", i);
+      error_print(&failure);
+    }
+    writing = !cell || writer_submit(writer, write_cell, cell);
+    progress_step(&progress);
+  }
+  progress_erase(&progress);
+  if (!writer_finish(writer, error) || !rendering) return false;
+  return !progress_interrupted() ||
+         fail(error, "interrupted; the same command with -o '%s'%s finishes the sweep", sweep->folder,
+              sweep->options->overwrite ? ", but without --overwrite," : "");
+}

@@ -1,0 +1,63 @@
+// What a cell's record says of its scene: all that is needed to use its data.
+#include "sweep/sweep.h"
+
+static Value describe_camera(const Scene *scene, Arena *arena) {
+  Viewpoint view = camera_viewpoint(scene->camera, scene->settings->size);
+  Affine from_world = affine_inverse(&view.frame);
+  Value camera = thing_to_table(&scene->camera->node.thing, arena), intrinsics = value_table();
+  Intrinsics k = viewpoint_intrinsics(&view);
+  value_put(arena, &intrinsics, "fx", value_number(k.fx));
+  value_put(arena, &intrinsics, "fy", value_number(k.fy));
+  value_put(arena, &intrinsics, "cx", value_number(k.cx));
+  value_put(arena, &intrinsics, "cy", value_number(k.cy));
+  if (scene->camera->intrinsics && !view.orthographic)
+    ((Value *)value_get(&camera, "fov"))->number = degrees(atan(k.cy / k.fy) + atan((view.height - k.cy) / k.fy));
+  value_put(arena, &camera, "projection", value_string(view.orthographic ? "orthographic" : "perspective"));
+  value_put(arena, &camera, "width", value_number(view.width));
+  value_put(arena, &camera, "height", value_number(view.height));
+  value_put(arena, &camera, "intrinsics", intrinsics);
+  value_put(arena, &camera, "camera_to_world", value_matrix(arena, &view.frame));
+  value_put(arena, &camera, "world_to_camera", value_matrix(arena, &from_world));
+  return camera;
+}
+
+static Value describe_light(const PlacedLight *placed, Arena *arena) {
+  static const char *const local[] = {"parent", "visible", "position", "direction", "to_light", NULL};
+  const Light *light = placed->light;
+  Value fields = thing_to_table(&light->node.thing, arena), described = value_table();
+  value_put(arena, &described, "kind", value_string(light->node.thing.type->name));
+  if (!light_is_distant(light)) value_put(arena, &described, "position", value_vec3(arena, placed->position));
+  if (light_kind(light) != LIGHT_POINT)
+    value_put(arena, &described, "direction", value_vec3(arena, placed->direction));
+  if (light_kind(light) == LIGHT_AREA || light_kind(light) == LIGHT_IES)
+    value_put(arena, &described, "light_to_world", value_matrix(arena, &placed->frame));
+  value_put(arena, &described, "strength", value_vec3(arena, placed->strength));
+  for (size_t i = 0; i < fields.count; i++)
+    if (!g_strv_contains(local, fields.items[i].key)) value_push(arena, &described, fields.items[i]);
+  return described;
+}
+
+Value sweep_describe_params(const Scene *scene, Arena *arena) {
+  Value params = value_table();
+  for (guint i = 0; i < scene->params->len; i++) {
+    const Param *param = scene->params->pdata[i];
+    value_put(arena, &params, param->name, param->value->root);
+  }
+  return value_copy(arena, &params);
+}
+
+void sweep_describe_scene(const Scene *scene, Arena *arena, Value *record) {
+  g_auto(Layout) layout = {0};
+  layout_fill(&layout, scene);
+  Value lights = value_list(), described = value_table();
+  for (guint i = 0; i < layout.lights->len; i++)
+    value_push(arena, &lights, describe_light(layout_light(&layout, i), arena));
+  value_put(arena, &described, "time", value_number(scene->time));
+  value_put(arena, &described, "camera", describe_camera(scene, arena));
+  value_put(arena, &described, "lights", lights);
+  value_put(arena, &described, "environment",
+            scene->environment->exists ? thing_to_table(&scene->environment->thing, arena) : value_nil());
+  value_put(arena, &described, "settings", thing_to_table(&scene->settings->thing, arena));
+  // Copied, since ml.measure may yet change what these strings belong to.
+  for (size_t i = 0; i < described.count; i++) value_push(arena, record, value_copy(arena, &described.items[i]));
+}

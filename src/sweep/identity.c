@@ -1,0 +1,151 @@
+// What makes a sweep itself, as .cells/sweep.json keeps it.
+#include <string.h>
+
+#include "base/file.h"
+#include "base/json5.h"
+#include "base/limits.h"
+#include "base/value_text.h"
+#include "sweep/sweep.h"
+
+Value sweep_identity(const Sweep *sweep, Arena *arena) {
+  const Options *options = sweep->options;
+  Value identity = value_table(), axes = value_list(), outputs = value_table(), pins = value_table();
+  for (guint i = 0; i < sweep->plan.axes->len; i++) {
+    Value axis = value_table();
+    value_put(arena, &axis, "names", plan_axis(&sweep->plan, i)->names);
+    value_put(arena, &axis, "values", plan_axis(&sweep->plan, i)->steps);
+    value_push(arena, &axes, axis);
+  }
+  for (guint i = 0; i < sweep->plan.outputs->len; i++)
+    value_put(arena, &outputs, plan_output(&sweep->plan, i)->name,
+              value_string(plan_output(&sweep->plan, i)->suffix));
+  for (guint i = 0; i < options->pins->len; i++)
+    value_put(arena, &pins, ((Pin *)options->pins->pdata[i])->name,
+              value_string(((Pin *)options->pins->pdata[i])->text));
+  g_autofree char *scene = g_path_get_basename(sweep->session->subject.path);
+  const Value members[] = {value_keyed("format", value_number(SWEEP_FORMAT)),
+                           value_keyed("scene", value_string(arena_string(arena, scene))),
+                           value_keyed("count", value_number((double)sweep->plan.cells)),
+                           value_keyed("digits", value_number(sweep->plan.digits)),
+                           value_keyed("axes", axes),
+                           value_keyed("save", outputs),
+                           value_keyed("set", pins),
+                           value_keyed("time", value_number(options->time)),
+                           value_keyed("fps", value_number(options->fps)),
+                           value_keyed("seed", value_number((double)options->seed))};
+  for (size_t i = 0; i < G_N_ELEMENTS(members); i++) value_push(arena, &identity, members[i]);
+  if (sweep->plan.batches.count > 1) value_put(arena, &identity, "draws", sweep->plan.batches);
+  if (sweep->exports_nerf) value_put(arena, &identity, "export", value_string("nerf"));
+  return identity;
+}
+
+static bool is_list_of(const Value *list, ValueKind kind) {
+  bool is = list && list->kind == VALUE_LIST && list->count;
+  for (size_t i = 0; is && i < list->count; i++) is = list->items[i].kind == kind;
+  return is;
+}
+
+static bool is_whole_within(const Value *value, double least, double most) {
+  return value && value->kind == VALUE_NUMBER && value->number >= least && value->number <= most &&
+         value->number == floor(value->number);
+}
+
+static bool read_axes(Plan *plan, const Value *axes) {
+  if (!is_list_of(axes, VALUE_TABLE)) return false;
+  plan->cells = 1;
+  for (const Value *entry = axes->items; entry < axes->items + axes->count; entry++) {
+    const Value *names = value_get(entry, "names"), *steps = value_get(entry, "values");
+    if (!is_list_of(names, VALUE_STRING) || !is_list_of(steps, VALUE_LIST)) return false;
+    for (size_t i = 0; i < steps->count; i++)
+      if (steps->items[i].count != names->count) return false;
+    Axis axis = {.names = *names, .steps = *steps};
+    g_array_append_val(plan->axes, axis);
+    plan->cells *= (long)steps->count;
+    if (plan->cells > LIMIT_SERIES) return false;
+  }
+  return true;
+}
+
+static bool read_plan(Plan *plan, const Value *identity) {
+  const Value *digits = value_get(identity, "digits"), *outputs = value_get(identity, "save"),
+              *draws = value_get(identity, "draws");
+  if (!read_axes(plan, value_get(identity, "axes")) || !is_whole_within(digits, 1, 9) || !outputs ||
+      outputs->kind != VALUE_TABLE)
+    return false;
+  plan->digits = (int)digits->number;
+  for (const Value *entry = outputs->items; entry < outputs->items + outputs->count; entry++) {
+    if (entry->kind != VALUE_STRING || strchr(entry->string, '/')) return false;
+    Output output = {.name = entry->key, .suffix = entry->string};
+    g_array_append_val(plan->outputs, output);
+  }
+  if (draws && !is_list_of(draws, VALUE_NUMBER)) return false;
+  for (size_t i = 0; draws && i < draws->count; i++)
+    if (!is_whole_within(&draws->items[i], i ? draws->items[i - 1].number + 1 : 1, LIMIT_SERIES)) return false;
+  plan->batches = draws ? *draws : value_list();
+  return true;
+}
+
+bool earlier_read(const Sweep *sweep, Earlier *earlier, Error *error) {
+  g_autofree char *path = sweep_path(sweep, SWEEP_IDENTITY_FILE);
+  *earlier = (Earlier){.plan = {.axes = g_array_new(false, false, sizeof(Axis)),
+                                .outputs = g_array_new(false, false, sizeof(Output))}};
+  if (!file_exists(path)) return true;
+  earlier->identity = json5_read_file(path, LIMIT_TEXT_BYTES, error);
+  if (!earlier->identity) return false;
+  const Value *identity = &earlier->identity->root, *format = value_get(identity, "format");
+  if (format && format->kind == VALUE_NUMBER && format->number > SWEEP_FORMAT)
+    return fail(error, "'%s' holds a sweep of a later moonlit; use that one, or choose another -o", sweep->folder);
+  earlier->exports_nerf = value_get(identity, "export") != NULL;
+  return (format && read_plan(&earlier->plan, identity)) ||
+         fail(error, "'%s' is damaged, so it is not known what the folder holds; choose another -o", path);
+}
+
+void earlier_clear(Earlier *earlier) {
+  plan_clear(&earlier->plan);
+  g_clear_pointer(&earlier->identity, resource_unref);
+}
+
+// Ours is compared as it reads back, as the folder's is.
+static bool same_member(const Value *ours, const Value *theirs, Arena *arena) {
+  g_autofree char *text = value_to_text(ours, NOTATION_JSON);
+  Value read;
+  Error impossible;
+  return theirs && json5_parse(text, strlen(text), arena, &read, &impossible) && value_equal(&read, theirs);
+}
+
+static bool compare_members(const Sweep *sweep, const Value *theirs, const char *const *passed_over, Error *error) {
+  static const char *const differences[][2] = {
+      {"scene", "another scene"}, {"set", "other --set, --size, --view or --renderer values"},
+      {"time", "another --time"}, {"fps", "another --fps"},
+      {"seed", "another --seed"}, {"axes", "other axes"},
+      {"save", "another --save"}};
+  g_auto(Arena) arena = {0};
+  Value ours = sweep_identity(sweep, &arena);
+  for (size_t i = 0; i < G_N_ELEMENTS(differences); i++) {
+    const char *key = differences[i][0];
+    if (!g_strv_contains(passed_over, key) && !same_member(value_get(&ours, key), value_get(theirs, key), &arena))
+      return fail(error, "it has %s", differences[i][1]);
+  }
+  return true;
+}
+
+bool earlier_is_same(const Sweep *sweep, const Earlier *earlier, Error *error) {
+  return compare_members(sweep, &earlier->identity->root, (const char *[]){NULL}, error);
+}
+
+bool earlier_has_same_options(const Sweep *sweep, const Earlier *earlier, Error *error) {
+  g_auto(Arena) arena = {0};
+  const Value *identity = &earlier->identity->root, *pins = value_get(identity, "set");
+  Value varied = plan_values(&sweep->plan, 0, &arena), were_varied = plan_values(&earlier->plan, 0, &arena);
+  Value theirs = value_table(), still_set = value_table();
+  for (size_t i = 0; pins && pins->kind == VALUE_TABLE && i < pins->count; i++)
+    if (!value_get(&varied, pins->items[i].key)) value_push(&arena, &still_set, pins->items[i]);
+  for (size_t i = 0; i < identity->count; i++) value_push(&arena, &theirs, identity->items[i]);
+  value_put(&arena, &theirs, "set", still_set);
+  const char *passed_over[] = {"axes", "save", "time", "seed", NULL};
+  for (const char **name = passed_over + 2; *name; name++)
+    if (!value_get(&varied, *name) || value_get(&were_varied, *name) ||
+        !axis_is_option(sweep->session->scene, *name))
+      *name = "";
+  return compare_members(sweep, &theirs, passed_over, error);
+}

@@ -1,0 +1,85 @@
+// Which object each number of the id and part views is, and where it shows.
+#include "sweep/sweep.h"
+
+typedef struct Footprint {
+  long pixels;
+  int left, top, right, bottom;  // in pixel edges
+} Footprint;
+
+// By id.
+static Footprint *find_footprints(const Image *ids, int last_id) {
+  Footprint *footprints = g_new0(Footprint, last_id + 1);
+  for (int y = 0; y < ids->height; y++) {
+    for (int x = 0; x < ids->width; x++) {
+      float id = *(const float *)image_at(ids, x, y);
+      if (!(id >= 1 && id <= (float)last_id)) continue;
+      Footprint *seen = &footprints[lroundf(id)];
+      if (!seen->pixels++) *seen = (Footprint){.pixels = 1, .left = x, .top = y};
+      seen->left = MIN(seen->left, x);
+      seen->right = MAX(seen->right, x + 1);
+      seen->bottom = y + 1;
+    }
+  }
+  return footprints;
+}
+
+// Its own, or that of the nearest object above it.
+static const char *class_of(const Object *object) {
+  for (const Node *node = &object->node; node && node->role == NODE_OBJECT; node = node->parent)
+    if (((const Object *)node)->class_name) return ((const Object *)node)->class_name;
+  return NULL;
+}
+
+// Its name, or else the preset or file that it came from.
+static const char *material_of(const Object *object) {
+  const Material *material = object_material(object);
+  return !material ? NULL : material->name ? material->name : material->reference;
+}
+
+static Value label_object(const Object *object, const Footprint *seen, Arena *arena) {
+  const Node *parent = object->node.parent;
+  Affine world = node_world(&object->node);
+  Value label = value_table();
+  value_put(arena, &label, "id", value_number(object->id));
+  value_put(arena, &label, "kind", value_string(object->node.thing.type->name));
+  value_put(arena, &label, "name", value_string(object->node.name));
+  value_put(arena, &label, "class", value_string(class_of(object)));
+  value_put(arena, &label, "file", value_string(object->file ? object->file->model->path : NULL));
+  value_put(arena, &label, "material", value_string(material_of(object)));
+  value_put(arena, &label, "parent",
+            parent && parent->role == NODE_OBJECT ? value_number(((const Object *)parent)->id) : value_nil());
+  value_put(arena, &label, "object_to_world", value_matrix(arena, &world));
+  if (!seen->pixels) return label;
+  value_put(arena, &label, "pixels", value_number((double)seen->pixels));
+  value_put(arena, &label, "box",
+            value_numbers(arena, (double[]){seen->left, seen->top, seen->right, seen->bottom}, 4));
+  return label;
+}
+
+// A node of a model that has several meshes holds them as children without names.
+static Value label_part(const Object *object, Arena *arena) {
+  const Node *node = &object->node;
+  if (!node->name && object->part_of && node->parent && node->parent->role == NODE_OBJECT &&
+      object_kind((const Object *)node->parent) == OBJECT_PART)
+    node = node->parent;
+  g_autofree char *number = g_strdup_printf("%d", object->part);
+  Value label = value_table();
+  value_put(arena, &label, "id", value_number(object->id));
+  value_put(arena, &label, "node", value_string(node->name));
+  value_put(arena, &label, "class", value_string(class_of(object)));
+  value_put(arena, &label, "material", value_string(material_of(object)));
+  return value_keyed(arena_string(arena, number), label);
+}
+
+void sweep_label_objects(const Scene *scene, const Image *ids, Arena *arena, Value *record) {
+  g_autofree Footprint *footprints = find_footprints(ids, scene->ids_given);
+  g_auto(Arena) scratch = {0};
+  Value objects = value_list(), parts = value_table();
+  EACH (Object, object, scene->objects) {
+    if (object_kind(object) != OBJECT_PART)
+      value_push(&scratch, &objects, label_object(object, &footprints[object->id], &scratch));
+    if (object->part) value_push(&scratch, &parts, label_part(object, &scratch));
+  }
+  value_put(arena, record, "objects", value_copy(arena, &objects));
+  value_put(arena, record, "parts", value_copy(arena, &parts));
+}
