@@ -19,8 +19,21 @@ struct Surface {
   // What follows from those, for the built-in terms.
   vec3 offset;  // from the camera
   float n_dot_v, alpha, view_masking;
-  vec3 f0, matte;
-  vec3 energy_gain, mirror_share;  // K and R of docs/shading.md
+  vec2 alphas;                         // along anisotropy_tangent and across it; both are `alpha` without anisotropy
+  vec3 anisotropy_tangent;             // in the world, at right angles to N
+  vec3 f0, f90;                        // the specular lobe's reflectance head-on and grazing, with tint and film
+  vec3 dielectric_f0, dielectric_f90;  // the same, were it no metal: what these reflect never enters
+  vec3 energy_gain;                    // K of docs/shading.md
+  float lobe_albedo;                   // of the specular lobe at a reflectance of 1, without K
+  // Of the light that enters: what is scattered back and through, both over π, and what passes as through glass.
+  vec3 matte, translucent, transmitted;
+  float coat_alpha, coat_fresnel, coat_gain;  // 1 - coat_fresnel dims all under the coat, emission too
+  float sheen_albedo;                         // of a white sheen
+  float under_layers;                         // what coat and sheen leave of the lobes under them
+  // What each lobe sends to the viewer from an even surround of 1, with under_layers already in it. For a white
+  // material they add up to 1. mirror_share is R of docs/shading.md.
+  vec3 mirror_share, matte_share, translucent_share, transmitted_share, sheen_share;
+  float coat_share;
 };
 
 // The BRDF times the cosine.

@@ -1,12 +1,7 @@
 // What each map does to a surface. Both renderers compile this, and each reads the texels in its own way.
+#include "material/texels.glsl"
 #include "steps/unpack_normal.glsl"
 #include "surface.glsl"
-
-// One filtered texel for each role, in linear values, with straight alpha. `roles` has a bit for each that is there.
-struct Texels {
-  vec4 of[MAP_ROLE_COUNT];
-  int roles;
-};
 
 bool has_map(Texels texels, int role) { return (texels.roles & (1 << role)) != 0; }
 
@@ -39,8 +34,9 @@ float mapped_alpha(Texels texels, vec4 vertex_color) {
          (has_map(texels, MAP_OPACITY) ? texels.of[MAP_OPACITY].x : 1.0);
 }
 
-// All but the maps of directions, and alpha. `s` holds the material's own values.
-Surface with_maps(Surface s, Texels texels, vec4 vertex_color, bool specular_follows) {
+// All but the maps of directions, and alpha. `plain` holds the material's own values.
+Surface with_maps(Surface plain, Texels texels, vec4 vertex_color, bool specular_follows) {
+  Surface s = plain;
   MULTIPLY_BY_FACTOR_MAPS  // for each row of FACTOR_MAPS: if (has_map(texels, ROLE)) s.FIELD *= CHANNEL_of(texels.of[ROLE]);
   vec3 color = has_map(texels, MAP_DIFFUSE) ? vec3(vertex_color) * vec3(texels.of[MAP_DIFFUSE]) : vec3(vertex_color);
   s.base_color *= color;

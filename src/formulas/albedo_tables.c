@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "base/vec.h"
+#include "formulas/surface.h"
 
 enum { SAMPLES = 256 };
 
@@ -58,9 +59,19 @@ static void *fill_split_sum(void *memory) {
   return tables;
 }
 
+static void *fill_sheen(void *memory) {
+  float(*table)[ALBEDO_CELLS + 1] = memory;
+  for (int row = 0; row <= ALBEDO_CELLS; row++)
+    for (int column = 0; column <= ALBEDO_CELLS; column++)
+      table[row][column] = formula_sheen_albedo((float)greater(pow((double)column / ALBEDO_CELLS, 2), 1e-4),
+                                                (float)row / ALBEDO_CELLS);
+  return table;
+}
+
 const float *albedo_table(AlbedoTable table) {
   static float tables[ALBEDO_TABLE_COUNT][ALBEDO_CELLS + 1][ALBEDO_CELLS + 1];
-  static GOnce once = G_ONCE_INIT;
-  g_once(&once, fill_split_sum, tables);
+  static GOnce split_sum = G_ONCE_INIT, sheen = G_ONCE_INIT;
+  if (table == ALBEDO_SHEEN) return g_once(&sheen, fill_sheen, tables[table]);
+  g_once(&split_sum, fill_split_sum, tables);
   return &tables[table][0][0];
 }

@@ -3,7 +3,8 @@
 #pragma once
 
 // The pbr lobe reflects F0·scale + bias (Karis 2013). WHITE is scale + bias, its whole albedo at F0 = 1.
-#define ALBEDO_TABLES(X) X(WHITE) X(BIAS)
+// SHEEN is a white sheen's.
+#define ALBEDO_TABLES(X) X(WHITE) X(BIAS) X(SHEEN)
 
 #define ALBEDO_TABLE_CONSTANT(name) ALBEDO_##name,
 typedef enum AlbedoTable { ALBEDO_TABLES(ALBEDO_TABLE_CONSTANT) ALBEDO_TABLE_COUNT } AlbedoTable;

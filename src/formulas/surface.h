@@ -1,0 +1,45 @@
+// The shaders' formulas for a surface and a lamp, on the CPU. Surface, Lobes and Texels are the shaders' own
+// structs.
+#pragma once
+
+#include "formulas/lanes.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include <stdbool.h>
+
+#include "scene/material_table.h"
+#include "stage/light_row.h"
+
+#define SURFACE_MEMBER(constant, glsl_type, name, ...) glsl_type name;
+#define MATERIAL_MEMBERS MATERIAL_VALUES(SURFACE_MEMBER)
+#include "material/texels.glsl"
+#include "surface.glsl"
+
+typedef struct Surface Surface;
+typedef struct Lobes Lobes;
+typedef struct Texels Texels;
+
+// Of shaders/material/apply_maps.glsl.
+void formula_apply_maps(Surface *s, const Texels *texels, Lanes vertex_color, bool specular_follows);
+float formula_mapped_alpha(const Texels *texels, Lanes vertex_color);
+Lanes formula_mapped_normal(const Surface *s, Lanes texel, bool lacks_z, float strength, Lanes turn, float side);
+Lanes formula_mapped_anisotropy_direction(Lanes texel, Lanes turn);
+
+// The physical shadings need this before formula_shade.
+void formula_prepare_microfacets(Surface *s);
+// The `shade` of s->shading.
+void formula_shade(const Surface *s, Lanes L, Lobes *lobes);
+// What a white sheen reflects of a white surround; integrated on each call.
+float formula_sheen_albedo(float n_dot_v, float roughness);
+
+// Of shaders/light/reach.glsl.
+float formula_light_falloff(const LightRow *light, float distance_squared);
+float formula_light_cone(const LightRow *light, float cosine);
+Lanes formula_light_pattern_place(const LightRow *light, Lanes way);
+
+#ifdef __cplusplus
+}
+#endif
