@@ -1,4 +1,4 @@
--- Fields that read as tables, such as a map's options or a mesh's lists, write through, as vectors do.
+-- Fields that read as tables, such as a map's options or a camera's pose, write through, as vectors do.
 
 local components = { x = 1, y = 2, z = 3, r = 1, g = 2, b = 3, fx = 1, fy = 2, cx = 3, cy = 4 }
 
@@ -49,9 +49,11 @@ end
 ---@param owner any
 ---@param field string
 ---@return table
-return function(data, owner, field)
+local function tie_field(data, owner, field)
   return tie(data, function()
     local whole = contents[owner[field]]
     return whole, whole
   end, function(whole) owner[field] = whole end)
 end
+
+return tie_field, tie

@@ -12,37 +12,15 @@ local ball = ml.sphere { material = ggx }
 local goal = ml.render {}
 ball.material = fit
 
----Golden-section search for the least cost between two bounds.
----@param low number
----@param high number
----@param cost fun(x: number): number
----@return number x, number cost
-local function minimize(low, high, cost)
-  local ratio = (math.sqrt(5) - 1) / 2
-  local a, b = high - ratio * (high - low), low + ratio * (high - low)
-  local cost_a, cost_b = cost(a), cost(b)
-  for _ = 1, 12 do
-    if cost_a < cost_b then
-      high, b, cost_b = b, a, cost_a
-      a = high - ratio * (high - low)
-      cost_a = cost(a)
-    else
-      low, a, cost_a = a, b, cost_b
-      b = low + ratio * (high - low)
-      cost_b = cost(b)
-    end
-  end
-  return a, cost(a) -- which also leaves the material at its best
-end
-
-local _, rmse = minimize(0, 12, function(log_shininess)
-  fit.shininess = 2 ^ log_shininess
-  return select(2, minimize(0, 1, function(specular)
-    fit.specular = specular
-    return ml.render {}:diff(goal)
-  end))
-end)
-print(("shininess %.1f, specular %.3f, RMSE %.4f"):format(fit.shininess, fit.specular.x, rmse))
+local found = ml.fit {
+  target = goal,
+  free = { shininess = { 1, 4096 }, specular = { 0, 1 } },
+  render = function(values) -- one number for the highlight's three channels keeps it white
+    fit.shininess, fit.specular = values.shininess, values.specular
+    return ml.render {}
+  end,
+}
+print(("shininess %.1f, specular %.3f, RMSE %.4f"):format(fit.shininess, fit.specular.x, found.rmse))
 print(("the rule 2/r^4 - 2 gives shininess %.1f"):format(ggx.shininess))
 
 local large = { size = { 360, 360 }, samples = 4 }

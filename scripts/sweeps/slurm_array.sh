@@ -18,6 +18,12 @@ exec "$MOONLIT" sweep "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards"
 SHARD
 )
 
+# The shards have rendered everything anew, and the gathering must not do so again.
+for word; do
+  shift
+  [ "$word" = --overwrite ] || set -- "$@" "$word"
+done
+
 # afterany, since this run also renders whatever a failed or timed-out shard left undone.
 sbatch --job-name=moonlit-gather --dependency="afterany:${array%%;*}" /dev/stdin "$@" <<'GATHER'
 #!/bin/sh

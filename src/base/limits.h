@@ -14,4 +14,5 @@
 #define LIMIT_ASSET_BYTES (2047UL << 20)
 #define LIMIT_LUA_BYTES (2UL << 30)
 #define LIMIT_IMAGE_BYTES (4UL << 30)  // of all maps and environments, at four channels
+#define LIMIT_FIT_BYTES (4UL << 30)
 #define LIMIT_MESH_BYTES (2UL << 30)

@@ -17,6 +17,8 @@ const Command commands[COMMAND_COUNT] = {
                job_sweep_usage, job_sweep},
     [RUN] = {"run", "SCRIPT [-- ARGS]", "Runs a script that calls ml.render itself. ARGS arrive in arg.", 1, 1,
              NULL, job_run},
+    [FIT] = {"fit", "SCENE TARGET", "Finds the values that bring the picture nearest to the image TARGET.", 2, 2,
+             job_fit_usage, job_fit},
     [PROBE] = {"probe", "SCENE X,Y", "Explains one pixel, light by light.", 2, 2, job_probe_usage, job_probe},
     [CHECK] = {"check", "SCENE", "Says what is likely wrong with a scene; exit 1 if anything is.", 1, 1, NULL,
                job_check},
@@ -104,7 +106,7 @@ static bool take_shard(const Flag *flag, const char *text, Options *options, Err
 }
 
 #define IN(command) (1U << (command))
-#define SCENES (IN(VIEW) | IN(RENDER) | IN(SWEEP) | IN(RUN) | IN(PROBE) | IN(CHECK))
+#define SCENES (IN(VIEW) | IN(RENDER) | IN(SWEEP) | IN(RUN) | IN(FIT) | IN(PROBE) | IN(CHECK))
 #define AT(member) offsetof(Options, member)
 
 const Flag flags[] = {
@@ -112,6 +114,8 @@ const Flag flags[] = {
      take_text, AT(output)},
     {"-o", "DIR", IN(SWEEP), "The folder for the results; else a new one under out.", take_text, AT(output)},
     {"-o", "DIR", IN(RUN), "The folder that the script may write in; else out.", take_text, AT(output)},
+    {"-o", "FILE", IN(FIT), "Writes the target, the result and their difference side by side.", take_text,
+     AT(output)},
     {"-o", "MAP", IN(DIFF), "Writes the differences. In .png and .jpg the largest is scaled to white.", take_text,
      AT(output)},
     {"--frames", "N", IN(RENDER), "Renders this many frames, from --time on.", take_whole, AT(frames), {1, 1e7}},
@@ -145,9 +149,13 @@ const Flag flags[] = {
      take_switch, AT(accept_changes)},
     {"--export", "FORMAT", IN(SWEEP), "With nerf, also writes transforms.json, as Nerfstudio reads it.", take_text,
      AT(export)},
-    {"--json", NULL, IN(PROBE) | IN(CHECK) | IN(MATERIALS), "Prints JSON. A script's print then goes to stderr.",
-     take_switch, AT(json)},
-    {"--mask", "FILE", IN(DIFF), "An image: each pixel counts as much as it is white there.", take_text, AT(mask)},
+    {"--free", "NAME=LOW:HIGH", IN(FIT),
+     "A value to find, within its bounds. NAME is as for --set; a colour or vector frees each of its numbers.",
+     take_another, AT(free)},
+    {"--json", NULL, IN(FIT) | IN(PROBE) | IN(CHECK) | IN(MATERIALS),
+     "Prints JSON. A script's print then goes to stderr.", take_switch, AT(json)},
+    {"--mask", "FILE", IN(FIT) | IN(DIFF), "An image: each pixel counts as much as it is white there.", take_text,
+     AT(mask)},
     {"--max-rmse", "E", IN(DIFF), "Exits with 1 if the RMSE is above this.", take_number, AT(max_rmse),
      RANGE_NOT_NEGATIVE},
     {"--set", "NAME=VALUE", SCENES,

@@ -8,6 +8,7 @@ typedef enum CommandId {
   RENDER,
   SWEEP,
   RUN,
+  FIT,
   PROBE,
   CHECK,
   DIFF,

@@ -11,6 +11,8 @@ bool job_probe_usage(const Options *options, Error *error);
 bool job_probe(const Options *options, Error *error);
 bool job_check(const Options *options, Error *error);
 bool job_diff(const Options *options, Error *error);
+bool job_fit_usage(const Options *options, Error *error);
+bool job_fit(const Options *options, Error *error);
 bool job_materials(const Options *options, Error *error);
 bool job_new(const Options *options, Error *error);
 bool job_info(const Options *options, Error *error);

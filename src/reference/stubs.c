@@ -19,6 +19,11 @@ static const char preamble[] =
     "---@operator mul(ml.Image|ml.Vector|number): ml.Image\n---@operator div(ml.Image|ml.Vector|number): ml.Image\n"
     "---@operator unm: ml.Image\nlocal Image = {}\n\n"
     "---@class ml.RenderOptions: ml.SettingsFields\n---@field time? number\n\n"
+    "---@class ml.FitOptions\n---@field target ml.Image\n---@field free table<string, (number|ml.Vector)[]>\n"
+    "---@field mask? ml.Image\n---@field render? fun(values: table<string, any>): ml.Image\n\n"
+    "---@class ml.FitResult\n---@field values table<string, any>\n---@field rmse number\n---@field renders "
+    "integer\n"
+    "---@field undetermined string[]\n---@field settled boolean\n\n"
     "---@class ml.StudioOptions\n---@field scale? number\n---@field floor? number\n---@field color? "
     "ml.Color\n---@field intensity? number\n"
     "---@field shadows? boolean\n---@field softness? number\n\n"
@@ -91,7 +96,10 @@ static void write_classes(GString *out, const ThingType *type, bool shared) {
   write_fields(out, type, shared, true);
   if (type == &object_types[OBJECT_MODEL])
     g_string_append(out, "---@field materials table<string, ml.Material|ml.MaterialFields|string> # The file's "
-                         "materials, by name.\n");
+                         "materials, by name.\n"
+                         "---@field animations string[] # The names of the file's animations.\n"
+                         "---@field variants string[] # The names of its material variants.\n"
+                         "---@field nodes string[] # The names of its nodes, for :find.\n");
   if (shared && type->fields == object_types[0].fields)
     g_string_append(out, "---@field id integer # As the id view shows it.\n");
   const ApiFunction *methods[2];

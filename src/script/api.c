@@ -32,9 +32,9 @@ const ApiFunction callback_functions[] = {
     {0},
 };
 
-const ApiFunction *const api_functions[] = {scene_functions, param_functions,   vector_functions,
-                                            color_functions, data_functions,    render_functions,
-                                            image_functions, library_functions, NULL};
+const ApiFunction *const api_functions[] = {
+    scene_functions,  param_functions, vector_functions, color_functions,   data_functions,
+    render_functions, image_functions, fit_functions,    library_functions, NULL};
 
 const ThingType *const api_constructors[] = {&settings_type,
                                              &camera_type,

@@ -16,7 +16,8 @@ typedef struct ApiFunction {
 } ApiFunction;
 
 extern const ApiFunction scene_functions[], param_functions[], color_functions[], data_functions[],
-    render_functions[], image_functions[], vector_functions[], library_functions[], callback_functions[];
+    render_functions[], image_functions[], fit_functions[], vector_functions[], library_functions[],
+    callback_functions[];
 extern const ApiFunction object_methods[], model_methods[], light_methods[], camera_methods[], material_methods[],
     vector_methods[], image_methods[];
 

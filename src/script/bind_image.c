@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "base/value_text.h"
 #include "image/arithmetic.h"
+#include "image/asset.h"
 #include "image/codec.h"
 #include "image/compare.h"
 #include "image/sheet.h"
@@ -70,6 +71,8 @@ const Image *check_linear_image(lua_State *L, int index) {
   bool is_linear = stored && stored->pixels && stored->format == PIXELS_F32 && !stored->is_straight;
   return is_linear ? stored : check_picture(L, index)->linear;
 }
+
+const Image *check_shown_image(lua_State *L, int index) { return check_picture(L, index)->display; }
 
 static int push_counted(lua_State *L) {
   Handle *handle = push_handle(L);
@@ -209,12 +212,11 @@ static void read_texel(lua_State *L, int base, float rgba[4]) {
 
 // Without alpha it needs no masking, and so draws faster.
 static void drop_unused_alpha(Image *image) {
-  float *values = image->pixels;
+  const float *values = image->pixels;
   size_t count = (size_t)image->width * (size_t)image->height;
   for (size_t i = 0; i < count; i++)
     if (values[4 * i + 3] != 1) return;
-  for (size_t i = 0; i < 3 * count; i++) values[i] = values[i / 3 * 4 + i % 3];
-  image->channels = 3;
+  image_drop_alpha(image);
 }
 
 static int texture(lua_State *L) {
@@ -243,6 +245,7 @@ static int texture(lua_State *L) {
   }
   drop_unused_alpha(image);
   image->is_straight = image_has_alpha(image);
+  handle->stored = image_intern(image);
   return 1;
 }
 

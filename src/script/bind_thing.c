@@ -1,6 +1,7 @@
 // Handles to things: reading and assigning their fields. A handle owns a reference, so it is safe after :remove().
 #include "base/advice.h"
 #include "base/suggest.h"
+#include "scene/mesh_lists.h"
 #include "script/binding.h"
 
 #define THING_CLASS "ml.Thing"
@@ -119,8 +120,14 @@ static int read_member(lua_State *L) {
   const Field *field = type_find_field(thing->type, name);
   if (!field && (push_method(L, methods[0], name) || push_method(L, methods[1], name))) return 1;
   check_thing(L, 1, NULL);
-  if (field) {
+  Value names =
+      !field && methods[1] == model_methods ? model_names((Object *)thing, name, scratch_begin(L)) : value_nil();
+  if (field && mesh_list_length(thing, field)) {
+    push_mesh_list(L, thing, field);
+  } else if (field) {
     push_field(L, thing, field);
+  } else if (names.kind != VALUE_NIL) {
+    value_to_lua(L, &names);
   } else if (methods[1] == model_methods && g_str_equal(name, "materials")) {
     push_materials_proxy(L, 1);
   } else if (methods[0] == object_methods && g_str_equal(name, "id")) {

@@ -80,6 +80,9 @@ Thing *to_thing(lua_State *L, int index);
 void *check_thing(lua_State *L, int index, const char *family);
 // Sets a field as the script, or raises.
 void set_field(lua_State *L, Thing *thing, const Field *field, const Value *value);
+void push_mesh_list(lua_State *L, const Thing *mesh, const Field *field);
+// For what that pushed, pushes a plain table. False, with nothing pushed, for any other table.
+bool push_if_mesh_list(lua_State *L, int index);
 void proxies_open(lua_State *L);
 void push_uniforms_proxy(lua_State *L, int material_index);
 void push_materials_proxy(lua_State *L, int model_index);
@@ -103,6 +106,8 @@ void push_image(lua_State *L, const Image *image);
 Image *to_image(lua_State *L, int index);
 // As linear floats. It lives as long as the value on the stack.
 const Image *check_linear_image(lua_State *L, int index);
+// What a screen shows of it, and likewise.
+const Image *check_shown_image(lua_State *L, int index);
 // Pushes an image that is new to the script, which then counts it against its memory, and takes over the reference.
 // Raises the error if it is NULL.
 int push_new_image(lua_State *L, Image *image, Error *error);

@@ -50,6 +50,10 @@ static Value table_from_lua(lua_State *L, int index, Arena *arena, int depth) {
 static Value any_table_from_lua(lua_State *L, int index, Arena *arena, int depth) {
   luaL_checkstack(L, 4, NULL);
   int kind = luaL_getmetafield(L, index, "__value");
+  if (kind == LUA_TBOOLEAN && push_if_mesh_list(L, index)) {
+    lua_remove(L, -2);
+    kind = LUA_TTABLE;
+  }
   Value table = table_from_lua(L, kind == LUA_TTABLE ? lua_gettop(L) : index, arena, depth);
   lua_pop(L, kind != LUA_TNIL);
   return table;

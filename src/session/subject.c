@@ -10,8 +10,10 @@
 SubjectKind subject_kind_of(const char *path) {
   if (path_has_extension(path, ".lua")) return SUBJECT_SCRIPT;
   if (material_is_path(path)) return SUBJECT_MATERIAL;
+  if (path_has_extension(path, ".ies")) return SUBJECT_LAMP;
   if (model_is_path(path)) return SUBJECT_MODEL;
-  return choice_index((const char *[]){".hdr", ".exr", ".png", ".jpg", ".jpeg", NULL}, path_extension(path)) >= 0
+  return choice_index((const char *[]){".hdr", ".exr", ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", NULL},
+                      path_extension(path)) >= 0
              ? SUBJECT_ENVIRONMENT
              : SUBJECT_UNKNOWN;
 }

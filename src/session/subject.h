@@ -8,6 +8,7 @@ typedef enum SubjectKind {
   SUBJECT_MATERIAL,
   SUBJECT_MODEL,
   SUBJECT_ENVIRONMENT,
+  SUBJECT_LAMP,
   SUBJECT_UNKNOWN
 } SubjectKind;
 

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/value_text.h"
-#include "session/named.h"
+#include "scene/named.h"
 #include "session/progress.h"
 #include "session/writer.h"
 #include "sweep/sweep.h"

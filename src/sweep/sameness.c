@@ -1,5 +1,5 @@
 // A sweep whose cells all come out the same is a mistake, and an easy one to miss in a folder of numbers.
-#include "session/named.h"
+#include "scene/named.h"
 #include "sweep/sweep.h"
 
 static bool has_one_picture(const Sweep *sweep) {

@@ -4,7 +4,7 @@
 #include "base/series.h"
 #include "base/value_text.h"
 #include "image/color.h"
-#include "session/named.h"
+#include "scene/named.h"
 #include "sweep/plan.h"
 
 bool axis_is_option(const Scene *scene, const char *name) {

@@ -1,4 +1,4 @@
-#include "session/named.h"
+#include "scene/named.h"
 
 #include <string.h>
 

@@ -1,0 +1,241 @@
+// moonlit fit.
+#include "script/fit.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/value_text.h"
+#include "image/arithmetic.h"
+#include "image/codec.h"
+#include "image/compare.h"
+#include "jobs/jobs.h"
+#include "scene/named.h"
+#include "session/progress.h"
+#include "session/session.h"
+
+typedef struct Free {
+  const char *name;
+  Value low, high;
+  bool logarithmic;
+} Free;
+
+static bool parse_free(const char *spec, Arena *arena, Free *free, Error *error) {
+  const char *equals = strchr(spec, '=');
+  g_auto(GStrv) parts = g_strsplit(equals ? equals + 1 : "", ":", -1);
+  guint count = g_strv_length(parts);
+  bool logarithmic = count == 3 && g_ascii_strcasecmp(parts[2], "log") == 0;
+  if (!equals || equals == spec || (count != 2 && !logarithmic))
+    return fail(error, "--free needs NAME=LOW:HIGH, as in paint.roughness=0:1, got '%s'", spec);
+  *free = (Free){.name = arena_text(arena, spec, (size_t)(equals - spec)),
+                 .low = value_from_option(arena, parts[0]),
+                 .high = value_from_option(arena, parts[1]),
+                 .logarithmic = logarithmic};
+  return true;
+}
+
+// One name may be a component of another.
+static bool overlaps(const char *a, const char *b) {
+  size_t common = MIN(strlen(a), strlen(b));
+  const char *rest = a[common] ? a + common : b + common;
+  return strncmp(a, b, common) == 0 && (!rest[0] || (rest[0] == '.' && component_named(NULL, rest + 1) >= 0));
+}
+
+bool job_fit_usage(const Options *options, Error *error) {
+  g_auto(Arena) arena = {0};
+  Fit fit = {0};
+  Value unknown = value_nil();
+  if (!options->free->len) return fail(error, "fit needs at least one --free NAME=LOW:HIGH");
+  if (pins_find(options->pins, "settings.size"))
+    return fail(error, "fit takes the picture's size from TARGET, so leave out --size");
+  for (guint i = 0; i < options->free->len; i++) {
+    Free free;
+    if (!parse_free(options->free->pdata[i], &arena, &free, error)) return false;
+    for (int k = 0; k < fit.count; k++)
+      if (overlaps(fit.unknowns[k].name, free.name)) return fail(error, "'%s' is freed twice", free.name);
+    if (!fit_add(&fit, free.name, &unknown, &free.low, &free.high, error))
+      return error_prepend(error, "--free %s: ", (char *)options->free->pdata[i]);
+    if (free.logarithmic && fit.unknowns[fit.count - 1].low <= 0)
+      return fail(error, "--free %s: a logarithmic range must lie above 0", (char *)options->free->pdata[i]);
+  }
+  return !options->output || image_file_kind(options->output, error) != IMAGE_FILE_UNKNOWN;
+}
+
+typedef struct Job {
+  Session *session;
+  Pins *pins;  // the user's, and the target's size
+  gint64 reported;
+  bool is_terminal;
+} Job;
+
+// A bound that the field refuses, as a radius does 0, moves a hair inwards. Others that it refuses are an error.
+static bool adapt(Unknown *unknown, const Named *named, Error *error) {
+  const Param *param = named->param;
+  Range range = named->field ? field_range(named->field) : (Range){0};
+  if (param && param->choices)
+    return fail(error, "the parameter has choices, and only a span of numbers can be fitted");
+  if (param && thing_has(&param->thing, PARAM_MIN)) range = (Range){.min = param->min, .max = FIELD_HUGE};
+  if (param && thing_has(&param->thing, PARAM_MAX))
+    range = (Range){.min = range.max ? range.min : -FIELD_HUGE, .max = param->max};
+  if (range.above_min && unknown->low == range.min) unknown->low += 1e-4 * (unknown->high - unknown->low);
+  if (named->field && named->field->type == &field_integer) unknown->step = 1;
+  if (param && param->initial->root.kind == VALUE_NUMBER) {
+    unknown->step = param->step;
+    unknown->origin = param_snap(param, unknown->low);
+  }
+  const Field limits = {.name = unknown->name, .range = range};
+  return field_check_range(&limits, unknown->low, error) && field_check_range(&limits, unknown->high, error);
+}
+
+static bool add_unknowns(Fit *fit, const char *spec, const Scene *scene, Arena *arena, Error *error) {
+  Free free;
+  if (!parse_free(spec, arena, &free, error) || !pins_check_name(scene, free.name, error)) return false;
+  Named named = named_in(scene, free.name);
+  Value present = named_value(&named, arena);
+  if (present.kind == VALUE_NIL && named.field && !named.detail[0] && named.field->type->components)
+    present = value_numbers(arena, (double[]){NAN, NAN, NAN, NAN}, (size_t)named.field->type->components);
+  Unknown *first = fit_add(fit, free.name, &present, &free.low, &free.high, error);
+  for (Unknown *unknown = first; unknown && unknown < fit->unknowns + fit->count; unknown++) {
+    unknown->logarithmic = free.logarithmic;
+    if (!adapt(unknown, &named, error)) return false;
+  }
+  return first != NULL;
+}
+
+// A line that a terminal keeps rewriting, and a log gets now and then.
+static void report_progress(Job *job, const Fit *fit) {
+  gint64 now = g_get_monotonic_time();
+  if (!fit->renders || now - job->reported < (job->is_terminal ? G_USEC_PER_SEC / 10 : 5 * G_USEC_PER_SEC)) return;
+  job->reported = now;
+  fprintf(
+      stderr,
+      job->is_terminal ? "\r%d of at most %d renders; RMSE %.4g\033[K" : "%d of at most %d renders; RMSE %.4g\n",
+      fit->renders, fit->most_renders, fit->rmse);
+}
+
+static char *set_options(const Fit *fit) {
+  g_auto(Arena) arena = {0};
+  Value values = fit_values(fit, &arena);
+  GString *options = g_string_new("");
+  for (size_t i = 0; i < values.count; i++) {
+    g_autofree char *text = value_to_text(&values.items[i], NOTATION_OPTION);
+    g_autofree char *assignment = g_strconcat(values.items[i].key, "=", text, NULL);
+    command_append(options, "--set");
+    command_append(options, assignment);
+  }
+  return g_string_free(g_string_erase(options, 0, 1), false);
+}
+
+// Each try is the render with those --set values, as a sweep's cell is. A PNG or JPEG is compared with what a
+// screen would show, since exposure and tone mapping are in it.
+static Image *render(const Fit *fit, Error *error) {
+  Job *job = fit->user;
+  g_auto(Arena) arena = {0};
+  g_autoptr(GPtrArray) pins = pins_copy(job->pins);
+  Value values = fit_values(fit, &arena);
+  report_progress(job, fit);
+  if (progress_interrupted()) return NULL;
+  for (size_t i = 0; i < values.count; i++) {
+    g_autofree char *text = value_to_text(&values.items[i], NOTATION_OPTION);
+    pins_set(pins, values.items[i].key, text);
+  }
+  bool loaded =
+      session_load(job->session, pins, error) && session_advance(job->session, job->session->options->time, error);
+  g_autoptr(Picture) picture =
+      loaded ? session_render(job->session, NULL, !fit->target_has_codes, fit->target_has_codes, error) : NULL;
+  if (picture) return image_to_linear(fit->target_has_codes ? picture->display : picture->linear, error);
+  g_autofree char *tried = set_options(fit);
+  error_append(error, " (with %s)", tried);
+  return NULL;
+}
+
+static bool save_comparison(const Fit *fit, const char *path, Error *error) {
+  g_autoptr(Image) result = render(fit, error);
+  Operand target = {.image = fit->target};
+  g_autoptr(Image) gap =
+      result ? image_combine(target, OPERATION_SUBTRACT, (Operand){.image = result}, error) : NULL;
+  g_autoptr(Image) row = gap ? image_new(3 * gap->width, gap->height, 3, PIXELS_F32, error) : NULL;
+  if (!row) return false;
+  const Image *panels[] = {fit->target, result, gap};
+  for (int y = 0; y < row->height; y++) {
+    for (int x = 0; x < row->width; x++) {
+      float rgba[4];
+      image_get(panels[x / gap->width], x % gap->width, y, rgba);
+      for (int c = 0; x >= 2 * gap->width && c < 3; c++)
+        rgba[c] = fabsf(rgba[c]) * (float)mask_weight(fit->mask, x % gap->width, y);
+      image_set(row, x, y, rgba);
+    }
+  }
+  return image_save(row, path, error);
+}
+
+static void mention(const Fit *fit, int verdict, const char *reason) {
+  g_auto(Arena) arena = {0};
+  Value names = fit_names(fit, verdict, &arena);
+  for (size_t i = 0; i < names.count; i++)
+    fprintf(stderr, "%s%s", i ? ", " : "moonlit: undetermined by the target: ", names.items[i].string);
+  if (names.count) fprintf(stderr, "; %s\n", reason);
+}
+
+static void print_result(const Fit *fit, bool json) {
+  g_auto(Arena) arena = {0};
+  Value result = fit_result(fit, &arena);
+  g_autofree char *text = json ? value_to_text(&result, NOTATION_JSON_INDENT) : set_options(fit);
+  puts(text);
+  if (!json) printf("RMSE %.6g after %d renders\n", fit->rmse, fit->renders);
+  fflush(stdout);
+  mention(fit, FIT_WITHOUT_EFFECT, "the picture does not change with that");
+  mention(fit, FIT_TRADES_OFF,
+          "other values give nearly the same picture, so free fewer, or use a target that tells them apart");
+  if (!fit->settled && !progress_interrupted())
+    fputs("moonlit: the renders ran out before the values settled; add those --set options to go on from there\n",
+          stderr);
+}
+
+static bool check_output(const Options *options, const Session *session, Error *error) {
+  return !options->output || (file_check_spared(options_operand(options, 1), options->output, error) &&
+                              (!options->mask || file_check_spared(options->mask, options->output, error)) &&
+                              sources_check_spared(session->sources, options->output, error));
+}
+
+static void print_nothing(void *user, const char *line, size_t length) {}
+
+static bool run(Job *job, Fit *fit, Arena *arena, Error *error) {
+  Session *session = job->session;
+  const Options *options = session->options;
+  if (!session_load(session, job->pins, error) || !session_advance(session, options->time, error) ||
+      !check_output(options, session, error))
+    return false;
+  for (guint i = 0; i < options->free->len; i++)
+    if (!add_unknowns(fit, options->free->pdata[i], session->scene, arena, error))
+      return error_prepend(error, "--free %s: ", (char *)options->free->pdata[i]);
+  session->hooks.print = print_nothing;
+  catch_interrupts();
+  bool solved = fit_solve(fit, error), interrupted = !solved && progress_interrupted();
+  if (job->is_terminal) fputs("\r\033[K", stderr);
+  if (solved || (interrupted && fit->renders)) print_result(fit, options->json);
+  if (solved && options->output && check_output(options, session, error) &&
+      save_comparison(fit, options->output, error))
+    return true;
+  return progress_interrupted() ? fail(error, "interrupted") : solved && !options->output;
+}
+
+bool job_fit(const Options *options, Error *error) {
+  g_autoptr(Image) stored = image_load(options_operand(options, 1), error);
+  g_autoptr(Image) target = stored ? image_to_linear(stored, error) : NULL;
+  g_autoptr(Image) stored_mask = target && options->mask ? image_load(options->mask, error) : NULL;
+  g_autoptr(Image) mask = stored_mask ? image_to_linear(stored_mask, error) : NULL;
+  g_autoptr(Session) session = target && (mask || !options->mask) ? session_open(options, error) : NULL;
+  if (!session) return false;
+  g_autoptr(GPtrArray) pins = pins_copy(options->pins);
+  g_autofree char *size = g_strdup_printf("%dx%d", target->width, target->height);
+  pins_set(pins, "settings.size", size);
+  g_auto(Arena) arena = {0};
+  Job job = {.session = session, .pins = pins, .is_terminal = isatty(STDERR_FILENO)};
+  Fit fit = {.target = target,
+             .mask = mask,
+             .target_has_codes = stored->format != PIXELS_F32,
+             .render = render,
+             .user = &job};
+  return run(&job, &fit, &arena, error);
+}
