@@ -8,42 +8,55 @@
 #include "base/value_text.h"
 #include "script/fit_search.h"
 
-enum { RENDERS_FOR_EACH = 56, FEWEST_RENDERS = 120, MOST_RESTARTS = 4, STOP = -1 };
+enum { RENDERS_FOR_EACH = 58, FEWEST_RENDERS = 280, MOST_RESTARTS = 4, STOP = -1 };
 #define FIRST_PROBE 0.03  // of the range, as are all steps here
+#define SHORTEST_PROBE 0.002
+#define LONGEST_PROBE 0.25
 #define FIRST_REACH 0.4
 
 // One run of MINPACK. It knows no bounds, so a run ends where it crosses one, and the next begins on it.
 typedef struct Descent {
   Search *search;
   Metric metric;
-  int last_render;                        // that it may make
-  double at[FIT_MOST_NUMBERS];            // the last point that it accepted
-  double least_probes[FIT_MOST_NUMBERS];  // longer for an unknown that showed no effect
+  int last_render;              // that it may make
+  double at[FIT_MOST_NUMBERS];  // the last point that it accepted
   double probe;
   bool crossed, ran_out;
 } Descent;
 
+// Whether the changes of a probe stand well above the rounding of codes, which would otherwise pass for slope.
+static bool stands_out(const Descent *descent, const double *changes, size_t count) {
+  double least = descent->search->fit->target_has_codes && descent->metric == METRIC_TAMED ? 2.5 / 255 : 0;
+  double clear = 0, faint = 0;
+  for (size_t i = 0; i < count; i++) *(fabs(changes[i]) > least ? &clear : &faint) += changes[i] * changes[i];
+  return clear > faint;
+}
+
 // Probes shrink with the steps, but must stay above what pixels and codes can show.
 static bool differentiate(Descent *descent, int unknown, const double *residuals, size_t count, double *column) {
   Search *search = descent->search;
-  double shares[FIT_MOST_NUMBERS], *least = &descent->least_probes[unknown], own = descent->at[unknown];
+  double shares[FIT_MOST_NUMBERS], *least = &search->least_probes[unknown], own = descent->at[unknown], slope = 0;
   memcpy(shares, descent->at, sizeof shares);
-  for (double probe = greater(descent->probe, *least);; probe = *least = lesser(4 * probe, 0.5)) {
-    shares[unknown] = own + (own > 0.5 ? -probe : probe);
+  if (search->holds_steps && search->fit->unknowns[unknown].step > 0)
+    return memset(column, 0, count * sizeof *column);
+  for (double probe = greater(descent->probe, *least);; probe = *least = lesser(3 * probe, search->longest_probe)) {
+    double inward = own > 0.5 ? -probe : probe;
+    shares[unknown] =
+        search->probes_outward && own - inward >= 0 && own - inward <= 1 ? own - inward : own + inward;
     if (!search_visit(search, shares)) return false;
     search_residuals(search, descent->metric, column);
-    const Unknown *moved = &search->fit->unknowns[unknown];
-    double step = moved->step > 0 ? unknown_share(moved, moved->value) - own : shares[unknown] - own, size = 0,
-           slope = 0;
-    for (size_t i = 0; i < count; i++) {
-      column[i] = step == 0 ? 0 : (column[i] - residuals[i]) / step;
-      size += fabs(column[i]);
-      slope += column[i] * residuals[i];
-    }
-    bool pushes_out = (own == 0 && slope > 0) || (own == 1 && slope < 0);
-    if (pushes_out) memset(column, 0, count * sizeof *column);
-    if (size > 0 || probe >= 0.5) return true;
+    for (size_t i = 0; i < count; i++) column[i] -= residuals[i];
+    if (probe >= search->longest_probe || stands_out(descent, column, count)) break;
   }
+  const Unknown *moved = &search->fit->unknowns[unknown];
+  double step = (moved->step > 0 ? unknown_share(moved, moved->value) : shares[unknown]) - own;
+  for (size_t i = 0; i < count; i++) {
+    column[i] = step == 0 ? 0 : column[i] / step;
+    slope += column[i] * residuals[i];
+  }
+  bool pushes_out = (own == 0 && slope > 0) || (own == 1 && slope < 0);
+  if (pushes_out) memset(column, 0, count * sizeof *column);
+  return true;
 }
 
 // MINPACK's first step is a multiple of the start's length, so it gets shares plus one.
@@ -84,7 +97,7 @@ static bool descend(Search *search, Metric metric, Point *point, int last_render
   g_autofree double *memory = g_new(double, (size_t)count *(size_t)(unknowns + 2));
   for (int i = 0; i < unknowns; i++) {
     descent.at[i] = point->shares[i];
-    descent.least_probes[i] = metric == METRIC_COARSE ? FIRST_PROBE : fit->target_has_codes ? 0.01 : 0.002;
+    if (metric != METRIC_LINEAR) search->least_probes[i] = metric == METRIC_COARSE ? FIRST_PROBE : SHORTEST_PROBE;
   }
   do {
     descent.crossed = false;
@@ -102,13 +115,13 @@ static bool descend(Search *search, Metric metric, Point *point, int last_render
 }
 
 // The best of the next few points of a Kronecker sequence (Roberts 2018), which begins in the middle of the bounds.
-static Point scatter(Search *search, int round, int last_render) {
+static Point scatter(Search *search, int round) {
   int unknowns = search->fit->count, count = 2 * unknowns + 4;
   double ratio = 2;
   for (int i = 0; i < 40; i++) ratio = pow(1 + ratio, 1.0 / (unknowns + 1));
   Point best = search->best_tamed, point = {0};
   best.cost = INFINITY;
-  for (int k = round * count; k < (round + 1) * count && search->fit->renders < last_render; k++) {
+  for (int k = round * count; k < (round + 1) * count; k++) {
     for (int i = 0; i < unknowns; i++) point.shares[i] = fmod(0.5 + k * pow(ratio, -1 - i), 1);
     if (search_visit(search, point.shares) && search->last.cost < best.cost) best = search->last;
   }
@@ -120,18 +133,63 @@ static bool is_solved(const Search *search) {
   return search->failed || search->best_tamed.cost < 10 * search->floor;
 }
 
+// A long probe sees through the rounding of codes, but misjudges a slope that curves, so shorter ones get a try, to
+// either side. Unknowns that go in steps are held, or the others would make up for a fraction of a step that is
+// never taken.
+static void refine(Search *search, int last_render) {
+  const Fit *fit = search->fit;
+  int tries = fit->target_has_codes ? 2 : 0;
+  for (int i = 0; i < fit->count; i++) tries = MAX(tries, fit->unknowns[i].step > 0);
+  search->holds_steps = true;
+  for (int i = 1; i <= tries && search->best_tamed.cost >= search->floor; i++) {
+    Point point = search->best_tamed;
+    search->longest_probe = LONGEST_PROBE / pow(4, i);
+    search->probes_outward = i == 1;
+    descend(search, METRIC_TAMED, &point, last_render);
+  }
+  search->longest_probe = LONGEST_PROBE;
+  search->holds_steps = search->probes_outward = false;
+}
+
+// Tries each unknown across its range, which gets over a ridge that lies in one of them alone.
+static void scan(Search *search, int last_render) {
+  enum { STATIONS = 5 };
+  double before = search->best_tamed.cost;
+  for (int i = 0; i < search->fit->count * STATIONS; i++) {
+    Point point = search->best_tamed;
+    point.shares[i / STATIONS] = 0.04 + 0.92 * (i % STATIONS) / (STATIONS - 1);
+    search_visit(search, point.shares);
+  }
+  Point best = search->best_tamed;
+  if (best.cost < before) search->fit->settled = descend(search, METRIC_TAMED, &best, last_render);
+}
+
+// No one descent may use up the renders, since it may be creeping into a poor minimum. The best goes on at the end.
 static void explore(Search *search, const Point *start, int last_render) {
   Fit *fit = search->fit;
+  int round = fit->count + 1;
   Point point = *start;
-  fit->settled = descend(search, METRIC_TAMED, &point, last_render);
-  for (int round = -1;
-       round < MOST_RESTARTS && !is_solved(search) && fit->renders + 6 * (fit->count + 1) < last_render; round++) {
+  search->longest_probe = LONGEST_PROBE;
+  double first = search_visit(search, start->shares) ? search->last.cost : 0;
+  fit->settled = descend(search, METRIC_TAMED, &point, 10 * round);
+  if (!fit->settled && search->best_tamed.cost < first / 10)
+    fit->settled = descend(search, METRIC_TAMED, &point, 22 * round);
+  refine(search, fit->renders + 6 * round);
+  double refined = search->best_tamed.cost;
+  if (!is_solved(search)) scan(search, MIN(fit->renders + 12 * round, last_render));
+  for (int restart = -1; restart < MOST_RESTARTS && !is_solved(search) && fit->renders + 14 * round < last_render;
+       restart++) {
     double before = search->best_tamed.cost;
-    point = round < 0 ? *start : scatter(search, round, last_render);
-    descend(search, METRIC_COARSE, &point, last_render);
-    bool rested = descend(search, METRIC_TAMED, &point, last_render);
+    point = restart < 0 ? *start : scatter(search, restart);
+    descend(search, METRIC_COARSE, &point, fit->renders + 6 * round);
+    bool rested = descend(search, METRIC_TAMED, &point, fit->renders + 6 * round);
     if (search->best_tamed.cost < 0.99 * before) fit->settled = rested;
   }
+  point = search->best_tamed;
+  double before = point.cost;
+  if (!fit->settled && !search->failed) fit->settled = descend(search, METRIC_TAMED, &point, last_render);
+  if (search->best_tamed.cost < refined) refine(search, last_render);
+  fit->settled |= is_solved(search) || search->best_tamed.cost > 0.9 * before;
 }
 
 bool fit_solve(Fit *fit, Error *error) {

@@ -25,10 +25,13 @@ typedef struct Search {
   Fit *fit;
   Error *error;
   bool failed;
-  GArray *pixels;  // of Pixel: those of the target that count
-  double weights;  // the sum of the mask's
-  double knee;     // where taming sets in
-  double floor;    // a tamed cost below which nothing is left to find
+  GArray *pixels;                         // of Pixel: those of the target that count
+  double weights;                         // the sum of the mask's
+  double knee;                            // where taming sets in
+  double floor;                           // a tamed cost below which nothing is left to find
+  double least_probes[FIT_MOST_NUMBERS];  // the shortest moves that show in the picture
+  double longest_probe;
+  bool holds_steps, probes_outward;
   Point last;      // with its tamed cost
   Image *picture;  // of `last`
   Point best_tamed, best_linear;
