@@ -1,21 +1,29 @@
 #include "import/model_build.h"
 
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "scene/scene.h"
 
 void model_warn(Model *model, const char *format, ...) {
+  enum { MOST_WARNINGS = 100 };
+  if (model->warnings->len > MOST_WARNINGS) return;
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *warning = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  g_ptr_array_add(model->warnings, g_strdup_printf("%s: warning: %s", model->path, warning));
+  g_ptr_array_add(
+      model->warnings,
+      g_strdup_printf("%s: warning: %s", model->path,
+                      model->warnings->len < MOST_WARNINGS ? warning : "there are more warnings than these"));
 }
 
 void model_report(const Model *model, Scene *scene, SourceRole role) {
   for (guint i = 0; i < model->warnings->len; i++) scene_warn(scene, model->warnings->pdata[i]);
-  for (guint i = 0; i < model->sources->list->len; i++)
-    sources_note(scene->sources, ((Source *)model->sources->list->pdata[i])->path, role);
+  for (guint i = 0; i < model->sources->list->len; i++) {
+    const Source *source = model->sources->list->pdata[i];
+    sources_note(scene->sources, source->path, source->roles & SOURCE_SCRIPT ? role : SOURCE_ASSET);
+  }
 }
 
 static char *find_in_any_case(const char *path) {
@@ -41,28 +49,94 @@ char *model_locate(Model *model, const char *namer, const char *name) {
   return path_beside(namer, slashed);
 }
 
-Value model_map_from_file(Model *model, const char *namer, const char *name) {
-  g_autofree char *path = model_locate(model, namer, name);
-  if (!file_exists(path)) {
-    model_warn(model, "the texture '%s' is missing, and is left out", name);
-    return value_nil();
-  }
-  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-  Value map = value_table();
-  model_put(model, &map, "file", value_string(absolute));
-  return map;
+bool model_check_images(const Model *model, Error *error) {
+  return !model->refusal || fail(error, "%s", model->refusal);
 }
 
-Value model_map_from_image(Model *model, Image *image) {
-  g_ptr_array_add(model->assets, image);
-  Value map = value_table();
-  model_put(model, &map, "file", (Value){.kind = VALUE_TEXTURE, .pointer = image});
-  return map;
+bool model_reserve(Model *model, size_t bytes, Error *error) {
+  if (bytes > LIMIT_MESH_BYTES - model->mesh_bytes)
+    return fail(error, "its meshes need more than the limit of 2 GiB of memory");
+  model->mesh_bytes += bytes;
+  return true;
+}
+
+ModelNode model_part(Model *model, int parent, const char *name) {
+  ModelNode node = {.parent = parent, .fields = value_table(), .placement = placement_identity()};
+  if (name && name[0]) model_put(model, &node.fields, "name", value_string(name));
+  return node;
+}
+
+int model_add_node(Model *model, ModelNode node, Error *error) {
+  if (model->nodes->len < LIMIT_OBJECTS) return (int)g_array_append_val(model->nodes, node)->len - 1;
+  fail(error, "it has more parts than the limit of %d objects", LIMIT_OBJECTS);
+  return -1;
+}
+
+bool model_attach(Model *model, int node, const ModelNode *pieces, size_t count, Error *error) {
+  for (const ModelNode *piece = pieces; piece < pieces + count; piece++) {
+    int index = count == 1 ? node : model_add_node(model, model_part(model, node, NULL), error);
+    if (index < 0) return false;
+    ModelNode *part = model_node_at(model, index);
+    part->mesh = piece->mesh;
+    part->deformer = piece->deformer;
+    part->skin = piece->skin;
+    part->material = piece->material;
+    part->variant_materials = piece->variant_materials;
+    part->first_weight = piece->first_weight;
+    model->has_deformers |= piece->deformer != NULL;
+  }
+  return true;
+}
+
+size_t model_add_weights(Model *model, size_t count) {
+  return g_array_set_size(model->weights, model->weights->len + count)->len - count;
+}
+
+void model_add_animation(Model *model, Animation animation) {
+  g_autofree char *numbered = g_strdup_printf("animation_%u", model->animations->len + 1);
+  animation.name = arena_string(&model->arena, animation.name[0] ? animation.name : numbered);
+  g_array_append_val(model->animations, animation);
+}
+
+// Numbers are tried from the one that this name last got, or many unnamed materials would take quadratic time.
+static const char *unused_name(Model *model, const char *wanted) {
+  char *name = arena_string(&model->arena, wanted), *stem = name;
+  int number = MAX(1, GPOINTER_TO_INT(g_hash_table_lookup(model->material_repeats, stem)));
+  while (g_hash_table_contains(model->material_slots, name)) {
+    g_autofree char *numbered = g_strdup_printf("%s_%d", stem, ++number);
+    name = arena_string(&model->arena, numbered);
+    g_hash_table_insert(model->material_repeats, stem, GINT_TO_POINTER(number));
+  }
+  return name;
+}
+
+int model_add_material(Model *model, Value fields) {
+  const Value *given = value_get(&fields, "name");
+  const char *name = unused_name(model, given && given->count ? given->string : "material");
+  model_put(model, &fields, "name", value_string(name));
+  value_push(&model->arena, &model->materials, fields);
+  g_hash_table_insert(model->material_slots, (char *)name, GINT_TO_POINTER((int)model->materials.count));
+  return (int)model->materials.count - 1;
+}
+
+int model_add_plain_material(Model *model, const char *name, bool under_colors) {
+  Value fields = value_table();
+  model_put(model, &fields, "name", value_string(name));
+  if (under_colors) model_put_color(model, &fields, "base_color", v3_all(1), 1);
+  return model_add_material(model, fields);
+}
+
+char *take_line(char **text) {
+  char *line = *text, *end = line + strcspn(line, "\r\n");
+  *text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+  *end = '\0';
+  return line;
 }
 
 void model_put(Model *model, Value *table, const char *key, Value value) {
   if (value.kind == VALUE_NIL) return;
-  Value member = value_keyed(key, value_copy(&model->arena, &value)), *earlier = (Value *)value_get(table, key);
+  value.key = key;
+  Value member = value_copy(&model->arena, &value), *earlier = (Value *)value_get(table, key);
   member.line = 0;
   if (earlier) {
     *earlier = member;

@@ -5,8 +5,9 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/value_text.h"
+#include "image/asset.h"
 #include "image/compare.h"
-#include "import/importer.h"
+#include "import/model_maps.h"
 
 typedef struct Library {
   Model *model;
@@ -46,70 +47,115 @@ static bool said_numbers(const Library *library, const char *keyword, Vec3 *numb
   return count > 0;
 }
 
-static void read_map_option(Model *model, const char *option, const char **rest, Value *settings) {
+// What a statement such as "map_Kd -s 2 2 bricks.png" says.
+typedef struct MapStatement {
+  Image *image;   // NULL if there is none
+  Value options;  // as fields of a map
+  char channel;   // after -imfchan, or 0
+  double bump_strength;
+} MapStatement;
+
+static void read_map_option(Model *model, const char *option, const char **rest, MapStatement *map) {
   double numbers[3] = {0, g_str_equal(option, "-s") ? 1 : 0, 0};
   if (take_numbers(rest, numbers)) {
     const char *key = g_str_equal(option, "-s") ? "scale" : g_str_equal(option, "-o") ? "offset" : NULL;
-    if (key) model_put(model, settings, key, value_numbers(&model->arena, numbers, 2));
+    if (key) model_put(model, &map->options, key, value_numbers(&model->arena, numbers, 2));
+    if (g_str_equal(option, "-bm")) map->bump_strength = numbers[0];
     return;
   }
   g_autofree char *word = take_word(rest);
+  if (g_str_equal(option, "-imfchan")) map->channel = g_ascii_tolower(word[0]);
   if (g_str_equal(option, "-clamp") && g_str_equal(word, "on"))
-    model_put(model, settings, "wrap", value_string("clamp"));
+    model_put(model, &map->options, "wrap", value_string("clamp"));
 }
 
-static Value said_map(const Library *library, const char *keyword) {
+static MapStatement said_map(const Library *library, const char *keyword) {
   static const char *const options[] = {"-blendu", "-blendv", "-bm", "-boost", "-cc",     "-clamp", "-imfchan",
                                         "-mm",     "-o",      "-s",  "-t",     "-texres", "-type",  NULL};
   const Value *statement = value_get(&library->said, keyword);
-  if (!statement) return value_nil();
-  Value settings = value_table();
+  MapStatement map = {.options = value_table(), .bump_strength = 1};
+  if (!statement) return map;
   const char *rest = statement->string;
   for (const char *ahead = rest;; rest = ahead) {
     g_autofree char *option = take_word(&ahead);
     if (choice_index(options, option) < 0) break;
-    read_map_option(library->model, option, &ahead, &settings);
+    read_map_option(library->model, option, &ahead, &map);
   }
   g_autofree char *name = rest[0] == '"' ? g_strndup(rest + 1, strcspn(rest + 1, "\"")) : g_strdup(rest);
-  Value map = name[0] ? model_map_from_file(library->model, library->path, name) : value_nil();
-  if (map.kind != VALUE_NIL) model_put(library->model, &settings, "file", map.items[0]);
-  return map.kind == VALUE_NIL ? map : settings;
+  if (name[0]) map.image = model_image_file(library->model, library->path, name, false);
+  return map;
+}
+
+static void put_map(const Library *library, Value *fields, const char *field, MapStatement map) {
+  if (!map.image) return;
+  model_put(library->model, &map.options, "file", (Value){.kind = VALUE_TEXTURE, .pointer = map.image});
+  model_put(library->model, fields, field, map.options);
+}
+
+// -imfchan names red, green, blue, the matte or the luminance.
+static MapStatement with_channel_chosen(const Library *library, MapStatement map) {
+  static const char letters[] = "rgbm";
+  const char *letter = map.channel ? strchr(letters, map.channel) : NULL;
+  ChannelMix mix = letter ? (ChannelMix){0} : CHANNEL_MIX_LUMINANCE;
+  if (letter) mix.weights[letter - letters] = 1;
+  if (map.channel && map.image && map.image->channels > 1)
+    map.image = model_mixed_image(library->model, map.image, mix);
+  return map;
 }
 
 // The format meant a height map by "bump", but most exporters now put a normal map there.
 static void put_bump(const Library *library, Value *fields, const char *keyword) {
-  Value map = said_map(library, keyword);
-  if (map.kind == VALUE_NIL) return;
-  Error unreadable;  // using the map reports it
-  g_autoptr(Image) image = import_image_file(value_get(&map, "file")->string, NULL, &unreadable);
-  Vec3 mean = image ? image_mean(image) : v3(0, 0, 0);
-  if (!image || mean.z > greater(mean.x, mean.y) + 0.1) {
-    model_put(library->model, fields, "normal_map", map);
-    const char *option = strstr(value_get(&library->said, keyword)->string, "-bm ");
-    if (option)
-      model_put_number(library->model, fields, "normal_strength", g_ascii_strtod(option + strlen("-bm "), NULL),
-                       10);
+  MapStatement map = said_map(library, keyword);
+  Error error;
+  g_autoptr(Image) pixels = map.image ? image_resolve(map.image, IMAGE_AS_DATA, &error) : NULL;
+  if (!pixels) return;
+  Vec3 mean = image_mean(pixels);
+  if (g_str_equal(keyword, "norm") || mean.z > greater(mean.x, mean.y) + 0.1) {
+    put_map(library, fields, "normal_map", map);
+    if (map.bump_strength != 1) model_put_number(library->model, fields, "normal_strength", map.bump_strength, 10);
   } else {
     model_warn(library->model, "the grey bump map '%s' is left out; only normal maps are supported there",
-               image->source);
+               map.image->source);
   }
 }
 
+// Where map_d names the colour map, that map's own alpha already cuts it out.
+static void put_opacity_map(const Library *library, Value *fields, const Image *colors) {
+  MapStatement map = said_map(library, "map_d");
+  if (map.image == colors && (!map.channel || map.channel == 'm')) return;
+  if (!map.channel) map.image = model_opacity_image(library->model, map.image);
+  put_map(library, fields, "opacity_map", with_channel_chosen(library, map));
+}
+
 static void put_maps(const Library *library, Value *fields) {
-  static const char *const maps[][2] = {{"map_kd", "diffuse_map"},   {"map_ks", "specular_map"},
-                                        {"map_ke", "emission_map"},  {"norm", "normal_map"},
-                                        {"map_pr", "roughness_map"}, {"map_pm", "metallic_map"}};
-  put_bump(library, fields, "bump");
-  put_bump(library, fields, "map_bump");
-  for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
-    model_put(library->model, fields, maps[i][1], said_map(library, maps[i][0]));
+  MapStatement colors = said_map(library, "map_kd");
+  put_map(library, fields, "diffuse_map", colors);
+  put_map(library, fields, "specular_map", said_map(library, "map_ks"));
+  put_map(library, fields, "emission_map", said_map(library, "map_ke"));
+  put_map(library, fields, "roughness_map", with_channel_chosen(library, said_map(library, "map_pr")));
+  put_map(library, fields, "metallic_map", with_channel_chosen(library, said_map(library, "map_pm")));
+  put_opacity_map(library, fields, colors.image);
+  for (const char *const *keyword = (const char *[]){"bump", "map_bump", "norm", NULL}; *keyword; keyword++)
+    put_bump(library, fields, *keyword);
   for (const char *const *other = (const char *[]){"disp", "map_ns", "decal", NULL}; *other; other++)
     if (value_get(&library->said, *other))
       model_warn(library->model, "the map after '%s' is not supported, and is left out", *other);
-  const Value *alpha = value_get(&library->said, "map_d"), *color = value_get(&library->said, "map_kd");
-  if (alpha && !(color && g_str_equal(alpha->string, color->string)))
-    model_warn(library->model, "map_d '%s' is left out; only the colour map's own alpha is supported",
-               alpha->string);
+}
+
+// The format's physical extension. A layer that is off stays unset.
+static void put_layers(const Library *library, Value *fields) {
+  static const struct {
+    const char *keyword, *field;
+    double unit;
+  } layers[] = {{"pc", "clearcoat", 1},
+                {"pcr", "clearcoat_roughness", 1},
+                {"ps", "sheen", 1},
+                {"aniso", "anisotropy", 1},
+                {"anisor", "anisotropy_rotation", 360}};
+  Vec3 number;
+  for (size_t i = 0; i < G_N_ELEMENTS(layers); i++)
+    if (said_numbers(library, layers[i].keyword, &number) && number.x > 0)
+      model_put_number(library->model, fields, layers[i].field, number.x * layers[i].unit, layers[i].unit);
 }
 
 // Some exporters write a factor of 0 beside a map that is meant to replace it.
@@ -149,11 +195,11 @@ static void finish_material(Library *library) {
   if (said_numbers(library, "pm", &number)) model_put_number(model, &fields, "metallic", number.x, 1);
   if (said_numbers(library, "tr", &number) && number.x < 1)
     model_put_number(model, &fields, "opacity", 1 - number.x, 1);
-  if (said_numbers(library, "d", &number)) model_put_number(model, &fields, "opacity", number.x, 1);
+  if (said_numbers(library, "d", &number) && (number.x > 0 || !value_get(&fields, "opacity_map")))
+    model_put_number(model, &fields, "opacity", number.x, 1);
+  put_layers(library, &fields);
   model_put(model, &fields, "shading", value_string(choose_shading(library, &fields)));
-  value_push(&model->arena, &model->materials, fields);
-  g_hash_table_insert(model->material_slots, (char *)value_get(&fields, "name")->string,
-                      GINT_TO_POINTER((int)model->materials.count));
+  model_add_material(model, fields);
   library->said = value_table();
 }
 
@@ -169,14 +215,17 @@ static void read_statement(Library *library, const char *line, int number) {
   value_put(arena, &library->said, arena_string(arena, keyword), rest);
 }
 
+void wavefront_parse_library(Model *model, const char *path, char *text) {
+  Library library = {.model = model, .path = path, .said = value_table()};
+  for (int line = 1; *text; line++) read_statement(&library, g_strstrip(take_line(&text)), line);
+  finish_material(&library);
+}
+
 bool wavefront_read_library(Model *model, const char *path, Error *error) {
   sources_note(model->sources, path, SOURCE_SCRIPT);
   g_autoptr(GString) text = file_read_text(path, LIMIT_TEXT_BYTES, error);
   if (!text) return false;
   if (!text->len) return fail(error, "the material library '%s' is empty", path);
-  g_auto(GStrv) lines = g_regex_split_simple("\\r\\n?|\\n", text->str, G_REGEX_RAW, 0);
-  Library library = {model, path, value_table()};
-  for (int i = 0; lines[i]; i++) read_statement(&library, g_strstrip(lines[i]), i + 1);
-  finish_material(&library);
-  return true;
+  wavefront_parse_library(model, path, text->str);
+  return model_check_images(model, error);
 }

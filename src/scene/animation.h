@@ -8,7 +8,8 @@ typedef enum TrackTarget { TRACK_POSITION, TRACK_ROTATION, TRACK_SCALE, TRACK_WE
 typedef enum Easing { EASING_LINEAR, EASING_STEP, EASING_CUBIC } Easing;
 
 typedef struct Track {
-  int node;  // of the model
+  int node;             // of the model
+  size_t first_weight;  // in the model's, for a track of weights
   TrackTarget target;
   Easing easing;
   size_t key_count;  // at least 1

@@ -1,6 +1,21 @@
 #include "scene/deformer.h"
 
+#include <float.h>
+
 #include "base/hash.h"
+
+void deformer_finish(Deformer *deformer) {
+  size_t count = deformer->influences_per_vertex;
+  for (size_t v = 0; v < deformer->rest->vertex_count; v++) {
+    Influence *influences = deformer->influences + v * count;
+    double total = 0;
+    for (size_t i = 0; i < count; i++) total += clamp(influences[i].weight, 0, FLT_MAX);
+    for (size_t i = 0; i < count; i++) {
+      influences[i].weight = total > 0 ? (float)(clamp(influences[i].weight, 0, FLT_MAX) / total) : 0;
+      if (influences[i].weight > 0) deformer->joint_count = MAX(deformer->joint_count, influences[i].joint + 1);
+    }
+  }
+}
 
 static void morph(Mesh *mesh, const MorphTarget *target, double weight) {
   for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++) {

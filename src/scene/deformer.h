@@ -23,6 +23,8 @@ typedef struct Deformer {
   size_t joint_count;  // above any influence's joint
 } Deformer;
 
+// Once the influences are filled in: makes each vertex's add up to 1, and counts the joints.
+void deformer_finish(Deformer *deformer);
 // A finished mesh; the same one for the same pose, while anyone holds it. `joints` take the mesh at rest to each
 // joint's present place, and may be NULL.
 Mesh *deformer_pose(const Deformer *deformer, const double *weights, const Affine *joints);

@@ -11,6 +11,7 @@ static void model_clear(void *resource) {
   arena_clear(&model->arena);
   g_array_unref(model->nodes);
   g_hash_table_unref(model->material_slots);
+  g_hash_table_unref(model->material_repeats);
   g_array_unref(model->animations);
   g_array_unref(model->weights);
   g_ptr_array_unref(model->assets);
@@ -24,6 +25,7 @@ Model *model_new(const char *path) {
   model->nodes = g_array_new(false, false, sizeof(ModelNode));
   model->materials = value_list();
   model->material_slots = g_hash_table_new(g_str_hash, g_str_equal);
+  model->material_repeats = g_hash_table_new(g_str_hash, g_str_equal);
   model->variants = value_list();
   model->animations = g_array_new(false, false, sizeof(Animation));
   model->weights = g_array_new(false, true, sizeof(double));

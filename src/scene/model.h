@@ -32,15 +32,17 @@ typedef struct Model {
   Resource resource;
   char *path;
   Arena arena;
-  GArray *nodes;               // of ModelNode
-  Value materials;             // a list of tables of fields
-  GHashTable *material_slots;  // from a material's name to its place in that list, from 1
-  Value variants;              // a list of names
-  GArray *animations;          // of Animation
-  GArray *weights;             // of double: those of all morph targets, at rest
+  GArray *nodes;                 // of ModelNode
+  Value materials;               // a list of tables of fields
+  GHashTable *material_slots;    // from a material's name to its place in that list, from 1
+  GHashTable *material_repeats;  // from a name that several have, to the last number that was put after it
+  Value variants;                // a list of names
+  GArray *animations;            // of Animation
+  GArray *weights;               // of double: those of all morph targets, at rest
   bool has_deformers;
   GPtrArray *assets;  // the meshes and images that the above point to
   size_t mesh_bytes, image_bytes;
+  const char *refusal;  // why an image was past the memory budget, or NULL
   GPtrArray *warnings;  // of strings
   Sources *sources;     // the file and those that it names
 } Model;

@@ -16,10 +16,9 @@ static void move_part(Object *part, TrackTarget target, Vec3 value) {
 }
 
 static void rest_track(const ModelUse *use, const Track *track) {
-  const ModelNode *node = model_node_at(use->model, track->node);
-  const Placement *rest = &node->placement;
+  const Placement *rest = &model_node_at(use->model, track->node)->placement;
   if (track->target == TRACK_WEIGHTS) {
-    memcpy(use->weights + node->first_weight, &g_array_index(use->model->weights, double, node->first_weight),
+    memcpy(use->weights + track->first_weight, &g_array_index(use->model->weights, double, track->first_weight),
            track->width * sizeof(double));
   } else {
     move_part(use->parts[track->node], track->target,
@@ -31,7 +30,7 @@ static void rest_track(const ModelUse *use, const Track *track) {
 
 static void play_track(const ModelUse *use, const Track *track, double time) {
   if (track->target == TRACK_WEIGHTS) {
-    track_sample(track, time, use->weights + model_node_at(use->model, track->node)->first_weight);
+    track_sample(track, time, use->weights + track->first_weight);
     return;
   }
   double numbers[4];

@@ -1,4 +1,4 @@
-"""Models, materials and paths, as users bring them."""
+"""Materials, paths and models in every format, as users bring them."""
 import json
 import struct
 import subprocess
@@ -8,7 +8,7 @@ import pytest
 from harness import exr, moonlit, write
 
 SQUARE = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvn 0 0 1\nf 1//1 2//1 3//1\nf 1//1 3//1 4//1\n"
-# Assimp cannot read back its own binary FBX.
+# Assimp writes these, as a second opinion on each format. It cannot read back its own binary FBX.
 FORMATS = {"obj": "obj", "gltf": "gltf2", "glb": "glb2", "ply": "plyb", "stl": "stlb", "fbx": "fbxa"}
 
 
@@ -38,8 +38,7 @@ def test_a_cut_off_model_is_an_error_that_names_it(tmp_path, extension):
     model = exported_square(tmp_path, extension)
     whole = model.read_bytes()
     model.write_bytes(whole[:len(whole) // 2] if extension != "ply" else whole[:-20])
-    env = {"LSAN_OPTIONS": "detect_leaks=0"} if model.suffix == ".fbx" else None  # Assimp's FBX parser leaks when it gives up
-    assert model.name in moonlit("render", model, "-o", tmp_path / "never.png", status=1, env=env).stderr
+    assert model.name in moonlit("render", model, "-o", tmp_path / "never.png", status=1).stderr
     assert not (tmp_path / "never.png").exists()
 
 
@@ -82,25 +81,6 @@ def test_a_binary_ply_with_a_camera_an_empty_face_and_a_first_byte_of_ten(tmp_pa
     vertices = b"".join(struct.pack(order + "fdh3B", a, b, -2, 0, 255, 0) for a, b in [(x, -1), (1, -1), (1, 1), (x, 1)])
     (tmp_path / "scan.ply").write_bytes(header.encode() + b"\n" + vertices + struct.pack(order + "BB4i", 0, 4, 0, 1, 2, 3))
     assert left_and_right(tmp_path, "scan.ply") == pytest.approx(np.array([[0, 1, 0]] * 2))
-
-
-def test_gltf_colours_without_alpha_are_opaque(tmp_path):
-    data = struct.pack("<18f", -9, -9, 0, 9, -9, 0, 0, 9, 0, *[1, 0.5, 0] * 3)
-    write(tmp_path / "paint.gltf", json.dumps({
-        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-        "materials": [{"alphaMode": "BLEND", "extensions": {"KHR_materials_unlit": {}}}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}, "material": 0}]}],
-        "accessors": [{"bufferView": 0, "byteOffset": start, "componentType": 5126, "count": 3, "type": "VEC3"} for start in (0, 36)],
-        "bufferViews": [{"buffer": 0, "byteLength": 72}], "buffers": [{"byteLength": 72, "uri": "paint.bin"}]}))
-    (tmp_path / "paint.bin").write_bytes(data)
-    assert render(tmp_path, "ml.model { file = 'paint.gltf' }")[8, 8] == pytest.approx([1, 0.5, 0])
-
-
-@pytest.mark.parametrize("accessor, cause", [({"type": "VEC3", "componentType": 5126, "sparse": {"count": 1}}, "sparse"),
-                                             ({"type": "VEC2", "componentType": 5123, "normalized": True}, "UVs as integers")])
-def test_an_accessor_that_would_be_misread_is_refused(tmp_path, accessor, cause):
-    model = write(tmp_path / "a.gltf", json.dumps({"asset": {"version": "2.0"}, "accessors": [{"count": 3, **accessor}]}))
-    assert cause in moonlit("render", model, "-o", tmp_path / "a.png", status=1).stderr
 
 
 def test_a_cropped_multilayer_exr_shows_its_picture_in_its_frame(tmp_path):

@@ -1,0 +1,85 @@
+// Assimp's animations. It resamples an FBX file's curves, so all keys are linear.
+#include "import/fbx/fbx.h"
+
+typedef struct Recorder {
+  const Fbx *fbx;
+  double ticks_per_second;
+  GArray *tracks;
+  GArray *times, *values;  // of float: the keys of the track that is being recorded
+} Recorder;
+
+static void add_key(const Recorder *recorder, double ticks, const float *values, guint width) {
+  float seconds = (float)clamp(ticks / recorder->ticks_per_second, -FIELD_HUGE, FIELD_HUGE);
+  g_array_append_val(recorder->times, seconds);
+  for (guint i = 0; i < width; i++)
+    g_array_append_vals(recorder->values, &(float){isfinite(values[i]) ? values[i] : 0}, 1);
+}
+
+static const float *keep_floats(Model *model, GArray *floats) {
+  size_t bytes = floats->len * sizeof(float);
+  const float *copy = memcpy(arena_alloc(&model->arena, bytes), floats->data, bytes);
+  g_array_set_size(floats, 0);
+  return copy;
+}
+
+static void end_track(const Recorder *recorder, Track track) {
+  if (!recorder->times->len) return;
+  track.key_count = recorder->times->len;
+  track.width = recorder->values->len / track.key_count;
+  track.times = keep_floats(recorder->fbx->model, recorder->times);
+  track.values = keep_floats(recorder->fbx->model, recorder->values);
+  g_array_append_val(recorder->tracks, track);
+}
+
+static void record_vectors(const Recorder *recorder, const struct aiVectorKey *keys, unsigned count, Track track) {
+  for (const struct aiVectorKey *key = keys; key < keys + count; key++)
+    add_key(recorder, key->mTime, (float[]){key->mValue.x, key->mValue.y, key->mValue.z}, 3);
+  end_track(recorder, track);
+}
+
+static void record_node(const Recorder *recorder, const struct aiNodeAnim *channel) {
+  const FbxNode *node = g_hash_table_lookup(recorder->fbx->nodes, channel->mNodeName.data);
+  if (!node) return;
+  record_vectors(recorder, channel->mPositionKeys, channel->mNumPositionKeys,
+                 (Track){.node = node->index, .target = TRACK_POSITION});
+  record_vectors(recorder, channel->mScalingKeys, channel->mNumScalingKeys,
+                 (Track){.node = node->index, .target = TRACK_SCALE});
+  for (unsigned k = 0; k < channel->mNumRotationKeys; k++) {
+    struct aiQuaternion q = channel->mRotationKeys[k].mValue;
+    add_key(recorder, channel->mRotationKeys[k].mTime, (float[]){q.x, q.y, q.z, q.w}, 4);
+  }
+  end_track(recorder, (Track){.node = node->index, .target = TRACK_ROTATION});
+}
+
+// A key lists only the morph targets that have one at that time, so each target gets a track of its own.
+static void record_weights(const Recorder *recorder, const struct aiMeshMorphAnim *channel) {
+  g_autofree char *name = g_strndup(channel->mName.data, strcspn(channel->mName.data, "*"));
+  const FbxNode *node = g_hash_table_lookup(recorder->fbx->nodes, name);
+  for (size_t target = 0; node && target < node->weight_count; target++) {
+    for (const struct aiMeshMorphKey *key = channel->mKeys; key < channel->mKeys + channel->mNumKeys; key++)
+      for (unsigned i = 0; i < key->mNumValuesAndWeights; i++)
+        if (key->mValues[i] == target) add_key(recorder, key->mTime, &(float){(float)key->mWeights[i]}, 1);
+    end_track(recorder,
+              (Track){.node = node->index, .target = TRACK_WEIGHTS, .first_weight = node->first_weight + target});
+  }
+}
+
+void fbx_add_animation(const Fbx *fbx, const struct aiAnimation *source) {
+  g_autoptr(GArray) tracks = g_array_new(false, false, sizeof(Track));
+  g_autoptr(GArray) times = g_array_new(false, false, sizeof(float));
+  g_autoptr(GArray) values = g_array_new(false, false, sizeof(float));
+  Recorder recorder = {.fbx = fbx,
+                       .ticks_per_second = source->mTicksPerSecond > 0 ? source->mTicksPerSecond : 1,
+                       .tracks = tracks,
+                       .times = times,
+                       .values = values};
+  for (unsigned i = 0; i < source->mNumChannels; i++) record_node(&recorder, source->mChannels[i]);
+  for (unsigned i = 0; i < source->mNumMorphMeshChannels; i++)
+    record_weights(&recorder, source->mMorphMeshChannels[i]);
+  Animation animation = {.name = source->mName.data,
+                         .duration = clamp(source->mDuration / recorder.ticks_per_second, 0, FIELD_HUGE),
+                         .tracks = arena_alloc(&fbx->model->arena, tracks->len * sizeof(Track)),
+                         .track_count = tracks->len};
+  for (guint i = 0; i < tracks->len; i++) animation.tracks[i] = g_array_index(tracks, Track, i);
+  model_add_animation(fbx->model, animation);
+}

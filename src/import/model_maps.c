@@ -1,0 +1,99 @@
+#include "import/model_maps.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "import/importer.h"
+
+static Image *keep(Model *model, Image *image) {
+  g_ptr_array_add(model->assets, image);
+  model->image_bytes += image_cost(image);
+  return image;
+}
+
+static Image *keep_or_warn(Model *model, Image *image, const AssetRequest *request, const Error *error) {
+  if (image) return keep(model, image);
+  if (request->is_over_budget) {
+    model->refusal = arena_string(&model->arena, error->message);
+  } else {
+    model_warn(model, "a texture is left out: %s", error->message);
+  }
+  return NULL;
+}
+
+Image *model_image_file(Model *model, const char *namer, const char *name, bool as_stored) {
+  if (model->refusal) return NULL;
+  g_autofree char *path = model_locate(model, namer, name);
+  if (!file_exists(path)) {
+    model_warn(model, "the texture '%s' is missing, and is left out", name);
+    return NULL;
+  }
+  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+  AssetRequest request = {.name = absolute, .as_stored = as_stored};
+  Error error;
+  Image *image = import_asset(&request, model->sources, &error);
+  if (!image) sources_note(model->sources, absolute, SOURCE_SCRIPT);
+  return keep_or_warn(model, image, &request, &error);
+}
+
+Image *model_image_inside(Model *model, const void *bytes, size_t size, const char *name, bool as_stored) {
+  if (model->refusal) return NULL;
+  g_autoptr(GBytes) file = g_bytes_new(bytes, size);
+  AssetRequest request = {.name = name, .as_stored = as_stored};
+  Error error;
+  return keep_or_warn(model, asset_decode(file, &request, &error), &request, &error);
+}
+
+static Image *mix_channels(const Image *original, ChannelMix mix, Error *error) {
+  g_autoptr(Image) image = image_resolve(original, IMAGE_AS_DATA, error);
+  Image *grey = image ? image_new(image->width, image->height, 1, image->format, error) : NULL;
+  for (int y = 0; grey && y < grey->height; y++) {
+    for (int x = 0; x < grey->width; x++) {
+      float rgba[4], value = mix.offset;
+      image_get(image, x, y, rgba);
+      for (int c = 0; c < 4; c++) value += mix.weights[c] * rgba[c];
+      image_set(grey, x, y, (float[]){value, value, value, 1});
+    }
+  }
+  return grey;
+}
+
+// What is worked out from an image cannot be swapped in place when its file changes.
+static void depend_on(Model *model, const Image *image) {
+  if (image->source) sources_note(model->sources, image->source, SOURCE_SCRIPT);
+}
+
+Image *model_mixed_image(Model *model, const Image *image, ChannelMix mix) {
+  if (!image) return NULL;
+  depend_on(model, image);
+  g_autofree char *key =
+      g_strdup_printf("mix %" G_GUINT64_FORMAT, hash_bytes(image->resource.serial, &mix, sizeof mix));
+  Error error;
+  Image *grey = cache_find(key);
+  if (!grey) grey = cache_add(key, mix_channels(image, mix, &error));
+  return keep_or_warn(model, grey, &(AssetRequest){.is_over_budget = true}, &error);
+}
+
+static bool is_opaque(const Image *original) {
+  Error error;
+  g_autoptr(Image) image = image_has_alpha(original) ? image_resolve(original, IMAGE_AS_DATA, &error) : NULL;
+  for (int y = 0; image && y < image->height; y++) {
+    for (int x = 0; x < image->width; x++) {
+      float rgba[4];
+      image_get(image, x, y, rgba);
+      if (rgba[3] < 1) return false;
+    }
+  }
+  return true;
+}
+
+Image *model_opacity_image(Model *model, Image *image) {
+  if (!image || image->channels == 1) return image;
+  return model_mixed_image(model, image, is_opaque(image) ? CHANNEL_MIX_LUMINANCE : (ChannelMix){.weights[3] = 1});
+}
+
+Value model_map(Model *model, Image *image) {
+  if (!image) return value_nil();
+  Value map = value_table();
+  model_put(model, &map, "file", (Value){.kind = VALUE_TEXTURE, .pointer = image});
+  return map;
+}

@@ -1,0 +1,3 @@
+#include "model.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { return fuzz_reader(read_stl, data, size); }
