@@ -9,10 +9,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wfloat-conv
                     -Wno-unused-parameter -Wno-missing-field-initializers -Wno-format-nonliteral
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" -fno-math-errno)
 
-if(MOONLIT_SANITIZE OR MOONLIT_FUZZ)
-  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+if(MOONLIT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=address,undefined)
-endif()
-if(MOONLIT_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()

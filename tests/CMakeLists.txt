@@ -1,30 +1,15 @@
 # Beside the program, so that they find its data folder too.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-if(NOT TARGET moonlit_all)
-  add_library(moonlit_all INTERFACE)
-  target_link_libraries(moonlit_all INTERFACE moonlit_cli)
-endif()
-
-file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
-if(MOONLIT_FUZZ)
-  foreach(fuzzer ${fuzzers})
-    get_filename_component(name ${fuzzer} NAME_WE)
-    add_executable(fuzz_${name} ${fuzzer})
-    target_link_libraries(fuzz_${name} PRIVATE moonlit_all -fsanitize=fuzzer)
-  endforeach()
-  return()
-endif()
-
-# Built without libFuzzer too, so that they are linted and stay compiling.
-add_library(fuzzers OBJECT ${fuzzers})
-target_link_libraries(fuzzers PRIVATE moonlit_all)
-
 add_executable(frames bench/frames.c)
 target_link_libraries(frames PRIVATE moonlit_all)
 
 if(MOONLIT_SANITIZE)
   target_sources(moonlit_cli INTERFACE keep_driver_loaded.c)
+  # Optimising takes longer than it saves, but for the layers that loop over pixels and rays.
+  foreach(layer image formulas trace)
+    target_compile_options(moonlit_${layer} PRIVATE -O1)
+  endforeach()
 endif()
 
 # Every test runs in a debug context, so any complaint of the driver fails it.
@@ -37,6 +22,27 @@ function(add_moonlit_test name)
                   ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:intercept_tls_get_addr=0 UBSAN_OPTIONS=exitcode=99)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABEL}" TIMEOUT 1200)
 endfunction()
+
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
+if(MOONLIT_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  # Counting coverage slows the other tests, so only the layers that parse have it.
+  foreach(layer base image scene import cli sweep)
+    target_compile_options(moonlit_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+  foreach(fuzzer ${fuzzers})
+    get_filename_component(name ${fuzzer} NAME_WE)
+    add_executable(fuzz_${name} ${fuzzer})
+    target_link_libraries(fuzz_${name} PRIVATE moonlit_all -fsanitize=fuzzer)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/corpus/${name})
+    add_moonlit_test(fuzz/${name} LABEL sanitize
+                     COMMAND fuzz_${name} -seed=1 -runs=10000 -max_total_time=10 -max_len=2048 -verbosity=0 -print_funcs=0
+                             ${PROJECT_BINARY_DIR}/corpus/${name} ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds/${name})
+  endforeach()
+else()
+  # Built without libFuzzer too, so that they are linted and stay compiling.
+  add_library(fuzzers OBJECT ${fuzzers})
+  target_link_libraries(fuzzers PRIVATE moonlit_all)
+endif()
 
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB units CONFIGURE_DEPENDS unit/test_*.c)

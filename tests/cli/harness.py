@@ -12,10 +12,10 @@ MOONLIT = str(Path(os.environ.get("MOONLIT", ROOT / "build/moonlit")).resolve())
 measures_memory = pytest.mark.skipif(b"__asan_init" in Path(MOONLIT).read_bytes(), reason="the sanitizer holds on to freed memory")
 
 
-def moonlit(*args, cwd=None, status=0, env=None):
-    """Runs the program and checks its exit status, unless that is None."""
+def moonlit(*args, cwd=None, status=0, env=None, **options):
+    """Runs the program and checks its exit status, unless that is None. Further options go to subprocess.run."""
     done = subprocess.run([MOONLIT, *map(str, args)], cwd=cwd, env={**os.environ, **(env or {})},
-                          capture_output=True, text=True, errors="replace", timeout=600)
+                          capture_output=True, text=True, errors="replace", **{"timeout": 600, **options})
     assert status is None or done.returncode == status, f"exit {done.returncode}\n{done.stdout}{done.stderr}"
     return done
 

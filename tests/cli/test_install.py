@@ -54,14 +54,21 @@ def test_installed_tree_can_be_moved(folder):
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this copy of the source is not a git checkout")
-def test_a_clone_builds_with_plain_cmake_and_installs(folder):
+def test_a_clone_configures_with_plain_cmake_and_no_warning_is_an_error(folder):
+    """./dev debian goes on to build and run one."""
     config = write(folder / "gitconfig", "[safe]\ndirectory = *\n")
     call("git", "clone", "--depth=1", ROOT.as_uri(), folder / "clone", env={**os.environ, "GIT_CONFIG_GLOBAL": str(config)})
-    call("cmake", "-S", folder / "clone", "-B", folder / "clone/build", "-DCMAKE_BUILD_TYPE=None")
-    call("cmake", "--build", folder / "clone/build", "--parallel", 2)
-    call("cmake", "--install", folder / "clone/build", "--prefix", folder / "installed", umask=0o022)
-    shutil.rmtree(folder / "clone")
-    assert_sweeps(folder / "installed", folder / "home")
+    call("cmake", "-S", folder / "clone", "-B", folder / "clone/build")
+    commands = (folder / "clone/build/compile_commands.json").read_text()
+    assert "-Wall" in commands and "-Werror" not in commands
+
+
+def test_without_apt_dev_names_what_is_missing(folder):
+    for program in "dirname", "tr", "c++", "cmake", "pkg-config":
+        (folder / program).symlink_to(shutil.which(program))
+    done = subprocess.run([ROOT / "dev", "build"], env={"PATH": str(folder), "PKG_CONFIG_LIBDIR": str(folder)}, capture_output=True,
+                          text=True)
+    assert done.returncode == 1 and "ninja" in done.stderr and "lua5.4" in done.stderr and "cmake" not in done.stderr
 
 
 def test_debian_package(folder):

@@ -1,15 +1,26 @@
 """What is at a limit works, and what is past it is refused with a message that names the limit."""
+import resource
 import struct
 import zlib
 
 import pytest
 from PIL import Image
 
-from harness import exr, moonlit, write
+import harness
+from harness import exr, write
 
 
-def run(folder, code, *options, status=0):
-    return moonlit("run", write(folder / "script.lua", code), *options, cwd=folder, status=status).stderr
+def moonlit(*args, status=0, gibibytes=None, **options):
+    """Runs under caps on memory and processor time, so that a refusal which comes late fails and harms nothing."""
+    def cap():
+        memory = (gibibytes or (4 if status == 0 else 1.5)) * 2**30
+        resource.setrlimit(resource.RLIMIT_DATA, (int(memory),) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (60 if status == 0 else 20,) * 2)
+    return harness.moonlit(*args, status=status, preexec_fn=cap, timeout=180, env={"LP_NUM_THREADS": "2"}, **options)
+
+
+def run(folder, code, *options, status=0, **caps):
+    return moonlit("run", write(folder / "script.lua", code), *options, cwd=folder, status=status, **caps).stderr
 
 
 @pytest.mark.parametrize("code, limit", [
@@ -67,7 +78,7 @@ def test_chain_of_extends(tmp_path):
 
 def test_lua_memory(tmp_path):
     code = "local part = ('x'):rep(1 << 20):rep(64) local whole = part" + " .. part" * 31
-    assert "2 GiB" in run(tmp_path, code, status=1)
+    assert "2 GiB" in run(tmp_path, code, status=1, gibibytes=3)
 
 
 @pytest.mark.parametrize("code", [
