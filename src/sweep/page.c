@@ -58,19 +58,23 @@ static void write_data(const Sweep *sweep, FILE *out) {
   fputs("]}", out);
 }
 
-static GString *read_asset(const char *name, Error *error) {
+static bool copy_asset(const char *name, FILE *out, Error *error) {
   g_autofree char *path = data_path("assets/sweep", name);
-  return file_read_text(path, LIMIT_TEXT_BYTES, error);
+  g_autoptr(GString) text = file_read_text(path, LIMIT_TEXT_BYTES, error);
+  if (text) fputs(text->str, out);
+  return text != NULL;
 }
 
 bool sweep_write_page(const Sweep *sweep, Error *error) {
-  g_autoptr(GString) page = read_asset("viewer.html", error);
-  g_autoptr(GString) code = page ? read_asset("viewer.js", error) : NULL;
+  static const char *const scripts[] = {"data.js", "state.js", "grid.js", "plots.js", "table.js", "viewer.js"};
   g_autofree char *path = sweep_path(sweep, "index.html");
   g_auto(Draft) draft = {0};
-  if (!code || !draft_begin(&draft, path, error)) return false;
-  fprintf(draft.stream, "%s<script id=\"data\" type=\"application/json\">", page->str);
+  if (!draft_begin(&draft, path, error) || !copy_asset("viewer.html", draft.stream, error)) return false;
+  fputs("<script id=\"data\" type=\"application/json\">", draft.stream);
   write_data(sweep, draft.stream);
-  fprintf(draft.stream, "</script>\n<script>\n%s</script>\n", code->str);
+  fputs("</script>\n<script>\n\"use strict\";\n", draft.stream);
+  for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++)
+    if (!copy_asset(scripts[i], draft.stream, error)) return false;
+  fputs("</script>\n", draft.stream);
   return draft_commit(&draft, error);
 }

@@ -1,58 +1,26 @@
-"""A sweep's index.html, opened from disk in headless Chromium."""
-import html
+"""A sweep's index.html, opened from disk in headless Chromium and used as a reader would."""
 import json
-import os
 import re
 import shlex
-import subprocess
 
 import pytest
 
-from harness import moonlit, write
+from browser import Browser
+from harness import moonlit, wait_for, write
 
 MARKUP = "</script><img id=planted src=x><!-- it's \"$HOME\" & more"
 SCENE = f"""
-local note = ml.param("note", "plain", {{ sweep = {{ "plain", [==[{MARKUP}]==] }} }})
+local note = ml.param("note", "plain", {{ sweep = {{ "plain", [==[{MARKUP}]==], "fancy" }} }})
 local size = ml.param("size", 1, {{ sweep = {{ 0.5, 1 }} }})
 local power = ml.param("power", 1, {{ sweep = {{ 1, 2, 4 }} }})
-assert(note == "plain" or size == 1 or power > 1, note)
+assert(#note < 9 or size == 1 or power > 1, note)
 ml.sphere {{ radius = size, material = {{ base_color = note == "plain" and "tomato" or "teal" }} }}
 ml.directional_light {{ direction = {{ -1, -1, -1 }}, intensity = power }}
-function ml.measure(image) return {{ square = power ^ 2, ["<b id=planted>"] = size }} end
+function ml.measure(image)
+  return {{ ["<b id=planted>"] = size, length = 1000000 + power, square = size * power ^ 2, tiny = -0.00021067 * power, word = "a" }}
+end
 """
-# Runs after the page's own script, acts as a reader would, and leaves what it saw in the document.
-READER = """<script>
-const all = (selector) => [...document.querySelectorAll(selector)], one = (selector) => document.querySelector(selector);
-const pick = (selector, value) => { one(selector).value = value; one(selector).dispatchEvent(new Event("input")); };
-const look = () => ({
-  summary: one("#summary").textContent,
-  controls: all("#controls input, #controls select").map((c) => c.type === "range" ? +c.max + 1 : [...c.options].map((o) => o.text)),
-  labels: all("#controls span").map((span) => span.textContent),
-  picture: one("#picture").hidden ? null : one("#picture").getAttribute("src"),
-  width: one("#picture").naturalWidth,
-  failure: one("#failure").textContent,
-  grid: all("#grid tr").slice(1).map((row) => [...row.querySelectorAll("td")].map((td) => td.querySelector("img")?.getAttribute("src"))),
-  plots: Object.fromEntries(all("#plots svg").map((svg) => [svg.querySelector("text").textContent,
-    [...svg.querySelectorAll("circle")].map((dot) => [+dot.getAttribute("cx"), +dot.getAttribute("cy")])])),
-  command: one("#command").textContent,
-  planted: all("#planted").length,
-});
-addEventListener("load", () => {
-  const seen = { opened: look() };
-  one("#hold").click();
-  pick("#axis-0", 1);
-  seen.failed = look();
-  all("#grid td")[4].click();
-  seen.clicked = look();
-  pick("#axis-2", 2);
-  pick("#output", "normal.png");
-  seen.normals = look();
-  pick("#output", "color.png");
-  one("#flip").click();
-  seen.flipped = look();
-  document.body.append(Object.assign(document.createElement("output"), { textContent: JSON.stringify(seen) }));
-});
-</script>"""
+SQUARE = "[data-measure='2']"
 
 
 @pytest.fixture(scope="module")
@@ -64,52 +32,179 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def seen(folder):
-    page = write(folder / "cells/read.html", (folder / "cells/index.html").read_text() + READER)
-    command = ["chromium", "--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update",
-               f"--user-data-dir={folder / 'profile'}", *["--no-sandbox"] * (os.geteuid() == 0), "--dump-dom", page.as_uri()]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    found = re.search(r"<output>(.*)</output>", done.stdout, re.S)
-    assert found, done.stderr
-    return json.loads(html.unescape(found[1]))
+def chromium(folder):
+    browser = Browser(folder / "profile")
+    yield browser
+    browser.close()
 
 
-def test_each_axis_has_a_control(seen):
-    assert seen["opened"]["summary"] == "12 cells, of which 1 failed"
-    assert seen["opened"]["controls"] == [["plain", MARKUP], 2, 3, ["color.png", "normal.png"]]
-    assert (seen["opened"]["picture"], seen["opened"]["width"]) == ("0000.png", 24)
-    assert seen["normals"]["picture"] == "0011.normal.png"
+@pytest.fixture
+def page(chromium, folder):
+    chromium.errors.clear()
+    chromium.open((folder / "cells/index.html").as_uri())
+    yield chromium
+    assert chromium.errors == []
 
 
-def test_the_grid_shows_the_last_two_axes_and_chooses_a_cell(seen):
-    assert seen["opened"]["grid"] == [["0000.png", "0001.png", "0002.png"], ["0003.png", "0004.png", "0005.png"]]
-    assert seen["failed"]["grid"] == [[None, "0007.png", "0008.png"], ["0009.png", "0010.png", "0011.png"]]
-    assert seen["clicked"]["picture"] == "0010.png"
-    assert seen["clicked"]["labels"][1:] == ["size = 1", "power = 2"]
+def picture(page):
+    return page.one("#picture", "e.hidden ? null : e.getAttribute('src')")
 
 
-def test_flip_goes_back_to_the_held_cell(seen):
-    assert seen["flipped"]["picture"] == "0000.png"
+def grid(page):
+    return page.each("#grid tr:has(td)", "[...e.querySelectorAll('button')].map((button) => +button.dataset.cell)")
 
 
-def test_a_measure_is_plotted_to_scale(seen):
-    (x1, y1), (x2, y2), (x4, y4) = seen["opened"]["plots"]["square"]
-    assert x1 < x4 and y1 > y4
+def listed(page):
+    return page.each("#table tbody tr", "+e.dataset.cell")
+
+
+def open_another(page, folder, scene, *options, status=0):
+    moonlit("sweep", write(folder / "scene.lua", scene), "--size", "4x4", *options, "-o", folder / "other", status=status)
+    page.open((folder / "other/index.html").as_uri())
+
+
+def test_each_axis_has_a_control(page):
+    assert page.one("#summary") == "18 cells, of which 1 failed"
+    controls = page.each("#controls input, #controls select", "e.type === 'range' ? +e.max + 1 : [...e.options].map((o) => o.text)")
+    assert controls == [["plain", MARKUP, "fancy"], 2, 3, ["color.png", "normal.png"]]
+    assert (picture(page), page.one("#picture", "e.naturalWidth")) == ("0000.png", 24)
+
+
+def test_reload_and_back_keep_the_controls_and_the_picture_together(page):
+    def seen():
+        return picture(page), page.each("#controls input, #controls select", "e.value")
+
+    page.click("#grid [data-cell='4']")
+    page.pick("#output", "normal.png")
+    chosen = ("0004.normal.png", ["0", "1", "1", "normal.png"])
+    page.load("Page.reload")
+    assert seen() == chosen
+    page.load("Page.navigate", url=page.one("#files a", "e.href"))
+    page.load("Runtime.evaluate", expression="history.back()")
+    assert seen() == chosen
+    link = page.value("location.href")
+    page.value("history.back()")
+    wait_for(lambda: seen() == ("0004.png", ["0", "1", "1", "color.png"]))
+    page.open(link)
+    assert seen() == chosen
+    page.open(link.split("#")[0] + "#cell=99&view=x&rows=7&x=y&sort=-1")
+    assert picture(page) == "0000.png"
+
+
+def test_rows_and_columns_can_be_chosen(page):
+    assert grid(page) == [[0, 1, 2], [3, 4, 5]]
+    assert page.one("#grid-note") == "The 6 of 18 cells where note = plain."
+    page.pick("#rows", 0)
+    assert grid(page) == [[0, 1, 2], [6, 7, 8], [12, 13, 14]]
+    page.pick("#columns", 0)
+    assert grid(page) == [[0, 6, 12], [1, 7, 13], [2, 8, 14]]
+
+
+def test_a_failure_can_be_reached_and_its_markup_stays_text(page):
+    page.click("#next-failure")
+    assert picture(page) is None and MARKUP in page.one("#failure")
+    assert page.one("#label-0") == f"note = {MARKUP}" and page.one("#grid .current") == "failed"
+    assert page.each("figcaption b") == ["<b id=planted>", "length", "square", "tiny"]
+    assert "6" not in page.each("circle", "e.dataset.cell") and page.each("#planted") == []
+
+
+def test_f_flips_and_leaves_a_focused_menu_alone(page):
+    page.click("#hold")
+    page.click("#grid [data-cell='5']")
+    page.one("#axis-0", "e.focus()")
+    page.press("f")
+    assert (picture(page), page.one("#axis-0", "e.value")) == ("0000.png", "0")
+    page.press("f")
+    assert picture(page) == "0005.png"
+
+
+def test_a_measure_is_plotted_to_scale_with_ticks_and_a_legend(page):
+    dots = page.each(f"{SQUARE} g:last-of-type circle", "[e.cx.baseVal.value, e.cy.baseVal.value]")
+    (x1, y1), (x2, y2), (x4, y4) = dots
     assert (x2 - x1) / (x4 - x1) == pytest.approx((2 - 1) / (4 - 1))
     assert (y2 - y1) / (y4 - y1) == pytest.approx((4 - 1) / (16 - 1))
+    ticks = dict(page.each(f"{SQUARE} text.x", "[e.textContent, +e.getAttribute('x')]"))
+    assert [ticks["1"], ticks["2"], ticks["4"]] == pytest.approx([x1, x2, x4])
+    assert page.each("#legend span") == ["0.5", "1"]
+    page.hover(f"{SQUARE} [data-cell='5']")
+    assert "square = 16" in page.one("#tip", "e.hidden ? '' : e.textContent")
 
 
-@pytest.mark.parametrize("moment", ["opened", "clicked", "normals"])
-def test_the_command_renders_the_cell_again(seen, folder, moment):
-    program, *args = shlex.split(seen[moment]["command"])
-    assert program == "moonlit"
-    moonlit(*args, cwd=folder)
-    name = seen[moment]["picture"]
-    assert (folder / name).read_bytes() == (folder / "cells" / name).read_bytes()
+def test_numbers_keep_their_digits_and_fit(page):
+    assert {"length = 1000001", "tiny = -0.00021067"} <= set(page.each("#measures p"))
+    assert "1000001" in page.each("[data-measure='1'] text.y") and "-0.0004" in page.each("[data-measure='3'] text.y")
+    assert all(page.each("svg text", "e.getBBox().x >= 0 && e.getBBox().x + e.getBBox().width <= e.ownerSVGElement.viewBox.baseVal.width"))
 
 
-def test_markup_in_values_measures_and_errors_stays_text(seen):
-    assert seen["failed"]["labels"][0] == f"note = {MARKUP}"
-    assert seen["failed"]["picture"] is None and MARKUP in seen["failed"]["failure"]
-    assert set(seen["opened"]["plots"]) == {"square", "<b id=planted>"}
-    assert not any(look["planted"] for look in seen.values())
+def test_the_table_sorts_and_filters_and_its_choice_stays_in_sight(page):
+    page.pick("#filter", "fancy power > 1")
+    assert listed(page) == [13, 14, 16, 17]
+    for _ in "up", "down":
+        page.click("#table th:nth-child(7) button")
+    assert listed(page) == [17, 14, 16, 13]
+    page.click("#table [data-cell='14'] td")
+    assert page.value("scrollY") > 0 and picture(page) == "0014.png"
+    assert page.one("#picture", "e.getBoundingClientRect().top >= 0 && e.getBoundingClientRect().bottom <= innerHeight")
+    page.pick("#filter", "failed")
+    assert listed(page) == [6]
+
+
+def test_cells_and_dots_can_be_reached_by_keyboard(page):
+    page.one("#columns", "e.focus()")
+    for key in "Tab", "ArrowRight", "ArrowDown":
+        page.press(key)
+    assert picture(page) == "0004.png"
+    page.one("#logy", "e.focus()")
+    for key in "Tab", "ArrowRight":
+        page.press(key)
+    assert page.value("document.activeElement.tagName") == "circle" and picture(page) == "0005.png"
+
+
+def test_zoom_enlarges_the_picture_and_outlasts_a_choice(page):
+    fitted = page.one("#picture", "e.clientWidth")
+    page.click("#zoom-in")
+    page.press("+")
+    page.click("#grid [data-cell='1']")
+    assert page.one("#picture", "e.clientWidth") == pytest.approx(4 * fitted, rel=0.05)
+
+
+def test_the_copied_command_renders_the_cell_again(page, folder):
+    page.pick("#axis-0", 1)
+    page.click("#grid [data-cell='11']")
+    for view in "normal.png", "color.png":
+        page.pick("#output", view)
+        page.value("addEventListener('copy', (event) => (window.copied = event.clipboardData.getData('text/plain')))")
+        page.click("#copy")
+        program, *args = shlex.split(page.value("window.copied"))
+        assert program == "moonlit"
+        moonlit(*args, cwd=folder)
+        assert (folder / picture(page)).read_bytes() == (folder / "cells" / picture(page)).read_bytes()
+
+
+def test_draws_are_plotted_against_the_choice_and_their_seed_is_in_the_command(page, tmp_path):
+    scene = "local kind = ml.param('kind', 'a') function ml.measure() return { code = kind:byte() } end"
+    open_another(page, tmp_path, scene, "--vary", "seed=1:1000:2", "--vary", "kind=a,b,c", "--random", 12)
+    assert len({tuple(dot) for dot in page.each("circle", "[e.getAttribute('cx'), e.getAttribute('cy')]")}) == 3
+    assert sorted(page.each("text.x")) == ["a", "b", "c"]
+    seed = json.loads((tmp_path / "other/manifest.json").read_text())["cells"][0]["values"]["seed"]
+    assert f"--seed {seed} " in page.one("#command")
+
+
+def test_no_cell_of_ten_thousand_is_out_of_reach(page, folder):
+    """The cells are made up in the page's data, which spares rendering them."""
+    def enlarge(match):
+        data = json.loads(match[2])
+        data["sweep"]["axes"] = [{"names": ["n"], "values": [[n] for n in range(10000)]}]
+        data["cells"] = [{"measures": {"m": n % 77}} for n in range(9999)] + [{"error": "the last"}]
+        return match[1] + json.dumps(data)
+
+    text = re.sub(r'(<script id="data"[^>]*>)([^<]*)', enlarge, (folder / "cells/index.html").read_text())
+    page.open(write(folder / "cells/large.html", text).as_uri())
+    reached = []
+    for number in range(len(page.each("#grid-pages option"))):
+        page.pick("#grid-pages select", number)
+        reached += page.each("#grid button", "+e.dataset.cell")
+    assert reached == list(range(10000)) and len(page.each("circle")) == 9999
+    page.value("window.dot = document.querySelector('circle')")
+    page.click("#next-failure")
+    assert page.one("#failure") == "the last" and page.value("dot.isConnected")
