@@ -40,7 +40,8 @@ function showGrid() {
   const pages = gridPages(), corner = pages.reduce((cell, { a, steps }) => withStep(cell, a, steps[0]), state.cell);
   byId("rows").value = state.rows;
   byId("columns").value = state.columns;
-  byId("grid-note").textContent = describeSlice(state.cell, pages.map(({ a }) => a));
+  const isPaged = pages.some(({ a, size }) => axes[a].values.length > size);
+  byId("grid-note").textContent = describeSlice(state.cell, pages.map(({ a }) => a)) + (isPaged ? " They take several pages." : "");
   whenChanged("grid-pages", [state.rows, state.columns, corner], () => {
     const nouns = state.rows === NONE ? ["Cells"] : ["Columns", "Rows"];
     byId("grid-pages").replaceChildren(...pages.flatMap(({ a, size, page }, i) =>

@@ -75,7 +75,7 @@ function plot(measure, x, series, joins) {
   const isPlotted = (cell) => fits(measure.of(cell), state.logy) && (!isNumeric || fits(x.of(cell), state.logx));
   const plotted = all.filter(isPlotted), missing = all.length - plotted.length;
   const caption = make("figcaption", {}, make("b", {}, measure.name), make("span", { class: "dim" }, ` against ${x.name}`,
-    missing ? `; ${missing} cells have no value that can be plotted` : ""));
+    missing ? `; ${missing} without a value to plot` : ""));
   if (!plotted.length) return make("figure", {}, caption);
   const xScale = isNumeric ? numberScale(plotted.map(x.of), state.logx, 6) : choiceScale(all.map(x.of));
   const yScale = numberScale(plotted.map(measure.of), state.logy, 6), { px, py, parts } = frameOf(xScale, yScale);

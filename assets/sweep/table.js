@@ -41,7 +41,7 @@ function listedCells() {
 }
 
 function tableRow(cell) {
-  const entries = tableColumns.map((column) => make("td", {}, exact(column.of(cell))));
+  const entries = tableColumns.map((column) => make("td", { title: exact(column.of(cell)) }, short(column.of(cell))));
   return make("tr", { "data-cell": cell, tabindex: -1, class: hasFailed(cell) ? "failed" : "" }, entries);
 }
 

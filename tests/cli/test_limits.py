@@ -28,9 +28,9 @@ def run(folder, code, *options, status=0, **caps):
     ("ml.render { size = { 1, %d }, samples = 1 }", 16384),
     ("ml.texture { size = { %d, 1 }, pixel = function() return 1 end }", 16384),
     ("ml.cylinder { segments = %d }", 4096),
-    ("for _ = 1, %d do ml.point_light {} end", 4096),
-    ("for _ = 1, %d do ml.spot_light { shadows = true } end", 16),
-    ("for _ = 1, %d do ml.spot_light {}.shadows = true end", 16),
+    ("for _ = 1, %d do ml.point_light {} end ml.render { size = 1 }", 4096),
+    ("for _ = 1, %d do ml.spot_light { shadows = true } end ml.render { size = 1 }", 16),
+    ("for _ = 1, %d do ml.spot_light {}.shadows = true end ml.render { size = 1 }", 16),
     ("for _ = 1, %d do ml.group {} end", 1000000),
     ("ml.linspace(0, 1, %d)", 1000000),
     ("ml.geomspace(1, 2, %d)", 1000000),
@@ -102,7 +102,7 @@ def png_header(width, height):
 
 HEADERS = {
     "exr": exr(["Y"], (0, 0, 19999, 19999), (0, 0, 19999, 19999), b""),
-    "jpg": b"\xff\xd8\xff\xc0" + struct.pack(">HBHHB3B", 11, 8, 20000, 20000, 1, 1, 0x11, 0) + bytes(64),
+    "jpg": b"\xff\xd8\xff\xc0" + struct.pack(">HBHHB3B", 11, 8, 20000, 20000, 1, 1, 0x11, 0) + b"\xff\xda\0\x08\1\1\0\0\x3f\0" + bytes(64),
     "png": png_header(20000, 20000),
     "tga": struct.pack("<BBB5x4HBB", 0, 0, 2, 0, 0, 20000, 20000, 24, 0) + bytes(64),
     "bmp": b"BM" + struct.pack("<I4xIIiiHH24x", 118, 54, 40, 20000, 20000, 1, 24) + bytes(64),

@@ -80,3 +80,8 @@ def test_a_script_that_has_exited_is_not_called_again(tmp_path):
 def test_output_that_cannot_be_written_is_a_failure(tmp_path):
     with open("/dev/full", "w") as full:
         assert subprocess.run([MOONLIT, "run", write(tmp_path / "script.lua", "print(1)")], stdout=full).returncode == 1
+
+
+def test_assigning_to_a_constructor_says_how_to_call_it(tmp_path):
+    done = moonlit("run", write(tmp_path / "scene.lua", "ml.camera.position = { 0, 0, 5 }"), status=1)
+    assert "scene.lua:1:" in done.stderr and "ml.camera { field = value }" in done.stderr

@@ -1,0 +1,286 @@
+"""Sweeps that grow, check their own files, and label what they show."""
+import csv
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness import MOONLIT, moonlit, wait_for, write
+
+# A wall whose pixels are (level, a random number, extra).
+SCENE = """
+local level, extra = ml.param("level", 0.5), ml.param("extra", 0.25)
+ml.settings { size = 4, samples = 1 }
+ml.box { size = { 9, 9, 1 }, material = { shading = "unlit", base_color = { level, math.random(), extra } } }
+ml.point_light { name = "lamp", position = { 1, 2, 3 } }
+function ml.measure() return { twice = 2 * level } end
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "scene.lua", SCENE)
+
+
+def sweep(*args, out="a", save="color.npy", **options):
+    return moonlit("sweep", "scene.lua", "--save", save, "-o", out, *args, **options)
+
+
+def cells(out="a"):
+    return json.loads(Path(out, "manifest.json").read_text())["cells"]
+
+
+def rows(out="a"):
+    return list(csv.DictReader(Path(out, "manifest.csv").read_text().splitlines()))
+
+
+def contents(out="a"):
+    return {path.name: path.read_bytes() for path in Path(out).iterdir() if path.is_file()}
+
+
+def inodes(out="a"):
+    return {(path.stat().st_ino, path.stat().st_mtime_ns) for path in Path(out).glob("0*")}
+
+
+def colors(out="a"):
+    return np.array([np.load(Path(out, cell["files"]["color.npy"]))[0, 0] for cell in cells(out)])
+
+
+@pytest.mark.parametrize("before, after, save, counts", [
+    (["--vary", "level=0.2,0.6"], ["--vary", "level=0.6,0.1,0.2"], "color.npy", "1 rendered, 2 kept"),
+    (["--vary", "level=0:1:3", "--vary", "seed=1,2"], ["--vary", "seed=1,2,3", "--vary", "level=0:1:5"], "color.npy", "9 rendered, 6 kept"),
+    (["--vary", "level=0,1"], ["--vary", "level=0,1", "--vary", "extra=0,0.25"], "color.npy", "2 rendered, 2 kept"),
+    (["--vary", "level=0,1", "--set", "extra=1.0"], ["--vary", "level=0,1", "--vary", "extra=0,1"], "color.npy", "2 rendered, 2 kept"),
+    (["--vary", "level=1,1"], ["--vary", "level=0,1,1,1"], "color.npy", "2 rendered, 2 kept"),
+    (["--vary", "level=0.2,0.6"], ["--vary", "level=0.1,0.2,0.6"], "color.png,color.npy,depth.npy", "3 rendered, 0 kept"),
+])
+def test_an_extended_sweep_is_the_fresh_one_and_keeps_its_files(before, after, save, counts):
+    sweep(*before)
+    kept = inodes()
+    assert "--extend" in sweep(*after, save=save, status=1).stderr
+    assert counts in sweep(*after, "--extend", save=save).stdout
+    sweep(*after, save=save, out="fresh")
+    assert kept < inodes() and contents() == contents("fresh")
+
+
+@pytest.mark.parametrize("args, save, cause", [
+    (["--vary", "level=0.2,0.3"], "color.npy", "0.6"), (["--vary", "extra=0,1"], "color.npy", "level"),
+    (["--vary", "level=0.2,0.6,1"], "color.png", "color.npy"), (["--vary", "level=0.2,0.6,1", "--seed", 1], "color.npy", "--seed"),
+])
+def test_an_extension_that_would_lose_something_changes_nothing(args, save, cause):
+    sweep("--vary", "level=0.2,0.6")
+    before = contents()
+    assert cause in sweep(*args, "--extend", save=save, status=1).stderr
+    assert contents() == before
+
+
+KILLER = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdlib.h>
+int rename(const char *from, const char *to) {
+  static int calls;
+  if (++calls == atoi(getenv("KILL_AT"))) raise(SIGKILL);
+  return ((int (*)(const char *, const char *))dlsym(RTLD_NEXT, "rename"))(from, to);
+}
+"""
+
+
+def test_a_kill_before_any_rename_of_an_extension_loses_no_cell():
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", "killer.so", write(Path("killer.c"), KILLER)], check=True)
+    larger = ["--vary", "level=0.6,0.2", "--extend"]
+    sweep("--vary", "level=0.2,0.6", out="start")
+    swapped = colors("start")[::-1]
+    for moment in range(1, 100):
+        shutil.rmtree("a", ignore_errors=True)
+        shutil.copytree("start", "a")
+        killing = {"LD_PRELOAD": os.path.abspath("killer.so"), "KILL_AT": str(moment),
+                   "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
+        if sweep(*larger, env=killing, status=None).returncode == 0:
+            break
+        assert "0 rendered, 2 kept" in sweep(*larger).stdout
+        assert (colors() == swapped).all()
+    assert 12 < moment < 99
+
+
+def test_more_draws_keep_the_first_and_fill_the_gaps():
+    spans = ["--vary", "level=0:1:2", "--vary", "extra=0,0.5,1"]
+    sweep(*spans, "--random", 3)
+    first = colors()
+    for count in 6, 12:
+        assert f"{count // 2} rendered, {count // 2} kept" in sweep(*spans, "--random", count, "--extend").stdout
+    assert "0 rendered, 12 kept" in sweep(*spans, "--random", 12).stdout
+    assert (colors()[:3] == first).all() and sorted(np.floor(12 * colors()[:, 0])) == list(range(12))
+    assert sorted(colors()[:, 2]) == [0] * 4 + [0.5] * 4 + [1] * 4
+    sweep(*spans, "--random", 11, "--extend", status=1)
+
+
+def test_random_picks_among_a_parameters_listed_values_and_spans_min_to_max():
+    write(Path("scene.lua"), "ml.param('n', 1, { min = 0, max = 9, sweep = { 1, 2, 4 } }) ml.param('x', 3, { min = 2, max = 5 })")
+    sweep("--size", "1x1", "--random", 6)
+    assert sorted(cell["params"]["n"] for cell in cells()) == [1, 1, 2, 2, 4, 4]
+    sweep("--size", "1x1", "--random", 3, "--set", "n=1", out="b")
+    assert sorted(int(cell["params"]["x"]) for cell in cells("b")) == [2, 3, 4]
+
+
+def test_accepted_changes_keep_cells_and_each_says_what_it_read():
+    sweep("--vary", "level=0.2,0.6")
+    kept = inodes()
+    write(Path("scene.lua"), SCENE + "-- a comment")
+    assert "--accept-changes" in sweep("--vary", "level=0.2,0.6,1", "--extend", status=1).stderr
+    sweep("--vary", "level=0.2,0.6,1", "--extend", "--accept-changes", save="color.npy,depth.npy")
+    old, _, new = cells()
+    assert kept < inodes() and old["inputs"] != new["inputs"] and old["later_inputs"] == {"depth.npy": new["inputs"]}
+
+
+def test_a_folder_of_the_first_release_resumes_and_extends():
+    """moonlit 0.1.0 wrote first_release/grid and first_release/draws, whose draws lie between the listed values."""
+    shutil.copytree(Path(__file__).parent / "first_release", ".", dirs_exist_ok=True)
+    Path("grid/0001.npy").write_bytes(Path("grid/0001.npy").read_bytes()[:-4])
+    assert "1 rendered, 2 kept" in sweep(out="grid").stdout
+    assert [(cell["params"], cell["measures"]) for cell in cells("grid")] == [
+        ({"level": level}, {"twice": 2 * level, "odd": None}) for level in (0.2, 0.4, 0.8)]
+    assert "1 rendered, 3 kept" in sweep("--vary", "level=0.1,0.2,0.4,0.8", "--extend", out="grid").stdout
+    assert colors("grid")[:, 0] == pytest.approx([0.1, 0.2, 0.4, 0.8], rel=1e-3)
+    drawn = json.loads(Path("draws/.cells/sweep.json").read_text())["axes"][0]["values"]
+    assert "2 rendered, 3 kept" in sweep("--random", 5, "--extend", save="color.png", out="draws").stdout
+    assert [[cell["values"]["level"]] for cell in cells("draws")[:3]] == drawn
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: data[:-4] + b"\0\0\0\1", lambda data: b""])
+def test_a_damaged_file_is_rendered_again(damage):
+    sweep("--vary", "level=0,1")
+    whole = contents()
+    Path("a/0001.npy").write_bytes(damage(whole["0001.npy"]))
+    assert "1 rendered, 1 kept" in sweep("--vary", "level=0,1").stdout
+    assert contents() == whole
+
+
+def test_overwrite_renders_anew_but_shards_spare_each_other():
+    sweep("--vary", "level=0,1")
+    assert "2 rendered, 0 kept" in sweep("--vary", "level=0,1", "--overwrite").stdout
+    for shard in "1/2", "2/2":
+        assert "1 rendered, 0 kept" in sweep("--vary", "level=0,1", "--overwrite", "--shard", shard).stdout
+    assert "0 rendered, 2 kept" in sweep("--vary", "level=0,1").stdout
+
+
+def test_a_folder_that_is_renamed_under_the_sweep_is_a_failure():
+    write(Path("scene.lua"), SCENE + "while level == 1 and not os.execute('test -e b') do end")
+    with subprocess.Popen([MOONLIT, "sweep", "scene.lua", "--vary", "level=0,1", "--trust", "-o", "a"], stderr=subprocess.PIPE) as process:
+        wait_for(Path("a/.cells/0000.json").exists)
+        os.rename("a", "b")
+        assert b"was moved" in process.stderr.read() and process.wait() == 1
+    assert not Path("a").exists()
+    assert "1 rendered, 1 kept" in moonlit("sweep", "scene.lua", "--vary", "level=0,1", "--trust", "-o", "b").stdout
+
+
+def test_a_sweep_does_not_replace_what_it_reads():
+    sweep("--vary", "level=0,1")
+    before = contents()
+    assert "manifest.csv" in sweep("--rows", "a/manifest.csv", "--overwrite", status=1).stderr
+    write(Path("scene.lua"), SCENE + "ml.image(ml.param('file', 'a/0001.npy'))")
+    assert "0001.npy" in sweep("--vary", "level=0,1", "--overwrite", status=1).stderr
+    assert contents() == before
+
+
+def test_each_seed_is_the_render_with_that_seed_unless_a_parameter_has_the_name():
+    sweep("--vary", "seed=1:3:3")
+    moonlit("render", "scene.lua", "--seed", 2, "-o", "lone.npy")
+    assert len(set(colors()[:, 1])) == 3 and Path("a/0001.npy").read_bytes() == Path("lone.npy").read_bytes()
+    assert cells()[0]["params"] == {"level": 0.5, "extra": 0.25}
+    assert "whole number" in sweep("--vary", "seed=1:2:3", out="b", status=1).stderr
+    write(Path("scene.lua"), SCENE + "ml.param('seed', 0)")
+    said = sweep("--vary", "seed=1:3:3", "--vary", "time=0,1", out="b").stderr
+    assert "all 6 cells came out the same" in said and "ml.param" in said and "no ml.update" in said
+    assert sweep("--vary", "level=0,1", out="c").stderr == ""
+
+
+def test_a_listing_is_sorted_and_is_an_input():
+    for name in "m [1]/b.glb", "m [1]/a.obj", "m [1]/deep/er/c.glb", "m [1]/.hidden.glb", "m [1]/a.txt":
+        write(Path(name), "")
+    scene = write(Path("m [1]/scene.lua"), """function ml.measure()
+      return { flat = table.concat(ml.files "*.{glb,obj}", " "), deep = table.concat(ml.files "**/*.glb", " "), none = #ml.files "no/*" }
+    end""")
+    command = ["sweep", scene, "--size", "1x1", "--vary", "time=0,1", "-o", "a"]
+    moonlit(*command)
+    assert cells()[0]["measures"] == {"flat": "a.obj b.glb", "deep": "b.glb deep/er/c.glb", "none": 0}
+    write(Path("m [1]/b.txt"), "")
+    moonlit(*command)
+    write(Path("m [1]/deep/d.glb"), "")
+    assert "**/*.glb" in moonlit(*command, status=1).stderr
+
+
+def test_a_listing_is_watched():
+    write(Path("scene.lua"), "ml.settings { size = 1, background = #ml.files '*.txt' }")
+    with subprocess.Popen([MOONLIT, "render", "scene.lua", "--watch", "-o", "live.npy"]) as process:
+        try:
+            wait_for(Path("live.npy").exists)
+            write(Path("new.txt"), "")
+            wait_for(lambda: np.load("live.npy")[0, 0, 0] == 1)
+        finally:
+            process.kill()
+
+
+def test_objects_and_parts_are_labelled():
+    write(Path("two.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nv -1 0 0\no right\nf 1 2 3\no left\nf 1 3 4\n")
+    write(Path("scene.lua"), """ml.settings { size = 40 } ml.camera { ortho_height = 4 }
+      local chair = ml.group { class = "chair", position = { 1, 0, 0 } }
+      ml.box { name = "seat", parent = chair, position = { 0, 0.5, 0 }, material = "gold" }
+      ml.model { file = "two.obj", position = { -1, -1.5, 0 } } ml.sphere { position = { 50, 0, 0 } }""")
+    sweep("--vary", "time=0,1", save="id.png,part.npy")
+    cell = cells()[0]
+    _, seat, model, away = cell["objects"]
+    assert (seat["class"], seat["material"], seat["pixels"], seat["box"]) == ("chair", "gold", 100, [25, 10, 35, 20])
+    assert np.array(seat["object_to_world"])[:3, 3].tolist() == [1, 0.5, 0]
+    assert model["file"] == "two.obj" and "box" not in away
+    parts = np.load("a/0000.part.npy")
+    found = [cell["parts"][str(int(parts[y, x]))] for x, y in ((30, 15), (12, 33), (7, 33))]
+    assert [(part["id"], part["node"]) for part in found] == [(seat["id"], "seat"), (model["id"], "right"), (model["id"], "left")]
+
+
+def test_a_calibrated_camera_unprojects_its_depth_and_is_exported():
+    pose = [[0.8, 0, 0.6, 3], [0, 1, 0, 0.2], [-0.6, 0, 0.8, 4], [0, 0, 0, 1]]
+    write(Path("scene.lua"), "ml.settings { size = { 40, 30 } } ml.sphere {} ml.camera { position = { 9, 9, 9 }, fov = 10 }")
+    write(Path("rows.csv"), f'camera.intrinsics,camera.pose\n"50,60,15.25,17.5","{pose}"\n"40,40,20,15","{pose}"\n')
+    sweep("--rows", "rows.csv", "--export", "nerf", save="color.png,depth.npy,position.npy")
+    camera, exported = cells()[0]["camera"], json.loads(Path("a/transforms.json").read_text())
+    assert camera["intrinsics"] == pytest.approx({"fx": 50, "fy": 60, "cx": 15.25, "cy": 17.5})
+    assert np.allclose(camera["camera_to_world"], pose) and "fl_x" not in exported
+    assert [frame["fl_x"] for frame in exported["frames"]] == pytest.approx([50, 40])
+    assert np.allclose(exported["frames"][1]["transform_matrix"], pose) and exported["frames"][1]["file_path"] == "0001.png"
+    depth = np.load("a/0000.depth.npy")
+    y, x = np.nonzero(depth)
+    seen = np.stack([(x + 0.5 - 15.25) / 50 * depth[y, x], (17.5 - y - 0.5) / 60 * depth[y, x], -depth[y, x], np.ones(len(x))])
+    assert len(x) > 300 and np.allclose((pose @ seen)[:3].T, np.load("a/0000.position.npy")[y, x], atol=2e-3)
+    assert "color.png" in sweep("--rows", "rows.csv", "--export", "nerf", out="b", status=1).stderr
+
+
+def test_a_manifest_has_the_values_used_and_can_be_fed_back():
+    write(Path("rows.csv"), ',level,lamp.position\n0,,"4,5.5,6"\n7,0.75,\n')
+    sweep("--rows", "rows.csv")
+    assert [cell["values"] for cell in cells()] == [{"level": 0.5, "lamp.position": [4, 5.5, 6]},
+                                                    {"level": 0.75, "lamp.position": [1, 2, 3]}]
+    assert [(row["level"], row["lamp.position.y"]) for row in rows()] == [("0.5", "5.5"), ("0.75", "2")]
+    assert "twice" in sweep("--rows", "a/manifest.csv", out="b").stderr
+    assert contents("b")["manifest.csv"] == contents()["manifest.csv"]
+    write(Path("edited.csv"), Path("a/manifest.csv").read_text().replace(",4,5.5,6,", ",4,9,6,"))
+    assert "edited.csv:2: lamp.position.y disagrees" in sweep("--rows", "edited.csv", out="c", status=1).stderr
+
+
+def test_measures_may_be_text_or_not_a_number():
+    write(Path("scene.lua"), "function ml.measure() return { odd = 0 / 0, word = '=nan' } end")
+    sweep("--size", "1x1", "--vary", "time=0,1")
+    assert cells()[0]["measures"] == {"odd": None, "word": "=nan"}
+    assert (rows()[0]["odd"], rows()[0]["word"]) == ("nan", "'=nan")
+
+
+def test_a_material_is_varied_through_its_object():
+    write(Path("scene.lua"), "ml.settings { size = 1 } ml.box { name = 'wall', size = { 9, 9, 1 }, material = { shading = 'unlit' } }")
+    sweep("--vary", "wall.material.base_color=0.25,0.75")
+    assert colors()[:, 0] == pytest.approx([0.25, 0.75])

@@ -1,0 +1,104 @@
+"""moonlit fit and ml.fit find the values that a picture was rendered with."""
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness import moonlit, write
+
+SCENE = """
+ml.param("unused", 0.5)
+local lamps = ml.param("lamps", 2, { min = 1, max = 9, step = 1 })
+ml.settings { size = 32, tonemap = "neutral", exposure = -1 }
+ml.sphere { name = "ball", material = { name = "paint" } }
+ml.point_light { name = "lamp", position = { 0, 2, 3 }, intensity = 10 * lamps }
+"""
+TRUTH = {"paint.roughness": 0.37, "paint.base_color": [0.6, 0.3, 0.1], "lamp.position.x": 1.2}
+BOUNDS = {"paint.roughness": "0.1:1", "paint.base_color": "0:1", "lamp.position.x": "-3:3"}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "scene.lua", SCENE)
+
+
+def options(flag, values):
+    return [word for name, value in values.items() for word in (flag, f"{name}={value}")]
+
+
+def fit(truth, bounds, target="target.exr", *extra):
+    moonlit("render", "scene.lua", *options("--set", truth), *extra, "-o", target)
+    return json.loads(moonlit("fit", "scene.lua", target, *options("--free", bounds), *extra, "--json").stdout)
+
+
+@pytest.mark.parametrize("target, tolerance", [("target.exr", 0.002), ("target.png", 0.02)])
+def test_five_unknowns(target, tolerance):
+    found = fit(TRUTH, BOUNDS, target)
+    assert np.hstack(list(found["values"].values())) == pytest.approx(np.hstack(list(TRUTH.values())), rel=tolerance)
+    assert found["renders"] < 300 and found["undetermined"] == []
+
+
+def test_a_small_thing_is_found_from_afar():
+    truth = {"ball.position.x": 0.8, "ball.position.y": -0.6}
+    found = fit(truth, dict.fromkeys(truth, "-1:1"), "target.exr", "--set", "ball.radius=0.2")
+    assert found["values"] == pytest.approx(truth, abs=0.01)
+
+
+def test_steps_and_bounds_hold():
+    found = fit({"lamps": 7, "paint.roughness": 0.3}, {"lamps": "1:9", "ball.material.roughness": "0.32:1"})
+    assert found["values"] == {"lamps": 7, "ball.material.roughness": 0.32}
+
+
+@pytest.mark.parametrize("target", ["target.exr", "target.png"])
+def test_what_the_target_leaves_open_is_named(target):
+    """A matte surface shows only the product of its colour and the lamp's intensity."""
+    bounds = {"paint.diffuse": "0:1", "lamp.intensity": "1:50", "unused": "0:1", "lamp.position.x": "-1:1"}
+    found = fit({"paint.diffuse": 0.4}, bounds, target, "--set", "paint.shading=lambert")
+    assert sorted(found["undetermined"]) == ["lamp.intensity", "paint.diffuse.x", "paint.diffuse.y", "paint.diffuse.z", "unused"]
+
+
+def test_a_mask_hides_a_blot_and_the_printed_options_give_the_printed_error():
+    moonlit("render", "scene.lua", "--set", "paint.roughness=0.7", "--size", "24x16", "-o", "target.npy")
+    target = np.load("target.npy")
+    target[:8] = 5
+    np.save("target.npy", target)
+    Image.fromarray(np.repeat(np.uint8([0, 255]), 8 * 24).reshape(16, 24)).save("mask.png")
+    sets, error = moonlit("fit", "scene.lua", "target.npy", "--free", "paint.roughness=0:1", "--mask", "mask.png",
+                          "-o", "row.npy").stdout.splitlines()
+    assert float(sets.split("=")[1]) == pytest.approx(0.7, abs=0.002)
+    moonlit("render", "scene.lua", *shlex.split(sets), "--size", "24x16", "-o", "result.npy")
+    result = np.load("result.npy")
+    rmse = np.sqrt(((result - target)[8:] ** 2).mean())
+    assert float(error.split()[1]) == pytest.approx(rmse, rel=1e-3)
+    assert float(moonlit("diff", "result.npy", "target.npy", "--mask", "mask.png").stdout.split()[1]) == pytest.approx(rmse, rel=1e-3)
+    assert (np.load("row.npy")[:, :48] == np.hstack([target, result])).all()
+
+
+@pytest.mark.parametrize("args, status, words", [
+    ([], 2, "--free"), (["--free", "paint.roughness=1:0"], 2, "below"), (["--free", "paint.roughness=0:2"], 1, "from 0 to 1"),
+    (["--free", "paint.roughnes=0:1"], 1, "'roughness'"), (["--free", "paint.shading=0:1"], 1, "a number"),
+    (["--free", "lamp.position=0:1", "--free", "lamp.position.x=0:1"], 2, "twice"),
+    (["--free", "unused=0:1", "-o", "./target.png"], 1, "would replace"), (["--free", "unused=0:1", "--mask", "target.png"], 1, "black"),
+])
+def test_refusals(args, status, words):
+    Image.new("RGB", (4, 4)).save("target.png")
+    assert words in moonlit("fit", "scene.lua", "target.png", *args, status=status).stderr
+
+
+def test_a_script_fits_and_is_left_at_the_best():
+    moonlit("run", write(Path("fits.lua"), SCENE + """
+      local paint = ml.find "paint"
+      paint.roughness, paint.base_color = 0.3, { 0.2, 0.4, 0.6 }
+      local target = ml.render {}
+      paint.roughness, paint.base_color = 0.8, 0.5
+      local found = ml.fit { target = target, free = { ["ball.material.roughness"] = { 0, 1 }, ["paint.base_color"] = { 0, 1 } } }
+      assert(math.abs(paint.roughness - 0.3) < 0.002 and math.abs(found.values["paint.base_color"][3] - 0.6) < 0.002)
+      found = ml.fit { target = 3 * target, free = { gain = { 0, 10 } }, render = function(values) return target * values.gain end }
+      assert(math.abs(found.values.gain - 3) < 0.001)
+      local passed, message = pcall(ml.fit, { target = target, free = { x = { 0, 1 } }, render = function() error "mine" end })
+      assert(not passed and message:find "fits.lua:%d+: mine")
+    """))
