@@ -126,9 +126,8 @@ static char *set_options(const Fit *fit) {
   return g_string_free(g_string_erase(options, 0, 1), false);
 }
 
-// Each try is the render with those --set values, as a sweep's cell is. A PNG or JPEG is compared with what a
-// screen would show, since exposure and tone mapping are in it.
-static Image *render(const Fit *fit, Error *error) {
+// Each try is the render with those --set values, as a sweep's cell is.
+static Picture *render(const Fit *fit, Error *error) {
   Job *job = fit->user;
   g_auto(Arena) arena = {0};
   g_autoptr(GPtrArray) pins = pins_copy(job->pins);
@@ -141,16 +140,16 @@ static Image *render(const Fit *fit, Error *error) {
   }
   bool loaded =
       session_load(job->session, pins, error) && session_advance(job->session, job->session->options->time, error);
-  g_autoptr(Picture) picture =
-      loaded ? session_render(job->session, NULL, !fit->target_has_codes, fit->target_has_codes, error) : NULL;
-  if (picture) return image_to_linear(fit->target_has_codes ? picture->display : picture->linear, error);
+  Picture *picture = loaded ? session_render(job->session, NULL, true, fit->target_has_codes, error) : NULL;
+  if (picture) return picture;
   g_autofree char *tried = set_options(fit);
   error_append(error, " (with %s)", tried);
   return NULL;
 }
 
 static bool save_comparison(const Fit *fit, const char *path, Error *error) {
-  g_autoptr(Image) result = render(fit, error);
+  g_autoptr(Picture) picture = render(fit, error);
+  g_autoptr(Image) result = picture ? fit_in_targets_terms(fit, picture, error) : NULL;
   Operand target = {.image = fit->target};
   g_autoptr(Image) gap =
       result ? image_combine(target, OPERATION_SUBTRACT, (Operand){.image = result}, error) : NULL;

@@ -9,7 +9,7 @@ typedef struct Caller {
   Arena arena;  // the scratch arena does not outlast a call into Lua
   Fit fit;
   double since;
-  Image *picture;
+  Picture *picture;
   bool raised;  // and the error is on the stack
 } Caller;
 
@@ -20,12 +20,12 @@ static int call_render(lua_State *L) {
   lua_call(L, 1, 1);
   if (!to_image(L, 2))
     return raise_message(L, "ml.fit's render must return an image, got a %s", luaL_typename(L, 2));
-  caller->picture = resource_ref(caller->fit.target_has_codes ? check_shown_image(L, 2) : check_linear_image(L, 2));
+  caller->picture = resource_ref(check_image(L, 2));
   return 0;
 }
 
 // An error must not unwind MINPACK and its memory, so it waits on the stack until the search has returned.
-static Image *render(const Fit *fit, Error *error) {
+static Picture *render(const Fit *fit, Error *error) {
   Caller *caller = fit->user;
   lua_State *L = caller->L;
   Watchdog *watchdog = &script_of(L)->watchdog;
@@ -37,8 +37,7 @@ static Image *render(const Fit *fit, Error *error) {
   caller->raised = lua_pcall(L, 2, 0, -4) != LUA_OK;
   if (!caller->raised) lua_pop(L, 1);
   caller->since = watchdog_shield(watchdog);
-  g_autoptr(Image) picture = g_steal_pointer(&caller->picture);
-  return picture ? image_to_linear(picture, error) : NULL;
+  return g_steal_pointer(&caller->picture);
 }
 
 // `free` is a list of tables with a name, low, high and perhaps a start.

@@ -52,7 +52,7 @@ Image *to_image(lua_State *L, int index) {
   return handle ? handle->stored : NULL;
 }
 
-static const Picture *check_picture(lua_State *L, int index) {
+const Picture *check_image(lua_State *L, int index) {
   Handle *handle = luaL_checkudata(L, index, IMAGE_CLASS);
   Watchdog *watchdog = &script_of(L)->watchdog;
   Error error;
@@ -69,10 +69,8 @@ static const Picture *check_picture(lua_State *L, int index) {
 const Image *check_linear_image(lua_State *L, int index) {
   const Image *stored = to_image(L, index);
   bool is_linear = stored && stored->pixels && stored->format == PIXELS_F32 && !stored->is_straight;
-  return is_linear ? stored : check_picture(L, index)->linear;
+  return is_linear ? stored : check_image(L, index)->linear;
 }
-
-const Image *check_shown_image(lua_State *L, int index) { return check_picture(L, index)->display; }
 
 static int push_counted(lua_State *L) {
   Handle *handle = push_handle(L);
@@ -124,7 +122,7 @@ static int absolute(lua_State *L) {
 }
 
 static int save(lua_State *L) {
-  const Picture *picture = check_picture(L, 1);
+  const Picture *picture = check_image(L, 1);
   Watchdog *watchdog = &script_of(L)->watchdog;
   Error error;
   scratch_begin(L);
@@ -286,7 +284,7 @@ static int sheet(lua_State *L) {
   for (int i = 0; i < count; i++, lua_pop(L, 1)) {
     if (images->items[i].kind != VALUE_TEXTURE) return raise_message(L, "images[%d] is not an image", i + 1);
     lua_rawgeti(L, -1, i + 1);
-    shown[i] = check_picture(L, lua_gettop(L))->display;
+    shown[i] = check_image(L, lua_gettop(L))->display;
     plan.picture_width = MAX(plan.picture_width, shown[i]->width);
     plan.picture_height = MAX(plan.picture_height, shown[i]->height);
   }

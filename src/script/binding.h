@@ -106,8 +106,7 @@ void push_image(lua_State *L, const Image *image);
 Image *to_image(lua_State *L, int index);
 // As linear floats. It lives as long as the value on the stack.
 const Image *check_linear_image(lua_State *L, int index);
-// What a screen shows of it, and likewise.
-const Image *check_shown_image(lua_State *L, int index);
+const Picture *check_image(lua_State *L, int index);
 // Pushes an image that is new to the script, which then counts it against its memory, and takes over the reference.
 // Raises the error if it is NULL.
 int push_new_image(lua_State *L, Image *image, Error *error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/value.h"
-#include "image/image.h"
+#include "render/picture.h"
 
 #define FIT_MOST_NUMBERS 64
 
@@ -22,9 +22,9 @@ typedef struct Fit {
   int count;
   const Image *target, *mask;  // linear; the mask may be NULL
   bool target_has_codes;       // so it is what a screen showed, in steps of 1/255
-  // The picture for the unknowns' values, in the target's terms. A failure ends the search, and leaves the best so
-  // far.
-  Image *(*render)(const struct Fit *fit, Error *error);
+  // The picture for the unknowns' values, with its display if the target has codes. A failure ends the search, and
+  // leaves the best so far.
+  Picture *(*render)(const struct Fit *fit, Error *error);
   void *user;
 
   double rmse;  // the least so far, as image_compare_within measures it
@@ -36,6 +36,8 @@ typedef struct Fit {
 // a list. Returns the first of them, or NULL.
 Unknown *fit_add(Fit *fit, const char *name, const Value *present, const Value *low, const Value *high,
                  Error *error);
+// A PNG or JPEG is compared with what a screen would show, since exposure and tone mapping are in it.
+Image *fit_in_targets_terms(const Fit *fit, const Picture *picture, Error *error);
 bool fit_solve(Fit *fit, Error *error);
 // A table from each name to its number or list.
 Value fit_values(const Fit *fit, Arena *arena);

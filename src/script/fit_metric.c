@@ -55,6 +55,7 @@ bool search_begin(Search *search, Fit *fit, Error *error) {
 void search_clear(Search *search) {
   g_clear_pointer(&search->pixels, g_array_unref);
   g_clear_pointer(&search->picture, resource_unref);
+  g_clear_pointer(&search->light, resource_unref);
 }
 
 double unknown_share(const Unknown *unknown, double value) {
@@ -101,6 +102,10 @@ static double cost_of(const Search *search, Metric metric) {
   return sqrt(sum / (3 * search->weights));
 }
 
+Image *fit_in_targets_terms(const Fit *fit, const Picture *picture, Error *error) {
+  return image_to_linear(fit->target_has_codes ? picture->display : picture->linear, error);
+}
+
 bool search_visit(Search *search, const double *shares) {
   Fit *fit = search->fit;
   Point point = {0};
@@ -111,13 +116,16 @@ bool search_visit(Search *search, const double *shares) {
   }
   if (!is_new || search->failed) return !search->failed;
   search_set_values(search, point.shares);
-  g_autoptr(Image) picture = fit->render(fit, search->error);
+  g_autoptr(Picture) rendered = fit->render(fit, search->error);
+  g_autoptr(Image) picture = rendered ? fit_in_targets_terms(fit, rendered, search->error) : NULL;
   search->failed =
       !picture || !image_check_same_size(picture, fit->target, "the picture and the target", search->error);
   if (search->failed) return false;
   fit->renders++;
   resource_unref(search->picture);
   search->picture = g_steal_pointer(&picture);
+  resource_unref(search->light);
+  search->light = resource_ref(rendered->linear);
   point.cost = cost_of(search, METRIC_TAMED);
   search->last = point;
   if (point.cost < search->best_tamed.cost) search->best_tamed = point;

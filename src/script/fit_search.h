@@ -33,7 +33,8 @@ typedef struct Search {
   double longest_probe;
   bool holds_steps, probes_outward;
   Point last;      // with its tamed cost
-  Image *picture;  // of `last`
+  Image *picture;  // of `last`, in the target's terms
+  Image *light;    // and before exposure and tone mapping
   Point best_tamed, best_linear;
 } Search;
 

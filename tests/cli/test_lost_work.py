@@ -39,7 +39,7 @@ def test_an_input_is_never_the_output(command):
 @pytest.mark.parametrize("name", ["film.mp4", "film.gif"])
 def test_a_film_that_does_not_fit_leaves_the_old_one(name):
     write(Path(name), "the old film")
-    moonlit("render", "noise.lua", "--frames", 40, "-o", name, status=1, env={"MESA_SHADER_CACHE_DISABLE": "true"},
+    moonlit("render", "noise.lua", "--frames", 120, "-o", name, status=1, env={"MESA_SHADER_CACHE_DISABLE": "true"},
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000)))
     assert Path(name).read_text() == "the old film" and sorted(os.listdir()) == [name, "noise.lua"]
 
