@@ -8,9 +8,11 @@
 
 float brdf_coat_cosine(Surface s) { return clamp(dot(s.clearcoat_normal, s.V), 1e-4, 1.0); }
 
+float brdf_coat_fresnel(Surface s) { return s.clearcoat * (0.04 + 0.96 * brdf_grazing_weight(brdf_coat_cosine(s))); }
+
 void brdf_prepare_coat(inout Surface s) {
   s.coat_alpha = lobe_alpha(s.clearcoat_roughness);
-  s.coat_fresnel = s.clearcoat * (0.04 + 0.96 * brdf_grazing_weight(brdf_coat_cosine(s)));
+  s.coat_fresnel = brdf_coat_fresnel(s);
   float albedo = read_albedo_table(ALBEDO_WHITE, brdf_coat_cosine(s), sqrt(s.coat_alpha));
   s.coat_gain = s.multiscatter ? 1.0 / albedo : 1.0;
   s.coat_share = s.coat_fresnel * albedo * s.coat_gain;

@@ -95,6 +95,8 @@ void formula_shade(const Surface *s, Lanes L, Lobes *lobes) {
   }
 }
 
+float formula_coat_fresnel(const Surface *s) { return brdf_coat_fresnel(*s); }
+
 // The midpoint rule over half the hemisphere, with the rings crowded at the horizon, where the lobe is.
 float formula_sheen_albedo(float n_dot_v, float roughness) {
   enum { RINGS = 24, STEPS = 12 };

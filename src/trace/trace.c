@@ -1,18 +1,133 @@
 #include "trace/trace.h"
 
-static bool begin(Backend *self, const Stage *stage, Wanted wanted, Error *error) {
-  return fail(error, "the path tracer is not built yet");
+#include <sched.h>
+
+#include "trace/denoise.h"
+#include "trace/probe.h"
+#include "trace/views.h"
+
+enum { COARSE_PIXELS = 8192 };  // of the picture that stands in until the first pass is done
+
+typedef struct Tracer {
+  Backend backend;
+  World world;
+  Film films[GATHER_COUNT], coarse;
+  Stage *stage;  // of the picture that was begun; the world's may be an earlier one with the same paths
+  int threads;
+  Workers *workers;
+  Denoiser *denoiser;
+} Tracer;
+
+static void drop_films(Tracer *tracer) {
+  for (Gather gather = 0; gather < GATHER_COUNT; gather++) film_clear(&tracer->films[gather]);
 }
 
-static void close_tracer(Backend *self) { g_free(self); }
+static bool take_stage(Tracer *tracer, const Stage *stage, Error *error) {
+  if (world_fits(&tracer->world, stage)) return true;
+  drop_films(tracer);
+  g_clear_pointer(&tracer->stage, resource_unref);
+  return world_update(&tracer->world, stage, error);
+}
 
-Backend *trace_open(void) { return g_memdup2(&(Backend){.begin = begin, .close = close_tracer}, sizeof(Backend)); }
+static Film *film_of(Tracer *tracer) { return &tracer->films[view_gather((View)tracer->stage->settings->view)]; }
 
-bool trace_has_view(View view) {
-  return view_is_light(view) || view == VIEW_IRRADIANCE || view == VIEW_COVERAGE || view == VIEW_SHADOW ||
-         view == VIEW_TERMS || view == VIEW_FALSE_COLOR;
+static bool begin(Backend *self, const Stage *stage, Wanted wanted, Error *error) {
+  Tracer *tracer = (Tracer *)self;
+  const Settings *settings = stage->settings;
+  g_clear_pointer(&tracer->stage, resource_unref);
+  film_clear(&tracer->coarse);
+  if (!trace_has_view((View)settings->view))
+    return fail(error, "the path tracer has no view \"%s\"", view_names[settings->view]);
+  if (settings->denoise && !tracer->denoiser) tracer->denoiser = denoiser_new(error);
+  if ((settings->denoise && !tracer->denoiser) || !take_stage(tracer, stage, error)) return false;
+  if (!tracer->workers) tracer->workers = workers_new(tracer->threads);
+  Gather gather = view_gather((View)settings->view);
+  Layers needed = view_layers(settings), roomy = view_roomy_layers(settings);
+  if (!film_can_become(&tracer->films[gather], &needed, settings->paths) &&
+      !film_start(&tracer->films[gather], stage, gather, &roomy, 1, error))
+    return false;
+  tracer->stage = resource_ref(stage);
+  return true;
+}
+
+static bool check_begun(const Tracer *tracer, Error *error) {
+  return tracer->stage || fail(error, "the path tracer has begun no picture");
+}
+
+static bool advance(Backend *self, double seconds, RenderProgress *progress, Error *error) {
+  Tracer *tracer = (Tracer *)self;
+  if (!check_begun(tracer, error)) return false;
+  int paths = tracer->stage->settings->paths;
+  film_advance(film_of(tracer), &tracer->world, tracer->workers, paths,
+               g_get_monotonic_time() + (gint64)(lesser(seconds, 1e9) * 1e6));
+  *progress = film_progress(film_of(tracer), paths);
+  return true;
+}
+
+static bool trace_coarsely(Tracer *tracer, const Film *film, Error *error) {
+  Layers layers = view_layers(tracer->stage->settings);
+  int stride = (int)ceil(sqrt((double)film->width * film->height / COARSE_PIXELS));
+  if (!film_start(&tracer->coarse, tracer->stage, film->gather, &layers, stride, error)) return false;
+  film_advance(&tracer->coarse, &tracer->world, tracer->workers, 1, G_MAXINT64);
+  return true;
+}
+
+// Where nothing is there, nothing is left either: the colours of a picture with alpha are premultiplied.
+static void clear_uncovered(Image *light) {
+  float *pixel = light->pixels;
+  for (size_t left = (size_t)light->width * (size_t)light->height; image_has_alpha(light) && left;
+       left--, pixel += 4)
+    if (pixel[3] == 0) pixel[0] = pixel[1] = pixel[2] = 0;
+}
+
+static bool denoise(const Tracer *tracer, const Film *film, Image *light, Error *error) {
+  g_autoptr(Image) albedo = term_image(film, TERM_ALBEDO, error);
+  g_autoptr(Image) normal = albedo ? term_image(film, TERM_NORMAL, error) : NULL;
+  if (!normal || !denoiser_run(tracer->denoiser, light, albedo, normal, error)) return false;
+  clear_uncovered(light);
+  return true;
+}
+
+static bool read_picture(Backend *self, Rendering *rendering, Error *error) {
+  Tracer *tracer = (Tracer *)self;
+  if (!check_begun(tracer, error)) return false;
+  const Settings *settings = tracer->stage->settings;
+  const Film *film = film_of(tracer);
+  if (!film->done && !tracer->coarse.sums && !trace_coarsely(tracer, film, error)) return false;
+  g_autoptr(Image) image = view_image(film, &tracer->coarse, settings, error);
+  bool denoises = settings->denoise && film->done == settings->paths && view_is_light((View)settings->view);
+  if (!image || (denoises && !denoise(tracer, film, image, error))) return false;
+  *rendering = (Rendering){.linear = g_steal_pointer(&image)};
+  return true;
+}
+
+static void close_tracer(Backend *self) {
+  Tracer *tracer = (Tracer *)self;
+  g_clear_pointer(&tracer->workers, workers_free);
+  g_clear_pointer(&tracer->denoiser, denoiser_free);
+  drop_films(tracer);
+  film_clear(&tracer->coarse);
+  world_clear(&tracer->world);
+  resource_unref(tracer->stage);
+  g_free(tracer);
+}
+
+Backend *trace_open_with_threads(int threads) {
+  Tracer *tracer = g_new0(Tracer, 1);
+  tracer->backend = (Backend){.begin = begin, .advance = advance, .read = read_picture, .close = close_tracer};
+  tracer->threads = threads;
+  return &tracer->backend;
+}
+
+// A job on a cluster is given only some of the machine's cores.
+Backend *trace_open(void) {
+  cpu_set_t cores;
+  return trace_open_with_threads(sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                                                 : (int)g_get_num_processors());
 }
 
 bool trace_probe(Backend *tracer, const Stage *stage, int x, int y, TraceProbe *probe, Error *error) {
-  return begin(tracer, stage, (Wanted){0}, error);
+  if (!take_stage((Tracer *)tracer, stage, error)) return false;
+  probe_pixel(&((Tracer *)tracer)->world, x, y, stage->settings->paths, probe);
+  return true;
 }

@@ -6,6 +6,8 @@
 // Costs nothing until its first `begin`, which refuses own shaders and faults by name. `read` gives only `linear`.
 // A stage with the same keys.transport goes on from the paths that are there, whichever light view it asks for.
 Backend *trace_open(void);
+// The same, but not on every core. The pictures are the same.
+Backend *trace_open_with_threads(int threads);
 
 // The others describe only the first surface, so the rasteriser gives them under both renderers.
 bool trace_has_view(View view);

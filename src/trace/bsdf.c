@@ -1,0 +1,183 @@
+#include "trace/bsdf.h"
+
+#include "trace/lobes/cosine.h"
+#include "trace/lobes/phong.h"
+
+#define SHARP_ALPHA 0.004F
+
+static void add_lobe(Bsdf *bsdf, Lobe lobe, float weight) {
+  if (!(weight > 0)) return;
+  bsdf->lobes[bsdf->lobe_count].lobe = lobe;
+  bsdf->lobes[bsdf->lobe_count++].chance = weight;
+  const Facets *facets = lobe == LOBE_COAT ? &bsdf->coat_facets : &bsdf->facets;
+  bool has_facets = lobe == LOBE_MIRROR || lobe == LOBE_COAT || lobe == LOBE_THIN_GLASS || lobe == LOBE_REFRACTION;
+  bsdf->is_sharp &= lobe >= LOBE_CLEAR_SHEET || (has_facets && facets->stretch[0] < SHARP_ALPHA);
+  bsdf->reaches_behind |= lobe >= LOBE_TRANSLUCENT && lobe <= LOBE_REFRACTION;
+}
+
+static void start(Bsdf *bsdf, const Surface *s, vec3 smooth, Basis basis, vec2 alphas) {
+  bsdf->surface = s;
+  bsdf->smooth = smooth;
+  bsdf->basis = basis;
+  bsdf->facets = (Facets){.V = basis_in(&basis, s->V), .stretch = {alphas[0], alphas[1], 1, 1}};
+  bsdf->lobe_count = 0;
+  bsdf->reaches_behind = bsdf->folds = false;
+  bsdf->is_sharp = true;
+}
+
+// The highlight's weight is its rough albedo. Some matte lobe is always there, for the formulas' tails.
+static void add_classic_lobes(Bsdf *bsdf, const Surface *s) {
+  float highlight = s->shading == SHADING_LAMBERT
+                        ? 0
+                        : total(s->specular) * (s->shading == SHADING_PHONG ? 2 : 6) / (s->shininess + 2);
+  add_lobe(bsdf, LOBE_MATTE, most(total(s->diffuse), highlight / 4));
+  add_lobe(bsdf, s->shading == SHADING_PHONG ? LOBE_PHONG : LOBE_BLINN, highlight);
+}
+
+static void add_glass_lobe(Bsdf *bsdf, Surface *s, float glass_eta) {
+  float weight = total(s->transmitted_share);
+  if (!(s->features & FEATURE_THIN)) {
+    bsdf->boundary = (Boundary){.eta = glass_eta};
+    bsdf->refracted = s->transmitted_share;
+    add_lobe(bsdf, LOBE_REFRACTION, weight);
+  } else if (s->roughness > LEAST_ROUGHNESS) {
+    add_lobe(bsdf, LOBE_THIN_GLASS, weight);
+  } else {
+    bsdf->through_sheet = s->transmitted_share;
+    s->features &= ~FEATURE_THIN;  // so that the formula leaves out its own lobe for it
+    add_lobe(bsdf, LOBE_CLEAR_SHEET, weight);
+  }
+}
+
+// A faint reflection is sampled more than its share, since what it shows can be bright.
+static float reflection_weight(float share) { return share > 0 ? share + 0.1F * root(share) : 0; }
+
+static void add_physical_lobes(Bsdf *bsdf, Surface *s, float glass_eta) {
+  if (s->features & FEATURE_SUBSURFACE && largest(s->subsurface) > 0) {
+    bsdf->sunk = s->matte_share / lanes_max(s->base_color, splat(1e-9F));
+    add_lobe(bsdf, LOBE_SUBSURFACE, total(s->matte_share));
+    s->matte = s->matte_share = splat(0);
+  }
+  // At a grazing view the shares leave the matte lobes nothing, but the lamps' formula does.
+  add_lobe(bsdf, LOBE_MATTE, total(s->matte_share + s->matte * 0.3F));
+  add_lobe(bsdf, LOBE_MIRROR, reflection_weight(total(s->mirror_share)));
+  if (!s->features) return;
+  if (s->coat_share > 0) {
+    bsdf->coat_basis = basis_about(s->clearcoat_normal);
+    bsdf->coat_facets =
+        (Facets){.V = basis_in(&bsdf->coat_basis, s->V), .stretch = {s->coat_alpha, s->coat_alpha, 1, 1}};
+    add_lobe(bsdf, LOBE_COAT, reflection_weight(3 * s->coat_share));
+  }
+  add_lobe(bsdf, LOBE_SHEEN, total(s->sheen_share));
+  add_lobe(bsdf, LOBE_TRANSLUCENT, total(s->translucent_share + s->translucent * 0.3F));
+  if (s->features & FEATURE_TRANSMISSION) add_glass_lobe(bsdf, s, glass_eta);
+}
+
+static bool differs(vec3 a, vec3 b) { return largest(lanes_abs(a - b)) > 1e-4F; }
+
+void bsdf_of_surface(Bsdf *bsdf, Surface *s, vec3 smooth, float glass_eta) {
+  if (s->shading >= SHADING_COOK_TORRANCE) {
+    formula_prepare_microfacets(s);
+    Basis basis = s->features & FEATURE_ANISOTROPY
+                      ? (Basis){s->anisotropy_tangent, cross(s->N, s->anisotropy_tangent), s->N}
+                      : basis_about(s->N);
+    start(bsdf, s, smooth, basis, s->alphas);
+    add_physical_lobes(bsdf, s, glass_eta);
+  } else {
+    start(bsdf, s, smooth, basis_about(s->N), splat(1));
+    if (s->shading != SHADING_UNLIT) add_classic_lobes(bsdf, s);
+  }
+  float sum = 0;
+  for (int i = 0; i < bsdf->lobe_count; i++) sum += bsdf->lobes[i].chance;
+  for (int i = 0; i < bsdf->lobe_count; i++) bsdf->lobes[i].chance /= sum;
+  bsdf->folds =
+      !bsdf->reaches_behind &&
+      (differs(s->N, smooth) || (s->features & FEATURE_CLEARCOAT && differs(s->clearcoat_normal, smooth)));
+}
+
+void bsdf_of_boundary(Bsdf *bsdf, const Surface *s, vec3 smooth, float eta) {
+  start(bsdf, s, smooth, basis_about(s->N), splat(square(most(s->roughness, LEAST_ROUGHNESS))));
+  bsdf->surface = NULL;
+  bsdf->boundary = (Boundary){.eta = eta, .reflectance = s->specular_weight};
+  bsdf->refracted = s->base_color;
+  add_lobe(bsdf, LOBE_REFRACTION, 1);
+}
+
+static inline vec3 flipped(vec3 local) { return local * vec(1, 1, -1); }
+
+static inline float lobe_density(const Bsdf *bsdf, Lobe lobe, vec3 L, vec3 local) {
+  switch (lobe) {
+    case LOBE_MATTE: return cosine_density(local);
+    case LOBE_MIRROR: return ggx_density(&bsdf->facets, local);
+    case LOBE_PHONG: return phong_density(bsdf->facets.V, bsdf->surface->shininess, local);
+    case LOBE_BLINN: return blinn_density(bsdf->facets.V, bsdf->surface->shininess, local);
+    case LOBE_COAT: return ggx_density(&bsdf->coat_facets, basis_in(&bsdf->coat_basis, L));
+    case LOBE_SHEEN: return hemisphere_density(local);
+    case LOBE_TRANSLUCENT: return cosine_density(flipped(local));
+    case LOBE_THIN_GLASS: return ggx_density(&bsdf->facets, flipped(local));
+    case LOBE_REFRACTION: return refraction_density(&bsdf->facets, bsdf->boundary, local);
+    default: return 0;
+  }
+}
+
+static inline void evaluate_unfolded(const Bsdf *bsdf, vec3 L, Scattering *scattering) {
+  const Surface *s = bsdf->surface;
+  vec3 local = basis_in(&bsdf->basis, L);
+  Lobes lobes = {0};
+  if (s) formula_shade(s, L, &lobes);
+  float sum = 0;
+  for (int i = 0; i < bsdf->lobe_count; i++) {
+    float density = lobe_density(bsdf, bsdf->lobes[i].lobe, L, local);
+    sum += density * bsdf->lobes[i].chance;
+    if (bsdf->lobes[i].lobe == LOBE_REFRACTION)
+      lobes.specular += (local[2] < 0 ? bsdf->refracted : splat(1)) * density;
+  }
+  *scattering = (Scattering){.of_lamps = lobes, .of_rest = lobes, .density = sum};
+  if (s && s->shading == SHADING_PBR && s->multiscatter)
+    scattering->of_rest.diffuse = (local[2] > 0 ? s->matte_share : -s->translucent_share) * (local[2] / PI);
+}
+
+// What a mapped normal sends under the surface would be lost, and leave black rims. Lamps are not seen that way, so
+// that their light stays the formula's.
+void bsdf_evaluate(const Bsdf *bsdf, vec3 L, Scattering *scattering) {
+  float height = dot(L, bsdf->smooth);
+  if (height <= 0 && !bsdf->reaches_behind) {
+    *scattering = (Scattering){0};
+    return;
+  }
+  evaluate_unfolded(bsdf, L, scattering);
+  if (!bsdf->folds) return;
+  Scattering under;
+  evaluate_unfolded(bsdf, L - bsdf->smooth * (2 * height), &under);
+  scattering->of_rest.diffuse += under.of_rest.diffuse;
+  scattering->of_rest.specular += under.of_rest.specular;
+  scattering->density += under.density;
+}
+
+static inline vec3 lobe_sample(const Bsdf *bsdf, Lobe lobe, vec2 random, float choice) {
+  switch (lobe) {
+    case LOBE_MIRROR: return ggx_sample(&bsdf->facets, random);
+    case LOBE_PHONG: return phong_sample(bsdf->facets.V, bsdf->surface->shininess, random);
+    case LOBE_BLINN: return blinn_sample(bsdf->facets.V, bsdf->surface->shininess, random);
+    case LOBE_COAT: return ggx_sample(&bsdf->coat_facets, random);
+    case LOBE_SHEEN: return hemisphere_sample(random);
+    case LOBE_TRANSLUCENT: return flipped(cosine_sample(random));
+    case LOBE_THIN_GLASS: return flipped(ggx_sample(&bsdf->facets, random));
+    case LOBE_REFRACTION: return refraction_sample(&bsdf->facets, bsdf->boundary, random, choice);
+    default: return cosine_sample(random);
+  }
+}
+
+Lobe bsdf_sample(const Bsdf *bsdf, vec3 random, vec3 *L, float *lobe_chance) {
+  if (!bsdf->lobe_count) return LOBE_NONE;
+  int i = 0;
+  float choice = random[2];
+  while (i + 1 < bsdf->lobe_count && choice >= bsdf->lobes[i].chance) choice -= bsdf->lobes[i++].chance;
+  Lobe lobe = bsdf->lobes[i].lobe;
+  *lobe_chance = bsdf->lobes[i].chance;
+  if (lobe >= LOBE_CLEAR_SHEET) return lobe;
+  vec3 local = lobe_sample(bsdf, lobe, random, least(choice / *lobe_chance, BELOW_ONE));
+  *L = unit(basis_out(lobe == LOBE_COAT ? &bsdf->coat_basis : &bsdf->basis, local));
+  if (bsdf->folds) *L -= bsdf->smooth * (2 * least(dot(*L, bsdf->smooth), 0));
+  return lobe;
+}

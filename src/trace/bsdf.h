@@ -1,0 +1,53 @@
+// How a surface scatters light: the shaders' formulas, with a mixture of lobes to sample them by.
+#pragma once
+
+#include "trace/lobes/refraction.h"
+
+typedef enum Lobe {
+  LOBE_MATTE,
+  LOBE_MIRROR,
+  LOBE_PHONG,
+  LOBE_BLINN,
+  LOBE_COAT,
+  LOBE_SHEEN,
+  LOBE_TRANSLUCENT,
+  LOBE_THIN_GLASS,
+  LOBE_REFRACTION,
+  // These two have no direction to sample or to weigh: the path goes straight on, or walks under the surface.
+  LOBE_CLEAR_SHEET,
+  LOBE_SUBSURFACE,
+  LOBE_NONE
+} Lobe;
+
+typedef struct Bsdf {
+  Basis basis, coat_basis;
+  Facets facets, coat_facets;
+  vec3 smooth;                          // the normal that parts the near side from the far
+  vec3 refracted, through_sheet, sunk;  // the colours of LOBE_REFRACTION's far side, and of the last two lobes
+  const Surface *surface;               // NULL for a bare boundary
+  Boundary boundary;
+  struct {
+    Lobe lobe;
+    float chance;
+  } lobes[8];
+  int lobe_count;
+  bool reaches_behind;  // some light comes from the far side
+  bool folds;           // its normal is mapped or bent, so a lobe can dip under the surface, and is mirrored back
+  bool is_sharp;        // it has only mirror-like lobes
+} Bsdf;
+
+// The BSDF times the cosine. Lamps light the formulas as they are. For other light, pbr's matte lobe has the share
+// that the specular lobe leaves, as in the rasteriser's ambient term, or each bounce would make light.
+typedef struct Scattering {
+  Lobes of_lamps, of_rest;
+  float density;
+} Scattering;
+
+// Prepares `s`, which must outlast the Bsdf. `glass_eta` is that of solid glass, if light enters some here.
+void bsdf_of_surface(Bsdf *bsdf, Surface *s, vec3 smooth, float glass_eta);
+// Clear glass as it is from within, or from another medium.
+void bsdf_of_boundary(Bsdf *bsdf, const Surface *s, vec3 smooth, float eta);
+
+void bsdf_evaluate(const Bsdf *bsdf, vec3 L, Scattering *scattering);
+// Picks a lobe by the third random number. For one that has directions, it sets L.
+Lobe bsdf_sample(const Bsdf *bsdf, vec3 random, vec3 *L, float *lobe_chance);

@@ -1,0 +1,114 @@
+#include "trace/film.h"
+
+#include <stdatomic.h>
+
+enum { PATHS_A_TURN = 256 };  // that a thread takes at once, if a pass has fewer for a pixel
+
+static size_t pixel_count(const Film *film) { return (size_t)film->width * (size_t)film->height; }
+static size_t pixel_floats(const Film *film) { return 1 + 3 * (size_t)film->layers.count; }
+
+bool film_start(Film *film, const Stage *stage, Gather gather, const Layers *layers, int stride, Error *error) {
+  film_clear(film);
+  *film = (Film){.layers = *layers,
+                 .gather = gather,
+                 .width = (stage->viewpoint.width + stride - 1) / stride,
+                 .height = (stage->viewpoint.height + stride - 1) / stride,
+                 .stride = stride};
+  film->sums = g_try_malloc0_n(pixel_count(film), pixel_floats(film) * sizeof(float));
+  return film->sums ||
+         fail(error, "there is not enough memory to path trace %d×%d pixels", film->width, film->height);
+}
+
+void film_clear(Film *film) {
+  g_free(film->sums);
+  *film = (Film){0};
+}
+
+// Passes start small, so that a picture shows at once. They grow, so that few are added to a large sum.
+static int end_of_pass(int done) { return done + CLAMP(done / 256, CLAMP(done, 1, 16), 1024); }
+
+static bool is_end_of_pass(int paths) {
+  int done = 0;
+  while (done < paths) done = end_of_pass(done);
+  return done == paths;
+}
+
+static bool has_layer(const Film *film, Terms terms) {
+  Terms found = 0;
+  for (int i = 0; i < film->layers.count; i++)
+    if (!(film->layers.of[i] & ~terms)) found |= film->layers.of[i];
+  return found == terms;
+}
+
+bool film_can_become(const Film *film, const Layers *layers, int paths) {
+  bool fits = film->sums && (film->pass_end == paths || (film->pass_end < paths && is_end_of_pass(film->pass_end)));
+  for (int i = 0; i < layers->count; i++) fits = fits && has_layer(film, layers->of[i]);
+  return fits;
+}
+
+static void add_paths(const Film *film, const World *world, size_t pixel) {
+  const Viewpoint *view = &world->stage->viewpoint;
+  int x = (int)(pixel % (size_t)film->width) * film->stride, y = (int)(pixel / (size_t)film->width) * film->stride;
+  Tally tally = {0};
+  paths_trace(world, film->gather, MIN(x + film->stride / 2, view->width - 1),
+              MIN(y + film->stride / 2, view->height - 1), film->done, film->pass_end, &tally);
+  float *sums = film->sums + pixel * pixel_floats(film);
+  *sums++ += tally.coverage;
+  for (int layer = 0; layer < film->layers.count; layer++, sums += 3) {
+    vec3 sum = splat(0);
+    for (Terms terms = film->layers.of[layer]; terms; terms &= terms - 1) sum += tally.terms[__builtin_ctz(terms)];
+    // Light past a float's range, or a degenerate triangle, must not spoil the pixel's other passes.
+    for (int c = 0; c < 3; c++) sums[c] += isnan(sum[c]) ? 0 : least(most(sum[c], -1e34F), 1e34F);
+  }
+}
+
+typedef struct Pass {
+  const Film *film;
+  const World *world;
+  gint64 deadline;
+  atomic_size_t cursor;
+} Pass;
+
+// Whatever a thread has taken it finishes, so the pixels that are done are always those before the cursor.
+static void take_turns(void *job) {
+  Pass *pass = job;
+  const Film *film = pass->film;
+  size_t turn = (size_t)MAX(PATHS_A_TURN / (film->pass_end - film->done), 1), count = pixel_count(film);
+  do {
+    size_t first = atomic_fetch_add(&pass->cursor, turn);
+    if (first >= count) return;
+    for (size_t pixel = first; pixel < MIN(first + turn, count); pixel++) add_paths(film, pass->world, pixel);
+  } while (g_get_monotonic_time() < pass->deadline);
+}
+
+void film_advance(Film *film, const World *world, Workers *workers, int paths, gint64 deadline) {
+  while (film->done < paths) {
+    if (film->cursor == 0) film->pass_end = MIN(end_of_pass(film->done), paths);
+    Pass pass = {.film = film, .world = world, .deadline = deadline, .cursor = film->cursor};
+    workers_run(workers, take_turns, &pass);
+    film->cursor = pass.cursor;
+    if (film->cursor < pixel_count(film)) return;
+    film->done = film->pass_end;
+    film->cursor = 0;
+    if (g_get_monotonic_time() >= deadline) return;
+  }
+}
+
+RenderProgress film_progress(const Film *film, int paths) {
+  long pixels = (long)pixel_count(film);
+  return (RenderProgress){.done = pixels * film->done + (long)film->cursor * (film->pass_end - film->done),
+                          .total = pixels * paths,
+                          .samples = film->done};
+}
+
+vec3 film_mean(const Film *film, size_t pixel, Terms terms) {
+  const float *sums = film->sums + pixel * pixel_floats(film) + 1;
+  vec3 sum = splat(0);
+  for (int layer = 0; layer < film->layers.count; layer++, sums += 3)
+    if (!(film->layers.of[layer] & ~terms)) sum += vec_at(sums);
+  return sum / (float)film_paths_at(film, pixel);
+}
+
+float film_coverage(const Film *film, size_t pixel) {
+  return film->sums[pixel * pixel_floats(film)] / (float)film_paths_at(film, pixel);
+}

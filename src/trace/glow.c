@@ -1,0 +1,119 @@
+#include "trace/glow.h"
+
+#include "trace/point.h"
+
+enum { MOST_TRIANGLES = 1 << 20, MAP_READINGS = 1 << 16 };  // the second for each object
+
+// Inside a closed mesh its own light comes from all round, which paths find best by themselves.
+static bool is_sampled_from_behind(const Point *point) {
+  return point->material->staged->double_sided && !point->mesh->closed;
+}
+
+static float area_of(const Point *point) {
+  return (float)v3_length(
+             vec_widened(cross(point->corners[1] - point->corners[0], point->corners[2] - point->corners[0]))) /
+         2;
+}
+
+// Keeps even spreads even (Heitz 2019).
+static Hit within_triangle(GlowingTriangle which, float x, float y) {
+  return (Hit){.u = y > x ? x / 2 : x - y / 2,
+               .v = y > x ? y - x / 2 : y / 2,
+               .object = which.object,
+               .triangle = which.triangle};
+}
+
+static vec3 glow_at(const Point *point, vec3 V) {
+  return point_emission(point, V) * (point->material->may_be_missed ? point_opacity(point) : 1);
+}
+
+static LightSource source_of(const World *world, GlowingTriangle which, int readings) {
+  Point point;
+  float sum = 0;
+  int reading = 0;
+  do {
+    Hit hit = within_triangle(which, ((float)reading + 0.5F) / (float)readings,
+                              (float)fmod(0.5 + reading * 0.6180339887, 1));
+    point_on_triangle(world, &hit, &point);
+    sum += total(glow_at(&point, point.face));
+  } while (++reading < readings);
+  LightSource source = {.centre = (point.corners[0] + point.corners[1] + point.corners[2]) / 3,
+                        .axis = point.face,
+                        .intensity = sum / (float)readings * area_of(&point),
+                        .cos_edge = is_sampled_from_behind(&point) ? -1 : 0,
+                        .range = INFINITY};
+  for (int i = 0; i < 3; i++) source.radius = most(source.radius, length(point.corners[i] - source.centre));
+  return source;
+}
+
+void glow_update(Glow *glow, const World *world) {
+  glow_clear(glow);
+  GArray *triangles = g_array_new(false, false, sizeof(GlowingTriangle));
+  g_autoptr(GArray) sources = g_array_new(false, false, sizeof(LightSource));
+  for (unsigned object = 0; object < world->stage->object_count; object++) {
+    const TraceMaterial *material = world_material(world, object);
+    size_t count = world->stage->objects[object].mesh->index_count / 3;
+    if (!material->glows || triangles->len + count > MOST_TRIANGLES) continue;
+    size_t readings = material->textures && triangles->len < MAP_READINGS / 64
+                          ? CLAMP(MAP_READINGS / MAX(count, 1), 4, 256)
+                      : material->textures ? 4
+                                           : 1;
+    for (GlowingTriangle which = {.object = object}; which.triangle < count; which.triangle++) {
+      LightSource source = source_of(world, which, (int)readings);
+      if (!(source.intensity > 0 && source.intensity < 1e30F)) continue;
+      g_array_append_val(triangles, which);
+      g_array_append_val(sources, source);
+    }
+  }
+  glow->count = triangles->len;
+  glow->triangles = (GlowingTriangle *)g_array_free(triangles, false);
+  light_tree_build(&glow->tree, (const LightSource *)sources->data, glow->count);
+}
+
+void glow_clear(Glow *glow) {
+  g_free(glow->triangles);
+  light_tree_clear(&glow->tree);
+  *glow = (Glow){0};
+}
+
+static float density_at(const Point *point, vec3 from, float chance) {
+  vec3 between = point->place - from;
+  float squared = dot(between, between);
+  return chance * squared * sqrtf(squared) / most(fabsf(dot(between, point->face)) * area_of(point), 1e-30F);
+}
+
+bool glow_sample(const World *world, const Receiver *receiver, vec3 random, Arrival *arrival) {
+  float chance = 0;
+  int index = light_tree_pick(&world->glow.tree, receiver, random[0], &chance);
+  if (index < 0) return false;
+  Hit hit = within_triangle(world->glow.triangles[index], random[1], random[2]);
+  Point point;
+  point_on_triangle(world, &hit, &point);
+  vec3 between = point.place - receiver->place;
+  float height = -dot(between, point.face);
+  if (!(fabsf(height) > point.margin) || (height < 0 && !is_sampled_from_behind(&point))) return false;
+  point.side = copysignf(1, height);
+  point.smooth *= point.side;
+  arrival->distance = length(between);
+  arrival->way = between / arrival->distance;
+  arrival->end = point.place + point.face * (point.side * point.margin);
+  arrival->light = glow_at(&point, -arrival->way);
+  arrival->density = density_at(&point, receiver->place, chance);
+  return arrival->density > 0;
+}
+
+static int compare_triangles(const void *a, const void *b) {
+  const GlowingTriangle *first = a, *second = b;
+  if (first->object != second->object) return first->object < second->object ? -1 : 1;
+  return (first->triangle > second->triangle) - (first->triangle < second->triangle);
+}
+
+float glow_density(const World *world, const Receiver *receiver, const Point *point) {
+  const Glow *glow = &world->glow;
+  if (!glow->count || (point->side < 0 && !is_sampled_from_behind(point))) return 0;
+  GlowingTriangle which = {.object = point->hit.object, .triangle = point->hit.triangle};
+  const GlowingTriangle *listed = bsearch(&which, glow->triangles, glow->count, sizeof which, compare_triangles);
+  if (!listed) return 0;
+  return density_at(point, receiver->place,
+                    light_tree_chance(&glow->tree, receiver, (int)(listed - glow->triangles)));
+}

@@ -1,0 +1,26 @@
+// Glowing triangles as sources of light. Those that are not listed here still light things, when a path meets them.
+#pragma once
+
+#include "trace/light_tree.h"
+
+typedef struct World World;
+typedef struct Point Point;
+
+typedef struct GlowingTriangle {
+  unsigned object, triangle;
+} GlowingTriangle;
+
+typedef struct Glow {
+  GlowingTriangle *triangles;  // in the order of their objects and meshes
+  size_t count;
+  LightTree tree;
+} Glow;
+
+// Starts from a zeroed Glow. The world's stage, geometry and materials are in place.
+void glow_update(Glow *glow, const World *world);
+void glow_clear(Glow *glow);
+
+// False if no light comes.
+bool glow_sample(const World *world, const Receiver *receiver, vec3 random, Arrival *arrival);
+// The density with which glow_sample gives this point.
+float glow_density(const World *world, const Receiver *receiver, const Point *point);

@@ -1,0 +1,203 @@
+#include "trace/light_tree.h"
+
+// A lane for each child. An unused one has no intensity.
+struct LightNode {
+  Lanes centre[3], radius, intensity, range;
+  Lanes axis[3], cos_spread, sin_spread;  // the cone that holds its sources' axes
+  Lanes cos_edge;
+  LaneMask can_be_met;
+  int32_t children[4];  // a node; or ~source
+  uint32_t slot;        // in its parent
+};
+
+typedef struct Builder {
+  const LightSource *sources;
+  uint32_t *order, *slots;
+  GArray *nodes;
+} Builder;
+
+// A run of Builder.order.
+typedef struct Group {
+  size_t first, count;
+  vec3 low, high;  // of the centres
+  float intensity;
+} Group;
+
+static Group group_of(const Builder *builder, size_t first, size_t count) {
+  Group group = {.first = first, .count = count, .low = splat(INFINITY), .high = splat(-INFINITY)};
+  for (size_t i = first; i < first + count; i++) {
+    const LightSource *source = &builder->sources[builder->order[i]];
+    group.low = lanes_min(group.low, source->centre);
+    group.high = lanes_max(group.high, source->centre);
+    group.intensity += source->intensity;
+  }
+  return group;
+}
+
+// Cuts its longest side in half, which parts clusters. Deep down it halves the count, which bounds the depth.
+static size_t split(const Builder *builder, const Group *group, int depth) {
+  vec3 size = group->high - group->low;
+  int axis = size[0] == largest(size) ? 0 : size[1] == largest(size) ? 1 : 2;
+  float middle = group->low[axis] + size[axis] / 2;
+  uint32_t *order = builder->order + group->first;
+  size_t below = 0;
+  for (size_t i = 0; i < group->count; i++) {
+    if (builder->sources[order[i]].centre[axis] >= middle) continue;
+    uint32_t moved = order[i];
+    order[i] = order[below];
+    order[below++] = moved;
+  }
+  return below == 0 || below == group->count || depth > 24 ? group->count / 2 : below;
+}
+
+static void bound_group(const Builder *builder, const Group *group, LightNode *node, int lane) {
+  const uint32_t *order = builder->order + group->first;
+  vec3 centre = (group->low + group->high) / 2, axis = splat(0);
+  for (size_t i = 0; i < group->count; i++) axis += builder->sources[order[i]].axis;
+  axis = unit(axis);
+  float cos_spread = dot(axis, axis) > 0.5F ? 1 : -1, cos_edge = 1;
+  for (size_t i = 0; i < group->count; i++) {
+    const LightSource *source = &builder->sources[order[i]];
+    node->radius[lane] = most(node->radius[lane], length(source->centre - centre) + source->radius);
+    node->range[lane] = most(node->range[lane], source->range);
+    node->can_be_met[lane] |= -(int)source->can_be_met;
+    cos_spread = least(cos_spread, source->cos_edge < 0 ? -1 : dot(source->axis, axis));
+    cos_edge = least(cos_edge, most(source->cos_edge - 1e-6F, 0));
+  }
+  for (int c = 0; c < 3; c++) {
+    node->centre[c][lane] = centre[c];
+    node->axis[c][lane] = axis[c];
+  }
+  node->intensity[lane] = group->intensity;
+  node->cos_spread[lane] = cos_spread;
+  node->sin_spread[lane] = root(1 - square(cos_spread));
+  node->cos_edge[lane] = cos_edge;
+}
+
+// The group that most needs splitting, or -1 if all are single.
+static int widest_group(const Group *groups, int count) {
+  int widest = -1;
+  float worst = -1;
+  for (int i = 0; i < count; i++) {
+    float need = groups[i].intensity * largest(groups[i].high - groups[i].low);
+    if (groups[i].count > 1 && (need > worst || widest < 0)) {
+      widest = i;
+      worst = need;
+    }
+  }
+  return widest;
+}
+
+static int32_t add_node(Builder *builder, Group whole, uint32_t slot, int depth) {
+  Group groups[4] = {whole};
+  int count = 1;
+  for (int widest = 0; count < 4 && (widest = widest_group(groups, count)) >= 0; count++) {
+    Group cut = groups[widest];
+    size_t below = split(builder, &cut, depth);
+    groups[widest] = group_of(builder, cut.first, below);
+    groups[count] = group_of(builder, cut.first + below, cut.count - below);
+  }
+  guint index = builder->nodes->len;
+  g_array_set_size(builder->nodes, index + 1);
+  LightNode node = {.slot = slot};
+  for (int lane = 0; lane < count; lane++) {
+    uint32_t own = 4 * index + (uint32_t)lane, source = builder->order[groups[lane].first];
+    bound_group(builder, &groups[lane], &node, lane);
+    if (groups[lane].count == 1) builder->slots[source] = own;
+    node.children[lane] =
+        groups[lane].count == 1 ? ~(int32_t)source : add_node(builder, groups[lane], own, depth + 1);
+  }
+  g_array_index(builder->nodes, LightNode, index) = node;
+  return (int32_t)index;
+}
+
+void light_tree_build(LightTree *tree, const LightSource *sources, size_t count) {
+  light_tree_clear(tree);
+  if (!count) return;
+  g_autofree uint32_t *order = g_new(uint32_t, count);
+  for (size_t i = 0; i < count; i++) order[i] = (uint32_t)i;
+  tree->slots = g_new(uint32_t, count);
+  Builder builder = {.sources = sources,
+                     .order = order,
+                     .slots = tree->slots,
+                     .nodes = g_array_new(false, false, sizeof(LightNode))};
+  add_node(&builder, group_of(&builder, 0, count), 0, 0);
+  tree->nodes = (LightNode *)g_array_free(builder.nodes, false);
+}
+
+void light_tree_clear(LightTree *tree) {
+  g_clear_pointer(&tree->nodes, g_free);
+  g_clear_pointer(&tree->slots, g_free);
+}
+
+static inline Lanes other_leg(Lanes leg) { return lanes_sqrt(lanes_max(1 - leg * leg, splat(0))); }
+
+// The cosine of an angle less another, or 1 where the other is the larger.
+static inline Lanes cos_beyond(Lanes cosine, Lanes cos_other, Lanes sin_other) {
+  return lanes_where(cosine > cos_other, splat(1), cosine * cos_other + other_leg(cosine) * sin_other);
+}
+
+// Each child's illuminance, with every angle as favourable as its bounds allow. So it is 0 only where no light
+// comes.
+static inline Lanes importance(const LightNode *node, const Receiver *receiver) {
+  Lanes x = node->centre[0] - receiver->place[0], y = node->centre[1] - receiver->place[1],
+        z = node->centre[2] - receiver->place[2];
+  Lanes squared = lanes_max(x * x + y * y + z * z, splat(1e-30F)), distance = lanes_sqrt(squared),
+        inverse = 1 / distance;
+  Lanes sin_size = lanes_min(node->radius * inverse, splat(1));
+  Lanes cos_size = lanes_where(distance > node->radius, other_leg(sin_size), splat(-2));
+  Lanes off_axis = -(x * node->axis[0] + y * node->axis[1] + z * node->axis[2]) * inverse;
+  Lanes leaving = cos_beyond(cos_beyond(off_axis, node->cos_spread, node->sin_spread), cos_size, sin_size);
+  Lanes arriving = splat(1);
+  vec3 normal = receiver->normal;
+  if (dot(normal, normal) > 0)
+    arriving = cos_beyond((x * normal[0] + y * normal[1] + z * normal[2]) * inverse, cos_size, sin_size);
+  Lanes light = node->intensity * leaving * arriving / lanes_max(squared, node->radius * node->radius);
+  LaneMask reaches = (leaving > node->cos_edge) & (arriving > 0) & (distance - node->radius < node->range);
+  return lanes_where(reaches, lanes_min(light, splat(1e37F)), splat(0));
+}
+
+int light_tree_pick(const LightTree *tree, const Receiver *receiver, float random, float *chance) {
+  int32_t next = 0;
+  for (*chance = 1; next >= 0;) {
+    const LightNode *node = &tree->nodes[next];
+    Lanes weights = importance(node, receiver);
+    const float before[4] = {0, weights[0], weights[0] + weights[1], total(weights)};
+    float sum = before[3] + weights[3], drawn = random * sum;
+    int lane = (drawn >= before[1]) + (drawn >= before[2]) + (drawn >= before[3]);
+    if (!(weights[lane] > 0)) return -1;
+    random = least((drawn - before[lane]) / weights[lane], 0.999999F);
+    *chance *= weights[lane] / sum;
+    next = node->children[lane];
+  }
+  return ~next;
+}
+
+float light_tree_chance(const LightTree *tree, const Receiver *receiver, int source) {
+  float chance = 1;
+  for (uint32_t slot = tree->slots[source];; slot = tree->nodes[slot / 4].slot) {
+    Lanes weights = importance(&tree->nodes[slot / 4], receiver);
+    if (!(weights[slot % 4] > 0)) return 0;
+    chance *= weights[slot % 4] / (total(weights) + weights[3]);
+    if (slot < 4) return chance;
+  }
+}
+
+static void visit_node(const LightTree *tree, const LightNode *node, const Ray *ray, void (*visit)(void *, int),
+                       void *user) {
+  Lanes x = node->centre[0] - ray->from[0], y = node->centre[1] - ray->from[1], z = node->centre[2] - ray->from[2];
+  Lanes along = lanes_max(x * ray->way[0] + y * ray->way[1] + z * ray->way[2], splat(0));
+  x -= along * ray->way[0];
+  y -= along * ray->way[1];
+  z -= along * ray->way[2];
+  LaneMask met = node->can_be_met & (x * x + y * y + z * z <= 1.001F * node->radius * node->radius);
+  for (int lane = 0; lane < 4; lane++) {
+    if (met[lane] && node->children[lane] < 0) visit(user, ~node->children[lane]);
+    if (met[lane] && node->children[lane] > 0)
+      visit_node(tree, &tree->nodes[node->children[lane]], ray, visit, user);
+  }
+}
+
+void light_tree_along(const LightTree *tree, const Ray *ray, void (*visit)(void *user, int source), void *user) {
+  if (tree->nodes) visit_node(tree, tree->nodes, ray, visit, user);
+}

@@ -1,0 +1,38 @@
+// Picks one of many sources by its likely share of the light at a point (Conty Estevez and Kulla 2018). Each node
+// bounds four groups, which are weighed at once.
+#pragma once
+
+#include <glib.h>
+
+#include "trace/ray.h"
+
+typedef struct LightSource {
+  vec3 centre, axis;
+  float radius;
+  float intensity;  // in candela, at most
+  float cos_edge;   // of the widest angle from its axis at which it shines; below 0 if it has no axis
+  float range;      // or INFINITY
+  bool can_be_met;  // by a ray
+} LightSource;
+
+typedef struct LightNode LightNode;
+
+typedef struct LightTree {
+  LightNode *nodes;  // NULL if it is empty
+  uint32_t *slots;   // for each source: 4 times its node, plus its lane
+} LightTree;
+
+// What is lit. `normal` is zero where light from behind counts too.
+typedef struct Receiver {
+  vec3 place, normal;
+} Receiver;
+
+void light_tree_build(LightTree *tree, const LightSource *sources, size_t count);
+void light_tree_clear(LightTree *tree);
+
+// The source's index, or -1 where none can give light. `random` is from 0 to below 1.
+int light_tree_pick(const LightTree *tree, const Receiver *receiver, float random, float *chance);
+float light_tree_chance(const LightTree *tree, const Receiver *receiver, int source);
+
+// Calls `visit` for each source that can be met, and whose bounding ball the ray goes through.
+void light_tree_along(const LightTree *tree, const Ray *ray, void (*visit)(void *user, int source), void *user);

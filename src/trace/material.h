@@ -1,0 +1,26 @@
+// A stage's materials, as rays ask about them.
+#pragma once
+
+#include "stage/stage.h"
+#include "trace/texture.h"
+
+typedef struct TraceMaterial {
+  vec3 absorption;  // inside it, per metre
+  const StageMaterial *staged;
+  Texture *textures;   // by role; NULL without maps
+  bool may_be_missed;  // by its opacity or its alpha
+  bool is_solid_glass;
+  bool is_clear_sheet;  // thin and smooth glass, which light passes in a straight line
+  bool glows;
+} TraceMaterial;
+
+typedef struct Materials {
+  TraceMaterial *all;
+  guint count;
+  GHashTable *images;  // what image_resolve gave, by the image's serial number and use
+  bool any_missed, any_single_sided, any_glass, any_clear_sheet;
+} Materials;
+
+// Starts from zeroed Materials. Refuses own shaders.
+bool materials_update(Materials *materials, const Stage *stage, Error *error);
+void materials_clear(Materials *materials);

@@ -1,0 +1,36 @@
+// Follows one path from the camera.
+#pragma once
+
+#include "trace/world.h"
+
+// The first six are light, and add up to the picture.
+typedef enum Term {
+  TERM_DIFFUSE,  // straight from lamps
+  TERM_SPECULAR,
+  TERM_REST_MATTE,  // all other light, by the lobe through which it leaves the first surface
+  TERM_REST_GLOSS,
+  TERM_EMISSION,
+  TERM_BACKDROP,
+  TERM_ALBEDO,  // these two guide the denoiser, and are of the first surface that is no mirror
+  TERM_NORMAL,
+  TERM_UNSHADOWED,
+  TERM_COUNT
+} Term;
+
+typedef enum Gather {
+  GATHER_LIGHT,
+  // These are taken at the pixel's centre, as data views are.
+  GATHER_IRRADIANCE,  // the light, were the first surface matte with an albedo of π
+  GATHER_SHADOW,      // only the lamps' terms, and TERM_UNSHADOWED
+  GATHER_COUNT
+} Gather;
+
+// Sums over paths.
+typedef struct Tally {
+  vec3 terms[TERM_COUNT];
+  float coverage;  // paths that met a surface
+  Lobes *lamps;    // NULL, or the first two terms for each of the stage's lights
+} Tally;
+
+// Adds the pixel's paths with these numbers.
+void paths_trace(const World *world, Gather gather, int x, int y, int first, int end, Tally *tally);

@@ -1,0 +1,72 @@
+// What path.c and direct.c share.
+#pragma once
+
+#include "trace/bsdf.h"
+#include "trace/media.h"
+#include "trace/path.h"
+#include "trace/rays.h"
+
+// What a step of a path draws random numbers for. Each lamp that is sampled by itself has one more.
+typedef enum Purpose {
+  FOR_CAMERA,
+  FOR_HUE,
+  FOR_OPACITY,
+  FOR_BOUNDARY,
+  FOR_BSDF,
+  FOR_WALK,
+  FOR_SKY,
+  FOR_GLOW,
+  FOR_DISTANT,
+  FOR_NEARBY,
+  FOR_LAMP
+} Purpose;
+
+// How light was sampled where the path last scattered. Light that its ray then meets is weighed against that.
+typedef struct LastScattering {
+  Lobes lamp_weight;  // as Path.weight, for lamps
+  Receiver receiver;
+  float density;    // of the ray's direction
+  float travelled;  // from there to the start of the ray, which is further after a clear sheet
+  bool sampled_each_lamp, sampled_rest;
+} LastScattering;
+
+typedef struct Path {
+  Ray ray;
+  vec3 weight;      // what a luminance that arrives along the ray adds to the pixel
+  vec3 matte_part;  // the share of that which leaves the first surface by its diffuse lobes
+  LastScattering last;
+  const World *world;
+  Tally *tally;
+  Sampler sampler;
+  Gather gather;
+  uint32_t step;    // surfaces met
+  int scatterings;  // so far
+  int order;        // 0 on the camera's ray, 1 on the ray that leaves the first surface, and then more
+  Media media;
+  float hue;                      // for dispersion
+  float squeeze;                  // 1 / ior² of the medium, by which luminance is less when it comes out
+  const StageObject *last_glass;  // that it has gone through since it was last turned back
+  bool is_one_hue;
+  bool was_turned_back;  // by any lobe on the near side, where lamps were then seen straight through glass
+  bool has_guides;
+} Path;
+
+static inline vec4 path_random(const Path *path, uint32_t purpose) {
+  return sampler_point(sampler_seed(&path->sampler, path->step, purpose), path->sampler.index);
+}
+
+static inline void path_add_rest(Path *path, vec3 light) {
+  vec3 matte = light * path->matte_part;
+  path->tally->terms[TERM_REST_MATTE] += matte;
+  path->tally->terms[TERM_REST_GLOSS] += light - matte;
+}
+
+// Multiple importance sampling, by the power heuristic (Veach 1997).
+static inline float share_of(float density, float other_density) {
+  return 1 / (1 + square(other_density / density));
+}
+
+// Samples the lamps, the glowing surfaces and the environment, and notes how in path->last.
+void gather_direct(Path *path, const Point *point, const Bsdf *bsdf);
+// The light of the lamps with a size that the ray meets. `hit` is NULL if it leaves the scene.
+void gather_lamps_met(Path *path, const Hit *hit);

@@ -1,0 +1,70 @@
+#include "trace/point.h"
+
+static inline vec3 corner_normal(const Point *point, int corner) {
+  return placed_vector(point->placing->normal_axes,
+                       point->mesh->attributes[ATTRIBUTE_NORMAL] + 3 * (size_t)point->vertices[corner]);
+}
+
+// All but its place.
+static inline void describe_triangle(const World *world, const Hit *hit, Point *point) {
+  const StageObject *object = &world->stage->objects[hit->object];
+  const Placing *placing = point->placing = &world->geometry.placings[hit->object];
+  const Mesh *mesh = point->mesh = object->mesh;
+  point->hit = *hit;
+  point->material = &world->materials.all[object->material];
+  point->vertices = mesh->indices + 3 * (size_t)hit->triangle;
+  const float weights[3] = {1 - hit->u - hit->v, hit->u, hit->v};
+  vec3 extent = splat(0), normal = splat(0);
+  for (int i = 0; i < 3; i++) {
+    const float *position = mesh->attributes[ATTRIBUTE_POSITION] + 3 * (size_t)point->vertices[i];
+    point->corners[i] = placed_point(placing, position);
+    extent = lanes_max(extent, lanes_abs(vec_at(position)));
+    normal += vec_at(mesh->attributes[ATTRIBUTE_NORMAL] + 3 * (size_t)point->vertices[i]) * weights[i];
+  }
+  vec3 face = unit_of_any_size(cross(point->corners[1] - point->corners[0], point->corners[2] - point->corners[0]));
+  point->face = face * placing->handedness;
+  vec3 smooth =
+      unit_of_any_size(placed_vector(placing->normal_axes, (const float[]){normal[0], normal[1], normal[2]}));
+  float agreement = dot(smooth, point->face);
+  point->smooth = fabsf(agreement) > 0.01F ? smooth * copysignf(1, agreement) : point->face;
+  point->side = 1;
+  // Rounding goes by each coordinate's own size, so a level floor of any width needs next to no margin.
+  vec3 sizes = lanes_abs(placing->axes[0]) * extent[0] + lanes_abs(placing->axes[1]) * extent[1] +
+               lanes_abs(placing->axes[2]) * extent[2] + lanes_abs(placing->place);
+  point->margin = 0x1p-20F * dot(lanes_abs(face), sizes);
+}
+
+static inline void settle_margin(Point *point) {
+  point->margin += 0x1p-22F * largest(lanes_abs(point->place)) + 1e-30F;
+}
+
+void point_on_triangle(const World *world, const Hit *hit, Point *point) {
+  describe_triangle(world, hit, point);
+  const vec3 *corners = point->corners;
+  point->place = corners[0] + (corners[1] - corners[0]) * hit->u + (corners[2] - corners[0]) * hit->v;
+  settle_margin(point);
+}
+
+// The ray gives the place, since u and v are too coarse on a huge triangle. The plane then takes its error away.
+void point_of_hit(const World *world, const Ray *ray, const Hit *hit, Point *point) {
+  describe_triangle(world, hit, point);
+  vec3 place = ray->from + ray->way * hit->distance;
+  point->place = place - point->face * dot(point->face, place - point->corners[0]);
+  point->side = -copysignf(1, dot(point->face, ray->way));
+  point->face *= point->side;
+  point->smooth *= point->side;
+  settle_margin(point);
+}
+
+// From a flat triangle up to the curved surface that its normals stand for (Hanika 2021). Without it, a coarse ball
+// would shadow itself in facets.
+vec3 point_lift(const Point *point) {
+  const float weights[3] = {1 - point->hit.u - point->hit.v, point->hit.u, point->hit.v};
+  vec3 lift = splat(0);
+  for (int i = 0; i < 3; i++) {
+    vec3 normal = unit_of_any_size(corner_normal(point, i));
+    normal *= copysignf(1, dot(normal, point->face));
+    lift += normal * (weights[i] * most(dot(point->corners[i] - point->place, normal), 0));
+  }
+  return lift;
+}

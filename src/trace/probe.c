@@ -1,0 +1,78 @@
+// A pixel's paths are spread evenly together, so one path's scatter would overstate the noise in their mean. It is
+// measured between groups of paths instead.
+#include "trace/probe.h"
+
+#include "trace/path.h"
+#include "trace/workers.h"
+
+enum { MOST_GROUPS = 16, MOST_PATHS_IN_FLOATS = 1024 };
+enum { REST, EMISSION, TOTAL, FIRST_LAMP };  // each lamp then has its diffuse and its specular
+
+typedef struct Job {
+  const World *world;
+  int x, y, paths, groups;
+  size_t quantities;
+  Vec3 *sums;  // of each quantity, for each group
+} Job;
+
+static int first_path(const Job *job, int group) { return job->paths * group / job->groups; }
+
+static void add(Vec3 *sum, vec3 more) { *sum = v3_add(*sum, vec_widened(more)); }
+
+static void add_paths(const Job *job, int first, int end, Vec3 *sums) {
+  guint lamp_count = job->world->stage->light_count;
+  g_autofree Lobes *lamps = g_new0(Lobes, lamp_count);
+  Tally tally = {.lamps = lamps};
+  paths_trace(job->world, GATHER_LIGHT, job->x, job->y, first, end, &tally);
+  add(&sums[REST], tally.terms[TERM_REST_MATTE] + tally.terms[TERM_REST_GLOSS]);
+  add(&sums[EMISSION], tally.terms[TERM_EMISSION] + tally.terms[TERM_BACKDROP]);
+  for (Term term = 0; term <= TERM_BACKDROP; term++) add(&sums[TOTAL], tally.terms[term]);
+  for (guint i = 0; i < lamp_count; i++) {
+    add(&sums[FIRST_LAMP + 2 * i], lamps[i].diffuse);
+    add(&sums[FIRST_LAMP + 2 * i + 1], lamps[i].specular);
+  }
+}
+
+static void trace_groups(void *user) {
+  const Job *job = user;
+  for (int group = 0; group < job->groups; group++) {
+    int end = first_path(job, group + 1);
+    for (int first = first_path(job, group); first < end; first += MOST_PATHS_IN_FLOATS)
+      add_paths(job, first, MIN(first + MOST_PATHS_IN_FLOATS, end), job->sums + (size_t)group * job->quantities);
+  }
+}
+
+static Estimate estimate(const Job *job, size_t quantity) {
+  Estimate found = {0};
+  for (int group = 0; group < job->groups; group++)
+    found.mean = v3_step(found.mean, job->sums[(size_t)group * job->quantities + quantity], 1.0 / job->paths);
+  Vec3 variance = v3_all(0);
+  for (int group = 0; job->groups > 1 && group < job->groups; group++) {
+    double paths = first_path(job, group + 1) - first_path(job, group);
+    Vec3 off = v3_sub(v3_scale(job->sums[(size_t)group * job->quantities + quantity], 1 / paths), found.mean);
+    variance = v3_step(variance, v3_mul(off, off), paths / job->paths / (job->groups - 1));
+  }
+  found.error = v3(sqrt(variance.x), sqrt(variance.y), sqrt(variance.z));
+  return found;
+}
+
+void probe_pixel(const World *world, int x, int y, int paths, TraceProbe *probe) {
+  guint lamp_count = world->stage->light_count;
+  Job job = {.world = world,
+             .x = x,
+             .y = y,
+             .paths = paths,
+             .groups = MIN(paths, MOST_GROUPS),
+             .quantities = FIRST_LAMP + 2 * (size_t)lamp_count};
+  g_autofree Vec3 *sums = job.sums = g_new0(Vec3, job.quantities * (size_t)job.groups);
+  workers_run_here(trace_groups, &job);
+  *probe = (TraceProbe){.lamps = g_new(LampShare, lamp_count),
+                        .lamp_count = lamp_count,
+                        .rest = estimate(&job, REST),
+                        .emission = estimate(&job, EMISSION),
+                        .total = estimate(&job, TOTAL),
+                        .paths = paths};
+  for (guint i = 0; i < lamp_count; i++)
+    probe->lamps[i] = (LampShare){.diffuse = estimate(&job, FIRST_LAMP + 2 * i),
+                                  .specular = estimate(&job, FIRST_LAMP + 2 * i + 1)};
+}

@@ -1,0 +1,29 @@
+// What a ray meets, and how much light gets along a shadow ray.
+#pragma once
+
+#include "trace/point.h"
+#include "trace/sampler.h"
+
+// Which surfaces count.
+typedef struct Sieve {
+  Sampler chance;    // decides where a surface is see-through
+  bool by_half;      // in its place, a surface is there if it is at least half opaque
+  bool culls_backs;  // those that the rasteriser does not draw
+  bool skips_object;
+  unsigned object;
+} Sieve;
+
+bool rays_first_hit(const World *world, const Ray *ray, const Sieve *sieve, Hit *hit);
+
+// Another object's surface that lies in the same place as this point, as where water fills a glass. Rounding
+// decides which of the two a ray finds first, and it then starts again beyond both. The margins of both are widened
+// for that.
+bool rays_touching(const World *world, const Sieve *sieve, Point *point, Point *other);
+
+typedef struct Shadowing {
+  vec3 absorption;         // of what the ray starts in
+  const StageLight *lamp;  // NULL for other light, which every object blocks
+  bool passes_glass;       // in a straight line; it passes clear sheets in any case
+} Shadowing;
+
+vec3 rays_transmittance(const World *world, const Ray *ray, const Shadowing *shadowing);

@@ -1,0 +1,31 @@
+// A path's random numbers: Sobol points, shuffled and Owen-scrambled by hashing (Burley 2020). They depend only on
+// the seed, the pixel and the path's number, so threads cannot change a picture.
+#pragma once
+
+#include "trace/vectors.h"
+
+typedef struct Sampler {
+  uint32_t seed;   // of the pixel, stirred by each draw
+  uint32_t index;  // of the path in its pixel
+} Sampler;
+
+// Call once before the first draw.
+void sampler_prepare(void);
+
+static inline uint32_t stirred(uint32_t x) {
+  x = (x ^ x >> 16) * 0x21f0aaadU;
+  x = (x ^ x >> 15) * 0x735a2d97U;
+  return x ^ x >> 15;
+}
+
+// Four numbers from 0 to below 1, which are evenly spread over the pixel's paths; the first two best.
+// Each `seed` is another such spread.
+vec4 sampler_point(uint32_t seed, uint32_t index);
+
+// A seed for one purpose at one scattering. Paths that skip a purpose still agree on the others.
+static inline uint32_t sampler_seed(const Sampler *sampler, uint32_t step, uint32_t purpose) {
+  return stirred(sampler->seed + (step * 8192 + purpose + 1) * 0x9e3779b9U);
+}
+
+// Plain random numbers, for the many steps of a walk.
+static inline float next_random(uint32_t *state) { return (float)(stirred(*state += 0x9e3779b9U) >> 8) * 0x1p-24F; }

@@ -1,0 +1,176 @@
+#include "trace/sky.h"
+
+#include "trace/texture.h"
+
+enum { WIDEST_TABLE = 2048 };
+
+// Picks a cell by its light, then a place by a tent about its centre. So the density is a bilinear blend of the
+// cells' chances, as the light is of the map's texels.
+struct SkyTable {
+  int width, height;
+  float *rows;                         // the chance of all rows before each, and a last of 1
+  float *columns;                      // the same within each row
+  uint16_t *row_guide, *column_guide;  // where to start looking, for evenly spaced random numbers
+};
+
+static void table_free(void *memory) {
+  SkyTable *table = memory;
+  g_free(table->rows);
+  g_free(table->columns);
+  g_free(table->row_guide);
+  g_free(table->column_guide);
+  g_free(table);
+}
+
+// Turns weights into chances. Returns their sum.
+static double accumulate(const double *weights, int count, float *before, uint16_t *guide) {
+  double sum = 0, so_far = 0;
+  for (int i = 0; i < count; i++) sum += weights[i];
+  for (int i = 0; i < count; i++) {
+    before[i] = (float)(sum > 0 ? so_far / sum : (double)i / count);
+    so_far += weights[i];
+  }
+  before[count] = 1;
+  for (int step = 0, i = 0; step < count; step++) {
+    while (before[i + 1] < (step - 0.01) / count) i++;
+    guide[step] = (uint16_t)i;
+  }
+  return sum;
+}
+
+// Each cell's mean light. Returns the sphere's.
+static double sum_cells(const Image *map, int width, int height, double *cells) {
+  double sum = 0;
+  for (int y = 0; y < height; y++) {
+    int top = y * map->height / height, bottom = MAX((y + 1) * map->height / height, top + 1);
+    for (int x = 0; x < width; x++) {
+      int left = x * map->width / width, right = MAX((x + 1) * map->width / width, left + 1);
+      double *cell = &cells[y * width + x];
+      for (int row = top; row < bottom; row++)
+        for (int column = left; column < right; column++) *cell += total(vec_at(image_at(map, column, row)));
+      *cell /= (bottom - top) * (right - left);
+      sum += *cell * sin(M_PI * (y + 0.5) / height);
+    }
+  }
+  return sum * M_PI / 2 / width / height;
+}
+
+static SkyTable *table_new(const Image *map) {
+  int width = CLAMP(map->width, 64, WIDEST_TABLE), height = CLAMP(map->height, 32, WIDEST_TABLE / 2);
+  SkyTable table = {.width = width,
+                    .height = height,
+                    .rows = g_new(float, height + 1),
+                    .columns = g_new(float, height *(width + 1)),
+                    .row_guide = g_new(uint16_t, height),
+                    .column_guide = g_new(uint16_t, height * width)};
+  g_autofree double *cells = g_new0(double, width *height), *rows = g_new(double, height);
+  double mean = sum_cells(map, width, height, cells);
+  // Paths find dim light well enough by themselves, so it is picked less than its share (Karlík et al. 2019).
+  for (int i = 0; i < width * height; i++) cells[i] = greater(cells[i] - mean / 2, cells[i] / 4);
+  for (int y = 0; y < height; y++)
+    rows[y] = sin(M_PI * (y + 0.5) / height) *
+              accumulate(cells + y * width, width, table.columns + y * (width + 1), table.column_guide + y * width);
+  accumulate(rows, height, table.rows, table.row_guide);
+  return g_memdup2(&table, sizeof table);
+}
+
+bool sky_update(Sky *sky, const StageEnvironment *environment, Error *error) {
+  *sky = (Sky){.color = vec_of(environment->color),
+               .staged = environment,
+               .derived = sky->derived ? sky->derived : derived_new()};
+  derived_drop_orphans(sky->derived);
+  const Image *map = environment->map;
+  if (!map) return true;
+  sky->blurred[0] = sky->blurred[1] = map;
+  if (!(largest(sky->color) > 0)) return true;
+  sky->table = derived_find(sky->derived, map, 0);
+  if (!sky->table) sky->table = derived_add(sky->derived, map, 0, table_new(map), table_free);
+  return true;
+}
+
+void sky_clear(Sky *sky) { g_clear_pointer(&sky->derived, g_hash_table_unref); }
+
+// Two angles at once, in turns from -0.5 to 0.5. The polynomial is 4.4.49 of Abramowitz and Stegun.
+static inline Lanes turns_of(Lanes y, Lanes x) {
+  static const float terms[] = {-0.0161657367F, 0.0429096138F, -0.0752896400F, 0.1065626393F,
+                                -0.1420889944F, 0.1999355085F, -0.3333314528F, 1};
+  Lanes across = lanes_abs(y), along = lanes_abs(x);
+  Lanes ratio = lanes_min(across, along) / lanes_max(lanes_max(across, along), splat(1e-30F)),
+        sum = splat(0.0028662257F);
+  for (size_t i = 0; i < G_N_ELEMENTS(terms); i++) sum = sum * (ratio * ratio) + terms[i];
+  Lanes turn = sum * ratio * (1 / (2 * PI));
+  turn = lanes_where(across > along, 0.25F - turn, turn);
+  turn = lanes_where(x < 0, 0.5F - turn, turn);
+  return lanes_where(y < 0, -turn, turn);
+}
+
+// u, v from the top, and the sine of the angle from the zenith.
+static inline vec3 place_in_map(const Sky *sky, vec3 way) {
+  float cosine = (float)sky->staged->turn[0], sine = (float)sky->staged->turn[1];
+  float x = cosine * way[0] - sine * way[2], z = sine * way[0] + cosine * way[2], level = sqrtf(x * x + z * z);
+  Lanes turns = turns_of((Lanes){z, level}, (Lanes){x, way[1]});
+  return vec(turns[0] + 0.5F, 2 * turns[1], level);
+}
+
+static inline vec3 read_map(const Image *map, vec3 place) {
+  return floats_read(map, place[0] * (float)map->width - 0.5F, place[1] * (float)map->height - 0.5F, WRAP_REPEAT);
+}
+
+static inline float row_density(const SkyTable *table, int row, int left, int right, float rightward) {
+  const float *before = table->columns + row * (table->width + 1);
+  return (table->rows[row + 1] - table->rows[row]) *
+         ((before[left + 1] - before[left]) * (1 - rightward) + (before[right + 1] - before[right]) * rightward);
+}
+
+static inline float density_at(const SkyTable *table, vec3 place) {
+  float x = place[0] * (float)table->width + 0.5F, y = place[1] * (float)table->height + 0.5F;
+  int column = CLAMP((int)x, 0, table->width), row = CLAMP((int)y, 0, table->height);
+  int left = column > 0 ? column - 1 : table->width - 1, right = column < table->width ? column : 0;
+  float rightward = x - (float)column, downward = y - (float)row;
+  float chance = row_density(table, MAX(row - 1, 0), left, right, rightward) * (1 - downward) +
+                 row_density(table, MIN(row, table->height - 1), left, right, rightward) * downward;
+  return chance * (float)(table->width * table->height) / (2 * PI * PI * most(place[2], 1e-6F));
+}
+
+vec3 sky_light(const Sky *sky, vec3 way, float *density) {
+  *density = 0;
+  if (!sky->table) return sky->color;
+  vec3 place = place_in_map(sky, way);
+  *density = density_at(sky->table, place);
+  return sky->color * read_map(sky->staged->map, place);
+}
+
+vec3 sky_backdrop(const Sky *sky, vec3 way) {
+  if (!sky->staged->shows_map) return vec_of(sky->staged->backdrop);
+  vec3 place = place_in_map(sky, way), seen = read_map(sky->blurred[0], place);
+  if (sky->blurred_share > 0) seen += (read_map(sky->blurred[1], place) - seen) * sky->blurred_share;
+  return vec_of(sky->staged->backdrop) * seen;
+}
+
+// Returns the cell. `place` is in cells from the table's edge.
+static inline int pick_cell(const float *before, const uint16_t *guide, int count, float random, float *place) {
+  int cell = guide[MIN((int)(random * (float)count), count - 1)];
+  while (before[cell + 1] <= random) cell++;
+  float within = (random - before[cell]) / (before[cell + 1] - before[cell]) - 0.5F;
+  *place = (float)cell + 0.5F + copysignf(1 - root(1 - 2 * fabsf(within)), within);
+  return cell;
+}
+
+bool sky_sample(const Sky *sky, vec2 random, Arrival *arrival) {
+  const SkyTable *table = sky->table;
+  float x = 0, y = 0;
+  int row = pick_cell(table->rows, table->row_guide, table->height, random[0], &y);
+  pick_cell(table->columns + row * (table->width + 1), table->column_guide + row * table->width, table->width,
+            random[1], &x);
+  float u = x / (float)table->width, v = fabsf(y) / (float)table->height;
+  u += (float)(u < 0) - (float)(u > 1);
+  v = least(v, 2 - v);
+  vec2 down = on_circle(v / 2), around = on_circle(u) * -down[1];
+  float cosine = (float)sky->staged->turn[0], sine = (float)sky->staged->turn[1];
+  vec3 place = vec(u, v, down[1]);
+  arrival->way = vec(cosine * around[0] + sine * around[1], down[0], cosine * around[1] - sine * around[0]);
+  arrival->distance = INFINITY;
+  arrival->light = sky->color * read_map(sky->staged->map, place);
+  arrival->density = density_at(table, place);
+  return arrival->density > 0;
+}

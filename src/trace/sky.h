@@ -1,0 +1,27 @@
+// The environment as a source of light, and as the camera's backdrop.
+#pragma once
+
+#include "stage/derived.h"
+#include "stage/environment.h"
+#include "trace/ray.h"
+
+typedef struct SkyTable SkyTable;
+
+typedef struct Sky {
+  vec3 color;
+  const StageEnvironment *staged;
+  const SkyTable *table;    // for picking directions; NULL where the light is even, and paths find it best unaided
+  const Image *blurred[2];  // the backdrop lies between these two
+  float blurred_share;      // of the second
+  Derived *derived;
+} Sky;
+
+// Starts from a zeroed Sky.
+bool sky_update(Sky *sky, const StageEnvironment *environment, Error *error);
+void sky_clear(Sky *sky);
+
+// What a ray that leaves the scene sees, and the density with which sky_sample gives its way.
+vec3 sky_light(const Sky *sky, vec3 way, float *density);
+vec3 sky_backdrop(const Sky *sky, vec3 way);
+// There must be a table. False if no light comes.
+bool sky_sample(const Sky *sky, vec2 random, Arrival *arrival);

@@ -1,0 +1,30 @@
+// A stage, made ready for rays. Any thread may read it.
+#pragma once
+
+#include "trace/camera.h"
+#include "trace/geometry.h"
+#include "trace/glow.h"
+#include "trace/lamps.h"
+#include "trace/material.h"
+#include "trace/sky.h"
+
+typedef struct World {
+  const Stage *stage;  // a reference; NULL until an update has succeeded
+  Geometry geometry;
+  Materials materials;
+  Lamps lamps;
+  Glow glow;
+  Sky sky;
+  TraceCamera camera;
+  bool any_lets_lamps_by;  // an object casts no shadow, or holds a lamp
+} World;
+
+static inline const TraceMaterial *world_material(const World *world, unsigned object) {
+  return &world->materials.all[world->stage->objects[object].material];
+}
+
+// Whether paths through this stage are the same as through the world's own.
+bool world_fits(const World *world, const Stage *stage);
+// Starts from a zeroed World, and keeps what the stage's keys allow.
+bool world_update(World *world, const Stage *stage, Error *error);
+void world_clear(World *world);
