@@ -1,5 +1,5 @@
-// STL, as text or binary. Facets are flat, and face the way that their corners wind, since exporters often leave
-// the stated normals zero or stale.
+// STL, as text or binary. Facets face the way that their corners wind, since exporters often leave the stated normals
+// stale. Those that state one are flat, and those that state none are smoothed.
 #include <string.h>
 
 #include "import/polygons/polygons.h"
@@ -19,6 +19,8 @@ static bool add_corner(Polygons *polygons, Vec3 position, uint32_t color) {
   g_array_append_vals(polygons->corners, &(Corner){.position = polygons->positions->len, .color = color}, 1);
   return true;
 }
+
+static uint32_t smoothing_for(Vec3 stated_normal) { return v3_length(stated_normal) > 0 ? SMOOTHING_FLAT : SMOOTHING_BY_ANGLE; }
 
 // Five bits each. Magics puts red lowest, clears the top bit, and has "COLOR=" and a default in the header; VisCAM
 // puts blue lowest and sets the top bit. False for a facet without a colour.
@@ -55,27 +57,27 @@ static bool read_binary(Model *model, const GString *file, Polygons *polygons, E
     for (int c = 0; c < 3; c++)
       if (!add_corner(polygons, v3(facet.corners[c][0], facet.corners[c][1], facet.corners[c][2]), place))
         return fail(error, "facet %zu has a position that is not finite", f + 1);
-    polygons_end_face(polygons, first, 0, SMOOTHING_FLAT);
+    polygons_end_face(polygons, first, 0, smoothing_for(v3(facet.normal[0], facet.normal[1], facet.normal[2])));
   }
   if (!has_colors) g_array_set_size(polygons->colors, 0);
   return true;
 }
 
-static bool read_vertex(char *text, Polygons *polygons) {
-  Vec3 position;
+static bool read_vector(char *text, Vec3 *vector) {
   g_strdelimit(text, ",", '.');
   for (int i = 0; i < 3; i++) {
     const char *start = text;
-    position.at[i] = g_ascii_strtod(start, &text);
+    vector->at[i] = g_ascii_strtod(start, &text);
     if (text == start) return false;
   }
-  return add_corner(polygons, position, 0);
+  return true;
 }
 
 typedef struct Text {
   Polygons *polygons;
   GPtrArray *names;       // of the solids
   uint32_t first_corner;  // of the facet that is being read
+  Vec3 normal;
   bool in_facet, in_solid;
 } Text;
 
@@ -93,13 +95,15 @@ static bool read_line(Text *text, char *line, Error *error) {
       if (text->in_solid) g_ptr_array_add(text->names, g_strstrip(line + length));
       return true;
     }
-    if (is_word(line, length, "vertex") && !read_vertex(line + length, polygons))
+    Vec3 position;
+    if (is_word(line, length, "normal") && !read_vector(line + length, &text->normal)) text->normal = v3_all(0);
+    if (is_word(line, length, "vertex") && !(read_vector(line + length, &position) && add_corner(polygons, position, 0)))
       return fail(error, "vertex needs three finite numbers");
     text->in_facet |= is_word(line, length, "facet") || is_word(line, length, "vertex");
     if (!is_word(line, length, "endloop") && !is_word(line, length, "endfacet")) continue;
     if (polygons->corners->len - text->first_corner > MOST_FACE_CORNERS)
       return fail(error, "a facet has more corners than the limit of %d", MOST_FACE_CORNERS);
-    polygons_end_face(polygons, text->first_corner, text->names->len - 1, SMOOTHING_FLAT);
+    polygons_end_face(polygons, text->first_corner, text->names->len - 1, smoothing_for(text->normal));
     text->first_corner = polygons->corners->len;
     text->in_facet = false;
   }
