@@ -73,7 +73,8 @@ int model_add_node(Model *model, ModelNode node, Error *error) {
 }
 
 bool model_attach(Model *model, int node, const ModelNode *pieces, size_t count, Error *error) {
-  for (const ModelNode *piece = pieces; piece < pieces + count; piece++) {
+  for (size_t i = 0; i < count; i++) {
+    const ModelNode *piece = &pieces[i];
     int index = count == 1 ? node : model_add_node(model, model_part(model, node, NULL), error);
     if (index < 0) return false;
     ModelNode *part = model_node_at(model, index);

@@ -122,3 +122,15 @@ def test_odd_paths_and_a_decimal_comma_change_nothing(tmp_path):
 def test_a_misspelt_field_gets_its_line_and_a_suggestion(tmp_path):
     message = moonlit("materials", write(tmp_path / "paint.json5", "{\n  rougness: 1,\n}"), status=1).stderr
     assert "paint.json5:2" in message and "roughness" in message
+
+
+def test_a_matrix_sets_and_shows_position_rotation_and_scale(tmp_path):
+    script = """local box = ml.box { size = 2, matrix = { { 0, -3, 0, 7 }, { 2, 0, 0, 8 }, { 0, 0, 4, 9 }, { 0, 0, 0, 1 } } }
+      print(box.position, box.rotation, box.scale)
+      box.matrix = { { 1, 2, 0, 0 }, { 0, 1, 0, 0 }, { 0, 0, 1, 0 }, { 0, 0, 0, 1 } }
+      box.position.z = 5
+      print(box.matrix[1][2], box.matrix[3][4], box:bounds())"""
+    lines = moonlit("run", write(tmp_path / "a.lua", script)).stdout.splitlines()
+    assert [line.split("\t") for line in lines] == [["(7, 8, 9)", "(0, 0, 90)", "(2, 3, 4)"], ["2", "5", "(-3, -1, 4)", "(3, 1, 6)"]]
+    by_columns = "ml.box { matrix = { { 1, 0, 0, 0 }, { 0, 1, 0, 0 }, { 0, 0, 1, 0 }, { 7, 8, 9, 1 } } }"
+    assert "last column" in moonlit("run", write(tmp_path / "a.lua", by_columns), status=1).stderr

@@ -32,8 +32,8 @@ static void end_track(const Recorder *recorder, Track track) {
 }
 
 static void record_vectors(const Recorder *recorder, const struct aiVectorKey *keys, unsigned count, Track track) {
-  for (const struct aiVectorKey *key = keys; key < keys + count; key++)
-    add_key(recorder, key->mTime, (float[]){key->mValue.x, key->mValue.y, key->mValue.z}, 3);
+  for (unsigned k = 0; k < count; k++)
+    add_key(recorder, keys[k].mTime, (float[]){keys[k].mValue.x, keys[k].mValue.y, keys[k].mValue.z}, 3);
   end_track(recorder, track);
 }
 

@@ -1,5 +1,5 @@
-// STL, as text or binary. Facets face the way that their corners wind, since exporters often leave the stated normals
-// stale. Those that state one are flat, and those that state none are smoothed.
+// STL, as text or binary. Facets face the way that their corners wind, since exporters often leave the stated
+// normals stale. Those that state one are flat, and those that state none are smoothed.
 #include <string.h>
 
 #include "import/polygons/polygons.h"
@@ -20,7 +20,9 @@ static bool add_corner(Polygons *polygons, Vec3 position, uint32_t color) {
   return true;
 }
 
-static uint32_t smoothing_for(Vec3 stated_normal) { return v3_length(stated_normal) > 0 ? SMOOTHING_FLAT : SMOOTHING_BY_ANGLE; }
+static uint32_t smoothing_for(Vec3 stated_normal) {
+  return v3_length(stated_normal) > 0 ? SMOOTHING_FLAT : SMOOTHING_BY_ANGLE;
+}
 
 // Five bits each. Magics puts red lowest, clears the top bit, and has "COLOR=" and a default in the header; VisCAM
 // puts blue lowest and sets the top bit. False for a facet without a colour.
@@ -97,7 +99,8 @@ static bool read_line(Text *text, char *line, Error *error) {
     }
     Vec3 position;
     if (is_word(line, length, "normal") && !read_vector(line + length, &text->normal)) text->normal = v3_all(0);
-    if (is_word(line, length, "vertex") && !(read_vector(line + length, &position) && add_corner(polygons, position, 0)))
+    if (is_word(line, length, "vertex") &&
+        !(read_vector(line + length, &position) && add_corner(polygons, position, 0)))
       return fail(error, "vertex needs three finite numbers");
     text->in_facet |= is_word(line, length, "facet") || is_word(line, length, "vertex");
     if (!is_word(line, length, "endloop") && !is_word(line, length, "endfacet")) continue;

@@ -1,0 +1,152 @@
+"""Image files, with their orientations and colour profiles."""
+import io
+import struct
+
+import numpy as np
+import pytest
+from harness import exr, moonlit, write
+from looking import QUADRANTS, corners, near, quadrants, view
+from PIL import Image, ImageCms
+
+PIXELS = np.asarray(quadrants())
+
+
+def loaded(path, status=0):
+    """Its linear values, or else the error."""
+    done = moonlit("run", write(path.parent / "load.lua", f"ml.image '{path.name}':save 'loaded.npy'"), "-o", path.parent, status=status)
+    return done.stderr if status else np.load(path.parent / "loaded.npy")
+
+
+def saved(picture, kind, **options):
+    stream = io.BytesIO()
+    picture.save(stream, kind, **options)
+    return stream.getvalue()
+
+
+def npy(array):
+    stream = io.BytesIO()
+    np.save(stream, array)
+    return stream.getvalue()
+
+
+def tiff(array, tiled=False, order="<"):
+    """RGB in three planes, of a strip or a tile each."""
+    planes = array.astype(array.dtype.newbyteorder(order)).transpose(2, 0, 1)
+    size = planes[0].nbytes
+    lists = struct.pack(order + "6I", *(32 + size * i for i in range(3)), *[size] * 3)
+    tags = {256: 16, 257: 16, 258: 8 * array.itemsize, 262: 2, 277: 3, 284: 2, 339: 3 if array.dtype.kind == "f" else 1}
+    tags.update({322: 16, 323: 16, 324: 8, 325: 20} if tiled else {273: 8, 279: 20})
+    entries = b"".join(struct.pack(order + "HHII", tag, 4, 3 if tag in (273, 279, 324, 325) else 1, tags[tag]) for tag in sorted(tags))
+    return ((b"II" if order == "<" else b"MM") + struct.pack(order + "HI", 42, 32 + 3 * size) + lists + planes.tobytes()
+            + struct.pack(order + "H", len(tags)) + entries + bytes(4))
+
+
+def rle_bmp(bits):
+    """Each row is a run and then plain pixels."""
+    def row(left, right):
+        return bytes([8, left * 17, 0, 8, *[right * 17] * 4, 0, 0] if bits == 4 else [8, left, 0, 8, *[right] * 8, 0, 0])
+
+    palette = b"".join(bytes([255 * channel for channel in color[::-1]] + [0]) for color in QUADRANTS)
+    data = row(2, 3) * 8 + row(0, 1) * 8 + b"\0\1"
+    info = struct.pack("<IiiHHIIiiII", 40, 16, 16, 1, bits, 2 if bits == 4 else 1, len(data), 0, 0, 4, 0)
+    return b"BM" + struct.pack("<III", 70 + len(data), 0, 70) + info + palette + data
+
+
+def radiance(order):
+    rgbe = np.dstack([PIXELS // 255 * 128, np.full((16, 16), 129)]).astype("u1")
+    rgbe = rgbe[::-1 if "+Y" in order else 1, ::-1 if "-X" in order else 1]
+    rows = rgbe.transpose(1, 0, 2) if order[1] == "X" else rgbe
+    return f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n{order[:2]} 16 {order[2:]} 16\n".encode() + rows.tobytes()
+
+
+def tga(alpha, footer=b""):
+    pixels = np.dstack([PIXELS[::-1, :, ::-1], np.full((16, 16), alpha, "u1")]).tobytes()
+    return struct.pack("<3B9x2H2B", 0, 0, 2, 16, 16, 32, 8) + pixels + footer
+
+
+FILES = {
+    "webp": saved(quadrants(), "WEBP", lossless=True),
+    "progressive jpeg": saved(quadrants(), "JPEG", quality=100, subsampling=0, progressive=True),
+    "cmyk jpeg": saved(quadrants().convert("CMYK"), "JPEG", quality=100),
+    "tiff": saved(quadrants(), "TIFF", compression="tiff_lzw"),
+    "tiff with a palette": saved(quadrants().convert("P"), "TIFF"),
+    "tiff of 16 bits, big-endian": tiff(PIXELS.astype("u2") * 257, order=">"),
+    "tiff of halves, tiled": tiff((PIXELS / 255).astype("f2"), tiled=True),
+    "tiff of doubles": tiff(PIXELS / 255),
+    "rle4 bmp": rle_bmp(4), "rle8 bmp": rle_bmp(8),
+    "tga with no alpha set": tga(0),
+    "tga that disowns its alpha": tga(77, bytes(495) + struct.pack("<II", 18 + 1024, 0) + b"TRUEVISION-XFILE.\0"),
+    "npy of doubles": npy(PIXELS / 255), "npy of codes": npy(PIXELS), "npy by columns": npy(np.asfortranarray(PIXELS / 255).astype(">f4")),
+    **{f"radiance {order}": radiance(order) for order in "-Y+X -Y-X +Y-X +Y+X +X-Y -X-Y -X+Y +X+Y".split()},
+}
+
+
+@pytest.mark.parametrize("form", FILES)
+def test_a_format(tmp_path, form):
+    (tmp_path / "picture").write_bytes(FILES[form])
+    assert corners(loaded(tmp_path / "picture")) == near(QUADRANTS, 0.03)
+
+
+@pytest.mark.parametrize("form", ["webp", "progressive jpeg", "tiff", "rle8 bmp", "npy of doubles", "radiance +Y+X"])
+def test_a_cut_off_file_is_an_error(tmp_path, form):
+    (tmp_path / "picture").write_bytes(FILES[form][:len(FILES[form]) * 2 // 3])
+    assert "cut short" in loaded(tmp_path / "picture", status=1)
+
+
+def test_a_tga_keeps_a_real_alpha(tmp_path):
+    (tmp_path / "picture.tga").write_bytes(tga(51))
+    assert loaded(tmp_path / "picture.tga")[0, 0] == near([0.2, 0, 0, 0.2])
+
+
+# What turns an upright picture into the stored one, for each of EXIF's orientations.
+STORED = {2: Image.FLIP_LEFT_RIGHT, 3: Image.ROTATE_180, 4: Image.FLIP_TOP_BOTTOM, 5: Image.TRANSPOSE, 6: Image.ROTATE_90,
+          7: Image.TRANSVERSE, 8: Image.ROTATE_270}
+
+
+@pytest.mark.parametrize("kind, orientation", [*(("JPEG", number) for number in STORED), ("PNG", 6), ("WEBP", 6), ("TIFF", 6)])
+def test_a_photo_is_upright(tmp_path, kind, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    stored = quadrants().resize((32, 16), Image.NEAREST).transpose(STORED[orientation])
+    options = {"tiffinfo": {0x0112: orientation}} if kind == "TIFF" else {"exif": exif, "quality": 100, "subsampling": 0, "lossless": True}
+    (tmp_path / "photo").write_bytes(saved(stored, kind, **options))
+    assert corners(loaded(tmp_path / "photo")[:, ::2]) == near(QUADRANTS, 0.03)
+
+
+def swapped_profile():
+    """sRGB's, with red and blue changing places."""
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    return profile.replace(b"rXYZ", b"swap").replace(b"bXYZ", b"rXYZ").replace(b"swap", b"bXYZ")
+
+
+def mapped(path, field, name):
+    return view(path.parent, f"ml.plane {{ rotation = {{ 90, 0, 0 }}, material = {{ {field} = '{path.name}' }} }}", name)[8, 8]
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
+def test_a_profile_changes_colours_but_not_data(tmp_path, kind):
+    options = {} if kind == "TIFF" else {"quality": 100, "lossless": True}
+    Image.new("RGB", (8, 8), (255, 188, 51)).save(tmp_path / "photo.img", kind, icc_profile=swapped_profile(), **options)
+    assert mapped(tmp_path / "photo.img", "base_color_map", "albedo") == near([0.033, 0.503, 1], 0.015)
+    assert mapped(tmp_path / "photo.img", "metallic_map", "metallic") == near(0.2)
+
+
+def test_a_bright_environment_in_aces_primaries(tmp_path):
+    primaries = struct.pack("<8f", 0.7347, 0.2653, 0, 1, 0.0001, -0.077, 0.32168, 0.33767)
+    green = np.array([0.3829, 0.8134, 0.1115])  # sRGB's green in AP0, from the matrix of ACES
+    plain = exr("BGR", (0, 0, 1, 0), (0, 0, 1, 0), (100 * green[::-1]).repeat(2).astype("<f4").tobytes())
+    tag = b"chromaticities\0chromaticities\0" + struct.pack("<I", 32) + primaries
+    table = len(plain) - 8 - 32
+    offset = struct.pack("<Q", table + 8 + len(tag))
+    (tmp_path / "sky.exr").write_bytes(plain[:8] + tag + plain[8:table] + offset + plain[table + 8:])
+    assert view(tmp_path, "ml.environment { map = 'sky.exr' }", "color")[8, 8] == near([0, 100, 0], 0.5)
+
+
+@pytest.mark.parametrize("use", ["ml.sphere { material = { diffuse_map = 'huge.hdr' } }", "ml.model { file = 'a.obj' }"])
+def test_an_image_past_the_budget_is_refused_by_its_header(tmp_path, use):
+    write(tmp_path / "huge.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16384 +X 16384\n")
+    write(tmp_path / "a.mtl", "newmtl a\nmap_Kd huge.hdr\n")
+    write(tmp_path / "a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    quadrants().save(tmp_path / "small.png")
+    message = moonlit("run", write(tmp_path / "a.lua", "ml.sphere { material = { diffuse_map = 'small.png' } } " + use), status=1).stderr
+    assert "huge.hdr" in message and "4 GiB" in message
