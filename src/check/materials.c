@@ -2,7 +2,7 @@
 #include "check/check.h"
 
 static bool script_gave(const Material *material, const char *name) {
-  return material->given & material->thing.overridden &
+  return material_layers_named(material->layers, MATERIAL_TABLE, MATERIAL_PINS) &
          field_mask(&material_type, type_find_field(&material_type, name));
 }
 

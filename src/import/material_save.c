@@ -2,11 +2,8 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/json5.h"
-#include "base/limits.h"
 #include "base/value_text.h"
-#include "scene/material.h"
 
 static const Value *find_member(const Value *object, const char *key, bool is_material) {
   const Field *field = is_material ? type_find_field(&material_type, key) : NULL;
@@ -102,30 +99,22 @@ bool material_text_change(GString *text, const Value *changes, Error *error) {
   return json5_parse(text->str, text->len, &arena, &root, error);
 }
 
-static bool check_baseline(const GString *text, const Value *changes, const Value *baseline, Error *error) {
-  g_auto(Arena) arena = {0};
-  Value now;
-  if (!json5_parse(text->str, text->len, &arena, &now, error)) return false;
-  for (const Value *change = changes->items; baseline && change < changes->items + changes->count; change++) {
-    const Value *before = find_member(baseline, change->key, true), *after = find_member(&now, change->key, true);
-    if (!after || value_equal(after, change) || (before && value_equal(before, after))) continue;
-    fail(error, "%s was changed in the file too, so nothing was saved; save again to replace that", change->key);
-    error->line = after->line;
-    return false;
-  }
-  return true;
-}
-
-bool material_file_save(const char *from, const char *to, const Value *changes, const Value *baseline,
-                        Error *error) {
-  uint64_t stamp = file_stamp(to);
-  g_autoptr(GString) text = file_read(from, LIMIT_MATERIAL_BYTES, error);  // with its byte order mark, which stays
-  if (!text) return false;
-  if (!check_baseline(text, changes, baseline, error) || !material_text_change(text, changes, error))
-    return error_at(error, from, error->line);
-  g_auto(Draft) draft = {0};
-  if (!draft_begin(&draft, to, error)) return false;
-  fwrite(text->str, 1, text->len, draft.stream);
-  return file_stamp(to) == stamp ? draft_commit(&draft, error)
-                                 : fail(error, "'%s' was saved by something else just now; save again", to);
+Value material_changes_for(const Material *material, const Field *field, Value value, Arena *arena) {
+  g_autoptr(Material) saved = material_new(NULL, NULL), edited = material_new(NULL, NULL);
+  material_resolve(material->layers, MATERIAL_FILES, saved);
+  material_resolve(material->layers, MATERIAL_FILE_EDITS, edited);
+  FieldMask own = field_mask(&material_type, field),
+            twins = material_with_twins(own) & ~own & material_layers_named(material->layers, MATERIAL_FILES, MATERIAL_FILES);
+  Value changes = value_table();
+  value_put(arena, &changes, field->name, value);
+  for (int row = 0; row < MATERIAL_FIELD_COUNT; row++)
+    if (twins & FIELD_BIT(row))
+      value_put(arena, &changes, material_fields[row].name, thing_get(&edited->thing, &material_fields[row], arena));
+  // Metalness may have selected a preset's physical twin; or the new field would make another shading be inferred.
+  Shading inferred = shading_inferred(material_layers_named(material->layers, MATERIAL_FILES, MATERIAL_TABLE));
+  if (thing_has(&edited->thing, MATERIAL_SHADING) && edited->shading != saved->shading)
+    value_put(arena, &changes, "shading", value_string(shading_names[edited->shading]));
+  if (!thing_has(&material->thing, MATERIAL_SHADING) && (int)inferred != material->shading)
+    value_put(arena, &changes, "shading", value_string(shading_names[material->shading]));
+  return changes;
 }

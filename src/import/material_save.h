@@ -1,13 +1,10 @@
 // Writes values back into a material file, and leaves its comments, order and layout alone.
 #pragma once
 
-#include "base/error.h"
-#include "base/value.h"
+#include "scene/material.h"
 
 // `changes` is a table. A nil takes the field out, and the members of `uniforms` are changed one by one.
 bool material_text_change(GString *text, const Value *changes, Error *error);
-
-// Reads `from` as it is now, changes it, and writes it to `to` in one step. `baseline`, which may be NULL, is the
-// file as it was when the editing began: a field that someone else has changed since is a failure, not overwritten.
-bool material_file_save(const char *from, const char *to, const Value *changes, const Value *baseline,
-                        Error *error);
+// The changes that give a file's materials this value of a field, as `material` shows it: the field, and any twin or
+// shading that would otherwise turn out differently.
+Value material_changes_for(const Material *material, const Field *field, Value value, Arena *arena);

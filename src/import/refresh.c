@@ -2,73 +2,77 @@
 #include "import/importer.h"
 #include "import/material_file.h"
 
-static Image *reload_image(Image *image, Sources *sources, Error *error) {
-  return image->source && g_path_is_absolute(image->source) ? import_image_file(image->source, sources, error)
-                                                            : resource_ref(image);
+// One thing's new state, ready to be swapped in.
+typedef struct Refresh {
+  Thing *thing;
+  Material *material;  // for a material: what it will become
+  const Field *field;  // for another thing: the field, and its new image
+  Image *image;
+} Refresh;
+
+static void refresh_clear(void *item) {
+  resource_unref(((Refresh *)item)->material);
+  resource_unref(((Refresh *)item)->image);
 }
 
 static bool reload_maps_and_shader(Material *material, Sources *sources, Error *error) {
   for (MapRole role = 0; role < MAP_ROLE_COUNT; role++) {
-    Map *old = material->maps[role];
-    if (!old) continue;
-    g_autoptr(Image) image = reload_image(old->file, sources, error);
+    if (!material->maps[role]) continue;
+    g_autoptr(Image) image = import_image_again(material->maps[role]->file, sources, error);
     if (!image) return false;
-    material->maps[role] = map_with_image(old, image);
-    resource_unref(old);
+    material_layers_swap(material->layers, MATERIAL_MAPS + (int)role, map_with_image(material->maps[role], image));
   }
   if (!material->shader) return true;
   Shader *shader = shader_load(material->shader->path, sources, error);
-  if (!shader) return false;
-  resource_unref(material->shader);
-  material->shader = shader;
-  return shader_check_uniforms(shader, material->uniforms, error);
+  if (shader) material_layers_swap(material->layers, MATERIAL_SHADER, shader);
+  return shader && shader_check_uniforms(shader, material->uniforms, error);
 }
 
-typedef struct Refresh {
-  Material *material;
-  Material *from_files;  // NULL if it has none
-  Material *trial;       // what it will become
-} Refresh;
-
-static void refresh_clear(void *item) {
-  resource_unref(((Refresh *)item)->from_files);
-  resource_unref(((Refresh *)item)->trial);
+static bool prepare_material(GArray *refreshes, Material *old, Error *error) {
+  Scene *scene = old->thing.owner;
+  Material *fresh = old->reference ? material_load(scene, old->reference, old->referrer, error) : material_new(scene, NULL);
+  if (!fresh) return false;
+  g_array_append_vals(refreshes, &(Refresh){.thing = &old->thing, .material = fresh}, 1);
+  material_layers_append(fresh->layers, old->layers, old->reference ? MATERIAL_FILE_EDITS : MATERIAL_FILES, MATERIAL_PINS, MATERIAL_PINS);
+  material_resolve(fresh->layers, MATERIAL_PINS, fresh);
+  return reload_maps_and_shader(fresh, scene->sources, error);
 }
 
-static bool prepare(Refresh *refresh, Scene *scene, Error *error) {
-  const Material *material = refresh->material;
-  refresh->trial = material_copy(material, NULL);
-  if (material->reference) {
-    refresh->from_files = material_load(scene, material->reference, material->referrer, error);
-    if (!refresh->from_files) return false;
-    material_rebase(refresh->trial, refresh->from_files);
-  }
-  return reload_maps_and_shader(refresh->trial, scene->sources, error);
+static bool prepare_image(GArray *refreshes, Thing *thing, int row, const Image *old, Error *error) {
+  Image *image = old ? import_image_again(old, ((Scene *)thing->owner)->sources, error) : NULL;
+  if (image) g_array_append_vals(refreshes, &(Refresh){.thing = thing, .field = &thing->type->fields[row], .image = image}, 1);
+  return image || !old || error_at(error, thing->file, thing->line);
 }
 
 static void commit(const Refresh *refresh) {
-  FieldMask maps = FIELD_BIT(MATERIAL_MAPS + MAP_ROLE_COUNT) - FIELD_BIT(MATERIAL_MAPS);
-  if (refresh->from_files) material_rebase(refresh->material, refresh->from_files);
-  scene_index_thing(refresh->material->thing.owner, &refresh->material->thing);
-  thing_copy_fields(&refresh->material->thing, &refresh->trial->thing, maps | FIELD_BIT(MATERIAL_SHADER));
+  Material *material = (Material *)refresh->thing, *fresh = refresh->material;
+  if (!fresh) {  // through the setter, so that an IES lamp's intensity follows its new peak
+    Error unreachable;
+    thing_set(refresh->thing, refresh->field, &(Value){.kind = VALUE_TEXTURE, .pointer = refresh->image},
+              &(Origin){.layer = LAYER_FILE}, NULL, &unreachable);
+    return;
+  }
+  g_array_unref(material->layers);
+  material->layers = g_steal_pointer(&fresh->layers);
+  g_free(material->path);
+  material->path = g_steal_pointer(&fresh->path);
+  material_resolve(material->layers, MATERIAL_PINS, material);
+  material->thing.revision++;
+  scene_index_thing(material->thing.owner, &material->thing);
 }
 
 bool import_refresh(Scene *scene, Error *error) {
   g_autoptr(GArray) refreshes = g_array_new(false, false, sizeof(Refresh));
   g_array_set_clear_func(refreshes, refresh_clear);
   EACH (Material, material, scene->materials) {
-    Refresh refresh = {.material = material};
-    bool prepared = prepare(&refresh, scene, error);
-    g_array_append_val(refreshes, refresh);
-    if (!prepared) return error_at(error, material->thing.file, material->thing.line);
+    if (!prepare_material(refreshes, material, error)) return error_at(error, material->thing.file, material->thing.line);
   }
-  Environment *environment = scene->environment;
-  if (environment->map) {
-    Image *map = reload_image(environment->map, scene->sources, error);
-    if (!map) return error_at(error, environment->thing.file, environment->thing.line);
-    resource_unref(environment->map);
-    environment->map = map;
+  EACH (Light, light, scene->lights) {
+    if (!prepare_image(refreshes, &light->node.thing, LIGHT_FILE, light->file, error) ||
+        !prepare_image(refreshes, &light->node.thing, LIGHT_GOBO, light->gobo, error))
+      return false;
   }
+  if (!prepare_image(refreshes, &scene->environment->thing, ENVIRONMENT_MAP, scene->environment->map, error)) return false;
   for (guint i = 0; i < refreshes->len; i++) commit(&g_array_index(refreshes, Refresh, i));
   return true;
 }

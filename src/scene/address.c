@@ -15,10 +15,6 @@ static long number_in(const char *address) {
   return strchr(address, '#') ? strtol(strchr(address, '#') + 1, NULL, 10) : 0;
 }
 
-char *pinned_material_address(const char *object_address) {
-  return g_strdup_printf("material#%ld", LIMIT_OBJECTS + number_in(object_address));
-}
-
 int pinned_material_owner(const char *address) {
   return g_str_has_prefix(address, "material#") ? (int)MAX(number_in(address) - LIMIT_OBJECTS, 0) : 0;
 }

@@ -5,9 +5,7 @@
 
 // What pins call a thing that has no name, or shares it: "object#3" is the third made. The caller frees it.
 char *thing_address(const Thing *thing);
-// A material that a pin gave to an object is numbered after that object. These lead from the object's address to
-// the material's, which the caller frees, and from an address back to the object's number, or 0.
-char *pinned_material_address(const char *object_address);
+// A material that a pin gave to an object is numbered after that object. This gives that object's number, or 0.
 int pinned_material_owner(const char *address);
 // Its `name`; "camera" and the like for the only one of a kind; else NULL.
 const char *thing_name(const Thing *thing);

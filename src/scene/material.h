@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/map.h"
-#include "scene/material_fields.h"
+#include "scene/material_layers.h"
 #include "scene/shader.h"
 
 typedef struct Scene Scene;
@@ -25,10 +25,7 @@ struct Material {
   Shader *shader;
   Document *uniforms;
 
-  FieldMask given;         // set by name, not as a twin
-  FieldMask given_inline;  // of those, by the table that it was made with
-  bool has_physical_twin;  // its classic shading came from a preset, which metallic turns into pbr
-  Document *file_uniforms, *script_uniforms;
+  MaterialLayers *layers;      // what the fields above follow from
   char *reference, *referrer;  // the name or path that it came from, and the file that said so; for reloading
   char *path;                  // the file that the reference led to
   GList link;                  // in the scene's list, which does not own it
@@ -41,19 +38,16 @@ extern const FieldType field_material;  // Material *
 
 // A material is made by material_new, assignments from its files and its table, and then material_finish.
 Material *material_new(Scene *scene, const Origin *origin);
+// All that the script and pins have set becomes part of the copy's table.
 Material *material_copy(const Material *material, const Origin *origin);
-// Infers the shading, lists it in the scene and applies pins.
+// Lists it in the scene and applies pins.
 bool material_finish(Material *material, Error *error);
-// Takes from a fresh load of its files all that the script and pins have not set.
-void material_rebase(Material *material, const Material *fresh);
 
 static inline bool shading_is_physical(Shading shading) { return shading >= SHADING_COOK_TORRANCE; }
 // The file that a material came from; NULL for one without, and for any other thing.
 static inline const char *material_path_of(const Thing *thing) {
   return thing->type == &material_type ? ((const Material *)thing)->path : NULL;
 }
-// For a material that is made with these fields, and names none.
-Shading shading_inferred(FieldMask given);
 bool material_blends(const Material *material);
 bool material_has_cutouts(const Material *material);
 double roughness_from_shininess(double shininess);

@@ -21,9 +21,7 @@ Pins *pins_copy(const Pins *pins) {
   for (guint i = 0; pins && i < pins->len; i++) {
     const Pin *pin = pins->pdata[i];
     if (pin->for_this_run) continue;
-    Pin *twin = pins_set(copy, pin->name, pin->text);
-    twin->source = pin->source;
-    twin->lenient = pin->lenient;
+    pins_set(copy, pin->name, pin->text)->source = pin->source;
   }
   return copy;
 }
@@ -64,12 +62,8 @@ static int component_index(const Field *field, const char *detail) {
   return index < field->type->components ? index : -1;
 }
 
-static bool material_script_sets(const Material *material, const Field *field, const char *detail) {
-  if (field->type == &field_uniforms)
-    return material->script_uniforms && value_get(&material->script_uniforms->root, detail) &&
-           !(material->thing.pinned & field_mask(&material_type, field));
-  return material->thing.overridden & ~material->thing.pinned & field_mask(&material_type, field);
-}
+// A pin on a file stands for a change in that file, so what the script sets stays on top.
+static bool is_on_file(const char *pin_name, const Thing *thing) { return after_word(pin_name, material_path_of(thing)) != NULL; }
 
 // A model's lamp may have the name of the node that carries it. If both took a position, it would count twice.
 static bool belongs_to_carrier(const Thing *thing, const char *pin_name, const char *field_name) {
@@ -85,9 +79,8 @@ const Field *pin_field(const char *pin_name, const Thing *thing, const char **de
   const Field *field = type_find_field(thing->type, name);
   *detail = rest[length] ? rest + length + 1 : "";
   if (field && belongs_to_carrier(thing, pin_name, name)) return NULL;
-  // A pin on a file stands for a change in that file, so what the script sets stays on top.
-  if (field && after_word(pin_name, material_path_of(thing)) &&
-      material_script_sets((const Material *)thing, field, *detail))
+  if (field && is_on_file(pin_name, thing) &&
+      material_layers_override(((const Material *)thing)->layers, (int)(field - material_fields), *detail))
     return NULL;
   if (!field || !rest[length]) return field;
   bool has_members = field->type == &field_uniforms || field == &settings_type.fields[SETTINGS_COMPARE];
@@ -181,7 +174,8 @@ static bool apply_together(Pin **pins, guint count, Thing *thing, Error *error) 
     const Field *field = pin_field(pins[i]->name, thing, &detail);
     if (field) add_to_layer(&layer, thing, field, detail, pins[i]->text, &arena);
   }
-  bool applied = scene_assign(thing, &layer, &(Origin){.layer = LAYER_PIN}, error);
+  bool applied = is_on_file(pins[0]->name, thing) ? thing_assign(thing, &layer, &(Origin){.layer = LAYER_FILE}, NULL, error)
+                                                  : scene_assign(thing, &layer, &(Origin){.layer = LAYER_PIN}, error);
   for (guint i = count; i-- > 0;) {
     pins[i]->used = pins[i]->used || applied;
     if (!applied) error_prepend(error, "--set %s=%s%s", pins[i]->name, pins[i]->text, i + 1 == count ? ": " : " ");
@@ -190,14 +184,14 @@ static bool apply_together(Pin **pins, guint count, Thing *thing, Error *error) 
 }
 
 // Each source has a layer of its own. A trial that does not fit is dropped alone.
-static bool apply_layer(Pins *pins, Thing *thing, FieldMask fields, PinSource source, Error *error) {
+static bool apply_layer(Pins *pins, Thing *thing, FieldMask fields, PinSource source, bool on_file, Error *error) {
   g_autoptr(GPtrArray) taken = g_ptr_array_new();
   for (guint i = 0; i < pins->len; i++) {
     Pin *pin = pins->pdata[i];
     const char *detail = NULL;
     const Field *field =
-        (pin->lenient ? PIN_TRIAL : pin->source) == source ? pin_field(pin->name, thing, &detail) : NULL;
-    if (field && fields & field_mask(thing->type, field)) g_ptr_array_add(taken, pin);
+        pin->source == source ? pin_field(pin->name, thing, &detail) : NULL;
+    if (field && fields & field_mask(thing->type, field) && is_on_file(pin->name, thing) == on_file) g_ptr_array_add(taken, pin);
   }
   if (!taken->len || apply_together((Pin **)taken->pdata, taken->len, thing, error)) return true;
   if (source != PIN_TRIAL) return false;
@@ -206,9 +200,9 @@ static bool apply_layer(Pins *pins, Thing *thing, FieldMask fields, PinSource so
 }
 
 bool pins_apply(Pins *pins, Thing *thing, FieldMask fields, Error *error) {
-  scene_index_thing(thing->owner, thing);  // going: material_finish should
-  for (PinSource source = 0; pins->len && source < PIN_SOURCE_COUNT; source++)
-    if (!apply_layer(pins, thing, fields, source, error)) return false;
+  for (int on_file = material_path_of(thing) != NULL; pins->len && on_file >= 0; on_file--)
+    for (PinSource source = 0; source < PIN_SOURCE_COUNT; source++)
+      if (!apply_layer(pins, thing, fields, source, on_file, error)) return false;
   return true;
 }
 

@@ -18,11 +18,10 @@ typedef struct Pin {
   PinSource source;
   bool used;
   bool for_this_run;  // the running scene made it, for a thing by its number, so it is not copied
-  bool lenient;       // going: use `source`
 } Pin;
 
 // Whether it is an error when the scene does not take it. Any other is dropped.
-static inline bool pin_is_required(const Pin *pin) { return pin->source == PIN_COMMAND && !pin->lenient; }
+static inline bool pin_is_required(const Pin *pin) { return pin->source == PIN_COMMAND; }
 
 typedef GPtrArray Pins;  // of Pin
 

@@ -1,4 +1,5 @@
 // Constructors, and the methods of objects, lights and the camera.
+#include "base/value_text.h"
 #include "import/presets.h"
 #include "script/bind_overlay.h"
 
@@ -67,7 +68,21 @@ static int find(lua_State *L) {
   return found != NULL;
 }
 
+static int hold_param(lua_State *L) {
+  Pins *pins = script_of(L)->scene->pins;
+  const char *name = lua_tostring(L, 1);
+  Value value = value_from_lua(L, 2, scratch_begin(L));
+  if (param_find(script_of(L)->scene, name, NULL)) return raise_message(L, "hold '%s' before ml.param declares it", name);
+  if (pins_find(pins, name) && !pins_find(pins, name)->for_this_run) return 0;
+  g_autofree char *text = value_to_text(&value, NOTATION_OPTION);
+  Pin *pin = pins_set(pins, name, text);
+  pin->source = PIN_SCRIPT;
+  pin->for_this_run = true;
+  return 0;
+}
+
 static int hold(lua_State *L) {
+  if (lua_type(L, 1) == LUA_TSTRING) return hold_param(L);
   Thing *thing = check_thing(L, 1, NULL);
   const char *member = luaL_checkstring(L, 2);
   Arena *arena = scratch_begin(L);
@@ -94,9 +109,9 @@ const ApiFunction scene_functions[] = {
     {"presets", presets, "which?: \"all\"|\"classic\"", "string[]", "The presets' names, sorted."},
     {"find", find, "name: string", "any",
      "The first object, light or material of this name, or at an address such as \"object#2\"; else nil."},
-    {"hold", hold, "thing: any; field: string; value: any", "",
-     "Sets a field for good, as --set does, whatever is assigned later. The window saves an edit so when ml.update "
-     "would undo it."},
+    {"hold", hold, "thing: any; field: any; value?: any", "",
+     "Sets a field for good, whatever is assigned later; only --set and the window overrule it. Given a name and a "
+     "value, it replaces the default of a parameter that is declared later."},
     {"text", draw_text, "text: string; x?: number|ml.Vector|table; y?: number|table; options?: table", "",
      "Captions the picture: for good, or for one frame inside ml.update. x and y are its top left pixel; or x is a "
      "point in the world. A last table may give `color`, and `size` in pixels."},

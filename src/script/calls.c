@@ -1,6 +1,7 @@
 // The calls into a script: its file, its callbacks, the steps of time, and the prompt.
 #include <string.h>
 
+#include "scene/update.h"
 #include "script/binding.h"
 
 #define FRAME_SLACK 1e-7  // of a frame, so that a time typed as 0.1 counts as frame 6
@@ -81,6 +82,7 @@ bool script_run_shipped(Script *script, const char *name, Error *error) {
 void call_update(lua_State *L, double time, double step) {
   Script *script = script_of(L);
   script->scene->time = time;
+  scene_animate(script->scene);
   script->started = true;
   scene_drop_frame_captions(script->scene);
   lua_pushcfunction(L, locate_error);
@@ -112,6 +114,7 @@ void step_to(lua_State *L, double time) {
                 whole && before == (frame - 1) / fps ? 1 / fps : (whole ? frame / fps : time) - before);
   }
   if (!script->moved_param && fabs(script->scene->time - time) > FRAME_SLACK / fps) script->scene->time = time;
+  scene_animate(script->scene);
 }
 
 static int update(lua_State *L) {

@@ -6,23 +6,34 @@
 #include "session/options.h"
 #include "viewer/snapshot.h"
 
+// Places are shares of the picture's width and height.
 typedef enum OrderKind {
-  ORDER_RESIZE,  // x, y: the view in the screen's pixels; z: how many of those make a script's pixel
-  ORDER_KEY,     // name; x: 1 to offer it to ml.keypressed; y: the modifiers, for the reply
+  ORDER_RESIZE,  // x, y: the room for the picture, in the screen's pixels
+  ORDER_KEY,     // name; number: its modifiers; text: if the script is to hear it, the shortcut that it means otherwise
   ORDER_KEY_UP,  // name
+  ORDER_CLICK,   // x, y; number: the button. Unless the script claims it, the left one selects and probes
   ORDER_EDIT,    // name, text
   ORDER_REVERT,  // name
   ORDER_CYCLE,   // name: a field of the settings; x: steps through its choices, or is added to it
   ORDER_UNDO,
   ORDER_REDO,
-  ORDER_SELECT,      // name: an address
-  ORDER_PICK,        // x, y: shares of the view
-  ORDER_DRAG_LIGHT,  // name; x, y: shares of the view
-  ORDER_ORBIT,       // x, y: degrees
-  ORDER_LOOK,        // x, y: degrees
-  ORDER_PAN,         // x, y: shares of the view's height
-  ORDER_ZOOM,        // x: a factor
-  ORDER_FLY,         // x, y, z: along the camera's axes, in distances to its target
+  ORDER_SET_AID,    // name: a field of the settings; text. Aids change the window's picture, but are no edits
+  ORDER_CYCLE_AID,  // as ORDER_CYCLE
+  ORDER_SET_LOOK,   // number: a Look; or with -1, the next
+  ORDER_SELECT,     // name: an address, or NULL for nothing
+  ORDER_SET_TOOL,   // number: a Tool
+  ORDER_GRAB,       // number: a handle of the selection; name: a light to select first; x, y
+  ORDER_DRAG,       // x, y
+  ORDER_PLACE_HIGHLIGHT,  // x, y
+  ORDER_LOOK_THROUGH,     // the selected light; or back to the camera
+  ORDER_ADD_LIGHT,        // number: a LightKind
+  ORDER_DUPLICATE,
+  ORDER_DELETE,
+  ORDER_ORBIT,  // x, y: degrees
+  ORDER_TURN,   // x, y: degrees
+  ORDER_PAN,    // x, y: shares of the picture's height
+  ORDER_ZOOM,   // x: a factor
+  ORDER_FLY,    // x, y, z: along the camera's axes, in distances to its target
   ORDER_FRAME,
   ORDER_RESET_CAMERA,
   ORDER_PAUSE,
@@ -30,35 +41,38 @@ typedef enum OrderKind {
   ORDER_SET_TIME,    // x
   ORDER_RELOAD,
   ORDER_SCREENSHOT,
-  ORDER_SAVE,  // x: 1 for a local copy
+  ORDER_SAVE,  // number: 1 for a REPLY_SAVED
   ORDER_COPY_LUA,
   ORDER_COPY_COMMAND,
-  ORDER_OPEN,      // name: a file; or with x: 1, a material in any form
-  ORDER_EVALUATE,  // text
+  ORDER_OPEN,          // name: a file
+  ORDER_USE_MATERIAL,  // name: a material in any form
+  ORDER_TURN_LESSON,   // number: 1 for the next, -1 for the one before
+  ORDER_EVALUATE,      // text
   ORDER_THUMBNAILS,
   ORDER_TOGGLE_DRAFTS,
-
 } OrderKind;
 
 typedef struct Order {
   OrderKind kind;
   const char *name, *text;
   double x, y, z;
+  int number;
   unsigned gesture;  // edits of one gesture are undone together
 } Order;
 
 typedef enum ReplyKind {
-  REPLY_KEY,        // text: a key that the script did not claim
+  REPLY_KEY,        // text: the shortcut of a key that the script did not claim; modifiers
   REPLY_CLIPBOARD,  // text
   REPLY_CONSOLE,    // text: a line
   REPLY_NOTICE,     // text: a passing message
-  REPLY_THUMBNAIL,  // text: a preset's name; image
+  REPLY_THUMBNAIL,  // text: a preset's name; image; twin: for a classic preset, the image of its physical twin
+  REPLY_SAVED,
 } ReplyKind;
 
 typedef struct Reply {
   ReplyKind kind;
   const char *text;
-  Image *image;
+  Image *image, *twin;
   int modifiers;
 } Reply;
 

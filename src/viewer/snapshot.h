@@ -16,6 +16,7 @@ typedef enum ControlKind {
 typedef struct Control {
   ControlKind kind;
   const char *label, *help;
+  const char *group;  // the controls of a group come together, and are folded away until it is in use; may be NULL
   const char *pin;   // the name that an edit of it has
   const char *text;  // its value, as after --set
   double numbers[4];
@@ -23,11 +24,11 @@ typedef struct Control {
   Range range;  // both 0 for none
   double step, step_origin;
   const char *const *choices;
-  bool edited, can_clear, is_none, is_hex;
+  bool edited, can_clear, is_none, is_hex, group_is_used;
 } Control;
 
 typedef struct Section {
-  const char *title;
+  const char *title, *id;
   GArray *controls;  // of Control
 } Section;
 
@@ -37,11 +38,36 @@ typedef struct TreeRow {
   bool edited, hidden;
 } TreeRow;
 
-// Places in the view are shares of its width and height.
-typedef struct LightHandle {
-  const char *address;
+// Places are shares of the picture's width and height, and may lie outside it.
+typedef struct Spot {
   double x, y;
-} LightHandle;
+} Spot;
+
+typedef struct LightMarker {
+  const char *address, *label;
+  Spot place;  // for a light behind the camera, far out on its side
+  uint32_t rrggbb;
+} LightMarker;
+
+typedef enum Tool { TOOL_MOVE, TOOL_TURN, TOOL_SCALE } Tool;
+typedef enum Knob { KNOB_NONE, KNOB_DOT, KNOB_RING, KNOB_SQUARE } Knob;
+
+enum { HANDLE_FREE };  // the number of the handle that moves a thing across the picture
+
+// A line over the picture, with a knob at its end.
+typedef struct Handle {
+  int number;  // for ORDER_GRAB; negative for a line that is only shown
+  const Spot *points;
+  int point_count;
+  Knob knob;
+  bool is_held_by_knob;  // and not by its line
+  uint32_t rrggbb;
+  const char *help;
+} Handle;
+
+// Which renderer the window looks through.
+typedef enum Look { LOOK_RASTER, LOOK_PATH, LOOK_WIPE, LOOK_ERROR, LOOK_COUNT } Look;
+extern const char *const look_names[];
 
 enum { LOBE_POINTS = 181 };
 
@@ -58,24 +84,33 @@ typedef struct Snapshot {
   unsigned orders_done;
   const char *title;
   Image *picture;  // the last good one, or NULL
-  int wanted_size[2];
+  int size[2];     // of the picture that `moonlit render` would give; 0 until a scene has loaded
   const char *error, *error_source, *findings, *probe;  // each NULL for none
 
   Section parameters, selected, material;
   GArray *tree;     // of TreeRow
-  GArray *handles;  // of LightHandle
+  GArray *markers;  // of LightMarker
+  GArray *handles;  // of Handle
   const char *selection;
+  bool selects_object, selects_light;
+  Tool tool;
+  const char *looks_through;  // a light's title, or NULL
   bool has_outline;
   Vec3 outline[8];  // the corners of the selection's bounds, with z as depth
   const char *material_file;
-  bool material_is_edited, material_is_preset, material_is_installed, lacks_material;
+  bool lacks_material;
   LobePlot lobe;
 
   const char *view;
-  double probe_place[2];
+  Look look;
+  const char *progress;  // of a picture that refines, or NULL
+  Spot probe_place;
   double wipe;  // negative without compare
   bool shows_markers, hears_keys, paused, can_undo, can_redo, drafts;
-  int edits;
+  int edits;  // unsaved; the camera's moves count as one
+  bool can_save;
+  bool is_at_rest;  // nothing more is coming
+  int lesson, lesson_count;  // from 1; 0 for a scene that is no lesson
   double time, lua_seconds, resolution;
   RenderStats stats;
   long pictures_drawn;

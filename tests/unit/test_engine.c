@@ -1,79 +1,9 @@
 // The window's engine, driven by orders and read through snapshots, as the panel does.
 #include <malloc.h>
 
-#include "base/file.h"
-#include "check.h"
-#include "viewer/engine_state.h"
-
 #define FOLDER "out/engine/"
-#define WALL                                                                             \
-  "ml.settings { encoding = 'none' } ml.directional_light { direction = { 0, 0, -1 } } " \
-  "local wall = ml.box { name = 'wall', size = { 9, 9, 1 }, material = %s }\n%s"
-// Waits for a snapshot, called `now`, of which the condition holds.
-#define EVENTUALLY(rig, condition)                                                           \
-  for (gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND;; g_usleep(500)) { \
-    g_autoptr(Snapshot) now = engine_snapshot((rig)->engine);                                \
-    if (now && (condition)) break;                                                           \
-    if (g_get_monotonic_time() > deadline) _assert_true(0, #condition, __FILE__, __LINE__);  \
-  }
-
-typedef struct Rig {
-  Options options;
-  Engine *engine;
-} Rig;
-
-static void wake(void) {}
-
-static void save(const char *name, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *text = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-  g_autofree char *path = g_strconcat(FOLDER, name, NULL);
-  Error error;
-  assert_true(file_write(path, text, strlen(text), &error));
-}
-
-static int channel(const Snapshot *snapshot, int index) {
-  return snapshot->picture ? ((uint8_t *)image_at(snapshot->picture, snapshot->picture->width / 2,
-                                                  snapshot->picture->height / 2))[index]
-                           : -1;
-}
-
-static int start(void **state) {
-  Rig *rig = *state = g_new0(Rig, 1);
-  Error error;
-  save("paint.json5", "{ shading: 'lambert', diffuse: 0.2 /* grey */ }");
-  save("scene.lua", WALL, "'paint'", "");
-  rig->options = options_default();
-  rig->options.timeout = 0.5;
-  g_ptr_array_add(rig->options.operands, FOLDER "scene.lua");
-  rig->engine = engine_start(&rig->options, wake, &error);
-  assert_non_null(rig->engine);
-  engine_send(rig->engine, (Order){ORDER_RESIZE, .x = 16, .y = 16, .z = 1});
-  EVENTUALLY(rig, channel(now, 0) == 51);
-  return 0;
-}
-
-static int stop(void **state) {
-  Rig *rig = *state;
-  EVENTUALLY(rig, engine_busy_seconds(rig->engine) == 0 && rig->engine->settled >= rig->engine->touched);
-  assert_true(engine_stop(rig->engine));
-  options_clear(&rig->options);
-  g_free(rig);
-  return 0;
-}
-
-static char *next_reply(Rig *rig, ReplyKind kind) {
-  Reply *reply = NULL;
-  do {
-    g_clear_pointer(&reply, reply_free);
-    EVENTUALLY(rig, (reply = engine_next_reply(rig->engine)));
-  } while (reply->kind != kind);
-  char *text = g_strdup(reply->text);
-  reply_free(reply);
-  return text;
-}
+#include "engine_rig.h"
+#include "session/session.h"
 
 static void a_material_changes_in_place_under_the_overrides(void **state) {
   Rig *rig = *state;
@@ -136,7 +66,7 @@ static void copied_lua_gives_the_edited_picture(void **state) {
 
 static void saving_moves_an_edit_into_the_file(void **state) {
   Rig *rig = *state;
-  engine_send(rig->engine, (Order){ORDER_PICK, .x = 0.5, .y = 0.5});
+  engine_send(rig->engine, (Order){ORDER_CLICK, .x = 0.5, .y = 0.5, .number = 1});
   engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "0.8,0.2,0.2"});
   engine_send(rig->engine, (Order){ORDER_SAVE});
   EVENTUALLY(rig, now->edits == 0 && channel(now, 0) == 204 && now->probe && now->lobe.known &&
@@ -178,10 +108,10 @@ static void a_save_ends_a_callback_that_renders_for_ever(void **state) {
 
 static void edits_follow_a_thing_whose_number_changes(void **state) {
   Rig *rig = *state;
-  static const char aside[] = "ml.box { position = { 50, 0, 0 }, material = 'paint' }\n",
-                    wall[] = "ml.box { size = 2, material = 'paint' }\n",
-                    rest[] =
-                        "ml.settings { encoding = 'none' } ml.directional_light { direction = { 0, 0, -1 } }\n";
+  static const char
+      aside[] = "ml.box { position = { 50, 0, 0 }, material = 'paint' }\n",
+      wall[] = "ml.box { size = 2, material = 'paint' }\n",
+      rest[] = "ml.settings { encoding = 'none', size = 16 } ml.directional_light { direction = { 0, 0, -1 } }\n";
   save("scene.lua", "%s%s%s", rest, wall, aside);
   EVENTUALLY(rig, now->tree->len == 6);
   engine_send(rig->engine, (Order){ORDER_EDIT, "material#1.diffuse", "0.4"});
@@ -270,8 +200,6 @@ static void reloads_leave_nothing_behind(void **state) {
   assert_int_equal(renderer_count_gl_objects(session->renderer), objects);
   assert_true(mallinfo2().uordblks < memory + (1 << 18));
 }
-
-#define WITH_ENGINE(test) cmocka_unit_test_setup_teardown(test, start, stop)
 
 int main(void) {
   const struct CMUnitTest tests[] = {WITH_ENGINE(a_material_changes_in_place_under_the_overrides),

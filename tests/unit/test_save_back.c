@@ -57,24 +57,8 @@ static void an_edit_and_its_undoing_give_back_every_preset(void **state) {
   }
 }
 
-static void an_outside_edit_is_never_lost(void **state) {
-  static const char outside[] = "{ roughness: 0.5, metallic: 1 } // theirs";
-  g_auto(Arena) arena = {0};
-  Error error;
-  Value baseline = value_from_option(&arena, "{ roughness: 0.5, metallic: 0 }");
-  Value other_field = value_from_option(&arena, "{ roughness: 0.1 }"),
-        same_field = value_from_option(&arena, "{ metallic: 0.5 }");
-  assert_true(file_write("out/save.json5", outside, strlen(outside), &error));
-  assert_true(material_file_save("out/save.json5", "out/save.json5", &other_field, &baseline, &error));
-  assert_false(material_file_save("out/save.json5", "out/save.json5", &same_field, &baseline, &error));
-  assert_contains(error.message, "metallic was changed in the file too");
-  g_autoptr(GString) text = file_read("out/save.json5", 1 << 20, &error);
-  assert_string_equal(text->str, "{ roughness: 0.1, metallic: 1 } // theirs");
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(changes_only_the_edited_values),
-                                     cmocka_unit_test(an_edit_and_its_undoing_give_back_every_preset),
-                                     cmocka_unit_test(an_outside_edit_is_never_lost)};
+                                     cmocka_unit_test(an_edit_and_its_undoing_give_back_every_preset)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

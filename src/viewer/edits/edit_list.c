@@ -1,0 +1,163 @@
+#include "viewer/edits/edit_list.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/value_text.h"
+#include "scene/field_types.h"
+
+static void edit_clear(void *resource) {
+  Edit *edit = resource;
+  const char *texts[] = {edit->file, edit->member, edit->text, edit->before};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) g_free((char *)texts[i]);
+}
+
+EditList *edit_list_new(void) { return g_ptr_array_new_with_free_func(resource_unref); }
+
+EditList *edit_list_copy(const EditList *list) {
+  EditList *copy = edit_list_new();
+  for (guint i = 0; i < list->len; i++) g_ptr_array_add(copy, resource_ref(list->pdata[i]));
+  return copy;
+}
+
+Edit *edit_list_find(const EditList *list, const Edit *like) {
+  for (guint i = 0; i < list->len; i++) {
+    Edit *edit = edit_list_at(list, i);
+    if (edit->thing == like->thing && g_strcmp0(edit->file, like->file) == 0 &&
+        g_strcmp0(edit->member, like->member) == 0)
+      return edit;
+  }
+  return NULL;
+}
+
+void edit_list_remove(EditList *list, const Edit *like) { g_ptr_array_remove(list, edit_list_find(list, like)); }
+
+const char *const *field_rivals(const char *name) {
+  static const char *const rivals[][4] = {{"diffuse", "base_color"},
+                                          {"base_color", "diffuse"},
+                                          {"shininess", "roughness"},
+                                          {"roughness", "shininess"},
+                                          {"direction", "to_light", "target"},
+                                          {"to_light", "direction"},
+                                          {"target", "direction"},
+                                          {NULL}};
+  size_t row = 0;
+  while (rivals[row][0] && g_strcmp0(rivals[row][0], name) != 0) row++;
+  return rivals[row] + 1;
+}
+
+void edit_list_set(EditList *list, const Edit *edit) {
+  Edit *copy = resource_new(sizeof *copy, edit_clear);
+  *copy = (Edit){.resource = copy->resource,
+                 .kind = edit->kind,
+                 .thing = edit->thing,
+                 .file = g_strdup(edit->file),
+                 .member = g_strdup(edit->member),
+                 .text = g_strdup(edit->text),
+                 .before = g_strdup(edit->before),
+                 .stamp = edit->stamp};
+  edit_list_remove(list, copy);
+  for (const char *const *rival = field_rivals(copy->member); *rival && copy->kind != EDIT_PARAM; rival++)
+    edit_list_remove(list, &(Edit){.thing = copy->thing, .file = copy->file, .member = *rival});
+  g_ptr_array_add(list, copy);
+}
+
+void edit_list_remove_thing(EditList *list, const Identity *thing) {
+  for (guint i = list->len; i-- > 0;)
+    if (edit_list_at(list, i)->thing == thing) g_ptr_array_remove_index(list, i);
+}
+
+bool edit_list_has(const EditList *list, EditKind kind, const Identity *thing) {
+  for (guint i = 0; i < list->len; i++)
+    if (edit_list_at(list, i)->kind == kind && edit_list_at(list, i)->thing == thing) return true;
+  return false;
+}
+
+char *edit_pin_name(const Edit *edit) {
+  if (edit->kind == EDIT_PARAM) return g_strdup(edit->member);
+  g_autofree char *owner = edit->file ? g_strdup(edit->file) : identity_pin_name(edit->thing);
+  return owner && edit->member ? g_strconcat(owner, ".", edit->member, NULL) : NULL;
+}
+
+void edit_list_pin(const EditList *list, Pins *pins) {
+  for (guint i = 0; i < list->len; i++) {
+    g_autofree char *name = edit_pin_name(edit_list_at(list, i));
+    if (name) pins_set(pins, name, edit_list_at(list, i)->text)->source = PIN_TRIAL;
+  }
+}
+
+const Field *edit_field(const Edit *edit, const char **detail) {
+  *detail = "";
+  if (edit->kind == EDIT_PARAM || edit->kind == EDIT_ADD) return NULL;
+  size_t length = strcspn(edit->member, ".");
+  g_autofree char *name = g_strndup(edit->member, length);
+  if (edit->member[length]) *detail = edit->member + length + 1;
+  return type_find_field(edit->file ? &material_type : edit->thing->type, name);
+}
+
+// Pins name files from the working folder, but a file names others from its own.
+static const char *path_from(const char *namer, const char *path, Arena *arena) {
+  g_autofree char *whole = g_canonicalize_filename(path, NULL);
+  g_autofree char *absolute = g_canonicalize_filename(namer ? namer : "/", NULL);
+  g_autofree char *folder = g_path_get_dirname(absolute);
+  g_autoptr(GString) relative = g_string_new("");
+  for (; folder[0] && !path_is_within(whole, folder); g_string_append(relative, "../"))
+    *strrchr(folder, '/') = '\0';
+  return arena_string(arena,
+                      strlen(folder) > 1 ? g_string_append(relative, whole + strlen(folder) + 1)->str : whole);
+}
+
+static bool takes_one_for_all(const Field *field) {
+  const FieldType *type = field->type;
+  return type == &field_extent || type == &field_pair || type == &field_color || type == &field_reflectance;
+}
+
+Value edit_value(const Edit *edit, const char *namer, Arena *arena) {
+  const char *detail = NULL;
+  const Field *field = edit_field(edit, &detail);
+  if (!field || detail[0]) return value_from_option(arena, edit->text);
+  Value value = field_value_from_option(field, edit->text, arena);
+  Value *path = value.kind == VALUE_TABLE ? (Value *)value_get(&value, "file") : &value;
+  if (field->type->names_files && path && path->kind == VALUE_STRING && file_exists(path->string))
+    *path = value_keyed(path->key, value_string(path_from(namer, path->string, arena)));
+  bool all_alike = value.kind == VALUE_LIST && value.count && takes_one_for_all(field);
+  for (size_t i = 1; all_alike && i < value.count; i++) all_alike = value_equal(&value.items[0], &value.items[i]);
+  return all_alike ? value.items[0] : value;
+}
+
+static bool is_plain(const Value *value) {
+  for (size_t i = 0; (value->kind == VALUE_LIST || value->kind == VALUE_TABLE) && i < value->count; i++)
+    if (!is_plain(&value->items[i])) return false;
+  return value->kind <= VALUE_TABLE;
+}
+
+// A material without a file is spelt out, field by field.
+static Value material_as_data(const Material *material, Arena *arena) {
+  if (material->reference) return value_string(material->path ? material->path : material->reference);
+  Value table = value_table();
+  for (int row = 0; row < material_type.field_count; row++)
+    if (thing_has(&material->thing, row) || row == MATERIAL_SHADING)
+      value_put(arena, &table, material_type.fields[row].name,
+                thing_get(&material->thing, &material_type.fields[row], arena));
+  return table;
+}
+
+char *member_to_text(const Thing *thing, const Field *field, const char *detail) {
+  g_auto(Arena) arena = {0};
+  Value value = thing_get(thing, field, &arena);
+  if (value_thing(&value, "material")) value = material_as_data(value.pointer, &arena);
+  if (value.kind == VALUE_THING)
+    return thing_has_own_name(value.pointer) ? g_strdup(thing_name(value.pointer)) : thing_address(value.pointer);
+  if (detail[0] && field->type == &field_uniforms) {
+    const Material *material = (const Material *)thing;
+    Error unknown;
+    const Uniform *uniform = shader_find_uniform(material->shader, detail, &unknown);
+    if (!uniform) return NULL;
+    value = uniform_value(uniform, material->uniforms, &arena);
+  } else if (detail[0]) {
+    if (!value_get(&value, detail)) return NULL;
+    value = *value_get(&value, detail);
+  }
+  return is_plain(&value) ? value_to_text(&value, NOTATION_OPTION) : NULL;
+}

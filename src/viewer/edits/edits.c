@@ -1,0 +1,315 @@
+// Undo puts an earlier list of edits back, and runs the script again.
+#include "viewer/edits/edits.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/value_text.h"
+
+enum { MOST_UNDO = 500 };
+
+Edits *edits_new(const Pins *given) {
+  Edits edits = {.identities = identities_new(),
+                 .given = pins_copy(given),
+                 .list = edit_list_new(),
+                 .camera_moves = edit_list_new(),
+                 .undo = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                 .redo = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
+  return g_memdup2(&edits, sizeof edits);
+}
+
+void edits_free(Edits *edits) {
+  GPtrArray *lists[] = {edits->given, edits->list, edits->camera_moves, edits->undo, edits->redo};
+  for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) g_ptr_array_unref(lists[i]);
+  identities_free(edits->identities);
+  g_free(edits);
+}
+
+Pins *edits_pins(const Edits *edits, const EditList *list) {
+  Pins *pins = pins_copy(edits->given);
+  edit_list_pin(list, pins);
+  return pins;
+}
+
+static Pins *all_pins(const Edits *edits) {
+  Pins *pins = edits_pins(edits, edits->list);
+  edit_list_pin(edits->camera_moves, pins);
+  return pins;
+}
+
+static bool have_same_names(const Pins *a, const Pins *b) {
+  for (guint i = 0; a->len == b->len && i < a->len; i++)
+    if (!g_str_equal(((Pin *)a->pdata[i])->name, ((Pin *)b->pdata[i])->name)) return false;
+  return a->len == b->len;
+}
+
+static bool is_in_force(const Edit *edit, const Scene *scene) {
+  if (edit->kind == EDIT_PARAM) return param_find(scene, edit->member, NULL) != NULL;
+  if (edit->thing) return identity_find(edit->thing, scene) != NULL;
+  EACH (Material, material, scene->materials) {
+    if (g_strcmp0(material->path, edit->file) == 0) return true;
+  }
+  return false;
+}
+
+// A pin finds a thing without a name by its number, which this run may have given to another. Then it runs again.
+bool edits_run(Edits *edits, Session *session, GPtrArray *lost, Error *error) {
+  g_autoptr(GPtrArray) before = session->scene ? edits_in_force(edits, session->scene) : edit_list_new();
+  edits->need_rerun = false;
+  edits->revision++;
+  for (int run = 0; run < 2; run++) {
+    g_autoptr(GPtrArray) pins = all_pins(edits);
+    if (!session_load(session, pins, error)) return false;
+    bool has_lights = edit_list_make_lights(edits->list, session->scene, error);
+    identities_follow(edits->identities, session->scene);
+    g_autoptr(GPtrArray) followed = all_pins(edits);
+    if (!has_lights) return false;
+    if (have_same_names(pins, followed)) break;
+  }
+  for (guint i = 0; i < before->len; i++) {
+    const Edit *edit = edit_list_at(before, i);
+    if (edit->kind == EDIT_FIELD && !is_in_force(edit, session->scene))
+      g_ptr_array_add(
+          lost,
+          g_strdup_printf("%s.%s", edit->thing->name ? edit->thing->name : edit->thing->type->name, edit->member));
+  }
+  return true;
+}
+
+EditList *edits_in_force(const Edits *edits, const Scene *scene) {
+  EditList *list = edit_list_new();
+  for (guint i = 0; i < edits->list->len; i++) {
+    const Edit *edit = edit_list_at(edits->list, i);
+    if (is_in_force(edit, scene) && !edit_list_find(edits->camera_moves, edit))
+      g_ptr_array_add(list, resource_ref(edit));
+  }
+  for (guint i = 0; i < edits->camera_moves->len; i++)
+    g_ptr_array_add(list, resource_ref(edits->camera_moves->pdata[i]));
+  return list;
+}
+
+// A new light counts once, with all its fields.
+int edits_count(const Edits *edits, const Scene *scene) {
+  int count = 0;
+  for (guint i = 0; scene && i < edits->list->len; i++) {
+    const Edit *edit = edit_list_at(edits->list, i);
+    count += is_in_force(edit, scene) &&
+             !(edit->kind == EDIT_FIELD && edit_list_has(edits->list, EDIT_ADD, edit->thing));
+  }
+  return count;
+}
+
+static bool is_about(const Edit *edit, const Thing *thing) {
+  if (!thing || edit->kind == EDIT_PARAM) return !thing && edit->kind == EDIT_PARAM;
+  if (edit->thing) return edit->thing->type == thing->type && identity_find(edit->thing, thing->owner) == thing;
+  if (g_strcmp0(edit->file, material_path_of(thing)) != 0) return false;
+  g_autofree char *name = edit_pin_name(edit);
+  const char *detail = NULL;
+  return pin_field(name, thing, &detail) != NULL;
+}
+
+bool edits_touch(const Edits *edits, const Thing *thing, const char *member) {
+  for (guint i = 0; i < edits->list->len; i++) {
+    const Edit *edit = edit_list_at(edits->list, i);
+    if ((!member || g_strcmp0(edit->member, member) == 0) && is_about(edit, thing)) return true;
+  }
+  return false;
+}
+
+bool edits_have_deleted(const Edits *edits, const Thing *thing) {
+  for (guint i = 0; i < edits->list->len; i++)
+    if (edit_list_at(edits->list, i)->kind == EDIT_DELETE && is_about(edit_list_at(edits->list, i), thing))
+      return true;
+  return false;
+}
+
+void edits_begin_gesture(Edits *edits, unsigned gesture) {
+  edits->revision++;
+  if (gesture && gesture == edits->gesture) return;
+  edits->gesture = gesture;
+  if (edits->undo->len == MOST_UNDO) g_ptr_array_remove_index(edits->undo, 0);
+  g_ptr_array_add(edits->undo, edit_list_copy(edits->list));
+  g_ptr_array_set_size(edits->redo, 0);
+}
+
+static void step(Edits *edits, GPtrArray *from, GPtrArray *to) {
+  if (!from->len) return;
+  g_ptr_array_add(to, edits->list);
+  edits->list = g_ptr_array_steal_index(from, from->len - 1);
+  edits->gesture = 0;
+  edits->need_rerun = true;
+}
+
+void edits_undo(Edits *edits) { step(edits, edits->undo, edits->redo); }
+
+void edits_redo(Edits *edits) { step(edits, edits->redo, edits->undo); }
+
+// The edit, still without a value, that changes this member.
+static Edit edit_of(Edits *edits, const Thing *thing, const char *member) {
+  Edit in_file = {.kind = EDIT_FILE, .file = material_path_of(thing), .member = member};
+  if (in_file.file && is_about(&in_file, thing)) return in_file;
+  return (Edit){.kind = EDIT_FIELD, .thing = identity_of(edits->identities, thing), .member = member};
+}
+
+// The message is for someone who has typed no --set.
+static bool without_option(Error *error) {
+  const char *cause = strstr(error->message, ": ");
+  if (cause && g_str_has_prefix(error->message, "--set")) memmove(error->message, cause + 2, strlen(cause + 2) + 1);
+  return false;
+}
+
+static char *name_in_this_run(const Edit *edit, const Thing *thing, const char *member) {
+  g_autofree char *owner = edit->file            ? g_strdup(edit->file)
+                           : edit->thing->wearer ? thing_address(thing)
+                                                 : identity_pin_name(edit->thing);
+  return g_strconcat(owner, ".", member, NULL);
+}
+
+static bool hold_in_scene(const Edit *edit, Thing *thing, Error *error) {
+  Scene *scene = thing->owner;
+  g_autofree char *name = name_in_this_run(edit, thing, edit->member);
+  g_autoptr(GPtrArray) trial = pins_new();
+  pins_set(trial, name, edit->text);
+  if (!pins_apply(trial, thing, ~(FieldMask)0, error)) return without_option(error);
+  EACH (Thing, sharer, scene->materials) {
+    Error unfit;  // it keeps its value
+    if (edit->file && sharer != thing) pins_apply(trial, sharer, ~(FieldMask)0, &unfit);
+  }
+  for (const char *const *member = field_rivals(edit->member); *member; member++) {
+    g_autofree char *rival = name_in_this_run(edit, thing, *member);
+    pins_remove(scene->pins, rival);
+  }
+  pins_set(scene->pins, name, edit->text)->source = PIN_TRIAL;
+  return true;
+}
+
+// An edit keeps what the first one of its value knew.
+static void record(Edits *edits, EditList *list, Edit edit, const char *script) {
+  const Edit *earlier = edit_list_find(list, &edit);
+  const char *file = edit.file ? edit.file : script;
+  edit.before = earlier ? earlier->before : edit.before;
+  edit.stamp = earlier ? earlier->stamp : file ? file_stamp(file) : 0;
+  edit_list_set(list, &edit);
+  edits->revision++;
+}
+
+// What was edited on an object's last material would otherwise land on its new one.
+static void forget_material(Edits *edits, const Identity *wearer) {
+  for (guint i = edits->list->len; i-- > 0;) {
+    const Identity *thing = edit_list_at(edits->list, i)->thing;
+    if (thing && thing->wearer == wearer) g_ptr_array_remove_index(edits->list, i);
+  }
+  edits->need_rerun = true;
+}
+
+// With no gesture, it is a move of the camera.
+static bool change(Edits *edits, Thing *thing, const char *member, const char *text, const unsigned *gesture,
+                   Error *error) {
+  Edit edit = edit_of(edits, thing, member);
+  const char *detail = NULL;
+  const Field *field = edit_field(&edit, &detail);
+  if (!field) return thing_field(thing, member, error) != NULL;
+  if (g_str_equal(member, "name")) return fail(error, "a name is changed in the script");
+  bool is_component = detail[0] && field->type->components;
+  g_autofree char *before = member_to_text(thing, field, is_component ? "" : detail);
+  edit.text = text;
+  edit.before = before;
+  if (!hold_in_scene(&edit, thing, error)) return false;
+  g_autofree char *whole = is_component ? member_to_text(thing, field, "") : NULL;
+  if (is_component) {
+    edit.member = field->name;
+    edit.text = whole;
+    edits->need_rerun = true;
+  }
+  if (gesture) edits_begin_gesture(edits, *gesture);
+  if (gesture) edit_list_remove(edits->camera_moves, &edit);
+  if (field->type == &field_material) forget_material(edits, edit.thing);
+  // A model's new parts and lamps get their numbers as a whole run gives them.
+  edits->need_rerun |= thing->type == &object_types[OBJECT_MODEL] &&
+                       field_mask(thing->type, field) & (FIELD_BIT(OBJECT_FILE) | FIELD_BIT(OBJECT_LIGHTS));
+  record(edits, gesture ? edits->list : edits->camera_moves, edit, ((Scene *)thing->owner)->script);
+  return true;
+}
+
+static bool set_param(Edits *edits, const Param *param, const char *text, unsigned gesture, Error *error) {
+  g_auto(Arena) arena = {0};
+  Value value;
+  if (!param_parse(param, text, &arena, &value, error)) return false;
+  g_autofree char *before = value_to_text(&param->value->root, NOTATION_OPTION);
+  edits_begin_gesture(edits, gesture);
+  record(edits, edits->list, (Edit){.kind = EDIT_PARAM, .member = param->name, .text = text, .before = before},
+         ((Scene *)param->thing.owner)->script);
+  edits->need_rerun = true;
+  return true;
+}
+
+// NULL, after an error, if the name fits nothing. `member` is for the caller to free.
+static Thing *find_member(Scene *scene, const char *name, char **member, const Field **field, Error *error) {
+  Thing *thing = NULL;
+  const char *detail = NULL;
+  *field = pin_find_field(scene, name, &thing, &detail);
+  if (!*field && pins_check_name(scene, name, error)) fail(error, "'%s' is changed as a whole", name);
+  if (!*field) return NULL;
+  if (thing == &scene->default_material->thing) {
+    fail(error, "give it a material of its own first");
+    return NULL;
+  }
+  *member = g_strconcat((*field)->name, detail[0] ? "." : NULL, detail, NULL);
+  return thing;
+}
+
+bool edits_set(Edits *edits, Scene *scene, const char *name, const char *text, unsigned gesture, Error *error) {
+  const Param *param = param_find(scene, name, NULL);
+  if (param) return set_param(edits, param, text, gesture, error);
+  g_autofree char *member = NULL;
+  const Field *field = NULL;
+  Thing *thing = find_member(scene, name, &member, &field, error);
+  if (!thing) return false;
+  // Pins name files from the working folder, but people think from the script's.
+  g_autofree char *beside = path_beside(scene->script, text);
+  bool is_beside = field->type->names_files && path_extension(text)[0] && !file_exists(text) && file_exists(beside);
+  return change(edits, thing, member, is_beside ? beside : text, &gesture, error);
+}
+
+bool edits_set_field(Edits *edits, Thing *thing, const char *field, const Value *value, unsigned gesture,
+                     Error *error) {
+  g_autofree char *text = value_to_text(value, NOTATION_OPTION);
+  return change(edits, thing, field, text, &gesture, error);
+}
+
+bool edits_move_camera(Edits *edits, Scene *scene, const char *field, const Value *value, Error *error) {
+  g_autofree char *text = value_to_text(value, NOTATION_OPTION);
+  return change(edits, &scene->camera->node.thing, field, text, NULL, error);
+}
+
+void edits_revert(Edits *edits, Scene *scene, const char *name) {
+  g_autofree char *member = NULL;
+  const Field *field = NULL;
+  Error unknown;
+  const Thing *thing = param_find(scene, name, NULL) ? NULL : find_member(scene, name, &member, &field, &unknown);
+  edits_begin_gesture(edits, 0);
+  for (guint i = edits->list->len; i-- > 0;) {
+    const Edit *edit = edit_list_at(edits->list, i);
+    if (g_strcmp0(edit->member, thing ? member : name) == 0 && is_about(edit, thing))
+      g_ptr_array_remove_index(edits->list, i);
+  }
+  edits->need_rerun = true;
+}
+
+void edits_drop_if_unchanged(Edits *edits, const Thing *thing, const char *member) {
+  Edit like = edit_of(edits, thing, member);
+  const Edit *edit = edit_list_find(edits->list, &like);
+  if (!edit || g_strcmp0(edit->text, edit->before) != 0) return;
+  g_autofree char *name = edit_pin_name(edit);
+  pins_remove(((Scene *)thing->owner)->pins, name);
+  edit_list_remove(edits->list, &like);
+}
+
+void edits_reset_camera(Edits *edits, const Scene *scene) {
+  const Thing *camera = &scene->camera->node.thing;
+  if (edits_touch(edits, camera, NULL)) edits_begin_gesture(edits, 0);
+  edit_list_remove_thing(edits->list, identity_of(edits->identities, camera));
+  g_ptr_array_set_size(edits->camera_moves, 0);
+  edits->need_rerun = true;
+}

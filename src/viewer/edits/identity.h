@@ -1,0 +1,44 @@
+// Each run of a script makes new things. An identity says "that same thing" across runs, so that edits, undo and
+// the selection stay on it when lines are added above it.
+#pragma once
+
+#include "scene/scene.h"
+
+// A thing with a name of its own is known by that, and a material by the first object that wears it. Any other is
+// known by the text of the line that made it; if that line has changed, by its place among things like it.
+typedef struct Identity Identity;
+struct Identity {
+  const ThingType *type;
+  char *address;  // in the present run; NULL while the thing is gone
+  char *name;     // may be NULL
+  bool name_is_own;
+  Identity *wearer;
+  char *line;
+  int place_on_line, place_among_like, count_of_like;
+};
+
+typedef struct Identities Identities;
+
+Identities *identities_new(void);
+void identities_free(Identities *identities);
+
+// The same one for as long as `identities` lives.
+Identity *identity_of(Identities *identities, const Thing *thing);
+// For a light that no run has made yet.
+Identity *identity_for_name(Identities *identities, const ThingType *type, const char *name);
+// NULL if it is gone, or if `identity` is NULL.
+Thing *identity_find(const Identity *identity, const Scene *scene);
+// What a pin calls it in the next run, for the caller to free; or NULL.
+char *identity_pin_name(const Identity *identity);
+
+// Finds each in a new run's scene.
+void identities_follow(Identities *identities, const Scene *scene);
+// Says that the next run numbers its things as this one did, but for the lights of these numbers, which it lacks.
+void identities_expect(Identities *identities, const GArray *cut_lights);
+// A script's text when it last ran, or NULL.
+const char *identities_script_text(const Identities *identities, const char *path);
+
+// The first object that has this material as its own; else the first that shows it; else NULL.
+Object *material_wearer(const Material *material);
+// The number that a light has once the lights of those numbers are cut; 0 if it is one of them.
+int light_number_without(int number, const GArray *cut_lights);

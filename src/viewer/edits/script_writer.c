@@ -1,0 +1,327 @@
+#include "viewer/edits/script_writer.h"
+
+#include <string.h>
+
+#include "base/value_text.h"
+#include "viewer/edits/lua_change.h"
+
+typedef struct Writer {
+  LuaSource original;  // whose lines are those that the scene's things remember
+  LuaSource changed;
+  const char *namer;
+  const Scene *scene;
+  GArray *entries, *cut_lights;
+  GHashTable *given_names;  // from a thing to the name that was written into its call
+  Arena arena;
+} Writer;
+
+GArray *entries_new(const EditList *list, const Scene *scene) {
+  GArray *entries = g_array_new(false, false, sizeof(Entry));
+  for (guint i = 0; i < list->len; i++) {
+    Edit *edit = edit_list_at(list, i);
+    Entry entry = {.edit = edit, .thing = identity_find(edit->thing, scene)};
+    entry.place = edit->kind == EDIT_FILE ? PLACE_FILE : edit->kind == EDIT_DELETE ? PLACE_CUT : PLACE_CALL;
+    g_array_append_val(entries, entry);
+  }
+  return entries;
+}
+
+GArray *entries_cut_lights(const GArray *entries) {
+  GArray *numbers = g_array_new(false, false, sizeof(int));
+  for (guint i = 0; i < entries->len; i++) {
+    const Entry *entry = &g_array_index(entries, Entry, i);
+    if (entry->place == PLACE_CUT) g_array_append_val(numbers, entry->thing->number);
+  }
+  return numbers;
+}
+
+static const char *format(Writer *writer, const char *pattern, ...) G_GNUC_PRINTF(2, 3);
+static const char *format(Writer *writer, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  g_autofree char *text = g_strdup_vprintf(pattern, arguments);
+  va_end(arguments);
+  return arena_string(&writer->arena, text);
+}
+
+static const char *as_lua(Writer *writer, Value value) {
+  g_autofree char *text = value_to_text(&value, NOTATION_LUA);
+  return arena_string(&writer->arena, text);
+}
+
+static bool calls(const LuaSource *source, int index, const char *function) {
+  return lua_is(source, index + 2, function) && lua_call_end(source, index) >= 0;
+}
+
+static bool is_made_like(const Thing *a, const Thing *b) {
+  return a->type == b->type && a->line == b->line && g_strcmp0(a->file, b->file) == 0;
+}
+
+// The call in the original that made this thing and no other, or -1. A line that made more things than it has calls
+// is in a loop or a function.
+static int call_of(const Writer *writer, const Thing *thing) {
+  const LuaSource *source = &writer->original;
+  if (!thing->line || g_strcmp0(thing->file, writer->scene->script) != 0) return -1;
+  g_autoptr(GPtrArray) things = scene_things(writer->scene);
+  int made = 0, earlier = 0, count = 0, found = -1;
+  for (guint i = 0; i < things->len; i++) {
+    const Thing *other = things->pdata[i];
+    made += is_made_like(thing, other);
+    earlier += is_made_like(thing, other) && other->number < thing->number;
+  }
+  for (int i = 0; i < (int)source->tokens->len; i++) {
+    bool on_line = lua_token(source, i)->line <= thing->line && thing->line <= lua_token(source, i + 3)->line;
+    if (on_line && calls(source, i, thing->type->name) && count++ == earlier) found = i;
+  }
+  return count == made ? found : -1;
+}
+
+// The variable that its call's result goes to, outside all blocks; or NULL.
+static const char *variable_of(Writer *writer, const Thing *thing) {
+  const LuaSource *source = &writer->original;
+  int call = call_of(writer, thing);
+  if (call < 0 || lua_token(source, call)->depth != 0 || !lua_is(source, call - 1, "=") ||
+      lua_token(source, call - 2)->kind != TOKEN_WORD || lua_is(source, call - 3, ".") ||
+      lua_is(source, call - 3, ","))
+    return NULL;
+  g_autofree char *name = lua_token_text(source, call - 2);
+  for (int i = call; i < (int)source->tokens->len; i++)
+    if (lua_is(source, i, name) && lua_is(source, i + 1, "=") && lua_token(source, i)->depth == 0 &&
+        !lua_is(source, i - 1, "."))
+      return NULL;  // it is used again, for something else
+  return arena_string(&writer->arena, name);
+}
+
+// A number would lead to another thing as soon as one is added above it, so a thing that can be named is.
+static const char *give_name(Writer *writer, const Thing *thing) {
+  const char *name = g_hash_table_lookup(writer->given_names, thing);
+  int call = name || thing_name(thing) ? -1 : lua_follow(&writer->changed, call_of(writer, thing));
+  int table = call < 0 ? -1 : lua_fields_of_call(&writer->changed, call);
+  if (table < 0) return name;
+  name = format(writer, "%s%d", thing->type->name, thing->number);
+  if (scene_find_thing(writer->scene, name) ||
+      !lua_set_member(&writer->changed, table, "name", as_lua(writer, value_string(name))))
+    return NULL;
+  g_hash_table_insert(writer->given_names, (void *)thing, (char *)name);
+  return name;
+}
+
+static const Object *model_of(const Node *node) {
+  while (node && node->thing.type != &object_types[OBJECT_MODEL]) node = node->parent;
+  return (const Object *)node;
+}
+
+// Lua that gives the thing at the script's end. Without `may_name`, the script is left as it is.
+static const char *refer_to(Writer *writer, const Thing *thing, bool may_name) {
+  if (!thing->number) return format(writer, "ml.%s()", thing->type->name);
+  const char *variable = variable_of(writer, thing), *name = thing_has_own_name(thing) ? thing_name(thing) : NULL;
+  if (variable) return variable;
+  const Object *wearer = thing->type == &material_type ? material_wearer((const Material *)thing) : NULL;
+  if (wearer && !(name && !wearer->material))
+    return format(writer, "%s.material", refer_to(writer, &wearer->node.thing, may_name));
+  const Node *node = thing_node(thing);
+  const Object *model = node && node->name && !name ? model_of(node->parent) : NULL;
+  Error missing;
+  if (model && model_find(model, node->name, &missing) == node)
+    return format(writer, "%s:find(%s)", refer_to(writer, &model->node.thing, may_name),
+                  as_lua(writer, value_string(node->name)));
+  if (!name && node && may_name) name = give_name(writer, thing);
+  if (name) return format(writer, "ml.find(%s)", as_lua(writer, value_string(name)));
+  bool is_light = node && node->role == NODE_LIGHT;
+  return format(writer, "ml.find(\"%s#%d\")", thing->type->family,
+                is_light ? light_number_without(thing->number, writer->cut_lights) : thing->number);
+}
+
+static const char *value_of(Writer *writer, const Edit *edit) {
+  const char *detail = NULL;
+  const Field *field = edit_field(edit, &detail);
+  const Thing *parent = field && field->type == &field_parent ? scene_find_thing(writer->scene, edit->text) : NULL;
+  if (parent) return refer_to(writer, parent, true);
+  if (edit->kind != EDIT_PARAM) return as_lua(writer, edit_value(edit, writer->namer, &writer->arena));
+  Value value = value_nil();
+  Error unfit;
+  param_parse(param_find(writer->scene, edit->member, NULL), edit->text, &writer->arena, &value, &unfit);
+  return as_lua(writer, value);
+}
+
+// Settings, the camera and the environment may have many calls: the last that gives this field, else the last.
+static int table_of_only_one(Writer *writer, const Thing *thing, const Field *field) {
+  LuaSource *source = &writer->changed;
+  int last = -1, giver = -1;
+  for (int i = 0; i < (int)source->tokens->len; i = lua_token(source, i)->partner + 1) {
+    int table = lua_is(source, i + 3, "(") ? i + 4 : i + 3;
+    if (!calls(source, i, thing->type->name) || !lua_is(source, table, "{")) continue;
+    last = table;
+    if (lua_find_member(source, table, field->name) >= 0) giver = table;
+  }
+  return giver >= 0 ? giver : last;
+}
+
+// A material's table may stand in the call of its object.
+static int table_of(Writer *writer, const Thing *thing) {
+  LuaSource *source = &writer->changed;
+  int call = lua_follow(source, call_of(writer, thing));
+  const Object *wearer =
+      call < 0 && thing->type == &material_type ? material_wearer((const Material *)thing) : NULL;
+  if (!wearer) return call < 0 ? -1 : lua_fields_of_call(source, call);
+  int outer = wearer->material ? table_of(writer, &wearer->node.thing) : -1;
+  int value = outer < 0 ? -1 : lua_find_member(source, outer, "material");
+  return lua_is(source, value, "{")         ? value
+         : calls(source, value, "material") ? lua_fields_of_call(source, value)
+                                            : -1;
+}
+
+static bool write_in_table(Writer *writer, int table, const Entry *entry, const char *value) {
+  LuaSource *source = &writer->changed;
+  const char *detail = NULL;
+  const Field *field = edit_field(entry->edit, &detail);
+  const char *key = field->alias && lua_find_member(source, table, field->alias) >= 0 ? field->alias : field->name;
+  if (detail[0]) {
+    if (lua_find_member(source, table, key) < 0) lua_set_member(source, table, key, "{}");
+    int inner = lua_find_member(source, table, key);
+    return lua_is(source, inner, "{") && lua_set_member(source, inner, detail, value);
+  }
+  int old = lua_find_member(source, table, key);
+  if (field->type == &field_material && calls(source, old, "material")) return false;
+  // A light takes one aim, whereas a material's twins may stand side by side.
+  for (const char *const *rival = field_rivals(key); *rival && thing_node(entry->thing); rival++)
+    if (!lua_set_member(source, table, *rival, "nil")) return false;
+  return lua_set_member(source, table, key, value);
+}
+
+static const char *assignment_start(Writer *writer, const char *thing, const Edit *edit, Place place) {
+  return place == PLACE_HOLD ? format(writer, "ml.hold(%s, \"%s\",", thing, edit->member)
+                             : format(writer, "%s.%s =", thing, edit->member);
+}
+
+// A line that sets the field already, such as one from an earlier save, comes after the call and so overrules it.
+static bool write_in_old_line(Writer *writer, const Entry *entry, const char *value) {
+  const Thing *thing = entry->thing;
+  const char *names[] = {
+      refer_to(writer, thing, false),
+      thing_name(thing) ? format(writer, "ml.find(%s)", as_lua(writer, value_string(thing_name(thing)))) : NULL};
+  for (Place place = PLACE_HOLD; place >= PLACE_LINE; place--)
+    for (size_t i = 0; i < G_N_ELEMENTS(names) && names[i]; i++)
+      if (lua_replace_statement(&writer->changed, assignment_start(writer, names[i], entry->edit, place), value))
+        return true;
+  return false;
+}
+
+static bool write_in_call(Writer *writer, const Entry *entry) {
+  const char *detail = NULL, *value = value_of(writer, entry->edit);
+  if (write_in_old_line(writer, entry, value)) return true;
+  const Thing *thing = entry->thing;
+  int table =
+      thing->number ? table_of(writer, thing) : table_of_only_one(writer, thing, edit_field(entry->edit, &detail));
+  return table >= 0 && write_in_table(writer, table, entry, value);
+}
+
+// The edits of settings, camera or environment share one new call.
+static bool write_in_new_call(Writer *writer, const Entry *entry, const char *value) {
+  LuaSource *source = &writer->changed;
+  const char *function = entry->thing->type->name;
+  if (entry->thing->number || strchr(entry->edit->member, '.') || g_str_equal(value, "nil")) return false;
+  for (int i = 0; i < (int)source->tokens->len; i++)
+    if (lua_token(source, i)->origin < 0 && calls(source, i, function) && lua_is(source, i + 3, "{"))
+      return lua_set_member(source, i + 3, entry->edit->member, value);
+  lua_append_line(source, format(writer, "ml.%s { %s = %s }", function, entry->edit->member, value));
+  return true;
+}
+
+static void write_line(Writer *writer, const Entry *entry) {
+  const char *value = value_of(writer, entry->edit);
+  if (entry->place == PLACE_LINE && write_in_new_call(writer, entry, value)) return;
+  const char *start = assignment_start(writer, refer_to(writer, entry->thing, true), entry->edit, entry->place);
+  lua_append_line(&writer->changed, format(writer, "%s %s%s", start, value, entry->place == PLACE_HOLD ? ")" : ""));
+}
+
+static bool write_default(Writer *writer, const char *name, const char *value) {
+  LuaSource *source = &writer->changed;
+  if (lua_replace_statement(source, format(writer, "ml.hold(%s,", name), value)) return true;
+  bool written = false;
+  for (int i = 0; i < (int)source->tokens->len; i++) {
+    int first = lua_is(source, i, "ml") ? lua_match(source, i, format(writer, "ml.param(%s,", name)) : -1;
+    written |= first >= 0 && lua_replace_value(source, first, lua_item_end(source, first), value);
+  }
+  return written;
+}
+
+// A parameter is read on the way, so a line at the end would come too late.
+static void write_param(Writer *writer, Entry *entry) {
+  const char *name = as_lua(writer, value_string(entry->edit->member)), *value = value_of(writer, entry->edit);
+  if (entry->place == PLACE_CALL && write_default(writer, name, value)) return;
+  entry->place = MAX(entry->place, PLACE_HOLD);
+  lua_prepend_line(&writer->changed, format(writer, "ml.hold(%s, %s)", name, value));
+}
+
+// Its fields come in the order in which people read a light, and a long call gets a line for each.
+static void write_new_light(Writer *writer, const Identity *light) {
+  enum { LONGEST_LINE = 116 };
+  static const char *const leading[] = {"parent",   "position", "target",    "direction",
+                                        "to_light", "size",     "intensity", NULL};
+  g_autoptr(GPtrArray) members = g_ptr_array_new_null_terminated(0, NULL, true);
+  g_ptr_array_add(members, (char *)format(writer, "name = %s", as_lua(writer, value_string(light->name))));
+  for (int rank = 0; rank < (int)G_N_ELEMENTS(leading); rank++) {
+    for (guint i = 0; i < writer->entries->len; i++) {
+      const Edit *edit = g_array_index(writer->entries, Entry, i).edit;
+      if (edit->thing != light || !edit->member ||
+          choice_index(leading, edit->member) != (leading[rank] ? rank : -1))
+        continue;
+      const char *value = value_of(writer, edit);
+      if (!g_str_equal(value, "nil"))
+        g_ptr_array_add(members, (char *)format(writer, "%s = %s", edit->member, value));
+    }
+  }
+  g_autofree char *inline_members = g_strjoinv(", ", (char **)members->pdata);
+  const char *line = format(writer, "ml.%s { %s }", light->type->name, inline_members);
+  const char *ending = strstr(writer->original.text->str, "\r\n") ? "\r\n" : "\n";
+  g_autofree char *listed = g_strjoinv(format(writer, ",%s  ", ending), (char **)members->pdata);
+  if (strlen(line) > LONGEST_LINE)
+    line = format(writer, "ml.%s {%s  %s,%s}", light->type->name, ending, listed, ending);
+  lua_append_line(&writer->changed, line);
+}
+
+// Whether another edit writes, or cuts, the whole call of this one's thing.
+static bool is_covered(const Writer *writer, const Entry *entry) {
+  for (guint i = 0; i < writer->entries->len; i++) {
+    const Entry *other = &g_array_index(writer->entries, Entry, i);
+    if (other->edit->thing == entry->edit->thing && (other->place == PLACE_CUT || other->edit->kind == EDIT_ADD))
+      return true;
+  }
+  return false;
+}
+
+static void write_edit(Writer *writer, Entry *entry) {
+  if (entry->place == PLACE_FILE) return;
+  if (entry->edit->kind == EDIT_PARAM) {
+    write_param(writer, entry);
+  } else if (entry->edit->kind == EDIT_ADD) {
+    write_new_light(writer, entry->edit->thing);
+  } else if (!is_covered(writer, entry)) {
+    if (entry->place == PLACE_CALL && !write_in_call(writer, entry)) entry->place = PLACE_LINE;
+    if (entry->place != PLACE_CALL) write_line(writer, entry);
+  }
+}
+
+char *script_with_edits(const char *text, const char *namer, const Scene *scene, GArray *entries) {
+  Writer writer = {.original = lua_source_read(text),
+                   .changed = lua_source_read(text),
+                   .namer = namer,
+                   .scene = scene,
+                   .entries = entries,
+                   .given_names = g_hash_table_new(NULL, NULL)};
+  Entry *all = (Entry *)entries->data;
+  for (guint i = 0; i < entries->len; i++)
+    if (all[i].place == PLACE_CUT &&
+        !lua_cut_call(&writer.changed, lua_follow(&writer.changed, call_of(&writer, all[i].thing))))
+      all[i].place = PLACE_CALL;
+  writer.cut_lights = entries_cut_lights(entries);
+  for (guint i = 0; i < entries->len; i++) write_edit(&writer, &all[i]);
+  char *changed = g_strdup(writer.changed.text->str);
+  lua_source_clear(&writer.original);
+  lua_source_clear(&writer.changed);
+  g_array_unref(writer.cut_lights);
+  g_hash_table_unref(writer.given_names);
+  arena_clear(&writer.arena);
+  return changed;
+}

@@ -1,0 +1,246 @@
+// The engine's thread: takes orders, follows the files, runs the script, and publishes snapshots.
+#include "import/importer.h"
+#include "viewer/engine/parts.h"
+
+enum { WINDOW_TIMEOUT = 5, SETTLE_MICROSECONDS = 250000, STOP_MICROSECONDS = 1500000 };
+
+void engine_touch(Engine *engine) {
+  engine->presenter.quality = QUALITY_STALE;
+  engine->presenter.touched = g_get_monotonic_time();
+  engine->inspector.is_stale = engine->has_news = true;
+}
+
+static void print_line(void *user, const char *line, size_t length) {
+  printf("%s\n", line);
+  fflush(stdout);
+  g_autofree char *shown = g_strndup(line, MIN(length, 4096));
+  mailbox_reply(((Engine *)user)->mailbox, (Reply){.kind = REPLY_CONSOLE, .text = shown});
+}
+
+static bool key_is_down(void *user, const char *key) { return g_hash_table_contains(((Engine *)user)->held_keys, key); }
+
+static bool is_stopping(const Engine *engine) { return mailbox_await(engine->mailbox, PHASE_STOPPING, 0); }
+
+// A script that renders in an endless loop never times out, so saving it, or closing the window, ends it.
+static bool interrupts(void *user, const Scene *scene) {
+  Engine *engine = user;
+  engine->loader.changed_roles |= sources_poll(scene->sources);
+  return engine->loader.changed_roles & SOURCE_SCRIPT || is_stopping(engine);
+}
+
+static void report(Engine *engine, const Error *error) {
+  engine->loader.error = *error;
+  error_print(error);
+  engine->has_news = true;
+}
+
+void engine_halt(Engine *engine, const Error *error) {
+  report(engine, error);
+  engine->loader.is_halted = true;
+  engine->presenter.quality = QUALITY_FINAL;
+}
+
+// A run of them is undone as one.
+static void take_moved_params(Engine *engine) {
+  Pins *moved = engine->session->moved_params;
+  for (guint i = 0; engine->session->scene && i < moved->len; i++) {
+    const Pin *move = moved->pdata[i];
+    Error unfit;
+    edits_set(engine->edits, engine->session->scene, move->name, move->text, G_MAXUINT, &unfit);
+  }
+  g_ptr_array_set_size(moved, 0);
+}
+
+// A state that cannot be carried over leaves the last one that could.
+static void carry_state(Engine *engine) {
+  Session *session = engine->session;
+  Error error;
+  char *state = session->script && engine->loader.state ? script_save_state(session->script, &error) : g_strdup("return {}");
+  if (!state && !engine->loader.is_halted) mailbox_notice_error(engine->mailbox, &error);
+  if (!state) return;
+  g_free(engine->loader.state);
+  session->script_options.state = engine->loader.state = state;
+}
+
+// The first run steps to --time as a render would. Later ones keep the clock.
+void engine_load(Engine *engine) {
+  Loader *loader = &engine->loader;
+  Session *session = engine->session;
+  if (!loader->is_due && !engine->edits->need_rerun) return;
+  bool is_first = !session->scene;
+  g_autoptr(GPtrArray) lost = g_ptr_array_new_with_free_func(g_free);
+  Error error;
+  carry_state(engine);
+  loader->changed_roles = 0;
+  bool loaded = edits_run(engine->edits, session, lost, &error);
+  loader->is_due = !loaded && loader->changed_roles;
+  if (!loaded && !loader->is_due) report(engine, &error);
+  if (!loaded) return;
+  for (guint i = 0; i < lost->len; i++)
+    mailbox_notice(engine->mailbox, "The edit of %s is set aside, since its thing is gone.", (char *)lost->pdata[i]);
+  loader->error.message[0] = '\0';
+  loader->is_halted = false;
+  engine->clock.ticked = g_get_monotonic_time();
+  engine_touch(engine);
+  double time = engine->clock.time;
+  if (!(is_first ? script_step_to(session->script, time, &error) : script_update(session->script, time, 0, &error)) ||
+      !pins_check_used(session->scene, &error))
+    engine_halt(engine, &error);
+}
+
+static void follow_files(Engine *engine) {
+  Loader *loader = &engine->loader;
+  unsigned roles = session_poll(engine->session) | loader->changed_roles;
+  Error error;
+  loader->changed_roles = 0;
+  if (!roles) return;
+  if (roles & SOURCE_SCRIPT || loader->is_halted || !engine->session->scene) {
+    loader->is_due = true;
+  } else if (import_refresh(engine->session->scene, &error)) {
+    if (!engine->session->failed_sources) loader->error.message[0] = '\0';
+    engine_touch(engine);
+  } else {
+    report(engine, &error);
+  }
+}
+
+// An ml.update that changed nothing needs no picture.
+static void advance_clock(Engine *engine) {
+  Presenter *presenter = &engine->presenter;
+  const Scene *scene = engine->session->scene;
+  double step = clock_due_step(&engine->clock, engine->session);
+  Error error;
+  if (step == 0 || engine->loader.is_halted || !presenter->picture) return;
+  if (!clock_move_to(&engine->clock, engine->session, engine->clock.time + step, &error)) {
+    engine_halt(engine, &error);
+  } else if (!presenter->error.message[0] && (scene_shows_time(scene) || scene_fingerprint(scene) != presenter->fingerprint)) {
+    presenter->quality = QUALITY_STALE;
+  }
+}
+
+char *engine_describe_unsaved(const Engine *engine) {
+  const Scene *scene = engine->session->scene;
+  if (!edits_count(engine->edits, scene)) return NULL;
+  g_autofree char *command = edits_as_command(engine->edits, engine->session, engine->loader.scene_word, engine->clock.time);
+  g_autofree char *lua = strstr(command, "  # ") ? edits_as_lua(engine->edits, scene) : NULL;  // it lacks new lights
+  return g_strconcat("  ", command, lua ? "\n" : NULL, lua, NULL);
+}
+
+static void take_orders(Engine *engine, bool waits) {
+  for (Order *order; (order = mailbox_take_order(engine->mailbox, waits ? SOURCES_POLL_MICROSECONDS : 0)); waits = false) {
+    engine_obey(engine, order);
+    engine->orders_done++;
+    engine->has_news = true;
+    order_free(order);
+  }
+}
+
+static void publish(Engine *engine) {
+  if (engine->has_news) mailbox_publish(engine->mailbox, snapshot_take(engine));
+  engine->has_news = false;
+}
+
+// Returns whether there may be more to do at once.
+static bool draw_and_inspect(Engine *engine) {
+  Session *session = engine->session;
+  Presenter *presenter = &engine->presenter;
+  bool draws = presenter_has_work(presenter);
+  bool settles = engine->inspector.is_stale && g_get_monotonic_time() - presenter->touched > SETTLE_MICROSECONDS;
+  if (!draws && !settles && !engine->inspector.lobe_is_stale) return false;
+  g_auto(Sight) sight = sight_of(session->scene, &engine->aids);
+  if (draws) engine->has_news |= presenter_work(presenter, session->renderer, &sight);
+  publish(engine);
+  engine->has_news = settles || engine->inspector.lobe_is_stale;
+  if (settles) inspector_settle(&engine->inspector, session, &sight);
+  if (engine->inspector.lobe_is_stale) inspector_plot_lobe(&engine->inspector, session);
+  return true;
+}
+
+static void work(Engine *engine) {
+  gint64 polled = 0;
+  unsigned noted_revision = 0;
+  for (bool waits = false; !is_stopping(engine);) {
+    take_orders(engine, waits);
+    if (g_get_monotonic_time() - polled >= SOURCES_POLL_MICROSECONDS) {
+      follow_files(engine);
+      polled = g_get_monotonic_time();
+    }
+    if (noted_revision != engine->edits->revision) mailbox_keep_unsaved(engine->mailbox, engine_describe_unsaved(engine));
+    noted_revision = engine->edits->revision;
+    engine_load(engine);
+    if (engine->session->scene) advance_clock(engine);
+    take_moved_params(engine);
+    bool reruns = engine->loader.is_due || engine->edits->need_rerun;
+    bool drew = !reruns && engine->session->scene && engine->aids.room[0] && draw_and_inspect(engine);
+    publish(engine);
+    waits = !thumbnails_draw_next(&engine->thumbnails, engine->session->renderer, engine->mailbox) && !drew && !reruns;
+  }
+}
+
+static void *run(void *user) {
+  Engine *engine = user;
+  Session *session = engine->session = session_open(engine->options, &engine->loader.error);
+  bool ready = session && session_renderer(session, &engine->loader.error);
+  if (ready) {
+    engine->loader.error.message[0] = '\0';
+    session->hooks = (SessionHooks){
+        .user = engine, .print = print_line, .key_down = key_is_down, .interrupts = interrupts, .sliders_move_given = true};
+    if (engine->options->timeout < 0) session->script_options.timeout = WINDOW_TIMEOUT;
+    course_follow(&engine->course, &session->subject);
+    mailbox_enter(engine->mailbox, PHASE_RUNNING);
+    work(engine);
+  }
+  thumbnails_clear(&engine->thumbnails);
+  session_close(session);
+  mailbox_enter(engine->mailbox, PHASE_STOPPED);
+  return NULL;
+}
+
+Engine *engine_start(const Options *options, void (*wake)(void), Error *error) {
+  Engine *engine = g_new(Engine, 1);
+  *engine = (Engine){.mailbox = mailbox_new(wake),
+                     .options = options,
+                     .loader = {.is_due = true, .scene_word = g_strdup(options_operand(options, 0))},
+                     .clock = {.time = options->time},
+                     .edits = edits_new(options->pins),
+                     .aids = {.settings = pins_new()},
+                     .presenter = {.allows_drafts = true, .resolution = 1, .seed = options->seed},
+                     .held_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+  engine->thread = g_thread_new("engine", run, engine);
+  mailbox_await(engine->mailbox, PHASE_RUNNING, G_TIME_SPAN_DAY);
+  if (!mailbox_await(engine->mailbox, PHASE_STOPPED, 0)) return engine;
+  *error = engine->loader.error;
+  engine_stop(engine);
+  return NULL;
+}
+
+static void engine_free(Engine *engine) {
+  g_thread_join(engine->thread);
+  mailbox_free(engine->mailbox);
+  g_free(engine->loader.state);
+  g_free(engine->loader.scene_word);
+  edits_free(engine->edits);
+  g_ptr_array_unref(engine->aids.settings);
+  presenter_clear(&engine->presenter);
+  inspector_clear(&engine->inspector);
+  course_clear(&engine->course);
+  g_hash_table_unref(engine->held_keys);
+  g_free(engine);
+}
+
+// Edits that were never saved are printed, so that even a signal loses nothing.
+bool engine_stop(Engine *engine) {
+  mailbox_enter(engine->mailbox, PHASE_STOPPING);
+  bool stopped = mailbox_await(engine->mailbox, PHASE_STOPPED, STOP_MICROSECONDS);
+  mailbox_print_unsaved(engine->mailbox);
+  if (stopped) engine_free(engine);
+  return stopped;
+}
+
+unsigned engine_send(Engine *engine, Order order) { return mailbox_post_order(engine->mailbox, order); }
+
+Snapshot *engine_snapshot(Engine *engine) { return mailbox_snapshot(engine->mailbox); }
+
+Reply *engine_next_reply(Engine *engine) { return mailbox_take_reply(engine->mailbox); }
+
+double engine_busy_seconds(Engine *engine) { return mailbox_busy_seconds(engine->mailbox); }

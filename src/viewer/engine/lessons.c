@@ -1,0 +1,26 @@
+#include "viewer/engine/lessons.h"
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/path.h"
+
+void course_clear(Course *course) {
+  g_strfreev(course->names);
+  *course = (Course){0};
+}
+
+void course_follow(Course *course, const Subject *subject) {
+  g_autofree char *contents = data_path("scripts/lessons", "contents.txt");
+  g_autofree char *open = path_real(subject->path);
+  Error missing;
+  g_autoptr(GString) text = file_read_text(contents, LIMIT_MATERIAL_BYTES, &missing);
+  course_clear(course);
+  if (!text) return;
+  course->names = g_strsplit(g_strstrip(text->str), "\n", -1);
+  for (; course->names[course->count]; course->count++) {
+    g_autofree char *file = g_strconcat(course->names[course->count], ".lua", NULL);
+    g_autofree char *path = data_path("scripts", file);
+    g_autofree char *real = path_real(path);
+    if (open && g_strcmp0(real, open) == 0) course->place = course->count + 1;
+  }
+}

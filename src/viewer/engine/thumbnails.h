@@ -1,0 +1,16 @@
+// The preset browser's pictures, drawn one at a time between frames.
+#pragma once
+
+#include "viewer/engine/mailbox.h"
+
+typedef struct Thumbnails {
+  GStrv names;  // NULL until they are asked for
+  GStrv classic_names;
+  guint done;
+  Scene *scene;
+} Thumbnails;
+
+void thumbnails_begin(Thumbnails *thumbnails);
+// Sends one as a reply. False when there is none to draw.
+bool thumbnails_draw_next(Thumbnails *thumbnails, Renderer *renderer, Mailbox *mailbox);
+void thumbnails_clear(Thumbnails *thumbnails);

@@ -1,0 +1,309 @@
+// Ctrl+S: what goes where in a script, and that the saved script gives the scene that was on screen.
+#include <unistd.h>
+
+#define FOLDER "out/save_script/"
+#include "base/value_text.h"
+#include "engine_rig.h"
+#include "viewer/edits/lua_source.h"
+
+// Returns the notice.
+static char *press_save(Rig *rig) {
+  for (Reply *old; (old = engine_next_reply(rig->engine));) reply_free(old);
+  obey(rig, (Order){.kind = ORDER_SAVE});
+  return next_reply(rig, REPLY_NOTICE);
+}
+
+static void assert_saves_as(Rig *rig, const char *expected) {
+  g_autofree char *notice = press_save(rig);
+  assert_contains(notice, "Saved");
+  g_autofree char *text = read_file("scene.lua");
+  if (expected) assert_string_equal(text, expected);
+  EVENTUALLY(rig, now->edits == 0 && !now->error);
+}
+
+typedef struct Case {
+  const char *before, *name, *value, *after;
+} Case;
+
+static const Case cases[] = {
+    // In place of the literal, number by number.
+    {"ml.sphere { position = {1.50, -2,  0x3} } -- x", "object#1.position", "1.5,4,3",
+     "ml.sphere { position = {1.50, 4,  0x3} } -- x"},
+    {"local x = 1 ml.sphere({ position = ml.vec3(x, 2, 3) })", "object#1.position", "1,5,3",
+     "local x = 1 ml.sphere({ position = ml.vec3(x, 5, 3) })"},
+    {"ml.box { ['scale'] = 2; label = '}' } --[[ ml.box { scale = 1 } ]]", "object#1.scale", "3,3,3",
+     "ml.box { ['scale'] = 3; label = '}' } --[[ ml.box { scale = 1 } ]]"},
+    {"ml.box {} ml.box { size = 2 }", "object#2.size", "3", "ml.box {} ml.box { size = 3 }"},
+    {"ml.param('k', 0.5, { min = 0 })", "k", "2", "ml.param('k', 2, { min = 0 })"},
+    {"ml.camera { fov = 20 }\nml.camera { position = { 0, 0, 5 } }", "camera.fov", "30",
+     "ml.camera { fov = 30 }\nml.camera { position = { 0, 0, 5 } }"},
+    // As a new field, in the table's own style.
+    {"ml.point_light()", "light#1.intensity", "5", "ml.point_light({ intensity = 5 })"},
+    {"\xef\xbb\xbfml.point_light {\r\n\tkelvin = 3000 -- warm\r\n}\r\n", "light#1.shadows", "true",
+     "\xef\xbb\xbfml.point_light {\r\n\tkelvin = 3000, -- warm\r\n\tshadows = true\r\n}\r\n"},
+    {"ml.sphere { name = 'a', material = { metallic = 1 } }", "a.material.roughness", "0.2",
+     "ml.sphere { name = 'a', material = { metallic = 1, roughness = 0.2 } }"},
+    {"ml.sphere { name = 'a', material = ml.material('paint', { diffuse = 1 }) }", "a.material.diffuse", "0.5",
+     "ml.sphere { name = 'a', material = ml.material('paint', { diffuse = 0.5 }) }"},
+    {"ml.spot_light { direction = { 0, 0, -1 }, outer = 40 }", "light#1.target", "1,2,3",
+     "ml.spot_light { outer = 40, target = { 1, 2, 3 } }"},
+    {"ml.point_light { intensity = 2, kelvin = 3000 }", "light#1.kelvin", "none",
+     "ml.point_light { intensity = 2 }"},
+    // In a line that sets it already.
+    {"local a = ml.box {}\na.size = 2 -- big\n", "object#1.size", "3", "local a = ml.box {}\na.size = 3 -- big\n"},
+    // At the end, through a name.
+    {"for i = 1, 2 do ml.box { name = 'b' .. i, size = 1 } end\n", "b2.size", "3",
+     "for i = 1, 2 do ml.box { name = 'b' .. i, size = 1 } end\n\nml.find(\"b2\").size = 3\n"},
+    {"local a = ml.box { size = 1 + 1 }\nreturn a", "object#1.size", "3",
+     "local a = ml.box { size = 1 + 1 }\na.size = 3\nreturn a"},
+    {"ml.box { size = 1 + 1 } -- last", "object#1.size", "3",
+     "ml.box { size = 1 + 1, name = \"box1\" } -- last\nml.find(\"box1\").size = 3\n"},
+    {"ml.box {}\n", "settings.exposure", "1", "ml.box {}\nml.settings { exposure = 1 }\n"},
+    {"ml.box { name = 'a' }\nml.camera { position = { 0, 0, 9 } }:frame()\n", "camera.position", "0,1,5",
+     "ml.box { name = 'a' }\nml.camera { position = { 0, 0, 9 } }:frame()\nml.camera { position = { 0, 1, 5 } }\n"},
+    // In the table, roughness would turn this material physical; and the floor would follow this ball.
+    {"ml.box { name = 'a', material = { shininess = 9 } }\n", "a.material.roughness", "0.2",
+     "ml.box { name = 'a', material = { shininess = 9 } }\nml.find(\"a\").material.roughness = 0.2\n"},
+    {"local a = ml.sphere { radius = 1 }\nml.plane { position = { 0, -a.radius, 0 } }\n", "object#1.radius", "2",
+     "local a = ml.sphere { radius = 1 }\nml.plane { position = { 0, -a.radius, 0 } }\na.radius = 2\n"},
+    // Held, where a line would be overruled or come too late.
+    {"local a = ml.box {}\nfunction ml.update() a.scale = 2 end\n", "object#1.scale", "3",
+     "local a = ml.box {}\nfunction ml.update() a.scale = 2 end\n\nml.hold(a, \"scale\", 3)\n"},
+    {"local a = ml.box {}\nfunction ml.update() a.scale = 2 end\nml.hold(a, 'scale', 3)", "object#1.scale", "4",
+     "local a = ml.box {}\nfunction ml.update() a.scale = 2 end\nml.hold(a, 'scale', 4)"},
+    {"-- Head.\nfor i = 1, 2 do ml.param('k' .. i, 1) end", "k2", "5",
+     "-- Head.\nml.hold(\"k2\", 5)\nfor i = 1, 2 do ml.param('k' .. i, 1) end"},
+};
+
+static void each_edit_goes_to_its_place(void **state) {
+  Rig *rig = *state;
+  for (const Case *one = cases; one < cases + G_N_ELEMENTS(cases); one++) {
+    load(rig, one->before);
+    edit(rig, one->name, one->value);
+    assert_saves_as(rig, one->after);
+  }
+}
+
+static void lights_are_added_copied_and_deleted_and_undo_goes_past_the_save(void **state) {
+  Rig *rig = *state;
+  static const char count[] = "(function() local n = 0 for i = 1, 9 do local l = ml.find('light#' .. i) "
+                              "n = n + (l and l.visible and l.intensity or 0) end return n end)()";
+  load(rig, "-- One.\nml.point_light { intensity = 1 }\nlocal b = ml.point_light { intensity = 10 "
+            "}\nml.point_light { intensity = 100 }\n");
+  edit(rig, "light#3.intensity", "200");
+  obey(rig, (Order){.kind = ORDER_SELECT, .name = "light#1"});
+  obey(rig, (Order){.kind = ORDER_DUPLICATE});
+  edit(rig, "point.position", "1,2,3");
+  for (int i = 0; i < 2; i++) {
+    obey(rig, (Order){.kind = ORDER_SELECT, .name = i ? "light#1" : "light#2"});
+    obey(rig, (Order){.kind = ORDER_DELETE});
+  }
+  assert_saves_as(
+      rig,
+      "-- One.\nlocal b = ml.point_light { intensity = 10, visible = false }\nml.point_light { intensity = 200 }\n"
+      "ml.point_light { name = \"point\", position = { 1, 2, 3 }, intensity = 1 }\n");
+  static const char *const totals[] = {"201", "202", "212", "212", "211", "111"};
+  for (size_t i = 0; i < G_N_ELEMENTS(totals); i++) {
+    assert_lua(rig, count, totals[i]);
+    if (i + 1 < G_N_ELEMENTS(totals)) obey(rig, (Order){.kind = ORDER_UNDO});
+  }
+  assert_saves_as(rig, NULL);
+  assert_lua(rig, count, "111");
+}
+
+static void undo_after_a_save_reaches_the_old_values_and_hides_no_file(void **state) {
+  Rig *rig = *state;
+  save("paint.json5", "{ roughness: 0.5 }");
+  load(rig,
+       "k = ml.param('k', 1) ml.box { name = 'a', material = 'paint' } ml.box { name = 'b', material = 'paint' }");
+  edit(rig, "a.material.roughness", "0.25");
+  edit(rig, "k", "2");
+  assert_lua(rig, "ml.find('b').material.roughness", "0.25");
+  assert_saves_as(rig, NULL);
+  obey(rig, (Order){.kind = ORDER_UNDO});
+  assert_lua(rig, "k, ml.find('a').material.roughness", "1\t0.25");
+  save("paint.json5", "{ roughness: 0.75 }");
+  obey(rig, (Order){.kind = ORDER_RELOAD});
+  assert_lua(rig, "ml.find('a').material.roughness", "0.75");
+  obey(rig, (Order){.kind = ORDER_UNDO});
+  assert_lua(rig, "k, ml.find('a').material.roughness", "1\t0.5");
+}
+
+static void an_edit_made_meanwhile_in_an_editor_is_kept(void **state) {
+  Rig *rig = *state;
+  load(rig, "ml.box { size = 1 }\nml.sphere { radius = 1 }\n");
+  edit(rig, "object#2.radius", "2");
+  save("scene.lua", "ml.sphere { radius = 7 }\nml.box { size = 5 }\nml.sphere { radius = 1 }\n");
+  assert_saves_as(rig, "ml.sphere { radius = 7 }\nml.box { size = 5 }\nml.sphere { radius = 2 }\n");
+  edit(rig, "object#2.size", "6");
+  static const char *const outside[][2] = {{"ml.box { size = ", "does not run"},
+                                           {"ml.box { size = 8 }", "changed in the file too"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(outside); i++) {
+    save("scene.lua", "%s", outside[i][0]);
+    g_autofree char *notice = press_save(rig);
+    g_autofree char *text = read_file("scene.lua");
+    assert_contains(notice, outside[i][1]);
+    assert_string_equal(text, outside[i][0]);
+  }
+  assert_saves_as(rig, "ml.box { size = 6 }");
+}
+
+static void a_file_that_cannot_be_written_stops_the_whole_save(void **state) {
+  Rig *rig = *state;
+  static const char script[] = "ml.box { name = 'a', size = 1, material = 'gold' }";
+  unlink(FOLDER "materials/gold.json5");
+  rmdir(FOLDER "materials");
+  save("materials", "a file in the folder's way");
+  load(rig, script);
+  edit(rig, "a.size", "2");
+  edit(rig, "a.material.shininess", "5");
+  g_autofree char *notice = press_save(rig);
+  g_autofree char *text = read_file("scene.lua");
+  assert_contains(notice, "cannot make the folder");
+  assert_string_equal(text, script);
+  unlink(FOLDER "materials");
+  assert_saves_as(rig, "ml.box { name = 'a', size = 2, material = 'gold' }");
+  assert_lua(rig, "ml.find('a').material.shininess", "5");
+}
+
+static void aids_are_neither_saved_nor_copied(void **state) {
+  Rig *rig = *state;
+  load(rig, "ml.box { name = 'a', material = {} }\n");
+  obey(rig, (Order){.kind = ORDER_CYCLE_AID, .name = "markers"});
+  obey(rig, (Order){.kind = ORDER_SET_AID, .name = "view", .text = "normal"});
+  EVENTUALLY(rig, now->shows_markers && g_str_equal(now->view, "normal") && now->edits == 0);
+  edit(rig, "material#1.roughness", "0.1");
+  engine_send(rig->engine, (Order){.kind = ORDER_COPY_LUA});
+  g_autofree char *lua = next_reply(rig, REPLY_CLIPBOARD);
+  assert_string_equal(lua, "ml.find(\"a\").material.roughness = 0.1\n");
+  assert_saves_as(rig, "ml.box { name = 'a', material = { roughness = 0.1 } }\n");
+}
+
+// Each statement makes things in another way. `@` stands for a number of its own.
+static const char *const statements[] = {
+    "ml.sphere { position = { @, 0, 1.0 }, radius = 0.5 } -- ball @",
+    "local v@ = ml.box {\n  size = 1,  -- keep @\n  material = { base_color = '#c04030' },\n}",
+    "for i = 1, 2 do ml.cone { name = 'c@_' .. i, position = { i, @, 0 }, material = 'paint' } end",
+    "for i = 1, 2 do ml.point_light { position = { i, 3, @ } } end --[==[ ]] ml.box {} ]==]",
+    "ml.spot_light({ position = ml.vec3(0, 3, @), target = { 0, 0, 0 }; intensity = 2 * p })",
+    "local m@ = ml.material { diffuse = 0.5, shininess = 8 }\nml.torus { material = m@ } ml.box { material = m@ }",
+    "local function f@(x) return ml.box { scale = x, label = \"{ \\\"@\" } end f@(1) f@(2)",
+    "local l@ = ml.point_light { intensity = 4 }\nl@.intensity = 5\nml.sphere { parent = l@, radius = l@.intensity "
+    "/ 10 }",
+    "moving[#moving + 1] = ml.sphere { material = ml.material('paint', { emission = 0.1 }) }",
+    "ml.camera { position = { 0, 1, @ + 3 }, fov = 40 }",
+};
+
+static char *random_script(GRand *dice) {
+  GString *script = g_string_new("-- A scene.\nlocal p, moving = ml.param('p', 1), {}\nml.settings { size = 4, "
+                                 "samples = 1 }\nml.box() ml.point_light()\n");
+  for (int i = 0; i < 7; i++) {
+    g_autoptr(GString) statement = g_string_new(statements[g_rand_int_range(dice, 0, G_N_ELEMENTS(statements))]);
+    g_string_replace(statement, "@", (char[]){(char)('1' + i), '\0'}, 0);
+    g_string_append_printf(script, "%s\n", statement->str);
+  }
+  g_string_append(script,
+                  "function ml.update() for _, thing in ipairs(moving) do thing.position = { 0, 2, 0 } end end\n");
+  if (g_rand_boolean(dice)) g_string_replace(script, "\n", "\r\n", 0);
+  return g_string_free(script, false);
+}
+
+static void send_random_edit(Rig *rig, GRand *dice) {
+  static const struct {
+    const char *family, *field;
+    int count;
+  } fields[] = {{"object", "position", 3},         {"object", "scale", 1},
+                {"object", "rotation", 3},         {"object", "material.roughness", 1},
+                {"object", "material.diffuse", 3}, {"object", "material.emission", 1},
+                {"light", "intensity", 1},         {"light", "position", 3},
+                {"light", "direction", 3},         {"camera", "position", 3},
+                {"settings", "exposure", 1}};
+  int choice = g_rand_int_range(dice, 0, G_N_ELEMENTS(fields) + 3);
+  g_autofree char *light = g_strdup_printf("light#%d", g_rand_int_range(dice, 1, 4));
+  if (choice >= (int)G_N_ELEMENTS(fields)) {
+    static const OrderKind kinds[] = {ORDER_ADD_LIGHT, ORDER_DUPLICATE, ORDER_DELETE};
+    engine_send(rig->engine, (Order){.kind = ORDER_SELECT, .name = light});
+    engine_send(rig->engine, (Order){.kind = kinds[choice - G_N_ELEMENTS(fields)], .number = LIGHT_SPOT});
+    return;
+  }
+  g_autoptr(GString) text = g_string_new("");
+  for (int i = 0; i < fields[choice].count; i++)
+    g_string_append_printf(text, "%s%g", i ? "," : "", g_rand_int_range(dice, 1, 100) / 100.0);
+  g_autofree char *object = g_strdup_printf("object#%d", g_rand_int_range(dice, 1, 8));
+  const char *family = fields[choice].family;
+  g_autofree char *name = g_strconcat(family[0] == 'o'   ? object
+                                      : family[0] == 'l' ? light
+                                                         : family,
+                                      ".", fields[choice].field, NULL);
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = name, .text = text->str});
+}
+
+// Read through Lua, and so apart from the comparison that saving makes. It prints what changed since its last run.
+static const char compare_with_last[] =
+    "local now = {} "
+    "local function put(...) for _, value in ipairs { ... } do now[#now + 1] = tostring(value) end end "
+    "for i = 1, 30 do "
+    "  local o = ml.find('object#' .. i) "
+    "  if o and (not o.parent or o.parent.visible) then "
+    "    local m = o.material "
+    "    put(o.position, o.scale, o.rotation, m.shading, ('%.6g'):format(m.roughness), m.diffuse, m.emission) "
+    "  end "
+    "end "
+    "for i = 1, 30 do "
+    "  local l = ml.find('light#' .. i) "
+    "  if l and l.visible then put(l.position, l.intensity, tostring(l):find 'spot' and (l.target or l.direction)) "
+    "end "
+    "end "
+    "put(ml.camera().position, ml.settings().exposure) "
+    "local last, change = ml.state.scene or {}, 'same' "
+    "for i = math.max(#now, #last), 1, -1 do "
+    "  if now[i] ~= last[i] then change = ('%s became %s'):format(last[i], now[i]) end "
+    "end "
+    "ml.state.scene = now print(change)";
+
+// Every comment, and every word but those of a cut light or a replaced aim, is still there and in its order.
+static void assert_text_survives(const char *before, const char *after) {
+  g_auto(LuaSource) old = lua_source_read(before);
+  const char *rest = after;
+  for (int i = 0; i < (int)old.tokens->len; i++) {
+    size_t from = lua_token(&old, i - 1)->end;
+    g_autofree char *gap = g_strstrip(g_strndup(before + from, lua_token(&old, i)->start - from));
+    assert_non_null(rest = strstr(rest, gap));
+    bool is_cut = (lua_is(&old, i + 2, "spot_light") || lua_match(&old, i, "ml.point_light()") > 0) &&
+                  lua_call_end(&old, i) > 0;
+    if (is_cut) i = lua_call_end(&old, i);
+    g_autofree char *word = lua_token(&old, i)->kind == TOKEN_WORD ? lua_token_text(&old, i) : g_strdup("");
+    assert_non_null(rest = strstr(rest, word));
+  }
+}
+
+static void any_edits_once_saved_give_the_same_scene_and_leave_the_rest(void **state) {
+  Rig *rig = *state;
+  g_autoptr(GRand) dice = g_rand_new_with_seed(18);
+  int rounds = g_getenv("ROUNDS") ? atoi(g_getenv("ROUNDS")) : 12;
+  for (int round = 0; round < rounds; round++) {
+    g_autofree char *script = random_script(dice);
+    save("paint.json5", "{ diffuse: 0.2, shininess: 20 }");
+    load(rig, script);
+    for (int saves = 0; saves < 2; saves++) {
+      for (int i = 0; i < 6; i++) send_random_edit(rig, dice);
+      edit(rig, "settings.bloom", saves ? "0" : "0.01");
+      g_free(evaluate(rig, compare_with_last));
+      assert_saves_as(rig, NULL);
+      g_autofree char *text = read_file("scene.lua");
+      assert_lua(rig, compare_with_last, "same");
+      assert_text_survives(script, text);
+    }
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {WITH_ENGINE(each_edit_goes_to_its_place),
+                                     WITH_ENGINE(lights_are_added_copied_and_deleted_and_undo_goes_past_the_save),
+                                     WITH_ENGINE(undo_after_a_save_reaches_the_old_values_and_hides_no_file),
+                                     WITH_ENGINE(an_edit_made_meanwhile_in_an_editor_is_kept),
+                                     WITH_ENGINE(a_file_that_cannot_be_written_stops_the_whole_save),
+                                     WITH_ENGINE(aids_are_neither_saved_nor_copied),
+                                     WITH_ENGINE(any_edits_once_saved_give_the_same_scene_and_leave_the_rest)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
