@@ -205,7 +205,7 @@ static Image *resample(const Lamp *lamp, Error *error) {
 
 Image *ies_parse(char *text, Error *error) {
   Reader reader = {.text = text, .at = text, .error = error};
-  double header[HEADER_COUNT];
+  double header[HEADER_COUNT] = {0};
   if (!skip_keywords(&reader, text) || !read_header(&reader, header)) return NULL;
   int rows = (int)header[VERTICAL_COUNT], planes = (int)header[HORIZONTAL_COUNT];
   size_t count = (size_t)rows * (size_t)planes;

@@ -125,15 +125,19 @@ static bool fail_to_find(const char *what, const char *name, Value names, Error 
   return false;
 }
 
-const Animation *model_animation(const Object *object) {
+static int animation_index(const Object *object) {
   const GArray *animations = object->file->model->animations;
   const Value *wanted = object->animation ? &object->animation->root : NULL;
   for (guint i = 0; wanted && i < animations->len; i++) {
-    const Animation *animation = &g_array_index(animations, Animation, i);
-    if (wanted->kind == VALUE_NUMBER ? wanted->number == i + 1 : g_str_equal(wanted->string, animation->name))
-      return animation;
+    const char *name = g_array_index(animations, Animation, i).name;
+    if (wanted->kind == VALUE_NUMBER ? wanted->number == i + 1 : g_str_equal(wanted->string, name)) return (int)i;
   }
-  return NULL;
+  return -1;
+}
+
+const Animation *model_animation(const Object *object) {
+  int index = animation_index(object);
+  return index < 0 ? NULL : &g_array_index(object->file->model->animations, Animation, index);
 }
 
 int model_variant(const Object *object) {
@@ -147,7 +151,7 @@ bool model_check(const Object *object, Error *error) {
   if (!object->file) return fail(error, "a model needs a file");
   if (object->variant && model_variant(object) < 0)
     return fail_to_find("variant", object->variant, object->file->model->variants, error);
-  if (!object->animation || model_animation(object)) return true;
+  if (!object->animation || animation_index(object) >= 0) return true;
   g_auto(Arena) arena = {0};
   g_autofree char *wanted = value_to_text(&object->animation->root, NOTATION_OPTION);
   return fail_to_find("animation", wanted, model_names(object, "animations", &arena), error);

@@ -57,8 +57,8 @@ static void factors_follow_the_edition(void **state) {
 
 static void files_as_makers_write_them(void **state) {
   static const char *const texts[] = {
-      "\xef\xbb\xbfIESNA:LM-63-1995\r\n[MORE] 15\xb0, TILT=5\r\nTILT = NONE\r\n1,-1,1,2,1,1,2,0,0,0\r\n1,1,10\r\n"
-      "0,90\r\n0\r\n2.5,2.5\r\nEND\r\n\x1a",
+      ("\xef\xbb\xbfIESNA:LM-63-1995\r\n[MORE] 15\xb0, TILT=5\r\nTILT = NONE\r\n1,-1,1,2,1,1,2,0,0,0\r\n1,1,10\r\n"
+       "0,90\r\n0\r\n2.5,2.5\r\nEND\r\n\x1a"),
       "IESNA91\rTILT=INCLUDE\r1\r2\r0 90\r1 0.9\r1 -1 1 2 1 1 2 0 0 0\r1 1 10\r0 90\r0\r2.5 2.5\r",
       "IESNA91\nTILT=lamp.tlt\n1 -1 1,0 2 1 1 2 0,1-0,1 0\n0 0 10\n0,0 90,0\n0,0\n2,5 2,5\n",
   };

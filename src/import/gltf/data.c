@@ -78,7 +78,7 @@ static bool run_meshopt(const Value *packing, GBytes *packed, size_t count, size
 }
 
 static GBytes *unpack_meshopt(Gltf *gltf, const Value *packing, size_t view) {
-  enum { MOST_STRIDE = 256, BEST_RATIO = 1024 };  // of its codecs
+  enum { MOST_STRIDE = 256, BEST_RATIO = 1024 };  // more than its codecs reach
   g_autoptr(GBytes) packed = slice_of_buffer(gltf, packing, view);
   if (!packed) return NULL;
   double count = floor(gltf_number(packing, "count", 0)), stride = floor(gltf_number(packing, "byteStride", 0));
