@@ -1,4 +1,5 @@
 -- Three ways to light a scene from all round.
+local lesson = dofile "lib/lesson.lua"
 local kinds = { "constant", "sh", "exact" }
 local kind = ml.param("light", "exact", { choices = kinds, help = "Or press 1 to 3" })
 local map = ml.param("map", "sky", { help = "sky, studio, or the path of an .hdr" })
@@ -23,4 +24,17 @@ ml.sphere { name = "mirror", label = "mirror", position = { 3.45, 0, 0 }, materi
 ---@param key string
 function ml.keypressed(key)
   if kinds[tonumber(key)] then ml.set_param("light", kinds[tonumber(key)]) end
+end
+
+lesson.follow_clicks("^m", "mirror", { 3, 0.55, 0.7 })
+
+function ml.update()
+  local _, point, N = lesson.on_ball()
+  local V = (ml.camera().position - point):normalize()
+  local R = N * (2 * N:dot(V)) - V
+  lesson.arrows(point, 1.2, { N = N, V = V, R = R })
+  lesson.formula {
+    "matte: colour = albedo / π × the sum of all light(L) × N·L, which depends on N alone",
+    ("mirror: colour = F × light(R), with R = 2 (N·V) N − V = (%.2f, %.2f, %.2f). Right-click either ball."):format(R.x, R.y, R.z),
+  }
 end

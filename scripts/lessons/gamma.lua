@@ -1,4 +1,5 @@
 -- Light adds up in linear values, but a screen wants them encoded.
+local lesson = dofile "lib/lesson.lua"
 local gamma = ml.param("gamma", 2.2, { min = 1, max = 3, help = "Used when curve is gamma" })
 local curve = ml.param("curve", "srgb", { choices = { "srgb", "gamma" } })
 
@@ -28,4 +29,21 @@ for _, x in ipairs { -4.6, -2.6, 2.6, 4.6 } do
 end
 for _, x in ipairs { -3.6, 3.6 } do
   ml.group { label = "0.3 + 0.3", position = { x, -1.8, 0 } }
+end
+
+lesson.follow_clicks("^ramp$", "ramp", { -4.48, 2.3, 0 })
+
+function ml.update()
+  local x = ml.state.point.x
+  local linear = math.max(0, math.min((x + 7) / 14, 1))
+  local encoded, rule = linear ^ (1 / gamma), ("%.3f^(1/%.2f)"):format(linear, gamma)
+  if curve == "srgb" and linear > 0.0031308 then
+    encoded, rule = 1.055 * linear ^ (1 / 2.4) - 0.055, ("(1.055 × %.3f^(1/2.4) − 0.055)"):format(linear)
+  elseif curve == "srgb" then
+    encoded, rule = 12.92 * linear, ("12.92 × %.4f"):format(linear)
+  end
+  ml.arrow({ x, 3.55, 0 }, { x, 3.1, 0 }, { color = "#ffe9b0" })
+  lesson.formula {
+    ("Right-click the ramp. At the arrow, code = 255 × %s = %.0f; unencoded, %.0f."):format(rule, 255 * encoded, 255 * linear),
+  }
 end

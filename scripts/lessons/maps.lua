@@ -1,4 +1,5 @@
 -- A map multiplies its field, texel by texel.
+local lesson = dofile "lib/lesson.lua"
 local glow = ml.param("emission", 1.5, { min = 0, max = 5 })
 
 ml.text "The specular map lets the steel shine but not the wood. The emission map glows without any light."
@@ -23,4 +24,12 @@ function ml.update(t)
   for i, lamp in ipairs(lamps) do
     lamp.position = { 3.2 * i - 7.6 + 0.7 * math.sin(t), 0.3, 2.6 }
   end
+  local N = ml.vec3(-math.sin(math.rad(18)), 0, math.cos(math.rad(18))) -- of the middle crate's front
+  local at = lesson.vectors(N * 0.8, N, lamps[2].position - N * 0.8)
+  lesson.arrows(N * 0.8, 1.5, { N = N, L = at.L })
+  lesson.formula {
+    "colour = light × (diffuse_map × N·L + specular_map × (N·H)^40) + emission_map × emission",
+    ("At the arrows: light × (diffuse_map × %.2f + specular_map × %.2f) + emission_map × %.2g"):format(
+      lesson.cosine(N, at.L), lesson.cosine(N, at.H) ^ 40, glow),
+  }
 end

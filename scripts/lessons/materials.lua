@@ -1,4 +1,5 @@
 -- The classic presets, and recipes of your own.
+local lesson = dofile "lib/lesson.lua"
 local names = ml.presets "classic"
 local chosen = ml.param("preset", "jade", { choices = names })
 local stops = ml.param("shininess_stops", 0, { min = -4, max = 4, step = 0.5, help = "Each doubles the shininess" })
@@ -10,10 +11,10 @@ ml.directional_light { to_light = { -0.5, 0.7, 1 }, ambient = 0.6, intensity = 2
 
 for i, name in ipairs(names) do
   local column, row = (i - 1) % 5, (i - 1) // 5
-  ml.sphere { label = name, position = { 2.35 * column - 8.6, 3.6 - 1.85 * row, 0 }, radius = 0.66, material = name }
+  ml.sphere { label = i .. " " .. name, position = { 2.6 * column - 8.7, 4.3 - 1.75 * row, 0 }, radius = 0.6, material = name }
 end
 
-local big = ml.sphere { name = "chosen", position = { 6, 1.9, 0 }, radius = 2, material = chosen }
+local big = ml.sphere { name = "chosen", position = { 6.6, 2.2, 0 }, radius = 2, material = chosen }
 big.material.shininess = big.material.shininess * 2 ^ stops
 big.label = ("%s, shininess %.3g"):format(chosen, big.material.shininess)
 
@@ -25,18 +26,27 @@ local recipes = {
   { "red", { diffuse = { 0.8, 0, 0 }, ambient = { 0.2, 0, 0 }, specular = 0 } },
 }
 for i, recipe in ipairs(recipes) do
-  ml.sphere { name = recipe[1], label = recipe[1], position = { 1.5 * i + 1.6, -3.2, 0 }, radius = 0.62, material = recipe[2] }
+  ml.sphere { name = recipe[1], label = recipe[1], position = { 1.4 * i + 2.4, -2.7, 0 }, radius = 0.58, material = recipe[2] }
 end
 
 ml.text "Type a preset's number, 1 to 25. Up and down change its shininess. Under green_light, red turns black."
 
+---@param color ml.Vec3
+---@return string
+local function rgb(color) return ("(%.2f, %.2f, %.2f)"):format(color.r, color.g, color.b) end
+local m = big.material
+lesson.formula {
+  "colour = ambient + diffuse × N·L + specular × (N·H)^shininess",
+  ("%s = %s + %s × N·L + %s × (N·H)^%.3g"):format(chosen, rgb(m.ambient), rgb(m.diffuse), rgb(m.specular), m.shininess),
+}
+
 ---@param key string
 function ml.keypressed(key)
   if key == "up" or key == "down" then ml.set_param("shininess_stops", stops + (key == "up" and 0.5 or -0.5)) end
-  local digit, index = tonumber(key), 0
+  local digit = tonumber(key)
   if not digit then return end
-  for i, name in ipairs(names) do
-    if name == chosen then index = i end
-  end
-  ml.set_param("preset", names[10 * index + digit] or names[digit] or chosen) -- a second digit, if that makes a preset
+  local number = 10 * (ml.state.first_digit or 0) + digit -- a second digit, if that makes a preset
+  if not names[number] then number = digit end
+  ml.state.first_digit = number == digit and digit or nil
+  ml.set_param("preset", names[number] or chosen)
 end

@@ -1,4 +1,5 @@
 -- Flat squares that look like brickwork.
+local lesson = dofile "lib/lesson.lua"
 local strength = ml.param("strength", 1, { min = 0, max = 3 })
 local depth = ml.param("height_scale", 0.035, { min = 0, max = 0.1 })
 
@@ -26,4 +27,22 @@ for i, wall in ipairs(walls) do
   }
 end
 
-function ml.update(t) light.to_light = { -0.7 * math.cos(0.6 * t), 1, 0.55 } end
+lesson.follow_clicks("^wall", "wall2", { 0.2, 1.17, 0 })
+
+-- The renderer is asked for the bent normal only when the point has moved.
+local asked, N = nil, ml.vec3(0, 0, 1)
+
+function ml.update(t)
+  light.to_light = { -0.7 * math.cos(0.6 * t), 1, 0.55 }
+  local point, L = ml.state.point, light.to_light:normalize()
+  local x, y = ml.camera():project(point)
+  local size = ml.settings().size
+  if asked ~= point and x >= 0 and y >= 0 and x < size[1] and y < size[2] then
+    asked, N = point, ml.vec3(ml.probe(x, y).normal or N)
+  end
+  lesson.arrows(point, 0.8, { N = N, L = L })
+  lesson.formula {
+    ("Right-click a wall. Here the map bends N from (0, 0, 1) to (%.2f, %.2f, %.2f), so N·L is %.2f instead of %.2f."):format(
+      N.x, N.y, N.z, lesson.cosine(N, L), L.z),
+  }
+end

@@ -1,4 +1,5 @@
 -- Two places where bits run out: positions far from the origin, and dark gradients in 8 bits.
+local lesson = dofile "lib/lesson.lua"
 local far = ml.param("distance", 1e6, { min = 1, max = 1e7, help = "Of the whole scene from the origin, in metres" })
 local shown = ml.param("show", "positions", { choices = { "positions", "banding" } })
 
@@ -7,6 +8,7 @@ if shown == "banding" then
   ml.settings { compare = { dither = true }, exposure = -4 }
   ml.plane { size = 20, rotation = { 90, 0, 0 }, material = { shading = "lambert", diffuse = 0.8 } }
   ml.point_light { position = { 0, 0, 2 }, intensity = 9 }
+  lesson.formula { ("At code 40, the next code is (41/40)^2.2 − 1 = %.1f%% brighter. The eye sees about 1%%."):format(100 * (41 / 40) ^ 2.2 - 100) }
   return
 end
 
@@ -23,3 +25,9 @@ for i, label in ipairs { "relative to the camera", "absolute floats" } do
     radius = 0.46, tube_radius = 0.2, material = { base_color = "#4aa0d8", roughness = 0.35 },
   }
 end
+
+local exponent = math.floor(math.log(far, 2))
+lesson.formula {
+  ("A float has 24 bits, so near %.3g m its steps are 2^(%d − 23) = %.3g m. The tube is 0.4 m thick."):format(
+    far, exponent, 2 ^ (exponent - 23)),
+}

@@ -254,8 +254,7 @@ static bool obey_in_scene(Engine *engine, const Order *order, Error *error) {
 static bool turn_lesson(Engine *engine, int step, Error *error) {
   int place = engine->course.place + step;
   if (!engine->course.place || place < 1 || place > engine->course.count) return true;
-  g_autofree char *file = g_strconcat(engine->course.names[place - 1], ".lua", NULL);
-  g_autofree char *path = data_path("scripts", file);
+  g_autofree char *path = g_strdup(engine->course.paths[place - 1]);
   return open_subject(engine, path, error);
 }
 

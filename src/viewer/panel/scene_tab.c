@@ -5,7 +5,7 @@ static void draw_tree(Window *window) {
   const Snapshot *snapshot = window->snapshot;
   Panel *panel = &window->panel;
   bool follows = g_strcmp0(panel->followed_selection, snapshot->selection) != 0;
-  float whole = (float)snapshot->tree->len * ui_row_height() + 1.1F * ui_em(), height = MIN(whole, panel->tree_share * window->size.y);
+  float whole = (float)snapshot->tree->len * ui_row_height() + 1.5F * ui_em(), height = MIN(whole, panel->tree_share * window->size.y);
   ui_begin_scroll("tree", height, true);
   for (guint i = 0; i < snapshot->tree->len; i++) {
     const TreeRow *row = &g_array_index(snapshot->tree, TreeRow, i);

@@ -275,7 +275,7 @@ void ui_scroll_into_view(void) {
   if (ImGui::GetItemRectMin().y < top || ImGui::GetItemRectMax().y > top + ImGui::GetWindowHeight()) ImGui::SetScrollHereY();
 }
 
-float ui_row_height(void) { return ImGui::GetTextLineHeightWithSpacing(); }
+float ui_row_height(void) { return ImGui::GetTextLineHeight() + 1; }
 void ui_begin_group(void) { ImGui::BeginGroup(); }
 void ui_end_group(void) { ImGui::EndGroup(); }
 
@@ -353,7 +353,10 @@ bool ui_toggle(const char *label, bool on) {
 // The label is drawn apart, so that a "##" in a user's name stays text.
 bool ui_selectable(const char *label, bool selected, UiColor color) {
   ImVec2 corner = ImGui::GetCursorScreenPos();
+  bool in_list = ImGui::GetCurrentWindow()->Flags & ImGuiWindowFlags_ChildWindow;  // where rows stand close
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, in_list ? ImVec2(0, 1) : ImGui::GetStyle().ItemSpacing);
   bool pressed = ImGui::Selectable("##row", selected);
+  ImGui::PopStyleVar();
   if (ImGui::IsItemVisible()) ui_draw_text({corner.x, corner.y}, label, color);
   return pressed;
 }

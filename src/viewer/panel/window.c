@@ -137,7 +137,7 @@ static void take_size(Window *window, const int wanted[2]) {
   double zoom = lesser(greater(window->scale, roomy / wanted[1]), lesser(greater(room[0] - panel, room[0] / 2.0) / wanted[0], (double)room[1] / wanted[1]));
   int *size = window->given_size;
   size[0] = CLAMP((int)lround(wanted[0] * zoom + panel), LEAST_WIDTH, MAX(room[0], LEAST_WIDTH));
-  size[1] = MAX((int)lround(greater(wanted[1] * zoom, lesser(roomy, 480 * window->scale))), LEAST_HEIGHT);
+  size[1] = MAX((int)lround(greater(wanted[1] * zoom, roomy)), LEAST_HEIGHT);
   glfwSetWindowSize(window->handle, size[0], size[1]);
   if (can_place) glfwSetWindowPos(window->handle, corner[0] + MAX(room[0] - size[0], 0) / 2, corner[1] + MAX(room[1] - size[1], 0) / 2);
   glfwShowWindow(window->handle);
@@ -264,7 +264,7 @@ static bool run_window(const Options *options, Error *error) {
   g_autoptr(GString) console = g_string_new("");
   g_autoptr(GArray) thumbnails = g_array_new(false, false, sizeof(Thumbnail));
   g_array_set_clear_func(thumbnails, thumbnail_clear);
-  Window window = {.panel = {.is_shown = true, .wanted_tab = TAB_COUNT, .tree_share = 0.33F, .console = console, .thumbnails = thumbnails}};
+  Window window = {.panel = {.is_shown = true, .wanted_tab = TAB_COUNT, .tree_share = 0.3F, .console = console, .thumbnails = thumbnails}};
   catch_interrupts();  // so that Ctrl-C closes the window, and prints what was not saved
   window.engine = engine_start(options, glfwPostEmptyEvent, error);
   if (!window.engine) return false;

@@ -1,0 +1,83 @@
+-- What the lessons share: a point to look at, the arrows there, and a formula with its numbers.
+-- The point is kept in ml.state, so it stays where it was put when a slider runs the script again.
+local lesson = {}
+
+local colors = { N = "#7fb4ff", L = "#ffd75a", V = "#7ddc6a", H = "#ff9ad0", R = "#ff8b5a", T = "#d0d0d0" }
+
+---Writes lines along the bottom of the picture.
+---@param lines string[]
+function lesson.formula(lines)
+  local width, height = table.unpack(ml.settings().size)
+  local size = math.max(math.min(height / 34, width / 60), 1)
+  for i, line in ipairs(lines) do
+    ml.text(line, 0.7 * size, height - (#lines - i + 1.5) * 1.25 * size, { size = size, color = "#ffe9b0" })
+  end
+end
+
+---Draws unit vectors from a point, each under its letter.
+---@param point ml.Vec3
+---@param length number
+---@param vectors table<string, ml.Vec3>
+function lesson.arrows(point, length, vectors)
+  for letter in ("NLVHRT"):gmatch "." do
+    if vectors[letter] then ml.arrow(point, point + vectors[letter] * length, { color = colors[letter], label = letter }) end
+  end
+end
+
+---The unit vectors of the lighting formulas, at a point with the normal N and a light towards `to_light`.
+---@param point ml.Vec3
+---@param N ml.Vec3
+---@param to_light ml.Vec3
+---@return { N: ml.Vec3, L: ml.Vec3, V: ml.Vec3, H: ml.Vec3, R: ml.Vec3 }
+function lesson.vectors(point, N, to_light)
+  local camera = ml.camera()
+  local L, V = to_light:normalize(), (camera.position - (camera.ortho_height and camera.target or point)):normalize()
+  return { N = N, L = L, V = V, H = (L + V):normalize(), R = N * (2 * N:dot(L)) - L }
+end
+
+---A dot product as the formulas use it, never below 0.
+---@param a ml.Vec3
+---@param b ml.Vec3
+---@return number
+function lesson.cosine(a, b) return math.max(a:dot(b), 0) end
+
+---Lets a right click put ml.state.point on an object whose name matches, and ml.state.object to that name.
+---@param pattern string
+---@param object string where it starts
+---@param point ml.Vector
+function lesson.follow_clicks(pattern, object, point)
+  ml.state.object, ml.state.point = ml.state.object or object, ml.state.point or ml.vec3(point)
+  function ml.mousepressed(x, y, button)
+    local found = button == 2 and ml.probe(x, y)
+    if found and found.object and found.object:find(pattern) then
+      ml.state.object, ml.state.point = found.object, ml.vec3(found.position)
+    end
+  end
+end
+
+---The followed point, for one on a ball.
+---@return any ball
+---@return ml.Vec3 point
+---@return ml.Vec3 normal
+function lesson.on_ball()
+  local ball = ml.find(ml.state.object)
+  local normal = (ml.state.point - ball.position):normalize()
+  return ball, ball.position + normal * ball.radius, normal
+end
+
+---Lets the arrow keys turn a directional light.
+---@param light any
+function lesson.steer(light)
+  local steps = { left = { -1, 0 }, right = { 1, 0 }, up = { 0, 1 }, down = { 0, -1 } }
+  light.to_light = ml.state.to_light or light.to_light
+  function ml.keypressed(key)
+    if not steps[key] then return end
+    local L = light.to_light:normalize()
+    local around = math.atan(L.x, L.z) + math.rad(10) * steps[key][1]
+    local up = math.max(-1.5, math.min(math.asin(L.y) + math.rad(10) * steps[key][2], 1.5))
+    ml.state.to_light = ml.vec3(math.sin(around) * math.cos(up), math.sin(up), math.cos(around) * math.cos(up))
+    light.to_light = ml.state.to_light
+  end
+end
+
+return lesson
