@@ -6,6 +6,7 @@ ml.text "Move 'size'. The floor stays as bright, but the shadow's edge widens an
 ml.text "In the penumbra, between the lines, the ball hides only a part of the lamp."
 ml.settings { tonemap = "neutral", background = "#14161c" }
 ml.camera { position = { 0, 3.6, 12.5 }, target = { 0, 1.9, 0 }, fov = 34 }
+ml.environment { color = 0.04, backdrop = false }
 local lamp = ml.area_light { name = "lamp", position = { 0, 4.4, 0 }, size = size, intensity = 45, shadows = true }
 ml.plane { name = "floor", size = 60, material = { shading = "lambert", diffuse = 0.7 } }
 local ball = ml.sphere { name = "ball", position = { 0, 1.5, 0 }, radius = 0.7, material = { base_color = "#b03a2c", roughness = 0.15 } }

@@ -11,7 +11,7 @@ ml.environment { map = "studio", intensity = 0.8, backdrop = false }
 
 ml.plane {
   name = "wall", position = { 0, 0, -2 }, rotation = { 90, 0, 0 }, size = 24,
-  material = { shading = "unlit", base_color = "#8d9bb5", diffuse_map = "checker", uv_scale = 5 },
+  material = { shading = "unlit", base_color = "#56607a", diffuse_map = "checker", uv_scale = 5 },
 }
 ml.box { name = "stripe", position = { 0, 0, -1.99 }, size = { 0.12, 24, 0.01 }, material = { shading = "unlit", base_color = "red" } }
 local glass = ml.material { base_color = 1, roughness = 0, transmission = 1, ior = ior }

@@ -29,7 +29,7 @@ for i, shading in ipairs { "phong", "blinn_phong" } do
 end
 
 lesson.steer(light)
-lesson.follow_clicks("^ball", "ball2", { -1.45, 2.38, 0.57 })
+lesson.follow_clicks("^ball", "ball2", { -1.2, 2.35, 0.65 })
 
 function ml.update()
   local _, point, N = lesson.on_ball()

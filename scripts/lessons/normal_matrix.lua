@@ -16,7 +16,7 @@ end
 
 -- At the same point of each ball: a tangent, which the model matrix carries truly, and the normal that each side uses.
 local scale = ml.vec3(1, squash, 1)
-local normal, tangent = ml.vec3(1, 1, 0):normalize(), ml.vec3(-1, 1, 0):normalize()
+local normal, tangent = ml.vec3(-1, 1, 0):normalize(), ml.vec3(1, 1, 0):normalize()
 local T = (tangent * scale):normalize()
 local lines = {}
 for i, side in ipairs { { "N = (M⁻¹)ᵀ n", normal / scale }, { "N = M n", normal * scale } } do

@@ -8,7 +8,7 @@ if shown == "banding" then
   ml.settings { compare = { dither = true }, exposure = -4 }
   ml.plane { size = 20, rotation = { 90, 0, 0 }, material = { shading = "lambert", diffuse = 0.8 } }
   ml.point_light { position = { 0, 0, 2 }, intensity = 9 }
-  lesson.formula { ("At code 40, the next code is (41/40)^2.2 − 1 = %.1f%% brighter. The eye sees about 1%%."):format(100 * (41 / 40) ^ 2.2 - 100) }
+  lesson.formula { "Code 41 is 4.5% brighter than code 40, and the eye sees a step of about 1%." }
   return
 end
 
@@ -28,6 +28,6 @@ end
 
 local exponent = math.floor(math.log(far, 2))
 lesson.formula {
-  ("A float has 24 bits, so near %.3g m its steps are 2^(%d − 23) = %.3g m. The tube is 0.4 m thick."):format(
+  ("A float has 24 bits, so near %.0f m its steps are 2^(%d − 23) = %.3g m. The tube is 0.4 m thick."):format(
     far, exponent, 2 ^ (exponent - 23)),
 }

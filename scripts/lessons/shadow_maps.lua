@@ -7,7 +7,7 @@ ml.text "Right-click the floor. To see the map itself, select the light, press O
 ml.settings { background = "#1a1d24" }
 ml.camera { position = { 0, 4.5, 11 }, target = { 0, 1.1, 0 }, fov = 30 }
 local light = ml.directional_light { name = "light", to_light = { -1, 1.2, -0.2 }, ambient = 0.12, shadows = true, softness = softness }
-ml.plane { name = "floor", size = 60, material = { shading = "lambert", diffuse = 0.6 } }
+ml.plane { name = "floor", size = 60, material = { shading = "lambert", diffuse = 0.3 } }
 local ball = ml.sphere { name = "ball", position = { -0.8, 1.6, 0 }, radius = 0.8, material = { diffuse = "#d0603a", shininess = 40 } }
 
 lesson.steer(light)

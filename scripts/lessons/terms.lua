@@ -19,7 +19,7 @@ for i, term in ipairs { "ambient", "diffuse", "specular", "sum" } do
 end
 
 lesson.steer(light)
-lesson.follow_clicks("^sum$", "sum", { 3.35, 0.75, 0.62 })
+lesson.follow_clicks("^sum$", "sum", { 3.05, 0.25, 0.8 })
 
 function ml.update()
   local _, point, N = lesson.on_ball()

@@ -30,7 +30,7 @@ for i, step in ipairs { { "blinn_phong", "Blinn-Phong" }, { "fresnel", "+ Fresne
 end
 
 lesson.steer(light)
-lesson.follow_clicks(".", "ggx", { 3.2, 0.55, 0.73 })
+lesson.follow_clicks(".", "ggx", { 3.05, 0.25, 0.8 })
 
 function ml.update()
   local _, point, N = lesson.on_ball()

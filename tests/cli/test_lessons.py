@@ -1,4 +1,6 @@
 """Each lesson's picture bears out its caption."""
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -39,6 +41,30 @@ def close(actual, expected, atol=2e-3, rtol=0):
 def test_every_lesson_has_a_test():
     lessons = [path.stem for path in (ROOT / "scripts/lessons").glob("*.lua")]
     assert lessons and [name for name in lessons if "test_" + name not in globals()] == []
+    contents = (ROOT / "scripts/lessons/contents.txt").read_text().splitlines()
+    assert sorted(line.split("|")[0] for line in contents) == sorted(lessons)
+
+
+@pytest.mark.parametrize("lesson, pixel, pattern, rendered", [
+    ("terms", (1060, 320), r"sum = ([\d.]+)", "found.radiance[1]"),
+    ("models", (515, 190), r"Phong: .* = ([\d.]+)", "found.lights[1].specular[1] / 1.5 * math.pi"),
+    ("casters", (1000, 440), r"soft: .* = ([\d.]+) lux", "34 * found.lights[4].cone * found.lights[4].n_dot_l * found.lights[4].falloff"),
+    ("attenuation", (400, 500), r"falloff = .* = ([\d.]+)", "found.lights[1].falloff"),
+    ("to_pbr", (1050, 310), r"specular = .* = ([\d.]+)", "found.lights[1].specular[1] / 2.5"),
+    ("shadow_maps", (710, 540), r"(<|=) the point", "found.lights[1].shadow < 0.5 and '<' or '='")])
+def test_the_formula_at_a_click_has_the_renderers_number(tmp_path, lesson, pixel, pattern, rendered):
+    script = write(tmp_path / "click.lua", f"""
+        dofile [[{ROOT}/scripts/lessons/{lesson}.lua]]
+        local found = ml.probe{pixel}
+        ml.mousepressed({pixel[0]}, {pixel[1]}, 2)
+        assert(ml.state.point == ml.vec3(found.position))
+        rawset(ml, "text", print)
+        ml.update(0, 0)
+        print("rendered", {rendered})""")
+    printed = moonlit("run", script, cwd=tmp_path).stdout
+    shown, expected = re.search(pattern, printed)[1], re.search(r"rendered\t(.*)", printed)[1]
+    if shown != expected:
+        assert float(expected) > 0.005 and float(shown) == pytest.approx(float(expected), rel=0.03, abs=1e-3)
 
 
 def test_terms(render):
@@ -250,7 +276,7 @@ def test_precision(render):
     error = np.abs(far - near)
     assert error[:, :80].mean() < 1e-4 and error[:, 80:].mean() > 1e-3
 
-    codes = render("show=banding", size=(640, 360), suffix="png")[200:, :, 0]
+    codes = render("show=banding", size=(640, 360), suffix="png")[200:320, :, 0]
     steps = np.diff(codes, axis=1) != 0
     assert steps[:, 330:].mean() > 3 * steps[:, :310].mean() > 0
     assert codes[:, 330:].mean() == pytest.approx(codes[:, :310].mean(), abs=0.1)
@@ -265,3 +291,86 @@ def test_own_shader(render):
         assert whole.mean() > 0.7 and set(shades[whole].round()) == set(range(bands + 1))
     angle = np.arcsin(np.clip(dot(normal, unit([0, 2.6, 10] - position)), 0, 1))[ids == 3]
     close(render("width=0.5", view="ambient")[ids == 3], np.outer(np.exp(-angle**2 / (2 * 0.5**2)), [0.2, 0.9, 1.6]), atol=5e-3)
+
+
+def test_shadow_maps(render):
+    """The floor is in shadow where its ray to the light meets the ball, and softness widens the edge as the formula says."""
+    size = (320, 180)
+    floor, position = render(view="id", size=size) == 1, render(view="position", size=size)
+    light = unit(np.array([-1, 1.2, -0.2]))
+    to_ball = [-0.8, 1.6, 0] - position
+    miss = np.linalg.norm(to_ball - dot(to_ball, light)[..., None] * light, axis=-1)
+    hard, soft = (render(f"softness={angle}", view="shadow", size=size) for angle in (0, 6))
+    close(hard[floor & (miss < 0.75)], 0, atol=0.02)
+    close(hard[floor & (miss > 0.85) & (miss < 3)], 1, atol=0.02)
+    edge = miss[floor & (soft > 0.05) & (soft < 0.95)]
+    assert 0.5 < np.ptp(np.percentile(edge, [2, 98])) / (2 * 1.6 / light[1] * np.tan(np.radians(6))) < 1.3
+
+
+def test_tone_mapping(render):
+    """Each bar doubles the light. Left of the wipe it is clipped, and right of it it follows Reinhard's curve."""
+    codes = render(size=(640, 360), suffix="png")
+    for step in range(1, 10):
+        light, row = np.array([1, 0.4, 0.08]) * 2.0 ** (step - 4), round(180 - 40 * (0.66 * step - 3.3))
+        close(decode(codes[row, 200]), np.minimum(light, 1), atol=0.008)
+        close(decode(codes[row, 440]), light / (1 + light), atol=0.008)
+
+
+def test_bloom(render):
+    """Only right of the wipe do the balls glow, each by its own light."""
+    codes = render(size=(640, 360), suffix="png")[180 - 22, :, 0]  # 40 pixels a metre, and 10 above the balls
+    left, right = ([codes[round(320 + 40 * (x + 2.3 * i))] for i in (-1, 0, 1)] for x in (-4, 4))
+    assert np.ptp(left) == 0
+    assert left[0] <= right[0] < right[1] < right[2] and right[2] > left[2] + 40
+
+
+def test_area_lights(render):
+    """A larger lamp lights the open floor as brightly, and widens the penumbra in proportion."""
+    size = (240, 135)
+    floor, position = render(view="id", size=size) == 1, render(view="position", size=size)
+    to_lamp = [0, 4.4, 0] - position
+    open_floor = floor & (position[..., 0] > 2.5) & (np.linalg.norm(position, axis=-1) < 5)
+    expected = 0.7 / np.pi * 45 * unit(to_lamp)[..., 1] ** 2 / dot(to_lamp, to_lamp)
+    widths = []
+    for side in 0.6, 1.2:
+        close(render(f"size={side}", view="diffuse", size=size)[open_floor][:, 0], expected[open_floor], rtol=0.04)
+        shadow = render(f"size={side}", "settings.samples=16", view="shadow", size=size)
+        reach = np.linalg.norm(position, axis=-1)[floor & (shadow > 0.05) & (shadow < 0.95) & (np.linalg.norm(position, axis=-1) < 2)]
+        widths.append(np.ptp(np.percentile(reach, [3, 97])))
+    assert 0.55 < widths[1] / (1.2 * 1.5 / 2.9) < 1.4 and widths[1] > 1.3 * widths[0]
+
+
+def test_ambient_occlusion(render):
+    """The path tracer bears out the formula. The rasteriser darkens the same places, and only right of the wipe."""
+    floor, position = render(view="id") == 1, render(view="position")
+    nearness = sum(np.linalg.norm(position - [x, 1, 0], axis=-1) ** -3 for x in (-2.4, 2.4))
+    traced = render("settings.renderer=path", "settings.bounces=0", "settings.paths=32")[..., 0] / (0.7 * 0.9)
+    estimated, right = render()[..., 0] / (0.7 * 0.9), position[..., 0] > 0.1
+    near = floor & (nearness > 0.25)
+    assert traced[near].mean() == pytest.approx(1 - nearness[near].mean(), abs=0.04)
+    close(estimated[floor & (position[..., 0] < -0.1)], 1, atol=0.02)
+    assert estimated[near & right].mean() == pytest.approx(1 - nearness[near & right].mean(), abs=0.25)
+    assert estimated[near & right].mean() < 0.92 < estimated[floor & right & (nearness < 0.02)].mean()
+
+
+def test_glass(render):
+    """The slab shifts the stripe as Snell's law says."""
+    size = (640, 40)  # 100 pixels a metre
+    for ior, renderer, tolerance in (1.5, "path", 0.02), (2, "path", 0.02), (1.5, "raster", 0.1):
+        color = render(f"ior={ior}", f"settings.renderer={renderer}", "settings.paths=8", "camera.ortho_height=0.4", size=size)
+        redness = np.maximum(color[..., 0] - color[..., 2] - 0.3, 0).sum(axis=0)
+        refracted = np.arcsin(np.sin(np.pi / 4) / ior)
+        shift = (redness @ (np.arange(640) - 319.5)) / redness.sum() / 100
+        assert abs(shift) == pytest.approx(0.6 * np.sin(np.pi / 4 - refracted) / np.cos(refracted), abs=tolerance)
+
+
+def test_path_tracing(render):
+    """Only right of the wipe is the ceiling lit, the plaster reddened and the mirror filled; with no bounces the sides agree."""
+    ids, color = render("settings.compare=none", view="id"), render()
+    left, right = np.arange(160) < 80, np.arange(160) >= 80
+    assert color[(ids == 2) & left].max() < 1e-3 < 0.02 < color[(ids == 2) & right].mean()
+    red, _, blue = color[(ids == 2) & right].mean(axis=0)
+    assert red > 1.1 * blue
+    assert np.median(color[ids == 6]) < 0.01 < np.median(color[ids == 9])
+    direct = render("bounces=0")
+    assert direct[(ids == 1) & right].mean() == pytest.approx(direct[(ids == 1) & left].mean(), rel=0.05)

@@ -14,14 +14,35 @@ function lesson.formula(lines)
   end
 end
 
----Draws unit vectors from a point, each under its letter.
+---Draws the vectors again in a corner, from the side and with N upright.
+---@param vectors table<string, ml.Vec3>
+local function draw_from_the_side(vectors)
+  local width, height = table.unpack(ml.settings().size)
+  local N, length = vectors.N, 0.15 * height
+  local x, y = width - 1.45 * length, height - 0.3 * length
+  local spread = vectors.V - (vectors.L or vectors.R)
+  local right = (spread - N * spread:dot(N)):normalize()
+  local near = right:cross(N)
+  ml.line({ x - 1.1 * length, y }, { x + 1.1 * length, y }, { color = colors.T })
+  for letter in ("NLVHR"):gmatch "." do
+    local way = vectors[letter]
+    if way then -- H is drawn shorter, since it often lies close to N
+      local reach = letter == "H" and 0.62 * length or length
+      ml.arrow({ x, y }, { x + reach * (way:dot(right) + 0.5 * way:dot(near)), y - reach * way:dot(N) },
+        { color = colors[letter], label = letter })
+    end
+  end
+end
+
+---Draws unit vectors from a point, each under its letter. V points straight at the eye, so with it comes a side view.
 ---@param point ml.Vec3
 ---@param length number
 ---@param vectors table<string, ml.Vec3>
 function lesson.arrows(point, length, vectors)
-  for letter in ("NLVHRT"):gmatch "." do
+  for letter in (vectors.V and "NL" or "NLRT"):gmatch "." do
     if vectors[letter] then ml.arrow(point, point + vectors[letter] * length, { color = colors[letter], label = letter }) end
   end
+  if vectors.V then draw_from_the_side(vectors) end
 end
 
 ---The unit vectors of the lighting formulas, at a point with the normal N and a light towards `to_light`.
