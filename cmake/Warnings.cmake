@@ -9,6 +9,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wfloat-conv
                     -Wno-unused-parameter -Wno-missing-field-initializers -Wno-format-nonliteral
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" -fno-math-errno)
 
+# clang-format splits long strings in lists, which clang would take for a missing comma.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-string-concatenation>)
+
 # Debian 12's GLib is the oldest that must do, so what later ones deprecate is still in use.
 add_compile_definitions(GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74)
 

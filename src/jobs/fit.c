@@ -76,7 +76,7 @@ static bool adapt(Unknown *unknown, const Named *named, Error *error) {
     return fail(error, "the parameter has choices, and only a span of numbers can be fitted");
   if (param && thing_has(&param->thing, PARAM_MIN)) range = (Range){.min = param->min, .max = FIELD_HUGE};
   if (param && thing_has(&param->thing, PARAM_MAX))
-    range = (Range){.min = range.max ? range.min : -FIELD_HUGE, .max = param->max};
+    range = (Range){.min = range.max != 0 ? range.min : -FIELD_HUGE, .max = param->max};
   if (range.above_min && unknown->low == range.min) unknown->low += 1e-4 * (unknown->high - unknown->low);
   if (named->field && named->field->type == &field_integer) unknown->step = 1;
   if (param && param->initial->root.kind == VALUE_NUMBER) {
