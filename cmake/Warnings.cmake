@@ -15,7 +15,9 @@ add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-string-concatenation>)
 # Debian 12's GLib is the oldest that must do, so what later ones deprecate is still in use.
 add_compile_definitions(GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74)
 
+# pointer-overflow is left out: clang counts NULL + 0, which is how an empty list ends, and which C2y allows.
 if(MOONLIT_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize=pointer-overflow
+                      -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
