@@ -168,16 +168,14 @@ static inline vec3 lobe_sample(const Bsdf *bsdf, Lobe lobe, vec2 random, float c
   }
 }
 
-Lobe bsdf_sample(const Bsdf *bsdf, vec3 random, vec3 *L, float *lobe_chance) {
-  if (!bsdf->lobe_count) return LOBE_NONE;
+BsdfSample bsdf_sample(const Bsdf *bsdf, vec3 random) {
   int i = 0;
   float choice = random[2];
   while (i + 1 < bsdf->lobe_count && choice >= bsdf->lobes[i].chance) choice -= bsdf->lobes[i++].chance;
-  Lobe lobe = bsdf->lobes[i].lobe;
-  *lobe_chance = bsdf->lobes[i].chance;
-  if (lobe >= LOBE_CLEAR_SHEET) return lobe;
-  vec3 local = lobe_sample(bsdf, lobe, random, least(choice / *lobe_chance, BELOW_ONE));
-  *L = unit(basis_out(lobe == LOBE_COAT ? &bsdf->coat_basis : &bsdf->basis, local));
-  if (bsdf->folds) *L -= bsdf->smooth * (2 * least(dot(*L, bsdf->smooth), 0));
-  return lobe;
+  BsdfSample sample = {.lobe = bsdf->lobes[i].lobe, .lobe_chance = bsdf->lobes[i].chance};
+  if (sample.lobe >= LOBE_CLEAR_SHEET) return sample;
+  vec3 local = lobe_sample(bsdf, sample.lobe, random, least(choice / sample.lobe_chance, BELOW_ONE));
+  sample.way = unit(basis_out(sample.lobe == LOBE_COAT ? &bsdf->coat_basis : &bsdf->basis, local));
+  if (bsdf->folds) sample.way -= bsdf->smooth * (2 * least(dot(sample.way, bsdf->smooth), 0));
+  return sample;
 }

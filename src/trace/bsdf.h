@@ -16,7 +16,6 @@ typedef enum Lobe {
   // These two have no direction to sample or to weigh: the path goes straight on, or walks under the surface.
   LOBE_CLEAR_SHEET,
   LOBE_SUBSURFACE,
-  LOBE_NONE
 } Lobe;
 
 typedef struct Bsdf {
@@ -49,5 +48,12 @@ void bsdf_of_surface(Bsdf *bsdf, Surface *s, vec3 smooth, float glass_eta);
 void bsdf_of_boundary(Bsdf *bsdf, const Surface *s, vec3 smooth, float eta);
 
 void bsdf_evaluate(const Bsdf *bsdf, vec3 L, Scattering *scattering);
-// Picks a lobe by the third random number. For one that has directions, it sets L.
-Lobe bsdf_sample(const Bsdf *bsdf, vec3 random, vec3 *L, float *lobe_chance);
+
+typedef struct BsdfSample {
+  vec3 way;  // unless the lobe is one of the last two
+  Lobe lobe;
+  float lobe_chance;
+} BsdfSample;
+
+// Picks a lobe by the third random number. There must be one.
+BsdfSample bsdf_sample(const Bsdf *bsdf, vec3 random);

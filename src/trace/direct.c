@@ -6,39 +6,49 @@ enum { MOST_LAMPS_SAMPLED_EACH = 8 };  // at the first surface
 
 #define SHORT_OF_THE_END 0.9999F
 
-typedef struct Lit {
-  Path *path;
-  const Point *point;
-  const Bsdf *bsdf;
-} Lit;
+// One vertex's sample of one source.
+typedef struct Connection {
+  Arrival arrival;
+  Ray ray;
+  Shadowing shadowing;
+  Lobes light;  // that it adds to the pixel, unless it is blocked
+  const Vertex *vertex;
+  const Lamp *lamp;  // NULL for other light
+  float chance;      // with which the lamp was picked
+} Connection;
 
-static vec3 transmittance(const Lit *lit, const Arrival *arrival, const StageLight *lamp, bool passes_glass) {
-  const Point *point = lit->point;
-  Ray ray = {.from = point_start(point, arrival->way), .way = arrival->way, .length = INFINITY};
+static bool is_refracted(const Vertex *vertex, vec3 way) {
+  return vertex->point.material->is_solid_glass && dot(way, vertex->point.smooth) < 0;
+}
+
+static void aim(Connection *connection, bool passes_glass) {
+  const Vertex *vertex = connection->vertex;
+  const Arrival *arrival = &connection->arrival;
+  Ray ray = {.from = point_start(&vertex->point, arrival->way), .way = arrival->way, .length = INFINITY};
   if (arrival->distance < INFINITY) {
     vec3 between = arrival->end - ray.from;
     float distance = length(between);
     ray.way = between / distance;
     ray.length = distance * SHORT_OF_THE_END;
   }
-  Shadowing shadowing = {
-      .absorption = media_absorption(&lit->path->media), .lamp = lamp, .passes_glass = passes_glass};
-  if (point->material->is_solid_glass && dot(arrival->way, point->smooth) < 0)
-    shadowing.absorption = point->side > 0 ? point->material->absorption : splat(0);
-  return rays_transmittance(lit->path->world, &ray, &shadowing);
+  connection->ray = ray;
+  connection->shadowing = (Shadowing){
+      .absorption = media_absorption(is_refracted(vertex, arrival->way) ? &vertex->beyond : &vertex->path->media),
+      .lamp = connection->lamp ? connection->lamp->staged : NULL,
+      .passes_glass = passes_glass};
 }
 
 // Light from beyond glass is squeezed by the medium that it is in, not by the path's.
-static float squeeze_towards(const Lit *lit, vec3 way) {
-  bool is_refracted = lit->point->material->is_solid_glass && dot(way, lit->point->smooth) < 0;
-  return is_refracted ? lit->path->squeeze / square(lit->bsdf->boundary.eta) : lit->path->squeeze;
+static float squeeze_towards(const Vertex *vertex, vec3 way) {
+  return is_refracted(vertex, way) ? 1 / square(media_ior(&vertex->beyond, vertex->path->hue))
+                                   : vertex->path->squeeze;
 }
 
-static void add_lamp_light(Path *path, const Lamp *lamp, Lobes light, bool is_straight) {
+static void add_light(Path *path, const Lamp *lamp, Lobes light, bool is_straight) {
   if (!is_straight) return path_add_rest(path, light.diffuse + light.specular);
-  path->tally->terms[TERM_DIFFUSE] += light.diffuse;
-  path->tally->terms[TERM_SPECULAR] += light.specular;
-  if (!path->tally->lamps) return;
+  path->tally->terms[lamp ? TERM_DIFFUSE : TERM_REST_MATTE] += light.diffuse;
+  path->tally->terms[lamp ? TERM_SPECULAR : TERM_REST_GLOSS] += light.specular;
+  if (!lamp || !path->tally->lamps) return;
   Lobes *own = &path->tally->lamps[lamp->staged - path->world->stage->lights];
   own->diffuse += light.diffuse;
   own->specular += light.specular;
@@ -51,84 +61,165 @@ static bool was_seen_through_glass(const Path *path, const Lamp *lamp) {
 
 // A lamp that no ray can meet shines straight through glass, so its light must not be refracted as well. Only glass
 // that the camera looks into, where no shadow ray has yet gone straight, is lit by its own lobe from behind.
-static bool settle_glass(const Lit *lit, const Lamp *lamp, const Arrival *arrival, Lobes *lobes) {
-  bool passes_glass = !(arrival->density > 0);
-  if (!lit->bsdf->reaches_behind || dot(arrival->way, lit->point->smooth) >= 0) return passes_glass;
-  const StageObject *object = &lit->path->world->stage->objects[lit->point->hit.object];
-  if (lit->path->was_turned_back && (passes_glass || !stage_blocks_light(object, lamp->staged)))
+// Returns whether the shadow ray passes glass.
+static bool settle_glass(const Connection *connection, Lobes *lobes) {
+  const Vertex *vertex = connection->vertex;
+  bool passes_glass = !(connection->arrival.density > 0);
+  if (!vertex->bsdf.reaches_behind || dot(connection->arrival.way, vertex->point.smooth) >= 0) return passes_glass;
+  const StageObject *object = &vertex->path->world->stage->objects[vertex->point.hit.object];
+  if (vertex->path->was_turned_back && (passes_glass || !stage_blocks_light(object, connection->lamp->staged)))
     lobes->specular = splat(0);
   return passes_glass && !(largest(lobes->specular) > 0);
 }
 
-static void gather_lamp(const Lit *lit, int index, float chance, vec2 random) {
-  Path *path = lit->path;
-  Arrival arrival;
-  if (index < 0) return;
-  const Lamp *lamp = &path->world->lamps.all[index];
-  if (was_seen_through_glass(path, lamp) || !lamp_sample(lamp, lit->point->place, random, &arrival)) return;
+// These two fill in the rest of a connection. They are false if it can add no light.
+static bool weigh_lamp(Connection *connection) {
+  const Vertex *vertex = connection->vertex;
+  const Arrival *arrival = &connection->arrival;
+  const Lamp *lamp = connection->lamp;
+  Path *path = vertex->path;
   Scattering scattering;
-  bsdf_evaluate(lit->bsdf, arrival.way, &scattering);
-  Lobes light = scattering.of_lamps;
-  bool passes_glass = settle_glass(lit, lamp, &arrival, &light);
-  if (!(largest(light.diffuse + light.specular) > 0)) return;
-  float density = chance * arrival.density;
-  float share = density <= 0                    ? 1 / chance
+  bsdf_evaluate(&vertex->bsdf, arrival->way, &scattering);
+  Lobes lobes = scattering.of_lamps;
+  bool passes_glass = settle_glass(connection, &lobes);
+  if (!(largest(lobes.diffuse + lobes.specular) > 0) || was_seen_through_glass(path, lamp)) return false;
+  float density = connection->chance * arrival->density;
+  float share = density <= 0                    ? 1 / connection->chance
                 : path->gather == GATHER_SHADOW ? 1 / density
                                                 : share_of(density, scattering.density) / density;
-  vec3 factor = path->weight * arrival.light * (share * squeeze_towards(lit, arrival.way));
-  light = (Lobes){light.diffuse * lamp->diffuse * factor, light.specular * lamp->specular * factor};
-  if (path->gather == GATHER_SHADOW) path->tally->terms[TERM_UNSHADOWED] += light.diffuse + light.specular;
-  vec3 passing = transmittance(lit, &arrival, lamp->staged, passes_glass);
-  add_lamp_light(path, lamp, (Lobes){light.diffuse * passing, light.specular * passing}, path->order == 0);
+  vec3 factor = path->weight * arrival->light * (share * squeeze_towards(vertex, arrival->way));
+  connection->light = (Lobes){lobes.diffuse * lamp->diffuse * factor, lobes.specular * lamp->specular * factor};
+  if (path->gather == GATHER_SHADOW)
+    path->tally->terms[TERM_UNSHADOWED] += connection->light.diffuse + connection->light.specular;
+  aim(connection, passes_glass);
+  return true;
 }
 
-static void gather_lamps(const Lit *lit) {
-  Path *path = lit->path;
-  const Lamps *lamps = &path->world->lamps;
-  path->last.sampled_each_lamp = path->scatterings == 0 && lamps->count <= MOST_LAMPS_SAMPLED_EACH;
-  if (path->last.sampled_each_lamp) {
-    for (int i = 0; i < lamps->count; i++) gather_lamp(lit, i, 1, path_random(path, FOR_LAMP + (uint32_t)i));
-    return;
+// The environment is in the air, whatever medium an open mesh has left the path in.
+static bool weigh_rest(Connection *connection) {
+  const Vertex *vertex = connection->vertex;
+  const Arrival *arrival = &connection->arrival;
+  Scattering scattering;
+  bsdf_evaluate(&vertex->bsdf, arrival->way, &scattering);
+  float squeeze = arrival->distance < INFINITY ? squeeze_towards(vertex, arrival->way) : 1;
+  vec3 factor = vertex->path->weight * arrival->light *
+                (squeeze * share_of(arrival->density, scattering.density) / arrival->density);
+  connection->light = (Lobes){scattering.of_rest.diffuse * factor, scattering.of_rest.specular * factor};
+  if (!(largest(connection->light.diffuse + connection->light.specular) > 0)) return false;
+  aim(connection, false);
+  return true;
+}
+
+// Each has its vertex, lamp, chance and arrival.
+static void add_connections(Connection *connections, int count) {
+  Connection *open[BUNDLE];
+  int open_count = 0;
+  for (Connection *next = connections; next < connections + count; next++) {
+    open[open_count] = next;
+    open_count += next->lamp ? weigh_lamp(next) : weigh_rest(next);
   }
-  float chance = 0;
+  for (int i = 0; i < open_count; i++) {
+    const Connection *next = open[i];
+    Path *path = next->vertex->path;
+    vec3 passing = rays_transmittance(path->world, &next->ray, &next->shadowing);
+    add_light(path, next->lamp, (Lobes){next->light.diffuse * passing, next->light.specular * passing},
+              path->order == 0);
+  }
+}
+
+// The vertices that sample one kind of source, and their random numbers.
+typedef struct Batch {
+  const Vertex *vertices[BUNDLE];
+  vec4 randoms[BUNDLE];
+  LightPick picks[BUNDLE];
+  int count;
+} Batch;
+
+static void draw(Batch *batch, uint32_t purpose, int for_picking) {
+  for (int i = 0; i < batch->count; i++) batch->randoms[i] = path_random(batch->vertices[i]->path, purpose);
+  for (int i = 0; i < batch->count; i++)
+    batch->picks[i] = (LightPick){
+        .receiver = batch->vertices[i]->path->last.receiver, .random = batch->randoms[i][for_picking], .chance = 1};
+}
+
+static void connect_lamps(const Lamps *lamps, const Batch *batch) {
+  Connection connections[BUNDLE], *next = connections;
+  for (int i = 0; i < batch->count; i++) {
+    if (batch->picks[i].source < 0) continue;
+    next->vertex = batch->vertices[i];
+    next->lamp = &lamps->all[batch->picks[i].source];
+    next->chance = batch->picks[i].chance;
+    next += lamp_sample(next->lamp, next->vertex->point.place, batch->randoms[i], &next->arrival);
+  }
+  add_connections(connections, (int)(next - connections));
+}
+
+static void gather_each_lamp(const Lamps *lamps, Batch *batch) {
+  for (int lamp = 0; batch->count && lamp < lamps->count; lamp++) {
+    draw(batch, FOR_LAMP + (uint32_t)lamp, 0);
+    for (int i = 0; i < batch->count; i++) batch->picks[i].source = lamp;
+    connect_lamps(lamps, batch);
+  }
+}
+
+static void gather_picked_lamps(const Lamps *lamps, Batch *batch) {
   if (lamps->nearby_count) {
-    vec4 random = path_random(path, FOR_NEARBY);
-    int index = lamps_pick_nearby(lamps, &path->last.receiver, random[2], &chance);
-    gather_lamp(lit, index, chance, random);
+    draw(batch, FOR_NEARBY, 2);
+    lamps_pick_nearby(lamps, batch->picks, batch->count);
+    connect_lamps(lamps, batch);
   }
   if (lamps->count > lamps->nearby_count) {
-    vec4 random = path_random(path, FOR_DISTANT);
-    int index = lamps_pick_distant(lamps, random[2], &chance);
-    gather_lamp(lit, index, chance, random);
+    draw(batch, FOR_DISTANT, 2);
+    lamps_pick_distant(lamps, batch->picks, batch->count);
+    connect_lamps(lamps, batch);
   }
 }
 
-static void gather_rest(const Lit *lit, const Arrival *arrival, float squeeze) {
-  Path *path = lit->path;
-  Scattering scattering;
-  bsdf_evaluate(lit->bsdf, arrival->way, &scattering);
-  Lobes lobes = scattering.of_rest;
-  if (!(largest((lobes.diffuse + lobes.specular) * arrival->light) > 0)) return;
-  vec3 light = path->weight * arrival->light * transmittance(lit, arrival, NULL, false) *
-               (squeeze * share_of(arrival->density, scattering.density) / arrival->density);
-  if (path->order > 0) return path_add_rest(path, light * (lobes.diffuse + lobes.specular));
-  path->tally->terms[TERM_REST_MATTE] += light * lobes.diffuse;
-  path->tally->terms[TERM_REST_GLOSS] += light * lobes.specular;
+static void gather_glow(const World *world, Batch *batch) {
+  Connection connections[BUNDLE], *next = connections;
+  draw(batch, FOR_GLOW, 0);
+  light_tree_pick(&world->glow.tree, batch->picks, batch->count);
+  for (int i = 0; i < batch->count; i++) {
+    next->vertex = batch->vertices[i];
+    next->lamp = NULL;
+    next +=
+        glow_sample(world, &batch->picks[i], (vec2){batch->randoms[i][1], batch->randoms[i][2]}, &next->arrival);
+  }
+  add_connections(connections, (int)(next - connections));
 }
 
-void gather_direct(Path *path, const Point *point, const Bsdf *bsdf) {
-  const World *world = path->world;
-  const Lit lit = {.path = path, .point = point, .bsdf = bsdf};
-  Arrival arrival;
-  path->last.receiver =
-      (Receiver){.place = point->place, .normal = bsdf->reaches_behind ? splat(0) : point->smooth};
-  path->last.sampled_rest = !bsdf->is_sharp && path->gather != GATHER_SHADOW;
-  gather_lamps(&lit);
-  if (!path->last.sampled_rest) return;
-  if (world->glow.count && glow_sample(world, &path->last.receiver, path_random(path, FOR_GLOW), &arrival))
-    gather_rest(&lit, &arrival, squeeze_towards(&lit, arrival.way));
-  if (world->sky.table && sky_sample(&world->sky, path_random(path, FOR_SKY), &arrival))
-    gather_rest(&lit, &arrival, 1);
+static void gather_sky(const Sky *sky, Batch *batch) {
+  Connection connections[BUNDLE];
+  Arrival arrivals[BUNDLE];
+  draw(batch, FOR_SKY, 0);
+  sky_sample(sky, batch->randoms, arrivals, batch->count);
+  for (int i = 0; i < batch->count; i++) {
+    connections[i].vertex = batch->vertices[i];
+    connections[i].lamp = NULL;
+    connections[i].arrival = arrivals[i];
+  }
+  add_connections(connections, batch->count);
+}
+
+void gather_direct(Vertex *vertices, int count) {
+  if (!count) return;
+  const World *world = vertices->path->world;
+  Batch each_lamp, picked_lamps, rest;
+  each_lamp.count = picked_lamps.count = rest.count = 0;
+  for (const Vertex *vertex = vertices; vertex < vertices + count; vertex++) {
+    LastScattering *last = &vertex->path->last;
+    last->receiver = (Receiver){.place = vertex->point.place,
+                                .normal = vertex->bsdf.reaches_behind ? splat(0) : vertex->point.smooth};
+    last->sampled_each_lamp = vertex->path->scatterings == 0 && world->lamps.count <= MOST_LAMPS_SAMPLED_EACH;
+    last->sampled_rest = !vertex->bsdf.is_sharp && vertex->path->gather != GATHER_SHADOW;
+    Batch *lamps = last->sampled_each_lamp ? &each_lamp : &picked_lamps;
+    lamps->vertices[lamps->count++] = vertex;
+    if (last->sampled_rest) rest.vertices[rest.count++] = vertex;
+  }
+  gather_each_lamp(&world->lamps, &each_lamp);
+  gather_picked_lamps(&world->lamps, &picked_lamps);
+  if (world->glow.count) gather_glow(world, &rest);
+  if (world->sky.table) gather_sky(&world->sky, &rest);
 }
 
 typedef struct Passing {
@@ -156,11 +247,13 @@ static void meet_lamp(void *user, int index) {
   } else if (path->media.count && ray.length < INFINITY) {
     light *= decayed(shadowing.absorption * ray.length);
   }
-  float chance = last->sampled_each_lamp ? 1 : lamps_chance(&world->lamps, &last->receiver, index);
+  float chance = last->is_behind_glass     ? 0
+                 : last->sampled_each_lamp ? 1
+                                           : lamps_chance(&world->lamps, &last->receiver, index);
   light *= share_of(last->density, chance * arrival.density);
   Lobes lit = {last->lamp_weight.diffuse * lamp->diffuse * light,
                last->lamp_weight.specular * lamp->specular * light};
-  add_lamp_light(path, lamp, lit, path->order == 1);
+  add_light(path, lamp, lit, path->order == 1);
 }
 
 void gather_lamps_met(Path *path, const Hit *hit) {

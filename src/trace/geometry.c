@@ -98,26 +98,29 @@ static void add_instance(Geometry *geometry, const Mesh *mesh, unsigned number) 
   attach(geometry->scene, part, number);
 }
 
-// An instance's rays go through the inverse of its transform, which floats must be able to hold.
-static bool can_be_instance(const StageObject *object) {
-  double volume = fabs(affine_determinant(&object->world));
-  return volume > 1e-30 && volume < 1e30 && object->mesh->index_count > 6;
+// An instance's rays go through the inverse of its transform, which must leave them within Embree's range of 1e18.
+static bool can_be_instance(const StageObject *object, double reach) {
+  double volume = fabs(affine_determinant(&object->world)), stretch = 0;
+  Affine inverse = affine_inverse(&object->world);
+  for (int i = 0; i < 3; i++) stretch = greater(stretch, v3_largest(v3_abs(inverse.axis[i])));
+  return volume > 1e-30 && volume < 1e30 && stretch * greater(reach, 1) < 1e14 && object->mesh->index_count > 6;
 }
 
 static void add_objects(Geometry *geometry, const Stage *stage) {
   size_t small_triangles = 0;
+  geometry->bounds = bounds_empty();
   for (guint i = 0; i < stage->object_count; i++) {
     size_t triangles = stage->objects[i].mesh->index_count / 3;
     if (triangles <= SMALL_MESH_TRIANGLES) small_triangles += triangles;
+    geometry->bounds = bounds_union(geometry->bounds, stage->objects[i].bounds);
   }
-  geometry->bounds = bounds_empty();
+  double reach = v3_length(bounds_size(bounds_add(geometry->bounds, geometry->origin)));
   for (guint i = 0; i < stage->object_count; i++) {
     const StageObject *object = &stage->objects[i];
     geometry->placings[i] = placing_of(&object->world, geometry->origin);
-    geometry->bounds = bounds_union(geometry->bounds, object->bounds);
     bool is_placed =
         object->mesh->index_count / 3 <= SMALL_MESH_TRIANGLES && small_triangles <= MOST_PLACED_TRIANGLES;
-    if (is_placed || !can_be_instance(object))
+    if (is_placed || !can_be_instance(object, reach))
       add_triangles(geometry->device, geometry->scene, object->mesh, &geometry->placings[i], i);
     else
       add_instance(geometry, object->mesh, i);

@@ -82,11 +82,10 @@ static float density_at(const Point *point, vec3 from, float chance) {
   return chance * squared * sqrtf(squared) / most(fabsf(dot(between, point->face)) * area_of(point), 1e-30F);
 }
 
-bool glow_sample(const World *world, const Receiver *receiver, vec3 random, Arrival *arrival) {
-  float chance = 0;
-  int index = light_tree_pick(&world->glow.tree, receiver, random[0], &chance);
-  if (index < 0) return false;
-  Hit hit = within_triangle(world->glow.triangles[index], random[1], random[2]);
+bool glow_sample(const World *world, const LightPick *pick, vec2 random, Arrival *arrival) {
+  const Receiver *receiver = &pick->receiver;
+  if (pick->source < 0) return false;
+  Hit hit = within_triangle(world->glow.triangles[pick->source], random[0], random[1]);
   Point point;
   point_on_triangle(world, &hit, &point);
   vec3 between = point.place - receiver->place;
@@ -98,7 +97,7 @@ bool glow_sample(const World *world, const Receiver *receiver, vec3 random, Arri
   arrival->way = between / arrival->distance;
   arrival->end = point.place + point.face * (point.side * point.margin);
   arrival->light = glow_at(&point, -arrival->way);
-  arrival->density = density_at(&point, receiver->place, chance);
+  arrival->density = density_at(&point, receiver->place, pick->chance);
   return arrival->density > 0;
 }
 

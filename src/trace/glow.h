@@ -20,7 +20,7 @@ typedef struct Glow {
 void glow_update(Glow *glow, const World *world);
 void glow_clear(Glow *glow);
 
-// False if no light comes.
-bool glow_sample(const World *world, const Receiver *receiver, vec3 random, Arrival *arrival);
+// A point of the triangle that was picked from the tree. False if no light comes.
+bool glow_sample(const World *world, const LightPick *pick, vec2 random, Arrival *arrival);
 // The density with which glow_sample gives this point.
 float glow_density(const World *world, const Receiver *receiver, const Point *point);

@@ -70,19 +70,21 @@ void lamps_clear(Lamps *lamps) {
   *lamps = (Lamps){0};
 }
 
-int lamps_pick_nearby(const Lamps *lamps, const Receiver *receiver, float random, float *chance) {
-  *chance = 1;
-  return lamps->nearby_count < 2 ? lamps->nearby_count - 1
-                                 : light_tree_pick(&lamps->tree, receiver, random, chance);
+void lamps_pick_nearby(const Lamps *lamps, LightPick *picks, int count) {
+  if (lamps->nearby_count > 1) return light_tree_pick(&lamps->tree, picks, count);
+  for (LightPick *pick = picks; pick < picks + count; pick++) {
+    pick->source = 0;
+    pick->chance = 1;
+  }
 }
 
-int lamps_pick_distant(const Lamps *lamps, float random, float *chance) {
-  for (int i = lamps->nearby_count; i < lamps->count; i++) {
-    *chance = lamps->all[i].chance;
-    random -= *chance;
-    if (random < 0) return i;
+void lamps_pick_distant(const Lamps *lamps, LightPick *picks, int count) {
+  for (LightPick *pick = picks; pick < picks + count; pick++) {
+    pick->source = lamps->nearby_count;
+    while (pick->source + 1 < lamps->count && pick->random >= lamps->all[pick->source].chance)
+      pick->random -= lamps->all[pick->source++].chance;
+    pick->chance = lamps->all[pick->source].chance;
   }
-  return -1;
 }
 
 float lamps_chance(const Lamps *lamps, const Receiver *receiver, int index) {

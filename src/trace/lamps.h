@@ -26,9 +26,9 @@ typedef struct Lamps {
 void lamps_update(Lamps *lamps, const Stage *stage, Vec3 origin);
 void lamps_clear(Lamps *lamps);
 
-// Each returns its index, or -1 if there is none to pick.
-int lamps_pick_nearby(const Lamps *lamps, const Receiver *receiver, float random, float *chance);
-int lamps_pick_distant(const Lamps *lamps, float random, float *chance);
+// As light_tree_pick. There must be some lamps of that kind.
+void lamps_pick_nearby(const Lamps *lamps, LightPick *picks, int count);
+void lamps_pick_distant(const Lamps *lamps, LightPick *picks, int count);
 float lamps_chance(const Lamps *lamps, const Receiver *receiver, int index);
 
 // Both are false if no light comes that way.

@@ -157,20 +157,39 @@ static inline Lanes importance(const LightNode *node, const Receiver *receiver) 
   return lanes_where(reaches, lanes_min(light, splat(1e37F)), splat(0));
 }
 
-int light_tree_pick(const LightTree *tree, const Receiver *receiver, float random, float *chance) {
-  int32_t next = 0;
-  for (*chance = 1; next >= 0;) {
-    const LightNode *node = &tree->nodes[next];
-    Lanes weights = importance(node, receiver);
-    const float before[4] = {0, weights[0], weights[0] + weights[1], total(weights)};
-    float sum = before[3] + weights[3], drawn = random * sum;
-    int lane = (drawn >= before[1]) + (drawn >= before[2]) + (drawn >= before[3]);
-    if (!(weights[lane] > 0)) return -1;
-    random = least((drawn - before[lane]) / weights[lane], 0.999999F);
-    *chance *= weights[lane] / sum;
-    next = node->children[lane];
+// Returns the child, or 0 if none gives light.
+static inline int32_t descend(const LightNode *node, Lanes weights, LightPick *pick) {
+  const float before[4] = {0, weights[0], weights[0] + weights[1], total(weights)};
+  float sum = before[3] + weights[3], drawn = pick->random * sum;
+  int lane = (drawn >= before[1]) + (drawn >= before[2]) + (drawn >= before[3]);
+  if (!(weights[lane] > 0)) return 0;
+  pick->random = least((drawn - before[lane]) / weights[lane], 0.999999F);
+  pick->chance *= weights[lane] / sum;
+  return node->children[lane];
+}
+
+// A level at a time, for all of them.
+void light_tree_pick(const LightTree *tree, LightPick *picks, int count) {
+  LightPick *open[BUNDLE];
+  const LightNode *nodes[BUNDLE];
+  Lanes weights[BUNDLE];
+  for (int i = 0; i < count; i++) {
+    open[i] = &picks[i];
+    nodes[i] = tree->nodes;
+    picks[i].chance = 1;
   }
-  return ~next;
+  while (count) {
+    for (int i = 0; i < count; i++) weights[i] = importance(nodes[i], &open[i]->receiver);
+    int still_open = 0;
+    for (int i = 0; i < count; i++) {
+      int32_t child = descend(nodes[i], weights[i], open[i]);
+      open[i]->source = ~child;
+      open[still_open] = open[i];
+      nodes[still_open] = tree->nodes + MAX(child, 0);
+      still_open += child > 0;
+    }
+    count = still_open;
+  }
 }
 
 float light_tree_chance(const LightTree *tree, const Receiver *receiver, int source) {

@@ -30,8 +30,15 @@ typedef struct Receiver {
 void light_tree_build(LightTree *tree, const LightSource *sources, size_t count);
 void light_tree_clear(LightTree *tree);
 
-// The source's index, or -1 where none can give light. `random` is from 0 to below 1.
-int light_tree_pick(const LightTree *tree, const Receiver *receiver, float random, float *chance);
+typedef struct LightPick {
+  Receiver receiver;
+  float random;  // from 0 to below 1; it is used up
+  float chance;
+  int source;  // or -1 where none can give light
+} LightPick;
+
+// Fills in each one's chance and source.
+void light_tree_pick(const LightTree *tree, LightPick *picks, int count);
 float light_tree_chance(const LightTree *tree, const Receiver *receiver, int source);
 
 // Calls `visit` for each source that can be met, and whose bounding ball the ray goes through.

@@ -61,6 +61,7 @@ bool materials_update(Materials *materials, const Stage *stage, Error *error) {
     if (!add_textures(materials, earlier, material, error)) return false;
     materials->any_single_sided |= !staged->double_sided;
     materials->any_glass |= (staged->features & FEATURE_TRANSMISSION) != 0;
+    materials->any_dispersion |= staged->row.dispersion > 0;
     materials->any_clear_sheet |= material->is_clear_sheet;
   }
   for (const StageObject *object = stage->objects; object < stage->objects + stage->object_count; object++) {

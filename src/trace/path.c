@@ -5,7 +5,14 @@
 
 enum { MOST_STEPS = 1024 };  // surfaces that scatter nothing count too
 
+#define ROULETTE_WEIGHT 0.25F  // gives the least noise in a given time, in rooms of ordinary colours
 #define LEAST_CONTRAST 0.002F  // of two indices of refraction; the lobe between closer ones is too sharp for floats
+
+// Where a path goes depends on all its turns together, so those of neighbouring steps are spread evenly together.
+static inline vec4 random_for_bsdf(const Path *path) {
+  uint32_t seed = sampler_seed(&path->sampler, path->step / SAMPLER_PARTS, FOR_BSDF);
+  return sampler_part(seed, path->sampler.index, path->step % SAMPLER_PARTS);
+}
 
 static Sieve sieve_of(const Path *path) {
   return (Sieve){
@@ -20,6 +27,9 @@ static void set_guides(Path *path, vec3 albedo, vec3 normal) {
   path->tally->terms[TERM_NORMAL] += normal;
 }
 
+// Whether gather_direct could have found the glow or the environment that the ray now meets.
+static bool could_be_sampled(const Path *path) { return path->last.sampled_rest && !path->last.is_behind_glass; }
+
 static void leave_scene(Path *path) {
   const Sky *sky = &path->world->sky;
   float density = 0;
@@ -29,7 +39,7 @@ static void leave_scene(Path *path) {
     path->tally->terms[TERM_BACKDROP] += light;
   else
     path_add_rest(path,
-                  path->weight * light * (path->last.sampled_rest ? share_of(path->last.density, density) : 1));
+                  path->weight * light * (could_be_sampled(path) ? share_of(path->last.density, density) : 1));
 }
 
 static void gather_emission(Path *path, const Point *point, const Surface *s) {
@@ -37,7 +47,7 @@ static void gather_emission(Path *path, const Point *point, const Surface *s) {
   if (path->order == 0) {
     path->tally->terms[TERM_EMISSION] += light;
   } else if (largest(light) > 0) {
-    float density = path->last.sampled_rest ? glow_density(path->world, &path->last.receiver, point) : 0;
+    float density = could_be_sampled(path) ? glow_density(path->world, &path->last.receiver, point) : 0;
     path_add_rest(path, light * share_of(path->last.density, density));
   }
 }
@@ -60,12 +70,13 @@ static void enter_media(Path *path, const Media *media) {
 // Russian roulette: a dim path is ended by chance, and those that go on make up for it.
 static float survival_chance(const Path *path, vec3 weight) {
   if (path->scatterings == 0) return 1;
-  return least(2 * largest(weight) / (path->gather == GATHER_IRRADIANCE ? PI : 1), 1);
+  return least(largest(weight) / (ROULETTE_WEIGHT * (path->gather == GATHER_IRRADIANCE ? PI : 1)), 1);
 }
 
-static bool follow_lobe(Path *path, const Point *point, const Bsdf *bsdf, vec3 L, float random) {
+static bool follow_lobe(Vertex *vertex, vec3 L, float random) {
+  Path *path = vertex->path;
   Scattering scattering;
-  bsdf_evaluate(bsdf, L, &scattering);
+  bsdf_evaluate(&vertex->bsdf, L, &scattering);
   vec3 value = scattering.of_rest.diffuse + scattering.of_rest.specular;
   if (!(scattering.density > 1e-20F)) return false;
   vec3 factor = path->weight / scattering.density;
@@ -77,8 +88,9 @@ static bool follow_lobe(Path *path, const Point *point, const Bsdf *bsdf, vec3 L
   path->last.lamp_weight = (Lobes){factor * scattering.of_lamps.diffuse, factor * scattering.of_lamps.specular};
   path->last.density = scattering.density;
   path->last.travelled = 0;
+  path->last.is_behind_glass = false;
   path->scatterings++;
-  path->ray = (Ray){.from = point_start(point, L), .way = L, .length = INFINITY};
+  path->ray = (Ray){.from = point_start(&vertex->point, L), .way = L, .length = INFINITY};
   return true;
 }
 
@@ -89,49 +101,41 @@ static void make_matte(Surface *s, vec3 color) {
 }
 
 // The walk's two ends count as one scattering.
-static bool scatter_under_surface(Path *path, Point *point, Surface *s, vec3 sunk) {
+static bool scatter_under_surface(Vertex *vertex, vec3 sunk) {
+  Path *path = vertex->path;
+  Surface *s = &vertex->surface;
   Sieve sieve = {.chance = sieve_of(path).chance};
-  path->weight *= sunk * subsurface_walk(path->world, s, &sieve, path_random(path, FOR_WALK), point);
+  path->weight *= sunk * subsurface_walk(path->world, s, &sieve, path_random(path, FOR_WALK), &vertex->point);
   if (!(largest(path->weight) > 0)) return false;
   path->step++;
   make_matte(s, splat(1));
-  s->N = s->V = point->smooth;
-  Bsdf bsdf;
-  bsdf_of_surface(&bsdf, s, point->smooth, 1);
+  s->N = s->V = vertex->point.smooth;
+  bsdf_of_surface(&vertex->bsdf, s, vertex->point.smooth, 1);
   path->was_turned_back = true;
   path->last_glass = NULL;
-  gather_direct(path, point, &bsdf);
-  vec4 random = path_random(path, FOR_BSDF);
-  vec3 L;
-  float chance = 0;
-  bsdf_sample(&bsdf, random, &L, &chance);
-  return follow_lobe(path, point, &bsdf, L, random[3]);
+  gather_direct(vertex, 1);
+  vec4 random = random_for_bsdf(path);
+  return follow_lobe(vertex, bsdf_sample(&vertex->bsdf, random).way, random[3]);
 }
 
-// `beyond` is where a path that goes through comes to be.
-static bool scatter(Path *path, Point *point, Surface *s, const Bsdf *bsdf, const Media *beyond) {
-  if (!path->has_guides && (!bsdf->is_sharp || s->features & FEATURE_SUBSURFACE || !bsdf->lobe_count))
-    set_guides(path, s->shading > SHADING_UNLIT && s->shading < SHADING_COOK_TORRANCE ? s->diffuse : s->base_color,
-               s->N);
-  if (!bsdf->lobe_count) return false;
-  LastScattering earlier;
-  if (point->material->is_clear_sheet) earlier = path->last;
-  gather_direct(path, point, bsdf);
-  if (path->gather == GATHER_SHADOW) return false;
-  vec4 random = path_random(path, FOR_BSDF);
-  vec3 L;
-  float chance = 0;
-  Lobe lobe = bsdf_sample(bsdf, random, &L, &chance);
-  if (lobe == LOBE_SUBSURFACE) return scatter_under_surface(path, point, s, bsdf->sunk / chance);
-  if (lobe == LOBE_CLEAR_SHEET) {
-    path->last = earlier;
-    go_straight_on(path, point, bsdf->through_sheet / chance);
+// False if the path ends.
+static bool scatter(Vertex *vertex, const BsdfSample *sample, float random) {
+  Path *path = vertex->path;
+  const Point *point = &vertex->point;
+  if (sample->lobe == LOBE_SUBSURFACE)
+    return scatter_under_surface(vertex, vertex->bsdf.sunk / sample->lobe_chance);
+  if (sample->lobe == LOBE_CLEAR_SHEET) {
+    path->last = vertex->before_sheet;
+    go_straight_on(path, point, vertex->bsdf.through_sheet / sample->lobe_chance);
     return true;
   }
-  if (!follow_lobe(path, point, bsdf, L, random[3])) return false;
-  bool goes_through = bsdf->reaches_behind && dot(L, point->smooth) < 0;
-  if (goes_through && beyond) enter_media(path, beyond);
-  if (!goes_through || lobe == LOBE_TRANSLUCENT) {
+  if (!follow_lobe(vertex, sample->way, random)) return false;
+  bool goes_through = vertex->bsdf.reaches_behind && dot(sample->way, point->smooth) < 0;
+  if (goes_through && point->material->is_solid_glass) {
+    enter_media(path, &vertex->beyond);
+    path->is_one_hue |= vertex->surface.dispersion > 0;
+  }
+  if (!goes_through || sample->lobe == LOBE_TRANSLUCENT) {
     path->was_turned_back = true;
     path->last_glass = NULL;
   } else if (path->was_turned_back && path->world->any_lets_lamps_by) {
@@ -139,6 +143,8 @@ static bool scatter(Path *path, Point *point, Surface *s, const Bsdf *bsdf, cons
   }
   return true;
 }
+
+typedef enum Outcome { ENDS, GOES_STRAIGHT_ON, SCATTERS } Outcome;
 
 // From air, glass is one lobe among the material's. From anywhere else the path meets either a bare boundary or the
 // material's opaque part, by their shares.
@@ -159,87 +165,155 @@ static void glass_bsdf(Path *path, Surface *s, vec3 smooth, float eta, Bsdf *bsd
   if (takes_hue) bsdf->refracted *= hue_color(path->hue);
 }
 
-static bool meet_glass(Path *path, Point *point, const Point *touching, Surface *s) {
+static Outcome meet_glass(Vertex *vertex, const Point *touching) {
+  Path *path = vertex->path;
+  const Point *point = &vertex->point;
   // The camera may start inside it, and a mesh may be open.
   if (point->side < 0 && !media_holds(&path->media, point->material)) {
     if (!path->media.count) path->weight *= decayed(point->material->absorption * point->hit.distance);
     media_cross(&path->media, point->material, true);
   }
-  Media beyond = path->media;
-  media_cross(&beyond, point->material, point->side > 0);
-  if (touching) media_cross(&beyond, touching->material, touching->side > 0);
-  float eta = media_ior(&beyond, path->hue) / media_ior(&path->media, path->hue);
-  if (path->media.count && beyond.count && fabsf(eta - 1) < LEAST_CONTRAST) {
+  Media *beyond = &vertex->beyond;
+  *beyond = path->media;
+  media_cross(beyond, point->material, point->side > 0);
+  if (touching) media_cross(beyond, touching->material, touching->side > 0);
+  float eta = media_ior(beyond, path->hue) / media_ior(&path->media, path->hue);
+  if (path->media.count && beyond->count && fabsf(eta - 1) < LEAST_CONTRAST) {
     go_straight_on(path, point, splat(1));
-    path->last.sampled_rest = false;  // shadow rays end at this face, so they found nothing beyond it
-    enter_media(path, &beyond);
-    return true;
+    path->last.is_behind_glass = true;
+    enter_media(path, beyond);
+    return GOES_STRAIGHT_ON;
   }
-  Bsdf bsdf;
-  glass_bsdf(path, s, point->smooth, eta, &bsdf);
-  bool goes_on = scatter(path, point, s, &bsdf, &beyond);
-  path->is_one_hue |= s->dispersion > 0 && dot(path->ray.way, point->smooth) < 0;
-  return goes_on;
+  glass_bsdf(path, &vertex->surface, point->smooth, eta, &vertex->bsdf);
+  return SCATTERS;
 }
 
 // Shadow rays pass a clear sheet however few bounces are left, so paths must too.
-static bool pass_last_surface(Path *path, const Point *point, Surface *s) {
-  if (!point->material->is_clear_sheet || s->roughness > LEAST_ROUGHNESS) return false;
+static Outcome pass_last_surface(Path *path, const Point *point, Surface *s) {
+  if (!point->material->is_clear_sheet || s->roughness > LEAST_ROUGHNESS) return ENDS;
   formula_prepare_microfacets(s);
   go_straight_on(path, point, s->transmitted_share);
-  return largest(path->weight) > 0;
+  return largest(path->weight) > 0 ? GOES_STRAIGHT_ON : ENDS;
 }
 
-// False if the path ends here.
-static bool meet_surface(Path *path, const Sieve *sieve, const Hit *hit) {
+// The vertex has its path and its point.
+static Outcome meet_surface(Vertex *vertex) {
+  Path *path = vertex->path;
   const Settings *settings = path->world->stage->settings;
-  Point point, other;
-  point_of_hit(path->world, &path->ray, hit, &point);
-  if (path->media.count) path->weight *= decayed(media_absorption(&path->media) * hit->distance);
-  bool touches =
-      (point.material->is_solid_glass || path->media.count) && rays_touching(path->world, sieve, &point, &other);
-  if (touches && !other.material->is_solid_glass) point = other;
-  Surface s;
-  point_surface(&point, -path->ray.way, &s);
-  s.multiscatter = settings->multiscatter;
+  Point *point = &vertex->point, other;
+  Surface *s = &vertex->surface;
+  bool touches = false;
+  if (point->material->is_solid_glass || path->media.count) {
+    Sieve sieve = sieve_of(path);
+    path->weight *= decayed(media_absorption(&path->media) * point->hit.distance);
+    touches = rays_touching(path->world, &sieve, point, &other);
+    if (touches && !other.material->is_solid_glass) *point = other;
+  }
+  point_surface(point, -path->ray.way, s);
+  s->multiscatter = settings->multiscatter;
   if (path->order == 0) path->tally->coverage++;
   bool measures = path->order == 0 && path->gather == GATHER_IRRADIANCE;
-  if (measures) make_matte(&s, splat(PI));
-  if (point.material->glows && !measures) gather_emission(path, &point, &s);
-  if (path->scatterings > settings->bounces) return pass_last_surface(path, &point, &s);
-  if (point.material->is_solid_glass && !measures) return meet_glass(path, &point, touches ? &other : NULL, &s);
-  Bsdf bsdf;
-  bsdf_of_surface(&bsdf, &s, point.smooth, 1);
-  return scatter(path, &point, &s, &bsdf, NULL);
+  if (measures) make_matte(s, splat(PI));
+  if (point->material->is_solid_glass) vertex->beyond = path->media;
+  if (point->material->glows && !measures) gather_emission(path, point, s);
+  if (path->scatterings > settings->bounces) return pass_last_surface(path, point, s);
+  if (point->material->is_solid_glass && !measures) return meet_glass(vertex, touches ? &other : NULL);
+  if (point->material->is_clear_sheet) vertex->before_sheet = path->last;
+  bsdf_of_surface(&vertex->bsdf, s, point->smooth, 1);
+  return SCATTERS;
 }
 
-static void trace(Path *path) {
-  for (; path->step < MOST_STEPS; path->step++) {
-    Sieve sieve = sieve_of(path);
-    Hit hit;
-    bool is_met = rays_first_hit(path->world, &path->ray, &sieve, &hit);
-    if (path->scatterings && path->world->lamps.any_can_be_met) gather_lamps_met(path, is_met ? &hit : NULL);
-    if (!is_met) return leave_scene(path);
-    if (!meet_surface(path, &sieve, &hit)) return;
+static void guide_denoiser(const Vertex *vertex) {
+  const Surface *s = &vertex->surface;
+  bool is_mirror = vertex->bsdf.is_sharp && vertex->bsdf.lobe_count && !(s->features & FEATURE_SUBSURFACE);
+  bool is_classic = s->shading > SHADING_UNLIT && s->shading < SHADING_COOK_TORRANCE;
+  if (!is_mirror) set_guides(vertex->path, is_classic ? s->diffuse : s->base_color, s->N);
+}
+
+// Casts each path's ray. Those that meet a surface get a vertex, with its point; the count of those is returned.
+static int cast(Path *const *paths, int count, Vertex *vertices) {
+  const World *world = paths[0]->world;
+  Hit hits[BUNDLE];
+  bool is_met[BUNDLE];
+  for (int i = 0; i < count; i++) {
+    Sieve sieve = sieve_of(paths[i]);
+    is_met[i] = rays_first_hit(world, &paths[i]->ray, &sieve, &hits[i]);
   }
+  for (int i = 0; world->lamps.any_can_be_met && i < count; i++)
+    if (paths[i]->scatterings) gather_lamps_met(paths[i], is_met[i] ? &hits[i] : NULL);
+  int order[BUNDLE], met = 0, missed = count;
+  for (int i = 0; i < count; i++) {
+    order[is_met[i] ? met : missed - 1] = i;
+    met += is_met[i];
+    missed -= !is_met[i];
+  }
+  for (int i = 0; i < met; i++) {
+    vertices[i].path = paths[order[i]];
+    point_of_hit(world, &vertices[i].path->ray, &hits[order[i]], &vertices[i].point);
+  }
+  for (int i = met; i < count; i++) leave_scene(paths[order[i]]);
+  return met;
+}
+
+// Takes each path past its next surface. Those that go on are left in `paths`, and their count is returned.
+static int advance(Path **paths, int count) {
+  Vertex vertices[BUNDLE];
+  int met = cast(paths, count, vertices), scattering = 0, going_on = 0;
+  for (int i = 0; i < met; i++) {
+    Vertex *vertex = &vertices[scattering];
+    if (i != scattering) {
+      vertex->path = vertices[i].path;
+      vertex->point = vertices[i].point;
+    }
+    Outcome outcome = meet_surface(vertex);
+    if (outcome == GOES_STRAIGHT_ON) paths[going_on++] = vertex->path;
+    if (outcome == SCATTERS && !vertex->path->has_guides) guide_denoiser(vertex);
+    scattering += outcome == SCATTERS && vertex->bsdf.lobe_count;
+  }
+  gather_direct(vertices, scattering);
+  if (scattering && vertices->path->gather == GATHER_SHADOW) return 0;
+  vec4 randoms[BUNDLE];
+  BsdfSample samples[BUNDLE];
+  for (int i = 0; i < scattering; i++) randoms[i] = random_for_bsdf(vertices[i].path);
+  for (int i = 0; i < scattering; i++) samples[i] = bsdf_sample(&vertices[i].bsdf, randoms[i]);
+  for (int i = 0; i < scattering; i++) {
+    paths[going_on] = vertices[i].path;
+    going_on += scatter(&vertices[i], &samples[i], randoms[i][3]);
+  }
+  for (int i = 0; i < going_on; i++) paths[i]->step++;
+  return going_on;
+}
+
+static void leave_camera(Path *const *paths, int count, int x, int y) {
+  const World *world = paths[0]->world;
+  vec4 randoms[BUNDLE];
+  for (int i = 0; i < count; i++)
+    randoms[i] = paths[i]->gather == GATHER_LIGHT ? path_random(paths[i], FOR_CAMERA) : (vec4){0.5F, 0.5F, 0, 0};
+  for (int i = 0; i < count; i++)
+    paths[i]->ray = trace_camera_ray(&world->camera, x + (double)randoms[i][0], y + (double)randoms[i][1],
+                                     (vec2){randoms[i][2], randoms[i][3]});
+  for (int i = 0; world->materials.any_dispersion && i < count; i++)
+    paths[i]->hue = path_random(paths[i], FOR_HUE)[0];
 }
 
 void paths_trace(const World *world, Gather gather, int x, int y, int first, int end, Tally *tally) {
   uint32_t seed = (uint32_t)hash_word(hash_word(0, (uint64_t)world->stage->seed), (uint64_t)y << 32 | (uint64_t)x);
-  Path fresh = {.weight = splat(1),
-                .last = {.density = 1},
-                .world = world,
-                .tally = tally,
-                .sampler = {.seed = seed},
-                .gather = gather,
-                .squeeze = 1};
-  for (int index = first; index < end; index++) {
-    Path path = fresh;
-    path.sampler.index = (uint32_t)index;
-    vec4 random = gather == GATHER_LIGHT ? path_random(&path, FOR_CAMERA) : (vec4){0.5F, 0.5F, 0, 0};
-    path.ray = trace_camera_ray(&world->camera, x + (double)random[0], y + (double)random[1],
-                                (vec2){random[2], random[3]});
-    if (world->materials.any_glass) path.hue = path_random(&path, FOR_HUE)[0];
-    trace(&path);
+  const Path fresh = {.weight = splat(1),
+                      .last = {.density = 1},
+                      .world = world,
+                      .tally = tally,
+                      .sampler = {.seed = seed},
+                      .gather = gather,
+                      .squeeze = 1};
+  Path bundle[BUNDLE], *paths[BUNDLE];
+  for (; first < end; first += BUNDLE) {
+    int count = MIN(end - first, BUNDLE);
+    for (int i = 0; i < count; i++) {
+      paths[i] = &bundle[i];
+      bundle[i] = fresh;
+      bundle[i].sampler.index = (uint32_t)(first + i);
+    }
+    leave_camera(paths, count, x, y);
+    for (int step = 0; count && step < MOST_STEPS; step++) count = advance(paths, count);
   }
 }

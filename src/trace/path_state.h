@@ -1,4 +1,6 @@
-// What path.c and direct.c share.
+// What path.c and direct.c share. A pixel's paths are followed a bundle at a time, and each small step is taken for
+// all of them before the next. One path is a long chain in which each result waits for the one before, but a
+// processor can overlap the steps of several.
 #pragma once
 
 #include "trace/bsdf.h"
@@ -28,6 +30,7 @@ typedef struct LastScattering {
   float density;    // of the ray's direction
   float travelled;  // from there to the start of the ray, which is further after a clear sheet
   bool sampled_each_lamp, sampled_rest;
+  bool is_behind_glass;  // the path has since passed a face between like media, where shadow rays end
 } LastScattering;
 
 typedef struct Path {
@@ -66,7 +69,18 @@ static inline float share_of(float density, float other_density) {
   return 1 / (1 + square(other_density / density));
 }
 
-// Samples the lamps, the glowing surfaces and the environment, and notes how in path->last.
-void gather_direct(Path *path, const Point *point, const Bsdf *bsdf);
+// A path where it has met a surface that scatters.
+typedef struct Vertex {
+  Point point;
+  Bsdf bsdf;
+  Surface surface;
+  Media beyond;                 // where solid glass leads to
+  LastScattering before_sheet;  // what counts again if the path goes on through a clear sheet
+  Path *path;
+} Vertex;
+
+// Samples the lamps, the glowing surfaces and the environment for up to BUNDLE vertices, and notes how in each
+// path's `last`.
+void gather_direct(Vertex *vertices, int count);
 // The light of the lamps with a size that the ray meets. `hit` is NULL if it leaves the scene.
 void gather_lamps_met(Path *path, const Hit *hit);

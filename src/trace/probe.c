@@ -64,7 +64,7 @@ void probe_pixel(const World *world, int x, int y, int paths, TraceProbe *probe)
              .paths = paths,
              .groups = MIN(paths, MOST_GROUPS),
              .quantities = FIRST_LAMP + 2 * (size_t)lamp_count};
-  g_autofree Vec3 *sums = job.sums = g_new0(Vec3, job.quantities * (size_t)job.groups);
+  job.sums = g_new0(Vec3, job.quantities * (size_t)job.groups);
   workers_run_here(trace_groups, &job);
   *probe = (TraceProbe){.lamps = g_new(LampShare, lamp_count),
                         .lamp_count = lamp_count,
@@ -75,4 +75,5 @@ void probe_pixel(const World *world, int x, int y, int paths, TraceProbe *probe)
   for (guint i = 0; i < lamp_count; i++)
     probe->lamps[i] = (LampShare){.diffuse = estimate(&job, FIRST_LAMP + 2 * i),
                                   .specular = estimate(&job, FIRST_LAMP + 2 * i + 1)};
+  g_free(job.sums);
 }

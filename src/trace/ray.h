@@ -2,6 +2,8 @@
 
 #include "trace/vectors.h"
 
+enum { BUNDLE = 16 };  // the most paths that are followed together
+
 typedef struct Ray {
   vec3 from, way;  // `way` is of unit length
   float length;

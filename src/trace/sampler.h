@@ -18,9 +18,11 @@ static inline uint32_t stirred(uint32_t x) {
   return x ^ x >> 15;
 }
 
-// Four numbers from 0 to below 1, which are evenly spread over the pixel's paths; the first two best.
-// Each `seed` is another such spread.
-vec4 sampler_point(uint32_t seed, uint32_t index);
+// Four numbers from 0 to below 1, which are evenly spread over the pixel's paths; the first two best. Each `seed`
+// is another such spread. The parts of one seed are also evenly spread together.
+enum { SAMPLER_PARTS = 4 };
+vec4 sampler_part(uint32_t seed, uint32_t index, uint32_t part);
+static inline vec4 sampler_point(uint32_t seed, uint32_t index) { return sampler_part(seed, index, SAMPLER_PARTS); }
 
 // A seed for one purpose at one scattering. Paths that skip a purpose still agree on the others.
 static inline uint32_t sampler_seed(const Sampler *sampler, uint32_t step, uint32_t purpose) {

@@ -66,7 +66,7 @@ static SkyTable *table_new(const Image *map) {
   g_autofree double *cells = g_new0(double, width *height), *rows = g_new(double, height);
   double mean = sum_cells(map, width, height, cells);
   // Paths find dim light well enough by themselves, so it is picked less than its share (Karlík et al. 2019).
-  for (int i = 0; i < width * height; i++) cells[i] = greater(cells[i] - mean / 2, cells[i] / 4);
+  for (int i = 0; i < width * height; i++) cells[i] = greater(cells[i] - mean, cells[i] / 16);
   for (int y = 0; y < height; y++)
     rows[y] = sin(M_PI * (y + 0.5) / height) *
               accumulate(cells + y * width, width, table.columns + y * (width + 1), table.column_guide + y * width);
@@ -156,21 +156,30 @@ static inline int pick_cell(const float *before, const uint16_t *guide, int coun
   return cell;
 }
 
-bool sky_sample(const Sky *sky, vec2 random, Arrival *arrival) {
-  const SkyTable *table = sky->table;
-  float x = 0, y = 0;
-  int row = pick_cell(table->rows, table->row_guide, table->height, random[0], &y);
-  pick_cell(table->columns + row * (table->width + 1), table->column_guide + row * table->width, table->width,
-            random[1], &x);
-  float u = x / (float)table->width, v = fabsf(y) / (float)table->height;
+// Returns the place in the map.
+static inline vec3 aim(const Sky *sky, float x, float y, Arrival *arrival) {
+  float u = x / (float)sky->table->width, v = fabsf(y) / (float)sky->table->height;
   u += (float)(u < 0) - (float)(u > 1);
   v = least(v, 2 - v);
   vec2 down = on_circle(v / 2), around = on_circle(u) * -down[1];
   float cosine = (float)sky->staged->turn[0], sine = (float)sky->staged->turn[1];
-  vec3 place = vec(u, v, down[1]);
   arrival->way = vec(cosine * around[0] + sine * around[1], down[0], cosine * around[1] - sine * around[0]);
   arrival->distance = INFINITY;
-  arrival->light = sky->color * read_map(sky->staged->map, place);
-  arrival->density = density_at(table, place);
-  return arrival->density > 0;
+  return vec(u, v, down[1]);
+}
+
+// Each loop misses the cache, which a processor can wait out for several at once.
+void sky_sample(const Sky *sky, const vec2 *randoms, Arrival *arrivals, int count) {
+  const SkyTable *table = sky->table;
+  float x[BUNDLE], y[BUNDLE];
+  int rows[BUNDLE];
+  vec3 places[BUNDLE];
+  for (int i = 0; i < count; i++)
+    rows[i] = pick_cell(table->rows, table->row_guide, table->height, randoms[i][0], &y[i]);
+  for (int i = 0; i < count; i++)
+    pick_cell(table->columns + rows[i] * (table->width + 1), table->column_guide + rows[i] * table->width,
+              table->width, randoms[i][1], &x[i]);
+  for (int i = 0; i < count; i++) places[i] = aim(sky, x[i], y[i], &arrivals[i]);
+  for (int i = 0; i < count; i++) arrivals[i].light = sky->color * read_map(sky->staged->map, places[i]);
+  for (int i = 0; i < count; i++) arrivals[i].density = most(density_at(table, places[i]), 1e-20F);
 }

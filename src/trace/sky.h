@@ -23,5 +23,5 @@ void sky_clear(Sky *sky);
 // What a ray that leaves the scene sees, and the density with which sky_sample gives its way.
 vec3 sky_light(const Sky *sky, vec3 way, float *density);
 vec3 sky_backdrop(const Sky *sky, vec3 way);
-// There must be a table. False if no light comes.
-bool sky_sample(const Sky *sky, vec2 random, Arrival *arrival);
+// Up to BUNDLE directions. There must be a table.
+void sky_sample(const Sky *sky, const vec2 *randoms, Arrival *arrivals, int count);
