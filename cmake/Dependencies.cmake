@@ -8,7 +8,8 @@ pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libjpeg libwebp libwebpdemux libtiff-4 lcms2 libexif)
-pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
+# Debian 13's draco.pc has relative paths, which CMake refuses, so the library is found by its name.
+find_library(DRACO_LIBRARY draco REQUIRED)
 pkg_check_modules(minpack REQUIRED IMPORTED_TARGET cminpack)
 find_package(meshoptimizer REQUIRED)
 find_package(OpenEXR REQUIRED)
@@ -29,7 +30,7 @@ find_program(SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
 set(glad_folder ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
                    COMMAND ${SYSTEM_PYTHON} -m glad --quiet --reproducible --api gl:core=3.3
-                           --extensions GL_EXT_texture_filter_anisotropic,GL_KHR_debug --out-path ${glad_folder} c
+                           --extensions GL_EXT_texture_filter_anisotropic,GL_KHR_debug,GL_ARB_robustness --out-path ${glad_folder} c
                    COMMENT "Generating the OpenGL loader")
 add_library(glad STATIC ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h)
 target_include_directories(glad SYSTEM PUBLIC ${glad_folder}/include)

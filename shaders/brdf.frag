@@ -1,6 +1,7 @@
 // Evaluates a material's shading for pairs of directions about N = +Z: diffuse in the first row, specular in the second.
 #include "brdf/microfacet.glsl"
-#include "material.glsl"
+#include "light/environment.glsl"
+#include "material/table.glsl"
 
 uniform samplerBuffer direction_pairs;
 out vec4 lobe;
@@ -9,7 +10,7 @@ Lobes shade(Surface s, vec3 L);
 
 void main() {
   int pair = int(gl_FragCoord.x);
-  Surface s = plain_surface(material_at(0.0), vec3(0.0, 0.0, -1.0), vec3(0.0, 0.0, 1.0), vec2(0.5), vec4(1.0));
+  Surface s = plain_surface(material_at(0.0), vec3(0.0, 0.0, -1.0), vec3(0.0, 0.0, 1.0));
   set_tangent_frame(s, vec4(1.0, 0.0, 0.0, 1.0));
   s.position = vec3(0.0);
   s.V = texelFetch(direction_pairs, 2 * pair + 1).xyz;

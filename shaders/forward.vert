@@ -1,21 +1,24 @@
 #include "instance.glsl"
-#include "material.glsl"
 #include "steps/transform_normal.glsl"
 #include "varyings.glsl"
 
-// src/render/redraw.c draws over depths that another program may have written.
+// Layers are shaded at the very depths that another program found for them.
 invariant gl_Position;
 
 #if INTERPOLATION == INTERPOLATION_VERTEX
 #include "light/loop.glsl"
 
 // Gouraud 1971. A vertex cannot know which side will be seen, so both are lit.
-void light_vertex(vec4 tint) {
-  MaterialRow m = material_at(instance_labels.x);
-  Surface s = plain_surface(m, varying_offset, varying_normal, mesh_uv * m.uv_scale + m.uv_offset, tint);
+void light_vertex(vec3 tint) {
+  Surface s = plain_surface(material_at(instance_labels.x), varying_offset, varying_normal.xyz);
+  s.uv = mesh_uv * s.uv_scale + s.uv_offset;
+  s.base_color *= tint;
+  s.diffuse *= tint;
+  s.ambient *= tint;
+  s.thickness = abs(instance_extras.x);
   set_tangent_frame(s, varying_tangent);
-  for (int side = 0; side < 2; side++, turn_round(s)) {
-    LightSums sums = light_surface(s, s.offset, s.N);
+  for (int side = 0; side < 2; side++, s.N = s.clearcoat_normal = -s.N) {
+    LightSums sums = light_surface(s, Receiver(s.offset, s.N, 0.0, vec2(0.0), 0.0, instance_extras.x > 0.0));
     varying_light[4 * side] = vec4(sums.ambient, 0.0);
     varying_light[4 * side + 1] = vec4(sums.diffuse, 0.0);
     varying_light[4 * side + 2] = vec4(sums.specular, 0.0);
@@ -32,18 +35,19 @@ vec3 to_unit_length(vec3 v) {
 
 void main() {
   mat3 model = transpose(mat3(instance_rows));
+  vec3 normal = to_unit_length(normal_to_world(model, mesh_normal));
   varying_offset = instance_offset(mesh_position);
-  varying_normal = to_unit_length(normal_to_world(model, mesh_normal));
+  varying_normal = vec4(normal, dot(normal, varying_offset));
   varying_tangent = vec4(to_unit_length(model * mesh_tangent.xyz), determinant(model) < 0.0 ? -mesh_tangent.w : mesh_tangent.w);
   varying_uvs = vec4(mesh_uv, mesh_second_uv);
   varying_color = mesh_color;
-  varying_centre = instance_offset(mesh_centre);
-  varying_labels = instance_labels.xyz;
+  varying_extras = instance_extras;
+  send_material(instance_labels);
   gl_Position = this_frame.clip_from_offset * vec4(varying_offset, 1.0);
 #if INTERPOLATION == INTERPOLATION_VERTEX
-  light_vertex(VERTEX_COLORS ? mesh_color : vec4(1.0));
+  light_vertex(VERTEX_COLORS ? mesh_color.rgb : vec3(1.0));
 #else
-  varying_material = material_at(instance_labels.x);
+  varying_centre = instance_offset(mesh_centre);
 #endif
 }
 

@@ -1,4 +1,4 @@
-// A vertex of an instance. Instance in src/render/blocks.h mirrors the second half.
+// A vertex of an instance. The second half is src/raster/blocks.h's Instance.
 #include "steps/vertex_offset.glsl"
 
 layout(location = ATTRIBUTE_POSITION) in vec3 mesh_position;
@@ -8,7 +8,8 @@ layout(location = ATTRIBUTE_SECOND_UV) in vec2 mesh_second_uv;
 layout(location = ATTRIBUTE_COLOR) in vec4 mesh_color;
 layout(location = ATTRIBUTE_TANGENT) in vec4 mesh_tangent;
 layout(location = ATTRIBUTE_CENTRE) in vec3 mesh_centre;
-layout(location = ATTRIBUTE_MODEL) in mat3x4 instance_rows;      // of the model matrix
-layout(location = ATTRIBUTE_LABELS) in vec4 instance_labels;  // its material's row, its id, and its place in the layout
+layout(location = ATTRIBUTE_INSTANCE) in mat3x4 instance_rows;  // of the model matrix
+layout(location = ATTRIBUTE_LABELS) in vec4 instance_labels;    // its material's row, its id, part and number
+layout(location = ATTRIBUTE_EXTRAS) in vec3 instance_extras;    // its thickness, a zero, and its run
 
 vec3 instance_offset(vec3 position) { return vertex_offset(vec4(position, 1.0) * instance_rows); }

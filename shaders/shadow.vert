@@ -3,11 +3,11 @@
 uniform mat4 clip_from_light_offset;
 
 out vec4 varying_uvs, varying_color;
-flat out vec3 varying_labels;
+flat out vec2 varying_row_and_thickness;
 
 void main() {
   varying_uvs = vec4(mesh_uv, mesh_second_uv);
   varying_color = mesh_color;
-  varying_labels = instance_labels.xyz;
-  gl_Position = clip_from_light_offset * vec4(instance_offset(mesh_position), 1.0);
+  varying_row_and_thickness = vec2(instance_labels.x, abs(instance_extras.x));
+  gl_Position = clip_from_light_offset * vec4(vec4(mesh_position, 1.0) * instance_rows, 1.0);
 }

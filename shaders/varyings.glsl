@@ -1,17 +1,12 @@
-// From the forward pass's vertices to its pixels.
-#ifdef VERTEX_STAGE
-#define VARYING out
-#else
-#define VARYING in
-#endif
-#include "material.glsl"
+// From the forward pass's vertices to its pixels. With Gouraud's light they fill OpenGL 3.3's 60 components.
+#include "material/varying_row.glsl"
 
-VARYING vec3 varying_offset, varying_normal;
+VARYING vec3 varying_offset;
+VARYING vec4 varying_normal;  // w: its dot product with the offset
 VARYING vec4 varying_uvs, varying_color, varying_tangent;
-flat VARYING vec3 varying_centre, varying_labels;
+flat VARYING vec3 varying_extras;
 #if INTERPOLATION == INTERPOLATION_VERTEX
 VARYING vec4 varying_light[8];  // the LightSums of the front, then of the back
 #else
-// A software driver reads a uniform once for each pixel, but this once for all. Gouraud's light leaves no room for it.
-flat VARYING MaterialRow varying_material;
+flat VARYING vec3 varying_centre;
 #endif

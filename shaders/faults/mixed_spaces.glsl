@@ -1,4 +1,2 @@
 // The mistake: the light's coordinates in view space are read as the world's, so it moves with the camera.
-#include "frame.glsl"
-
-vec3 in_surface_space(vec4 of_light) { return of_light.xyz * this_frame.camera_axes - this_frame.camera_position.xyz * of_light.w; }
+vec3 in_surface_space(vec4 of_light) { return of_light.xyz * this_frame.camera_axes - this_frame.camera_position * of_light.w; }

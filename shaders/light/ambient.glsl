@@ -1,29 +1,52 @@
-// The ambient term of the built-in models.
+// The ambient term of the built-in models: all light that does not come straight from a lamp.
 #include "brdf/microfacet.glsl"
 #include "light/environment.glsl"
+#include "light/refraction.glsl"
+#include "light/shadow.glsl"
+#include "light/subsurface.glsl"
 
 const bool SHADING_IS_PHYSICAL = SHADING == SHADING_PBR || SHADING == SHADING_COOK_TORRANCE;
 
-// On a curved mirror one pixel sees a patch of the surround, so it is blurred that much instead of sparkling.
-float reflection_roughness(Surface s, vec3 mirrored) {
-#ifdef VERTEX_STAGE
-  return sqrt(s.alpha);
-#else
-  vec3 across = dFdx(mirrored), down = dFdy(mirrored);
-  float footprint = min(sqrt(max(dot(across, across), dot(down, down))) / 4.0, 0.06);
-  return sqrt(max(s.alpha, footprint));
-#endif
+// A stretched highlight is near that of a normal which is bent towards the viewer, across the grooves.
+vec3 mirrored_view(Surface s) {
+  if (!brdf_has(s, FEATURE_ANISOTROPY)) return reflect(-s.V, s.N);
+  vec3 across = cross(s.N, s.anisotropy_tangent), bent = normalize(cross(cross(across, s.V), across) + 1e-5 * s.N);
+  float straight = 1.0 - s.anisotropy * (1.0 - s.roughness);
+  return reflect(-s.V, normalize(mix(bent, s.N, straight * straight * straight * straight)));
 }
 
-vec3 environment_term(Surface s) {
-  if (!SHADING_IS_PHYSICAL) return s.diffuse * environment_irradiance(s.N);
-  vec3 mirrored = reflect(-s.V, s.N);
-  return PI * s.matte * (1.0 - s.mirror_share) * environment_irradiance(s.N) +
-         s.mirror_share * environment_reflection(mirrored, reflection_roughness(s, mirrored));
+vec3 matte_environment(Surface s, vec3 irradiance) {
+  if (!SHADING_IS_PHYSICAL) return s.diffuse * irradiance;
+  if (FEATURES == 0) return PI * s.matte * (1.0 - s.mirror_share) * irradiance;
+  if (!brdf_has(s, FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE)) return s.matte_share * irradiance;
+  vec3 behind = environment_irradiance(-s.N);
+  if (brdf_has(s, FEATURE_SUBSURFACE)) irradiance = mix(irradiance, behind, subsurface_passing(s));
+  return s.matte_share * irradiance + s.translucent_share * behind;
 }
 
-vec3 built_in_ambient(Surface s, vec3 ambient_light) {
-  if (SHADING == SHADING_UNLIT) return vec3(0.0);
-  vec3 term = (SHADING_IS_PHYSICAL ? s.base_color : s.ambient) * ambient_light;
-  return s.occlusion * (ENVIRONMENT ? term + environment_term(s) : term);
+vec3 glossy_environment(Surface s, Receiver receiver, vec3 irradiance) {
+  if (!SHADING_IS_PHYSICAL) return vec3(0.0);
+  float alpha = brdf_has(s, FEATURE_ANISOTROPY) ? sqrt(s.alphas.x * s.alphas.y) : s.alpha;
+  vec3 reflection = environment_reflection(mirrored_view(s), sqrt(max(alpha, receiver.spread))), gloss = s.mirror_share * reflection;
+  if (brdf_has(s, FEATURE_SHEEN)) gloss += s.sheen_share * irradiance;
+  if (brdf_has(s, FEATURE_CLEARCOAT))
+    gloss += s.coat_share * environment_reflection(reflect(-s.V, s.clearcoat_normal), sqrt(max(s.coat_alpha, receiver.spread)));
+  return gloss;
+}
+
+// `mapped` is the occlusion map's value, and s.occlusion has the screen's in it too. The environment's shadows hold both
+// kinds of occlusion already, so with them nothing is darkened twice.
+Lobes built_in_ambient(Surface s, Receiver receiver, vec3 ambient_light, SkyShadow shadow, float mapped, float surround_weight) {
+  if (SHADING == SHADING_UNLIT) return Lobes(vec3(0.0), vec3(0.0));
+  vec3 color = SHADING_IS_PHYSICAL ? s.base_color : s.ambient;
+  if (brdf_has(s, FEATURE_TRANSMISSION)) color *= 1.0 - s.transmission * (1.0 - s.metallic);
+  Lobes term = Lobes(s.occlusion * color * ambient_light, vec3(0.0));
+  if (ENVIRONMENT) {
+    vec3 irradiance = environment_irradiance(s.N);
+    term.diffuse += matte_environment(s, irradiance) * (ENVIRONMENT_SHADOWS ? min(shadow.matte, mapped) : vec3(s.occlusion)) * surround_weight;
+    term.specular += glossy_environment(s, receiver, irradiance) * (ENVIRONMENT_SHADOWS ? min(shadow.gloss, mapped) : vec3(s.occlusion)) * surround_weight;
+  }
+  // The probe counts this as what lies behind.
+  if (brdf_has(s, FEATURE_TRANSMISSION) && !PROBING) term.specular += s.transmitted_share * refracted_light(s, receiver);
+  return term;
 }

@@ -1,27 +1,37 @@
-// How a light arrives at a point. The LIGHTS_ constants leave out what no light in the scene uses.
-#include "light/table.glsl"
+// The light array, and how a light arrives at a point. LightRow is src/stage/light_row.h's.
+#include "light/reach.glsl"
 #include "steps/light_space.glsl"
 
+#if LIGHTS_OVERFLOW
+// More lights than a uniform block holds feed the same loop from a buffer texture.
+uniform samplerBuffer light_overflow;
+
+LightRow light_at(int index) {
+  vec4 vectors[LIGHT_VECTORS];
+  for (int i = 0; i < LIGHT_VECTORS; i++) vectors[i] = texelFetch(light_overflow, index * LIGHT_VECTORS + i);
+  return LIGHT_FROM_VECTORS(vectors);
+}
+#else
+layout(std140) uniform LightBlock { LightRow light_table[MAX_LIGHTS]; };
+
+LightRow light_at(int index) { return light_table[index]; }
+#endif
+
+uniform sampler2DArray light_patterns;
+
+// Of the light's centre.
 struct LightArrival {
   vec3 L;
   float distance, falloff, cone;
+  float facing;  // the cosine at an area light; else 1
+  vec3 pattern;
 };
 
-float light_falloff(LightRow light, float distance_squared, float inverse) {
-  float distance = distance_squared * inverse, spread = dot(light.attenuation, vec3(1.0, distance, distance_squared));
-  float falloff = LIGHTS_ATTENUATE ? 1.0 / max(spread, 1e-4) : min(inverse * inverse, 1e4);
-  if (LIGHTS_RANGED) {
-    float x = distance_squared * light.inverse_range_squared, window = clamp(1.0 - x * x, 0.0, 1.0);
-    falloff *= window * window;
-  }
-  return LIGHTS_ABSORB ? falloff * exp(-light.absorption * distance) : falloff;
-}
-
-// A light without a cone has a cos_outer below -1, so t is 1.
-float light_cone(LightRow light, vec3 L) {
-  float t = clamp((dot(-L, in_surface_space(vec4(light.direction, 0.0))) - light.cos_outer) * light.cone_scale, 0.0, 1.0);
-  int edge = int(light.edge);
-  return edge == EDGE_LINEAR ? t : edge == EDGE_SQUARED ? t * t : t * t * (3.0 - 2.0 * t);
+vec3 light_pattern(LightRow light, vec3 way) {
+  if (!LIGHTS_PATTERNED) return vec3(1.0);
+  vec2 place = light_pattern_place(light, way), size = vec2(textureSize(light_patterns, 0).xy);
+  if (light.gobo_scale == 0.0) place = (place * (size - 1.0) + 0.5) / size;
+  return light.pattern < 0.0 ? vec3(1.0) : textureLod(light_patterns, vec3(place, light.pattern), 0.0).rgb;
 }
 
 // A distant light is a point one unit away from every surface, so it needs no code of its own.
@@ -30,5 +40,9 @@ LightArrival light_arrival(LightRow light, vec3 offset) {
   vec3 to_light = in_surface_space(vec4(light.place, is_nearby)) - offset * is_nearby;
   float distance_squared = max(dot(to_light, to_light), 1e-30), inverse = inversesqrt(distance_squared);
   vec3 L = to_light * inverse;
-  return LightArrival(L, distance_squared * inverse, light_falloff(light, distance_squared, inverse), LIGHTS_CONED ? light_cone(light, L) : 1.0);
+  float along_axis = dot(-L, in_surface_space(vec4(light.direction, 0.0)));
+  bool is_panel = LIGHTS_SIZED && int(light.shape) >= LIGHT_SHAPE_RECTANGLE;
+  float cone = is_panel ? float(along_axis > 0.0) : LIGHTS_CONED ? light_cone(light, along_axis) : 1.0;
+  return LightArrival(L, distance_squared * inverse, light_falloff(light, distance_squared, inverse), cone,
+                      is_panel ? max(along_axis, 0.0) : 1.0, light_pattern(light, -L));
 }

@@ -1,31 +1,33 @@
 // Light from all round. The atlas holds the map blurred for evenly spaced roughnesses, and its irradiance.
-#include "frame.glsl"
 #include "surface.glsl"
 
 uniform sampler2D environment_atlas;
 
 // With v from the top row.
 vec2 panorama_uv(vec3 direction) {
-  vec2 turn = this_frame.environment_turn.xy;
+  vec2 turn = this_environment.turn;
   vec2 level = vec2(turn.x * direction.x - turn.y * direction.z, turn.y * direction.x + turn.x * direction.z);
   return vec2(atan(level.y, level.x + 1e-20) / (2.0 * PI) + 0.5, atan(length(level), direction.y) / PI);
 }
 
 vec3 read_environment_layer(int layer, vec2 uv) {
-  vec4 place = this_frame.environment_layers[layer];
-  return textureLod(environment_atlas, (place.xy + uv * place.zw) * this_frame.environment_turn.zw, 0.0).rgb;
+  vec4 place = this_environment.layers[layer];
+  return textureLod(environment_atlas, (place.xy + uv * place.zw) * this_environment.atlas_texel, 0.0).rgb;
 }
 
-// Over π, so that it is what a white matte surface shows.
-vec3 environment_irradiance(vec3 N) {
-  vec3 mapped = ENVIRONMENT_MAPPED ? read_environment_layer(ENVIRONMENT_ROUGHNESSES, panorama_uv(N)) : vec3(1.0);
-  return this_frame.environment_color.rgb * mapped;
-}
-
-vec3 environment_reflection(vec3 direction, float roughness) {
-  if (!ENVIRONMENT_MAPPED) return this_frame.environment_color.rgb;
-  float layer = min(roughness, 0.9999) * float(ENVIRONMENT_ROUGHNESSES - 1), below = floor(layer);
+vec3 blurred_panorama(vec3 direction, float roughness) {
+  float layer = clamp(roughness, 0.0, 0.9999) * float(ENVIRONMENT_ROUGHNESSES - 1), below = floor(layer);
   float share = (layer * layer - below * below) / (2.0 * below + 1.0);  // a lobe's width goes with roughness squared
   vec2 uv = panorama_uv(direction);
-  return this_frame.environment_color.rgb * mix(read_environment_layer(int(below), uv), read_environment_layer(int(below) + 1, uv), share);
+  return mix(read_environment_layer(int(below), uv), read_environment_layer(int(below) + 1, uv), share);
+}
+
+// What a white matte surface with this normal shows: the irradiance over π. Own shaders may call it.
+vec3 environment_irradiance(vec3 N) {
+  return this_environment.color * (ENVIRONMENT_MAPPED ? read_environment_layer(ENVIRONMENT_ROUGHNESSES, panorama_uv(N)) : vec3(1.0));
+}
+
+// What a white metal of this roughness shows of the surround in this direction. Own shaders may call it.
+vec3 environment_reflection(vec3 direction, float roughness) {
+  return this_environment.color * (ENVIRONMENT_MAPPED ? blurred_panorama(direction, roughness) : vec3(1.0));
 }

@@ -1,8 +1,5 @@
 // The one light loop. Culling only changes which lights it is handed.
-#include "light/ambient.glsl"
-#include "light/arrival.glsl"
-#include "light/clusters.glsl"
-#include "light/shadow.glsl"
+#include "material/table.glsl"
 
 // The shading model, or the user's file, is included last, so that a clash of names is reported there.
 Lobes shade(Surface s, vec3 L);
@@ -10,72 +7,113 @@ Lobes shade(Surface s, vec3 L);
 vec3 ambient(Surface s);
 #endif
 
+#include "light/ambient.glsl"
+#include "light/clusters.glsl"
+#include "light/occlusion.glsl"
+#include "light/sized.glsl"
+
 struct LightSums {
   vec3 ambient, diffuse, specular;
   vec4 detail;  // for the views and the probe; see light_detail
 };
 
-// Here `detail` holds the sum of S and the number of lights that reach the point.
-void add_one_light(inout LightSums sums, Surface s, int index, float shadow) {
+// What the views and the probe want to know of the lights. The compiler drops it when they do not ask.
+struct LightTallies {
+  vec2 shadow;  // what the lights with shadows add, and what they would add without them
+  float count;  // of those that reach the point
+  vec3 irradiance;
+};
+
+float luminance_of(vec3 color) { return dot(color, vec3(0.2126, 0.7152, 0.0722)); }
+
+void add_one_light(inout LightSums sums, inout LightTallies tallies, Surface s, Receiver receiver, int index, bool has_shadow) {
   LightRow light = light_at(index);
   LightArrival arrival = light_arrival(light, s.offset);
+  float cosine = max(dot(s.N, arrival.L), 0.0), reaching = arrival.falloff * arrival.cone;
   Lobes lobes = shade(s, arrival.L);
-  float arriving = arrival.falloff * arrival.cone;
-  if (LIGHTS_AMBIENT) sums.ambient += light.ambient * (arriving / PI);
-  sums.diffuse += lobes.diffuse * (light.diffuse * (arriving * shadow));
-  sums.specular += lobes.specular * ((LIGHTS_WEIGHED ? light.specular : light.diffuse) * (arriving * shadow));
-  sums.detail.y += float(arriving > 0.0);
+  if (LIGHTS_SIZED) {
+    float sized_cosine;
+    Lobes sized = sized_lamp_lobes(s, light, arrival, sized_cosine);
+    if (int(light.shape) != LIGHT_SHAPE_POINT) lobes = sized;
+    if (int(light.shape) != LIGHT_SHAPE_POINT) cosine = sized_cosine;
+  }
+  vec3 arriving = arrival.pattern * reaching;
+  vec3 diffuse = lobes.diffuse * (light.diffuse * arriving), specular = lobes.specular * ((LIGHTS_WEIGHED ? light.specular : light.diffuse) * arriving);
+  vec3 shadow = has_shadow ? lamp_shadow(index, LIGHTS_SIZED && int(light.shape) >= LIGHT_SHAPE_RECTANGLE, receiver, reaching > 0.0) : vec3(1.0);
+  // A see-through surface is in its own shadow map, but does not shade itself.
+  if (BLENDED && SHADOWS_TINTED) shadow = min(shadow / max(1.0 - s.opacity, 0.05), vec3(1.0));
+  if (brdf_has(s, FEATURE_SUBSURFACE)) {
+    diffuse *= 1.0 - 0.6 * subsurface_passing(s);
+    sums.diffuse += subsurface_lobe(s, has_shadow ? index : -1, receiver, arrival.L) * light.diffuse * arriving * arrival.facing;
+  }
+  if (LIGHTS_AMBIENT) sums.ambient += light.ambient * arriving * (arrival.facing / PI);
+  sums.diffuse += diffuse * shadow;
+  sums.specular += specular * shadow;
+  vec3 unshadowed = diffuse + specular + 1e-9 * light.diffuse * arriving;  // so that a black surface has a shadow too
+  if (has_shadow) tallies.shadow += vec2(luminance_of(unshadowed * shadow), luminance_of(unshadowed));
+  tallies.count += float(reaching > 0.0);
+  tallies.irradiance += light.diffuse * arriving * shadow * cosine;
 }
 
 // Both loops test at their bottom, because a software driver runs the rest of a body, masked, after a break.
-void add_shadowed_lights(inout LightSums sums, Surface s, vec3 offset, vec3 geometric_normal) {
-  int i = PROBING ? this_frame.light_ranges.x : 0, end = PROBING ? this_frame.light_ranges.y : SHADOW_LIGHTS;
+void add_shadowed_lights(inout LightSums sums, inout LightTallies tallies, Surface s, Receiver receiver) {
+  int i = PROBING ? this_lighting.shadowed.x : 0, end = PROBING ? this_lighting.shadowed.y : SHADOW_LIGHTS;
   if (i >= end) return;
-  do {
-    float shadow = shadow_term(i, offset, geometric_normal);
-    add_one_light(sums, s, i, shadow);
-    sums.detail.x += shadow;
-  } while (++i < end);
+  do add_one_light(sums, tallies, s, receiver, i, true);
+  while (++i < end);
 }
 
 // First the lights that reach everywhere, then the cluster's.
-void add_plain_lights(inout LightSums sums, Surface s) {
-  ivec2 span = cluster_span(s.offset);
-  int first = PROBING ? this_frame.light_ranges.z : SHADOW_LIGHTS;
-  int everywhere = (CLUSTERED ? this_frame.cluster_grid.w : this_frame.light_ranges.w) - first;
+void add_plain_lights(inout LightSums sums, inout LightTallies tallies, Surface s, Receiver receiver) {
+  ivec2 span = cluster_span(receiver);
+  int first = PROBING ? this_lighting.plain.x : SHADOW_LIGHTS;
+  int everywhere = (CLUSTERED ? this_lighting.first_clustered : this_lighting.plain.y) - first;
   int count = everywhere + span.y - span.x;
   if (count == 0) return;
   for (int i = 0;;) {
     int index = first + i;
     if (CLUSTERED && i >= everywhere) index = texelFetch(cluster_lists, span.x + i - everywhere).r;
-    add_one_light(sums, s, index, 1.0);
+    add_one_light(sums, tallies, s, receiver, index, false);
     if (++i >= min(count, LIGHTS_OVERFLOW == 1 ? LIMIT_LIGHTS : MAX_LIGHTS)) break;
   }
 }
 
 // What a view or the probe wants to know beyond the three terms. The brdf views show one light's factors.
-vec4 light_detail(Surface s, vec2 tallies) {
-  int question = PROBING ? this_frame.region.w : DETAIL;
-  int shadowed = this_frame.light_ranges.y - this_frame.light_ranges.x;
-  if (question == DETAIL_TALLIES) return vec4(shadowed > 0 ? tallies.x / float(shadowed) : 1.0, tallies.y, 0.0, 0.0);
-  if (this_frame.region.z < 0) return vec4(0.0);
-  LightArrival arrival = light_arrival(light_at(this_frame.region.z), s.offset);
-  if (question == DETAIL_ARRIVAL) return vec4(arrival.distance, dot(s.N, arrival.L), arrival.falloff, arrival.cone);
+vec4 light_detail(Surface s, LightTallies tallies, vec3 ambient_gloss) {
+  int question = PROBING ? this_lighting.question : DETAIL;
+  if (question == DETAIL_TALLIES) return vec4(tallies.shadow.y > 0.0 ? tallies.shadow.x / tallies.shadow.y : 1.0, tallies.count, 0.0, 0.0);
+  if (question == DETAIL_GLOSS) return vec4(ambient_gloss, 0.0);
+  if (question == DETAIL_IRRADIANCE) return vec4(tallies.irradiance, 0.0);
+  if (this_lighting.studied_light < 0) return vec4(0.0);
+  LightArrival arrival = light_arrival(light_at(this_lighting.studied_light), s.offset);
+  if (question == DETAIL_ARRIVAL)
+    return vec4(arrival.distance, dot(s.N, arrival.L), arrival.falloff, arrival.cone * arrival.facing * luminance_of(arrival.pattern));
   MicrofacetFactors m = microfacet_factors(s, arrival.L);
   return question == DETAIL_FRESNEL ? vec4(m.F, 0.0) : vec4(m.D, m.Vis, 0.0, 0.0);
 }
 
-// `offset` and `geometric_normal` say where shadows are looked up.
-LightSums light_surface(Surface s, vec3 offset, vec3 geometric_normal) {
+// Leaves in `s` the occlusion and the emission that the views show.
+LightSums light_surface(inout Surface s, Receiver seen) {
   prepare_microfacets(s);
-  LightSums sums = LightSums(AMBIENT_LIGHT ? this_frame.ambient_light.rgb : vec3(0.0), vec3(0.0), vec3(0.0), vec4(0.0));
-  if (SHADOW_LIGHTS > 0) add_shadowed_lights(sums, s, offset, geometric_normal);
-  if (PLAIN_LIGHTS) add_plain_lights(sums, s);
+  if (brdf_has(s, FEATURE_CLEARCOAT)) s.emission *= 1.0 - s.coat_fresnel;
+  float mapped_occlusion = s.occlusion, surround_weight = PROBING ? this_lighting.surround_weight : 1.0;
+  s.occlusion *= screen_occlusion_at(seen);
+  Receiver receiver = drawn_back(seen, s.V);
+  LightSums sums = LightSums(AMBIENT_LIGHT ? this_lighting.ambient_light * surround_weight : vec3(0.0), vec3(0.0), vec3(0.0), vec4(0.0));
+  LightTallies tallies = LightTallies(vec2(0.0), 0.0, vec3(0.0));
+  if (SHADOW_LIGHTS > 0) add_shadowed_lights(sums, tallies, s, receiver);
+  if (PLAIN_LIGHTS) add_plain_lights(sums, tallies, s, seen);
+  SkyShadow shadow = sky_shadow(s, receiver);
+  vec3 sky = environment_irradiance(s.N) * surround_weight, sky_unshadowed = sky * (SHADING_IS_PHYSICAL ? s.base_color : s.diffuse);
+  tallies.irradiance += PI * (sums.ambient * s.occlusion + sky * (ENVIRONMENT_SHADOWS ? shadow.matte : vec3(s.occlusion)));
+  if (ENVIRONMENT_SHADOWS) tallies.shadow += vec2(luminance_of(sky_unshadowed * shadow.matte), luminance_of(sky_unshadowed));
 #if OWN_AMBIENT
-  sums.ambient = ambient(s) * this_frame.ambient_light.w;
+  s.occlusion = min(s.occlusion, luminance_of(shadow.matte));
+  Lobes rest = Lobes(ambient(s) * surround_weight, vec3(0.0));
 #else
-  sums.ambient = built_in_ambient(s, sums.ambient);
+  Lobes rest = built_in_ambient(s, seen, sums.ambient, shadow, mapped_occlusion, surround_weight);
 #endif
-  sums.detail = light_detail(s, sums.detail.xy);
+  sums.ambient = rest.diffuse + rest.specular;
+  sums.detail = light_detail(s, tallies, rest.specular);
   return sums;
 }

@@ -164,7 +164,7 @@ static bool look_alike(const Material *a, const Material *b) {
 // Where two surfaces merely cross, a line of pixels changes hands between the two nudges. Where they coincide,
 // whole blocks do.
 static bool check_fighting(const Study *study, Error *error) {
-  g_autoptr(Image) other = renderer_survey(study->renderer, study->check->scene, study->settings, -NUDGE, error);
+  g_autoptr(Image) other = renderer_id_pass(study->renderer, study->check->scene, study->settings, -NUDGE, error);
   for (int y = 1, blocks = 0; other && y < other->height; y++) {
     for (int x = 1; x < other->width; x++) {
       const PlacedObject *a = object_at(study, study->survey, x, y), *b = object_at(study, other, x, y);
@@ -197,7 +197,7 @@ bool check_picture(Check *check, Renderer *renderer, Error *error) {
   settings->samples = 1;
   settings->wireframe = false;
   g_clear_pointer(&settings->compare, resource_unref);
-  g_autoptr(Image) survey = renderer_survey(renderer, check->scene, settings, NUDGE, error);
+  g_autoptr(Image) survey = renderer_id_pass(renderer, check->scene, settings, NUDGE, error);
   if (!survey) return false;
   if (!shows_objects(survey)) {
     report_empty_view(check);

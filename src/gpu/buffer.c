@@ -21,9 +21,9 @@ void buffer_bind_block(const GpuBuffer *buffer, GLuint binding) {
   glBindBufferBase(GL_UNIFORM_BUFFER, binding, buffer->name);
 }
 
-void buffer_bind_texture(GpuBuffer *buffer, GLenum format, int unit) {
+GLuint buffer_texture(GpuBuffer *buffer, GLenum format) {
   if (!buffer->texture) glGenTextures(1, &buffer->texture);
-  glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
   glBindTexture(GL_TEXTURE_BUFFER, buffer->texture);
   glTexBuffer(GL_TEXTURE_BUFFER, format, buffer->name);
+  return buffer->texture;
 }

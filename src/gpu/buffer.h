@@ -15,4 +15,5 @@ typedef struct GpuBuffer {
 // `room` is the least size, since a uniform block must be backed in full.
 void buffer_fill(GpuBuffer *buffer, const void *bytes, size_t size, size_t room);
 void buffer_bind_block(const GpuBuffer *buffer, GLuint binding);
-void buffer_bind_texture(GpuBuffer *buffer, GLenum format, int unit);
+// The buffer texture that shows it, in texels of this format.
+GLuint buffer_texture(GpuBuffer *buffer, GLenum format);

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "gpu/target.h"
+
 enum { MOST_DEVICES = 32, MOST_BLOCK_BYTES = 65536, MOST_TILE_SIDE = 2048 };
 
 static bool wants(const char *mode) {
@@ -21,15 +23,37 @@ static int query_devices(EGLDeviceEXT devices[MOST_DEVICES]) {
   return query && query(MOST_DEVICES, devices, &count) ? count : 0;
 }
 
+static bool can_multisample_floats(void) {
+  GLint color = 0, depth = 0;
+  glGetIntegerv(GL_MAX_COLOR_TEXTURE_SAMPLES, &color);
+  glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &depth);
+  if (color < 4 || depth < 4) return false;
+  Target trial = {0};
+  Error refusal;
+  bool can = target_begin(
+      &trial, (TargetShape){.width = 1, .height = 1, .samples = 4, .colors = 1, .has_depth = true}, &refusal);
+  GLint samples = 0;
+  if (can) glGetIntegerv(GL_SAMPLES, &samples);
+  target_clear(&trial);
+  while (glGetError() == GL_INVALID_OPERATION) can = false;
+  return can && samples == 4;
+}
+
 static GpuLimits query_limits(void) {
-  GpuLimits limits = {.anisotropy = 1};
+  GpuLimits limits = {.anisotropy = 1, .multisamples = !wants("minimum") && can_multisample_floats()};
+  glGetIntegerv(GL_MAX_TEXTURE_IMAGE_UNITS, &limits.texture_units);
   glGetIntegerv(GL_MAX_UNIFORM_BLOCK_SIZE, &limits.block_bytes);
   glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &limits.buffer_texels);
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limits.texture_side);
   if (GLAD_GL_EXT_texture_filter_anisotropic) glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &limits.anisotropy);
   limits.block_bytes = MIN(limits.block_bytes, MOST_BLOCK_BYTES);
   limits.tile_side = MIN(limits.texture_side, MOST_TILE_SIDE);
-  return wants("minimum") ? (GpuLimits){16384, 65536, limits.texture_side, 1024, limits.anisotropy} : limits;
+  if (!wants("minimum")) return limits;
+  limits.block_bytes = 16384;
+  limits.buffer_texels = 65536;
+  limits.tile_side = 1024;
+  limits.texture_units = 16;
+  return limits;
 }
 
 static void GLAD_API_PTR complain(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
@@ -41,21 +65,27 @@ static void GLAD_API_PTR complain(GLenum source, GLenum type, GLuint id, GLenum 
   ((GpuContext *)context)->complaints++;
 }
 
+// These are EGL_KHR_create_context's attributes, which EGL 1.4 takes too.
+static EGLContext create_context(EGLDisplay display, bool reports_resets) {
+  const EGLint attributes[][2] = {{EGL_CONTEXT_MAJOR_VERSION_KHR, 3},
+                                  {EGL_CONTEXT_MINOR_VERSION_KHR, 3},
+                                  {EGL_CONTEXT_OPENGL_PROFILE_MASK_KHR, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT_KHR},
+                                  {EGL_CONTEXT_FLAGS_KHR, wants("debug") ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0},
+                                  {reports_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR : EGL_NONE,
+                                   EGL_LOSE_CONTEXT_ON_RESET_KHR},
+                                  {EGL_NONE}};
+  return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes[0]);
+}
+
 static bool make_current(GpuContext *context, EGLDeviceEXT device) {
-  const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
-                               3,
-                               EGL_CONTEXT_MINOR_VERSION,
-                               3,
-                               EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                               EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                               EGL_CONTEXT_OPENGL_DEBUG,
-                               wants("debug"),
-                               EGL_NONE};
-  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+  PFNEGLGETPLATFORMDISPLAYEXTPROC get_display =
+      (PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT");
+  EGLDisplay display = get_display ? get_display(EGL_PLATFORM_DEVICE_EXT, device, NULL) : NULL;
   if (!display || !eglInitialize(display, NULL, NULL)) return false;
   context->display = display;
-  if (eglBindAPI(EGL_OPENGL_API))
-    context->handle = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+  if (!eglBindAPI(EGL_OPENGL_API)) return false;
+  context->handle = create_context(display, true);
+  if (!context->handle) context->handle = create_context(display, false);
   return context->handle && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle) &&
          gladLoadGL(eglGetProcAddress);
 }
@@ -73,6 +103,7 @@ static GpuContext *open_device(EGLDeviceEXT device) {
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     glDebugMessageCallback(complain, context);
   }
+  glDisable(GL_DITHER);
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   return context;
@@ -90,12 +121,25 @@ GStrv gpu_list_devices(void) {
   return names;
 }
 
+// Software is many times slower, so the user should know why the GPU is idle.
+static void mention_skipped(EGLDeviceEXT device, int number) {
+  PFNEGLQUERYDEVICESTRINGEXTPROC query =
+      (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+  const char *extensions = query ? query(device, EGL_EXTENSIONS) : NULL;
+  if (!extensions || !strstr(extensions, "EGL_EXT_device_drm")) return;
+  const char *file = query(device, EGL_DRM_DEVICE_FILE_EXT);
+  fprintf(stderr,
+          "warning: the GPU that is device %d (%s) was skipped: it offers no OpenGL 3.3, or you may not open it\n",
+          number, file ? file : "no device file");
+}
+
 GpuContext *gpu_open(int device, Error *error) {
   EGLDeviceEXT devices[MOST_DEVICES];
   int count = query_devices(devices);
   for (int i = 0; i < count; i++) {
     GpuContext *context = device == GPU_ANY_DEVICE || device == i ? open_device(devices[i]) : NULL;
     if (context) return context;
+    if (device == GPU_ANY_DEVICE) mention_skipped(devices[i], i);
   }
   if (device == GPU_ANY_DEVICE) {
     fail(error, "no EGL device offers OpenGL 3.3; without a GPU, install libegl-mesa0 and libgl1-mesa-dri");
@@ -119,6 +163,9 @@ void gpu_close(GpuContext *context) {
 }
 
 bool gpu_check(GpuContext *context, Error *error) {
+  if (GLAD_GL_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR)
+    return fail(error, "%s was reset while drawing, so the picture is lost; a shader may have run for too long",
+                context->renderer);
   GLenum code = glGetError();
   if (code == GL_OUT_OF_MEMORY) return fail(error, "%s ran out of memory", context->renderer);
   if (code != GL_NO_ERROR)

@@ -7,8 +7,10 @@ typedef struct GpuLimits {
   int block_bytes;    // of a uniform block
   int buffer_texels;  // of a buffer texture
   int texture_side;
-  int tile_side;  // the largest picture that is drawn in one piece
+  int tile_side;      // the largest picture that is drawn in one piece
+  int texture_units;  // that a fragment shader can read
   float anisotropy;
+  bool multisamples;  // float targets can have four samples, which OpenGL 3.3 does not promise
 } GpuLimits;
 
 typedef struct GpuContext {
@@ -26,5 +28,5 @@ GpuContext *gpu_open(int device, Error *error);
 void gpu_close(GpuContext *context);
 // A renderer's name for each device number. Call it while no context is open.
 GStrv gpu_list_devices(void);
-// Fails if OpenGL has reported an error since the last call.
+// Fails if OpenGL has reported an error, or the GPU has been reset, since the last call.
 bool gpu_check(GpuContext *context, Error *error);

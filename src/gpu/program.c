@@ -8,20 +8,18 @@
 
 enum { MOST_PROGRAMS = 256 };
 
-typedef struct Program {
-  GLuint name;
-  uint64_t version;
-} Program;
-
 static void program_free(void *program) {
   glDeleteProgram(((Program *)program)->name);
+  g_ptr_array_unref(((Program *)program)->samplers);
   g_free(program);
 }
 
-Programs *programs_new(const char *preamble, const Binding *samplers, const Binding *blocks) {
+Programs *programs_new(const char *preamble, const char *const *blocks) {
   Programs *programs = g_new(Programs, 1);
-  *programs = (Programs){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, program_free), g_strdup(preamble),
-                         samplers, blocks, sources_new()};
+  *programs = (Programs){.by_recipe = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, program_free),
+                         .preamble = g_strdup(preamble),
+                         .blocks = blocks,
+                         .sources = sources_new()};
   return programs;
 }
 
@@ -86,13 +84,46 @@ static bool attach_stage(Programs *programs, GLuint program, GLenum stage, const
   return compiled;
 }
 
-static void bind_names(const Programs *programs, GLuint program) {
+static bool is_sampler(GLenum type) {
+  static const GLenum types[] = {
+      GL_SAMPLER_2D,     GL_SAMPLER_2D_ARRAY,   GL_SAMPLER_2D_ARRAY_SHADOW, GL_SAMPLER_2D_MULTISAMPLE,
+      GL_SAMPLER_BUFFER, GL_INT_SAMPLER_BUFFER, GL_INT_SAMPLER_2D};
+  for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+    if (type == types[i]) return true;
+  return false;
+}
+
+static GPtrArray *number_samplers(GLuint program) {
+  GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+  GLint count = 0;
   glUseProgram(program);
-  for (const Binding *sampler = programs->samplers; sampler->name; sampler++)
-    glUniform1i(glGetUniformLocation(program, sampler->name), sampler->index);
-  for (const Binding *block = programs->blocks; block->name; block++) {
-    GLuint index = glGetUniformBlockIndex(program, block->name);
-    if (index != GL_INVALID_INDEX) glUniformBlockBinding(program, index, (GLuint)block->index);
+  glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
+  for (GLuint i = 0; i < (GLuint)count; i++) {
+    GLint type = 0;
+    char name[128];
+    glGetActiveUniformsiv(program, 1, &i, GL_UNIFORM_TYPE, &type);
+    if (!is_sampler((GLenum)type)) continue;
+    glGetActiveUniformName(program, i, sizeof name, NULL, name);
+    glUniform1i(glGetUniformLocation(program, name), (GLint)names->len);
+    g_ptr_array_add(names, g_strdup(name));
+  }
+  return names;
+}
+
+static void bind_blocks(const Programs *programs, GLuint program) {
+  for (GLuint binding = 0; programs->blocks[binding]; binding++) {
+    GLuint index = glGetUniformBlockIndex(program, programs->blocks[binding]);
+    if (index != GL_INVALID_INDEX) glUniformBlockBinding(program, index, binding);
+  }
+}
+
+void program_bind_textures(const Program *program, const NamedTexture *textures, int count) {
+  for (const NamedTexture *texture = textures; texture < textures + count; texture++) {
+    guint unit = 0;
+    if (!g_ptr_array_find_with_equal_func(program->samplers, texture->name, g_str_equal, &unit)) continue;
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(texture->kind, texture->texture);
+    glBindSampler(unit, texture->sampler);
   }
 }
 
@@ -113,25 +144,26 @@ static GLuint build(Programs *programs, const Recipe *recipe, Error *error) {
   GLuint program = glCreateProgram();
   if (attach_stage(programs, program, GL_VERTEX_SHADER, recipe, error) &&
       attach_stage(programs, program, GL_FRAGMENT_SHADER, recipe, error) && link_stages(program, recipe, error)) {
-    bind_names(programs, program);
+    bind_blocks(programs, program);
     return program;
   }
   glDeleteProgram(program);
   return 0;
 }
 
-GLuint programs_use(Programs *programs, const Recipe *recipe, Error *error) {
+const Program *programs_use(Programs *programs, const Recipe *recipe, Error *error) {
   g_autoptr(GString) key = g_string_new(recipe->defines);
   g_string_append(g_string_append(key, recipe->vertex), recipe->fragment);
   for (const GlslSwap *swap = recipe->swaps; swap->name; swap++) g_string_append(key, swap->replacement);
   Program *program = g_hash_table_lookup(programs->by_recipe, key->str);
   if (!program || program->version != recipe->version) {
     GLuint name = build(programs, recipe, error);
-    if (!name) return 0;
+    if (!name) return NULL;
     if (g_hash_table_size(programs->by_recipe) >= MOST_PROGRAMS) g_hash_table_remove_all(programs->by_recipe);
-    program = g_memdup2(&(Program){name, recipe->version}, sizeof *program);
+    program = g_memdup2(&(Program){.name = name, .version = recipe->version, .samplers = number_samplers(name)},
+                        sizeof *program);
     g_hash_table_insert(programs->by_recipe, g_strdup(key->str), program);
   }
   glUseProgram(program->name);
-  return program->name;
+  return program;
 }

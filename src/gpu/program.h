@@ -12,23 +12,36 @@ typedef struct Recipe {
   uint64_t version;   // of the user's files in it; another version replaces the program
 } Recipe;
 
-// The texture unit of a sampler, or the binding of a uniform block. A list of them ends in a zeroed one.
-typedef struct Binding {
-  const char *name;
-  int index;
-} Binding;
+// Texture units are scarce, so each program numbers the samplers that it really uses.
+typedef struct Program {
+  GLuint name;
+  uint64_t version;
+  GPtrArray *samplers;  // their names, by unit
+} Program;
+
+typedef struct NamedTexture {
+  const char *name;  // of the sampler in GLSL
+  GLenum kind;
+  GLuint texture, sampler;  // without a sampler object, the texture's own parameters hold
+} NamedTexture;
 
 typedef struct Programs {
   GHashTable *by_recipe;
-  char *preamble;  // defines for every program
-  const Binding *samplers, *blocks;
-  Sources *sources;  // the files that were read
+  char *preamble;             // declarations for every program
+  const char *const *blocks;  // the names of the uniform blocks, by binding; NULL-terminated
+  Sources *sources;           // the files that were read
 } Programs;
 
-Programs *programs_new(const char *preamble, const Binding *samplers, const Binding *blocks);
+Programs *programs_new(const char *preamble, const char *const *blocks);
 void programs_free(Programs *programs);
-// Makes it current and returns it; 0 on failure, with the file and line that the compiler blames.
-// If MOONLIT_DUMP_SHADERS names a folder, each stage's joined text is written there.
-GLuint programs_use(Programs *programs, const Recipe *recipe, Error *error);
+// Makes it current, and returns it until the next call. NULL on failure, with the file and line that the compiler
+// blames. If MOONLIT_DUMP_SHADERS names a folder, each stage's joined text is written there.
+const Program *programs_use(Programs *programs, const Recipe *recipe, Error *error);
 // Forgets them all if one of their files has changed, and says so.
 bool programs_poll(Programs *programs);
+
+// Passes over those that the program does not read.
+void program_bind_textures(const Program *program, const NamedTexture *textures, int count);
+static inline GLint program_uniform(const Program *program, const char *name) {
+  return glGetUniformLocation(program->name, name);
+}

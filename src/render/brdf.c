@@ -1,42 +1,13 @@
 #include "render/brdf.h"
 
-#include "render/looks.h"
+#include "render/state.h"
 
-enum { PAIRS_PER_DRAW = 1024, FURNACE_SAMPLES = 8192 };
-
-static void evaluate(const Frame *frame, BrdfSample *samples, size_t count) {
-  float directions[PAIRS_PER_DRAW][2][4] = {0}, lobes[2][PAIRS_PER_DRAW][4];
-  for (size_t i = 0; i < count; i++) {
-    v3_store(v3_normalize(samples[i].to_light), directions[i][0]);
-    v3_store(v3_normalize(samples[i].to_viewer), directions[i][1]);
-  }
-  buffer_fill(&frame->renderer->pairs, directions, sizeof directions, 0);
-  buffer_bind_texture(&frame->renderer->pairs, GL_RGBA32F, UNIT_PAIRS);
-  frame_draw_screen(frame);
-  glReadPixels(0, 0, PAIRS_PER_DRAW, 2, GL_RGBA, GL_FLOAT, lobes);
-  for (size_t i = 0; i < count; i++) {
-    samples[i].diffuse = v3_from_floats(lobes[0][i]);
-    samples[i].specular = v3_from_floats(lobes[1][i]);
-  }
-}
+enum { FURNACE_SAMPLES = 8192 };
 
 bool renderer_brdf(Renderer *renderer, const Scene *scene, const Material *material, BrdfSample *samples,
                    size_t count, Error *error) {
-  g_auto(Frame) frame = {renderer,
-                         scene,
-                         scene->settings,
-                         PURPOSE_PROBE,
-                         .defines = g_string_new(""),
-                         .block = {.time = (float)scene->time}};
-  define_flag(frame.defines, "MULTISCATTER", scene->settings->multiscatter);
-  frame_upload_block(&frame);
-  Look look = look_alone(&frame, material);
-  if (!look_bind(&frame, &look, &(LookUse){"screen.vert", "brdf.frag", "color"}, error) ||
-      !target_begin(&renderer->probe, (TargetShape){PAIRS_PER_DRAW, 2, 1, GL_RGBA32F, false}, error))
-    return false;
-  for (size_t done = 0; done < count; done += PAIRS_PER_DRAW)
-    evaluate(&frame, samples + done, MIN(count - done, PAIRS_PER_DRAW));
-  return gpu_check(renderer->context, error);
+  g_autoptr(Stage) stage = stage_of_material(scene, material, error);
+  return stage && raster_brdf(renderer->raster, stage, samples, count, error);
 }
 
 // Directions spiral out from the mirror direction at angles that grow as the fourth power, which resolves a sharp

@@ -3,11 +3,6 @@
 
 #include "render/renderer.h"
 
-typedef struct BrdfSample {
-  Vec3 to_light, to_viewer;  // of any length
-  Vec3 diffuse, specular;    // the results: the BRDF times the cosine
-} BrdfSample;
-
 bool renderer_brdf(Renderer *renderer, const Scene *scene, const Material *material, BrdfSample *samples,
                    size_t count, Error *error);
 // The share of a white surround's light that lamps' shading sends to the viewer: the white furnace figure.

@@ -1,262 +1,170 @@
 #include "render/probe.h"
 
-#include "render/display.h"
-#include "render/environment.h"
-#include "render/faults.h"
-#include "render/forward.h"
+#include "render/state.h"
+#include "trace/trace.h"
 
 #define SAME_WITHIN 1e-5
 
-typedef struct Probe {
-  Frame *frame;
-  Tile quad;  // the 2 × 2 pixels that the driver shades together, so that mipmap levels are as in the picture
-  int x, y;   // within it
-  GArray *batches;
+// One pixel's table, while it is filled.
+typedef struct Report {
+  const Stage *stage;
+  Layout layout;  // in the stage's order, for the things' names
+  ProbedPixel pixel;
+  TraceProbe traced;  // has no paths under the rasteriser
   Arena *arena;
-  Error *error;
-  bool failed;
-} Probe;
+} Report;
 
-typedef struct Answer {
-  Vec3 rgb;
-  double w;
-} Answer;
-
-static const double pixel_centre[2] = {0.5, 0.5};
-
-static Answer read_answer(const Probe *probe) {
-  float rgba[4] = {0};
-  glReadPixels(probe->x, probe->y, 1, 1, GL_RGBA, GL_FLOAT, rgba);
-  return (Answer){v3_from_floats(rgba), rgba[3]};
+static void put_number(const Report *report, Value *table, const char *key, double number) {
+  value_put(report->arena, table, key, value_number(number));
 }
 
-static Probe probe_at(Frame *frame, int x, int y, Arena *arena, Error *error) {
-  return (Probe){frame, {x & ~1, y & ~1, 2, 2}, x & 1, y & 1, .arena = arena, .error = error};
+static void put_vector(const Report *report, Value *table, const char *key, Vec3 vector) {
+  value_put(report->arena, table, key, value_vec3(report->arena, vector));
 }
 
-// Leaves the pixel in the radiance target.
-static bool draw_quad(Frame *frame, int x, int y, Answer *answer, Error *error) {
-  const int *size = frame->settings->size;
-  if (x < 0 || y < 0 || x >= size[0] || y >= size[1])
-    return fail(error, "pixel %d,%d is outside the picture, which runs from 0,0 to %d,%d", x, y, size[0] - 1,
-                size[1] - 1);
-  if (!frame_begin(frame, error)) return false;
-  Probe probe = probe_at(frame, x, y, NULL, error);
-  frame_aim(frame, probe.quad, pixel_centre, 0);
-  if (!forward_draw(frame, probe.quad, 1, error)) return false;
-  *answer = read_answer(&probe);
-  return true;
+// Under KEY, with its standard error under KEY_noise.
+static void put_estimate(const Report *report, Value *table, const char *key, Estimate estimate) {
+  g_autofree char *noise_key = g_strconcat(key, "_noise", NULL);
+  put_vector(report, table, key, estimate.mean);
+  put_vector(report, table, arena_string(report->arena, noise_key), estimate.error);
 }
 
-bool renderer_pick(Renderer *renderer, const Scene *scene, const Settings *settings, int x, int y,
-                   const Object **object, double *depth, Error *error) {
-  g_auto(Frame) frame = {renderer, scene, settings, PURPOSE_SURVEY};
-  Answer survey;
-  if (!draw_quad(&frame, x, y, &survey, error)) return false;
-  *object = survey.w > 0 ? layout_object(&renderer->layout, (guint)survey.rgb.x - 1)->object : NULL;
-  *depth = survey.rgb.y;
-  return true;
-}
-
-static void set_quantity(GLuint program, const void *quantity) {
-  glUniform1i(glGetUniformLocation(program, "probe_quantity"), *(const int *)quantity);
-}
-
-static Answer ask_with(Probe *probe, int quantity, bool stored_texels) {
-  BatchPass pass = forward_pass(probe->frame);
-  pass.use.stored_texels = stored_texels;
-  pass.set_uniforms = set_quantity;
-  pass.user = &quantity;
-  frame_upload_block(probe->frame);
-  glClearBufferfv(GL_COLOR, 0, (float[4]){0});
-  glClear(GL_DEPTH_BUFFER_BIT);
-  glEnable(GL_DEPTH_TEST);
-  probe->failed = probe->failed || !batches_draw(probe->frame, probe->batches, false, &pass, probe->error);
-  glDisable(GL_DEPTH_TEST);
-  return read_answer(probe);
-}
-
-static Answer ask(Probe *probe, ProbeQuantity quantity) { return ask_with(probe, quantity, false); }
-
-static Answer ask_detail(Probe *probe, Detail question) {
-  probe->frame->block.question = question;
-  return ask(probe, PROBE_DETAIL);
-}
-
-static void put_number(const Probe *probe, Value *table, const char *key, double number) {
-  value_put(probe->arena, table, key, value_number(number));
-}
-
-static void put_vector(const Probe *probe, Value *table, const char *key, Vec3 vector) {
-  value_put(probe->arena, table, key, value_vec3(probe->arena, vector));
-}
-
-static void put_name(const Probe *probe, Value *table, const char *key, const Thing *thing) {
+static void put_name(const Report *report, Value *table, const char *key, const Thing *thing) {
   g_autofree char *address = thing_address(thing);
   const char *name = thing_name(thing) ? thing_name(thing) : thing->number ? address : "default";
-  value_put(probe->arena, table, key, value_string(arena_string(probe->arena, name)));
-}
-
-// Hands the light loop one light, or with -1 none.
-static void loop_over(FrameBlock *block, int light, int shadowed) {
-  bool casts = light >= 0 && light < shadowed, plain = light >= shadowed;
-  block->shadowed[0] = block->plain[0] = MAX(light, 0);
-  block->shadowed[1] = block->shadowed[0] + casts;
-  block->plain[1] = block->plain[0] + plain;
-  block->studied_light = light;
-}
-
-static Value explain_light(Probe *probe, const PlacedLight *placed, bool physical, double opacity) {
-  Value table = value_table();
-  put_name(probe, &table, "name", &placed->light->node.thing);
-  value_put(probe->arena, &table, "kind", value_string(placed->light->node.thing.type->name));
-  Answer arrival = ask_detail(probe, DETAIL_ARRIVAL);
-  value_put(probe->arena, &table, "distance",
-            light_is_distant(placed->light) ? value_nil() : value_number(arrival.rgb.x));
-  put_number(probe, &table, "n_dot_l", arrival.rgb.y);
-  put_number(probe, &table, "falloff", arrival.rgb.z);
-  put_number(probe, &table, "cone", arrival.w);
-  put_number(probe, &table, "shadow", placed->light->shadows ? ask_detail(probe, DETAIL_TALLIES).rgb.x : 1);
-  if (physical) {
-    Answer lobe = ask_detail(probe, DETAIL_LOBE);
-    put_number(probe, &table, "d", lobe.rgb.x);
-    put_vector(probe, &table, "f", ask_detail(probe, DETAIL_FRESNEL).rgb);
-    put_number(probe, &table, "vis", lobe.rgb.y);
-  }
-  bool reaches = arrival.rgb.z * arrival.w != 0;
-  static const char *const terms[] = {
-      [PROBE_AMBIENT] = "ambient", [PROBE_DIFFUSE] = "diffuse", [PROBE_SPECULAR] = "specular"};
-  for (ProbeQuantity term = PROBE_AMBIENT; term <= PROBE_SPECULAR; term++)
-    put_vector(probe, &table, terms[term], reaches ? v3_scale(ask(probe, term).rgb, opacity) : v3_all(0));
-  return table;
-}
-
-static int compare_light_order(const void *a, const void *b, void *lights) {
-  const PlacedLight *const *placed = (const PlacedLight *const *)((GPtrArray *)lights)->pdata;
-  return placed[*(const int *)a]->light->node.thing.number - placed[*(const int *)b]->light->node.thing.number;
+  value_put(report->arena, table, key, value_string(arena_string(report->arena, name)));
 }
 
 // Each term is scaled by the opacity, so that with `behind` they add up to the pixel.
-static Value explain_lights(Probe *probe, const Look *look, double opacity, Value *table) {
-  Frame *frame = probe->frame;
-  int shadowed = frame->block.shadowed[1], count = (int)frame->lights->len;
-  loop_over(&frame->block, -1, shadowed);
-  put_vector(probe, table, "environment", v3_scale(ask(probe, PROBE_AMBIENT).rgb, opacity));
-  for (int c = 0; c < 4; c++) frame->block.ambient_light[c] = frame->block.environment_color[c % 3] = 0;
-  g_autofree int *order = g_new(int, count + 1);
-  for (int i = 0; i < count; i++) order[i] = i;
-  g_qsort_with_data(order, count, sizeof *order, compare_light_order, frame->lights);
-  Value lights = value_list();
-  for (int i = 0; i < count && !probe->failed; i++) {
-    loop_over(&frame->block, order[i], shadowed);
-    value_push(probe->arena, &lights,
-               explain_light(probe, frame->lights->pdata[order[i]],
-                             shading_is_physical(look->shading) && !look->material->shader, opacity));
+static void put_rasterised_terms(const Report *report, const ProbedLight *light, Value *table) {
+  const StageMaterial *material = stage_material(report->stage, (guint)report->pixel.object);
+  put_number(report, table, "shadow", light->shadow);
+  if (shading_is_physical(material->shading) && !material->shader) {
+    put_number(report, table, "d", light->d);
+    put_vector(report, table, "f", light->f);
+    put_number(report, table, "vis", light->vis);
   }
-  return lights;
+  put_vector(report, table, "ambient", v3_scale(light->ambient, report->pixel.opacity));
+  put_vector(report, table, "diffuse", v3_scale(light->diffuse, report->pixel.opacity));
+  put_vector(report, table, "specular", v3_scale(light->specular, report->pixel.opacity));
 }
 
-static void add_stage(const Probe *probe, Value *stages, const char *name, const char *space, Vec3 value) {
-  Value stage = value_table();
-  value_put(probe->arena, &stage, "name", value_string(name));
-  value_put(probe->arena, &stage, "space", value_string(space));
-  put_vector(probe, &stage, "value", value);
-  value_push(probe->arena, stages, stage);
+static Value describe_light(const Report *report, guint index) {
+  const Thing *thing = &layout_light(&report->layout, index)->light->node.thing;
+  Value table = value_table();
+  put_name(report, &table, "name", thing);
+  value_put(report->arena, &table, "kind", value_string(thing->type->name));
+  const ProbedLight *light = report->pixel.lights ? &report->pixel.lights[index] : NULL;
+  if (light) {
+    value_put(report->arena, &table, "distance",
+              report->stage->lights[index].is_distant ? value_nil() : value_number(light->distance));
+    put_number(report, &table, "n_dot_l", light->n_dot_l);
+    put_number(report, &table, "falloff", light->falloff);
+    put_number(report, &table, "cone", light->cone);
+  }
+  if (report->traced.paths) {
+    put_vector(report, &table, "ambient", v3_all(0));
+    put_estimate(report, &table, "diffuse", report->traced.lamps[index].diffuse);
+    put_estimate(report, &table, "specular", report->traced.lamps[index].specular);
+  } else if (light) {
+    put_rasterised_terms(report, light, &table);
+  }
+  return table;
 }
 
-static void explain_surface(Probe *probe, guint index, Vec3 pixel, Value *table, Value *stages) {
-  Frame *frame = probe->frame;
-  const Look *look = frame_look(frame, index);
-  const Object *object = layout_object(frame_layout(frame), index)->object;
-  put_name(probe, table, "object", &object->node.thing);
-  put_number(probe, table, "id", object->id);
-  put_name(probe, table, "material", &look->material->thing);
-  value_put(probe->arena, table, "shading",
-            value_string(look->material->shader ? look->material->shader->path : shading_names[look->shading]));
-  Answer emission = ask(probe, PROBE_EMISSION), normal = ask(probe, PROBE_NORMAL),
-         offset = ask(probe, PROBE_OFFSET);
-  Vec3 lit = v3_add(v3_add(emission.rgb, ask(probe, PROBE_AMBIENT).rgb),
-                    v3_add(ask(probe, PROBE_DIFFUSE).rgb, ask(probe, PROBE_SPECULAR).rgb));
-  put_vector(probe, table, "position", v3_add(offset.rgb, frame->viewpoint.frame.origin));
-  put_vector(probe, table, "normal", normal.rgb);
-  put_number(probe, table, "roughness", normal.w);
-  put_number(probe, table, "metallic", offset.w);
-  put_vector(probe, table, "emission", v3_scale(emission.rgb, emission.w));
-  if (emission.w < 1) put_number(probe, table, "opacity", emission.w);
-  if (emission.w < 1) put_vector(probe, table, "behind", v3_step(pixel, lit, -emission.w));
-  const Map *map = look->material->maps[MAP_DIFFUSE];
-  add_stage(probe, stages, "stored_texel",
-            !map                              ? "no colour map"
-            : map->file->format == PIXELS_F32 ? "linear"
-                                              : "sRGB",
-            ask_with(probe, PROBE_TEXEL, true).rgb);
-  add_stage(probe, stages, "linear_texel", "linear", ask(probe, PROBE_TEXEL).rgb);
-  value_put(probe->arena, table, "lights", explain_lights(probe, look, emission.w, table));
-}
-
-static void explain_background(const Probe *probe, Vec3 pixel, Value *table) {
+static void describe_surface(const Report *report, Value *table) {
+  const ProbedPixel *pixel = &report->pixel;
   static const char *const absent[] = {"object", "material", "position", "normal"};
-  for (size_t i = 0; i < G_N_ELEMENTS(absent); i++) value_put(probe->arena, table, absent[i], value_nil());
-  value_put(probe->arena, table, "lights", value_list());
-  put_vector(probe, table, "environment", pixel);
-  put_vector(probe, table, "emission", v3_all(0));
+  for (size_t i = 0; pixel->object < 0 && i < G_N_ELEMENTS(absent); i++)
+    value_put(report->arena, table, absent[i], value_nil());
+  if (pixel->object < 0) return;
+  const PlacedObject *placed = layout_object(&report->layout, (guint)pixel->object);
+  const StageMaterial *material = stage_material(report->stage, (guint)pixel->object);
+  put_name(report, table, "object", &placed->object->node.thing);
+  put_number(report, table, "id", placed->object->id);
+  put_name(report, table, "material", &placed->material->thing);
+  value_put(report->arena, table, "shading",
+            value_string(material->shader ? material->shader->path : shading_names[material->shading]));
+  put_vector(report, table, "position", pixel->position);
+  put_vector(report, table, "normal", pixel->normal);
+  put_number(report, table, "roughness", pixel->roughness);
+  put_number(report, table, "metallic", pixel->metallic);
+  if (pixel->opacity < 1) put_number(report, table, "opacity", pixel->opacity);
 }
 
-static bool explain_object(Frame *frame, const Object *object, int x, int y, Vec3 pixel, Arena *arena, Value *table,
-                           Value *stages, Error *error) {
-  if (!frame_begin(frame, error)) return false;
-  g_autoptr(GArray) items = g_array_new(false, false, sizeof(Item));
-  for (guint i = 0; i < frame->items->len; i++)
-    if (layout_object(frame_layout(frame), g_array_index(frame->items, Item, i).object)->object == object)
-      g_array_append_vals(items, &g_array_index(frame->items, Item, i), 1);
-  g_autoptr(GArray) batches =
-      batches_build(frame, items, frame->viewpoint.frame.origin, false, &frame->renderer->instances);
-  Probe probe = probe_at(frame, x, y, arena, error);
-  probe.batches = batches;
-  frame_aim(frame, probe.quad, pixel_centre, 0);
-  if (!target_begin(&frame->renderer->probe, (TargetShape){2, 2, 1, GL_RGBA32F, true}, error)) return false;
-  explain_surface(&probe, g_array_index(items, Item, 0).object, pixel, table, stages);
-  return !probe.failed;
-}
-
-// The radiance target still holds the pixel.
-static bool explain_display(Probe *probe, Vec3 pixel, Value *stages) {
-  static const struct {
-    const char *name, *space;
-    DisplaySteps steps;
-  } later[] = {{"exposed", "linear", {"exposed", "unchanged"}},
-               {"tonemapped", "linear, 0 to 1", {"tonemapped", "unchanged"}},
-               {"encoded", "screen, 0 to 1", {"tonemapped", "encoded"}}};
-  Renderer *renderer = probe->frame->renderer;
-  add_stage(probe, stages, "lit", "linear", pixel);
-  if (!target_begin(&renderer->probe, (TargetShape){2, 2, 1, GL_RGBA32F, true}, probe->error)) return false;
-  for (size_t i = 0; i < G_N_ELEMENTS(later); i++) {
-    if (!display_run(probe->frame, &renderer->radiance, later[i].steps, 1, probe->error)) return false;
-    add_stage(probe, stages, later[i].name, later[i].space, read_answer(probe).rgb);
+static void describe_light_sums(const Report *report, Value *table) {
+  const ProbedPixel *pixel = &report->pixel;
+  Value lights = value_list();
+  for (guint i = 0; (pixel->object >= 0 || report->traced.paths) && i < report->stage->light_count; i++)
+    value_push(report->arena, &lights, describe_light(report, i));
+  value_put(report->arena, table, "lights", lights);
+  if (report->traced.paths) {
+    put_number(report, table, "paths", report->traced.paths);
+    put_estimate(report, table, "environment", report->traced.rest);
+    put_estimate(report, table, "emission", report->traced.emission);
+    put_estimate(report, table, "radiance", report->traced.total);
+    return;
   }
-  return gpu_check(renderer->context, probe->error);
+  put_vector(report, table, "environment",
+             pixel->object < 0 ? pixel->radiance : v3_scale(pixel->environment, pixel->opacity));
+  put_vector(report, table, "emission", v3_scale(pixel->emission, pixel->opacity));
+  if (pixel->object >= 0 &&
+      (pixel->opacity < 1 || stage_material(report->stage, (guint)pixel->object)->features & FEATURE_TRANSMISSION))
+    put_vector(report, table, "behind", v3_step(pixel->radiance, pixel->lit, -pixel->opacity));
+  put_vector(report, table, "radiance", pixel->radiance);
+}
+
+static void add_step(const Report *report, Value *steps, const char *name, const char *space, Vec3 value) {
+  Value step = value_table();
+  value_put(report->arena, &step, "name", value_string(name));
+  value_put(report->arena, &step, "space", value_string(space));
+  put_vector(report, &step, "value", value);
+  value_push(report->arena, steps, step);
+}
+
+static Value describe_steps(const Report *report) {
+  Value steps = value_list();
+  if (report->pixel.object >= 0) {
+    const StageMap *map = stage_material(report->stage, (guint)report->pixel.object)->maps[MAP_DIFFUSE];
+    add_step(report, &steps, "stored_texel",
+             !map                               ? "no colour map"
+             : map->image->format == PIXELS_F32 ? "linear"
+                                                : "sRGB",
+             report->pixel.stored_texel);
+    add_step(report, &steps, "linear_texel", "linear", report->pixel.linear_texel);
+  }
+  Vec3 radiance = report->traced.paths ? report->traced.total.mean : report->pixel.radiance;
+  DevelopedColor color = develop_color(radiance, report->stage->settings);
+  add_step(report, &steps, "lit", "linear", radiance);
+  add_step(report, &steps, "exposed", "linear", color.exposed);
+  add_step(report, &steps, "tonemapped", "linear, 0 to 1", color.toned);
+  add_step(report, &steps, "encoded", "screen, 0 to 1", color.encoded);
+  return steps;
 }
 
 static bool explain(Renderer *renderer, const Scene *scene, const Settings *settings, int x, int y, Arena *arena,
                     Value *table, Error *error) {
-  const Object *object = NULL;
-  double depth = 0;
-  Answer pixel;
-  g_auto(Frame) whole = {renderer, scene, settings, PURPOSE_PICTURE};
-  g_auto(Frame) surface = {renderer, scene, settings, PURPOSE_PROBE};
-  if (!renderer_pick(renderer, scene, settings, x, y, &object, &depth, error) ||
-      !draw_quad(&whole, x, y, &pixel, error))
-    return false;
-  Probe probe = probe_at(&whole, x, y, arena, error);
-  Value stages = value_list();
-  *table = value_table();
-  value_put(arena, table, "pixel", value_numbers(arena, (double[]){x, y}, 2));
-  if (!object) explain_background(&probe, pixel.rgb, table);
-  if (object && !explain_object(&surface, object, x, y, pixel.rgb, arena, table, &stages, error)) return false;
-  if (!explain_display(&probe, pixel.rgb, &stages)) return false;
-  put_vector(&probe, table, "radiance", pixel.rgb);
-  value_put(arena, table, "stages", stages);
-  return true;
+  g_autoptr(Stage) stage = renderer_stage(renderer, scene, settings, 0, error);
+  Report report = {.stage = stage, .arena = arena};
+  bool probed = stage && raster_probe(renderer->raster, stage, x, y, &report.pixel, error);
+  if (probed && settings->renderer == RENDERER_PATH) {
+    // A tracer of its own leaves alone a picture that is refining.
+    Backend *tracer = trace_open();
+    probed = trace_probe(tracer, stage, x, y, &report.traced, error);
+    tracer->close(tracer);
+  }
+  if (probed) {
+    layout_fill(&report.layout, scene);
+    *table = value_table();
+    value_put(arena, table, "pixel", value_numbers(arena, (double[]){x, y}, 2));
+    describe_surface(&report, table);
+    describe_light_sums(&report, table);
+    value_put(arena, table, "stages", describe_steps(&report));
+  }
+  layout_clear(&report.layout);
+  trace_probe_clear(&report.traced);
+  g_free(report.pixel.lights);
+  return probed;
 }
 
 static Value first_divergence(const Value *faulty, const Value *healthy) {
@@ -288,4 +196,15 @@ Document *renderer_probe(Renderer *renderer, const Scene *scene, const Settings 
               first_divergence(value_get(&table, "stages"), value_get(&healthy, "stages")));
   }
   return document_new(&table);
+}
+
+bool renderer_pick(Renderer *renderer, const Scene *scene, const Settings *settings, int x, int y,
+                   const Object **object, double *depth, Error *error) {
+  g_autoptr(Stage) stage = renderer_stage(renderer, scene, settings, 0, error);
+  int index = -1;
+  if (!stage || !raster_pick(renderer->raster, stage, x, y, &index, depth, error)) return false;
+  g_auto(Layout) layout = {0};
+  layout_fill(&layout, scene);
+  *object = index < 0 ? NULL : layout_object(&layout, (guint)index)->object;
+  return true;
 }

@@ -1,4 +1,4 @@
-// Explains one pixel, by asking the shaders that draw it.
+// Explains one pixel, by asking the shaders that draw it, or by tracing its paths.
 #pragma once
 
 #include "render/renderer.h"

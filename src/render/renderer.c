@@ -1,182 +1,228 @@
-#include "render/renderer.h"
+#include <sys/resource.h>
+#include <unistd.h>
 
-#include <string.h>
-
-#include "formulas/albedo_tables.h"
-#include "render/display.h"
-#include "render/forward.h"
+#include "picture/compare.h"
 #include "render/overlay.h"
-#include "render/readable.h"
-#include "render/redraw.h"
+#include "render/state.h"
+#include "trace/trace.h"
 
-const char *const pass_names[PASS_COUNT] = {"prepare", "shadows", "forward", "display"};
-
-static GLuint split_sum_texture(void) {
-  static float table[ALBEDO_TABLE_COUNT][32][32][4];
-  for (int t = 0; t < ALBEDO_TABLE_COUNT; t++)
-    for (int i = 0; i < 32 * 32 * 4; i++)
-      table[t][i / 128][i / 4 % 32][i % 4] = albedo_table(t)[(i / 128 + i % 4 / 2) * 33 + i / 4 % 32 + i % 2];
-  GLuint texture = 0;
-  glGenTextures(1, &texture);
-  glActiveTexture(GL_TEXTURE0 + UNIT_SPLIT_SUM);
-  glBindTexture(GL_TEXTURE_2D, texture);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 32, ALBEDO_TABLE_COUNT * 32, 0, GL_RGBA, GL_FLOAT, table);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glActiveTexture(GL_TEXTURE0);
-  return texture;
-}
+enum { TASK_SHARE = 1000 };  // of a picture's progress
 
 Renderer *renderer_open(int device, Error *error) {
-  GpuContext *context = gpu_open(device, error);
-  if (!context) return NULL;
-  Renderer *renderer = g_new0(Renderer, 1);
-  renderer->context = context;
-  renderer->programs = programs_for_blocks(context->limits.block_bytes);
-  renderer->copies = copies_new();
-  renderer->split_sum = split_sum_texture();
-  glGenVertexArrays(1, &renderer->empty_vertex_array);
-  glGenSamplers(MAP_ROLE_COUNT, renderer->map_samplers);
+  Raster *raster = raster_open(device, error);
+  if (!raster) return NULL;
+  Renderer *renderer = g_new(Renderer, 1);
+  *renderer = (Renderer){.raster = raster, .tracer = trace_open(), .derived = derived_new()};
   return renderer;
+}
+
+static void end_picture(Renderer *renderer) {
+  for (int i = 0; i < renderer->task_count; i++) {
+    resource_unref(renderer->tasks[i].stage);
+    rendering_clear(&renderer->tasks[i].rendering);
+  }
+  for (int i = 0; i < renderer->side_count; i++) resource_unref(renderer->sides[i].settings);
+  renderer->task_count = renderer->side_count = 0;
 }
 
 void renderer_close(Renderer *renderer) {
   if (!renderer) return;
-  // Closing the context frees what is only GL's.
-  g_hash_table_unref(renderer->copies);
-  programs_free(renderer->programs);
-  layout_clear(&renderer->layout);
-  shadows_clear(&renderer->shadows);
-  g_free(renderer->held.looks);
-  gpu_close(renderer->context);
+  end_picture(renderer);
+  Backend *raster = raster_backend(renderer->raster);
+  raster->close(raster);
+  renderer->tracer->close(renderer->tracer);
+  g_hash_table_unref(renderer->derived);
   g_free(renderer);
 }
 
-const GpuContext *renderer_context(const Renderer *renderer) { return renderer->context; }
-
-int renderer_lights_per_block(const Renderer *renderer) {
-  return renderer->context->limits.block_bytes / (int)sizeof(LightRow);
+static double memory_limit(void) {
+  double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+  struct rlimit space;
+  return getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY
+             ? lesser(bytes, (double)space.rlim_cur)
+             : bytes;
 }
 
-int renderer_count_gl_objects(const Renderer *renderer) {
-  enum { NAMES_TO_TRY = 1 << 16 };
-  int count = 0;
-  for (GLuint name = 1; name < NAMES_TO_TRY; name++)
-    count += glIsTexture(name) + glIsBuffer(name) + glIsProgram(name) + glIsShader(name) + glIsFramebuffer(name) +
-             glIsVertexArray(name) + glIsSampler(name);
-  return count;
+// Counts the float images that exist at once: the sums, their mean, and what the picture makes of that.
+static bool check_memory(const Settings *settings, Wanted wanted, bool is_traced, Error *error) {
+  double images = is_traced ? 9
+                            : (wanted.linear + wanted.toned) *
+                                      (settings->samples > 1 && view_is_light((View)settings->view) ? 2 : 1) +
+                                  0.5;
+  double needed =
+             (images + (settings->bloom > 0 ? 1.4 : 0)) * 4 * sizeof(float) * settings->size[0] * settings->size[1],
+         limit = memory_limit();
+  if (needed <= limit) return true;
+  fail(error, "a picture of %dx%d needs about %.1f GB of memory, and there is %.1f GB; make it smaller",
+       settings->size[0], settings->size[1], needed / 1e9, limit / 1e9);
+  return error_at(error, settings->thing.file, settings->thing.line);
 }
 
-bool renderer_poll_shaders(Renderer *renderer) {
-  bool changed = programs_poll(renderer->programs);
-  if (changed) redraw_forget(renderer);
-  return changed;
+static bool add_task(Renderer *renderer, const RenderRequest *request, const Settings *settings, Wanted wanted,
+                     Error *error) {
+  bool is_traced = settings->renderer == RENDERER_PATH && trace_has_view((View)settings->view);
+  Stage *stage = check_memory(settings, wanted, is_traced, error)
+                     ? renderer_stage(renderer, request->scene, settings, request->seed, error)
+                     : NULL;
+  if (!stage) return false;
+  renderer->tasks[renderer->task_count++] =
+      (Task){.stage = stage,
+             .backend = is_traced ? renderer->tracer : raster_backend(renderer->raster),
+             .wanted = wanted,
+             .progress.total = 1};
+  return true;
 }
 
-// Pass k of n × n looks through its own cell of the pixel, and through a row and a column that no other pass uses.
-static void sample_place(int pass, int passes, double place[2]) {
-  int n = (int)sqrt(passes), column = pass % n, row = pass / n;
-  place[0] = (column + (row + 0.5) / n) / n;
-  place[1] = (row + (n - column - 0.5) / n) / n;
-}
-
-// Four samples are the driver's multisampling. More are whole passes, which smooth the shading too.
-static bool draw_tile(Frame *frame, Tile tile, Picture *picture, Error *error) {
-  int samples = frame_samples(frame), passes = samples > 4 ? samples : 1;
-  for (int pass = 0; pass < passes; pass++) {
-    double place[2];
-    sample_place(pass, passes, place);
-    frame_aim(frame, tile, place, pass);
-    if (!forward_draw(frame, tile, samples / passes, error)) return false;
-    frame_lap(frame, PASS_FORWARD);
-    if (passes > 1 && !display_accumulate(frame, picture, pass, passes, error)) return false;
+static bool add_error_tasks(Renderer *renderer, const RenderRequest *request, const Settings *settings,
+                            Error *error) {
+  for (RendererKind kind = RENDERER_RASTER; kind <= RENDERER_PATH; kind++) {
+    g_autoptr(Settings) own = settings_with(settings, NULL, error);
+    own->view = VIEW_COLOR;
+    own->renderer = (int)kind;
+    if (kind == RENDERER_PATH)
+      own->thing.set &= ~FIELD_BIT(SETTINGS_FAULT);  // so the map shows what the fault does
+    if (!add_task(renderer, request, own, (Wanted){.linear = true}, error)) return false;
   }
-  bool shown = display_read(frame, tile, picture, passes > 1, error);
-  frame_lap(frame, PASS_DISPLAY);
-  return shown;
+  return true;
 }
 
-static bool draw_tiles(Frame *frame, Picture *picture, Error *error) {
-  int side = frame->renderer->context->limits.tile_side, width = frame->viewpoint.width,
-      height = frame->viewpoint.height;
-  for (int y = 0; y < height; y += side)
-    for (int x = 0; x < width; x += side)
-      if (!draw_tile(frame, (Tile){x, y, MIN(side, width), MIN(side, height)}, picture, error)) return false;
-  return gpu_check(frame->renderer->context, error);
+static PictureParts parts_of(const RenderRequest *request) {
+  return (PictureParts){.linear = request->wants_linear, .display = request->wants_display};
 }
 
-// A data view is read with its mask in alpha, and made readable afterwards.
-static Picture *blank_picture(const RenderRequest *request, const Settings *settings, bool is_light, Error *error) {
-  g_autoptr(Picture) picture = picture_new(NULL, NULL);
-  int channels = settings->transparent || !is_light ? 4 : 3;
-  if (request->wants_linear || !is_light) {
-    picture->linear = image_new(settings->size[0], settings->size[1], channels, PIXELS_F32, error);
-    if (!picture->linear) return NULL;
-  }
-  if (request->wants_display && is_light) {
-    picture->display = image_new(settings->size[0], settings->size[1], channels, PIXELS_U8, error);
-    if (!picture->display) return NULL;
-  }
-  return g_steal_pointer(&picture);
+// Takes over the settings.
+static bool add_side(Renderer *renderer, const RenderRequest *request, Settings *settings, Error *error) {
+  Side *side = &renderer->sides[renderer->side_count++];
+  *side = (Side){.settings = settings, .first_task = renderer->task_count};
+  bool added = settings->view == VIEW_ERROR
+                   ? add_error_tasks(renderer, request, settings, error)
+                   : add_task(renderer, request, settings, develop_needs(settings, parts_of(request)), error);
+  side->task_count = renderer->task_count - side->first_task;
+  return added;
 }
 
-static Picture *draw_side(Renderer *renderer, const RenderRequest *request, const Settings *settings,
-                          Error *error) {
-  View view = (View)settings->view;
-  g_autoptr(Picture) picture = blank_picture(request, settings, view_is_light(view), error);
-  g_auto(Frame) frame = {renderer, request->scene, settings, PURPOSE_PICTURE, .stats = request->stats};
-  if (!picture || !frame_begin(&frame, error) || !draw_tiles(&frame, picture, error)) return NULL;
-  if (!view_is_light(view) && !readable_finish(picture, view, request->wants_display, error)) return NULL;
-  return g_steal_pointer(&picture);
+bool renderer_begin(Renderer *renderer, const RenderRequest *request, Error *error) {
+  end_picture(renderer);
+  renderer->stats = request->stats;
+  raster_reset_stats(renderer->raster, request->stats != NULL);
+  Settings *right = NULL;
+  bool begun = add_side(renderer, request, settings_with(request->settings, NULL, error), error) &&
+               (!(right = settings_compared(request->settings)) || add_side(renderer, request, right, error));
+  if (!begun) end_picture(renderer);
+  return begun;
 }
 
-static void copy_columns(Image *image, const Image *other, int first, int end) {
-  for (int y = 0; y < image->height; y++) {
-    if (image->channels == other->channels) {
-      memcpy(image_at(image, first, y), image_at(other, first, y),
-             (size_t)(end - first) * image_pixel_bytes(image));
-      continue;
+static bool is_finished(const Task *task) { return task->progress.done == task->progress.total; }
+
+// A back end works on one task at a time, in their order.
+static bool has_its_turn(const Renderer *renderer, const Task *task) {
+  for (const Task *earlier = renderer->tasks; earlier < task; earlier++)
+    if (earlier->backend == task->backend && !is_finished(earlier)) return false;
+  return !is_finished(task);
+}
+
+static bool advance_task(Task *task, double seconds, Error *error) {
+  Backend *backend = task->backend;
+  if (!task->is_begun && !backend->begin(backend, task->stage, task->wanted, error)) return false;
+  task->is_begun = true;
+  return backend->advance(backend, seconds, &task->progress, error) &&
+         (!is_finished(task) || backend->read(backend, &task->rendering, error));
+}
+
+bool renderer_advance(Renderer *renderer, double seconds, RenderProgress *progress, Error *error) {
+  gint64 start = g_get_monotonic_time();
+  *progress = (RenderProgress){0};
+  bool is_traced = false;
+  for (Task *task = renderer->tasks; task < renderer->tasks + renderer->task_count; task++) {
+    double left = seconds - (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    if (has_its_turn(renderer, task) && (left > 0 || !task->is_begun || task == renderer->tasks) &&
+        !advance_task(task, greater(left, 0), error)) {
+      end_picture(renderer);
+      return false;
     }
-    for (int x = first; x < end; x++) {
-      float rgba[4];
-      image_get(other, x, y, rgba);
-      image_set(image, x, y, rgba);
-    }
+    // A path picture takes far longer, so it counts for more, and its paths are what the samples count.
+    long share = task->backend == renderer->tracer ? 100L * TASK_SHARE : TASK_SHARE;
+    progress->total += share;
+    progress->done +=
+        is_finished(task)
+            ? share
+            : MIN(share - 1, (long)((double)share * (double)task->progress.done / (double)task->progress.total));
+    if (task->backend == renderer->tracer || !is_traced) progress->samples = task->progress.samples;
+    is_traced |= task->backend == renderer->tracer;
   }
+  if (renderer->stats) *renderer->stats = *raster_stats(renderer->raster);
+  return true;
 }
 
-// `left` ends up with both sides, in whichever image has more channels.
-static void join_at(Image **left, Image **right, int column) {
-  Image *a = *left, *b = *right;
-  if (!a || !b) return;
-  if (a->channels >= b->channels) {
-    copy_columns(a, b, column, a->width);
-    return;
+static bool read_task(const Task *task, Rendering *rendering, Error *error) {
+  if (!is_finished(task)) return task->backend->read(task->backend, rendering, error);
+  *rendering =
+      (Rendering){.linear = resource_ref(task->rendering.linear), .toned = resource_ref(task->rendering.toned)};
+  return true;
+}
+
+static bool side_is_begun(const Renderer *renderer, const Side *side) {
+  for (int i = 0; i < side->task_count; i++)
+    if (!renderer->tasks[side->first_task + i].is_begun) return false;
+  return true;
+}
+
+static Picture *read_side(Renderer *renderer, const Side *side, const RenderRequest *request, Error *error) {
+  g_auto(Rendering) rendering = {0};
+  g_auto(Rendering) truth = {0};
+  const Task *tasks = &renderer->tasks[side->first_task];
+  if (!read_task(&tasks[0], &rendering, error) || (side->task_count == 2 && !read_task(&tasks[1], &truth, error)))
+    return NULL;
+  if (side->task_count == 2) {
+    g_autoptr(Image) estimate = rendering.linear;
+    if (!(rendering.linear = error_map(estimate, truth.linear, error))) return NULL;
   }
-  copy_columns(b, a, 0, column);
-  *left = b;
-  *right = a;
+  return develop(&rendering, side->settings, parts_of(request), error);
+}
+
+// A picture that is all data stays clean. One with a wipe is for looking at.
+static bool paint_overlay(const Renderer *renderer, const RenderRequest *request, Image *display, Error *error) {
+  if (!display || (renderer->side_count == 1 && !view_is_light((View)request->settings->view))) return true;
+  g_auto(Layout) layout = {0};
+  if (request->settings->markers) layout_fill(&layout, request->scene);
+  return overlay_paint(display, request, &layout, error);
+}
+
+Picture *renderer_read(Renderer *renderer, const RenderRequest *request, Error *error) {
+  RenderProgress progress;
+  if (!renderer->side_count) {
+    fail(error, "no picture has been begun");
+    return NULL;
+  }
+  if (!side_is_begun(renderer, &renderer->sides[0]) && !renderer_advance(renderer, 0, &progress, error))
+    return NULL;
+  g_autoptr(Picture) picture = read_side(renderer, &renderer->sides[0], request, error);
+  if (picture && renderer->side_count == 2 && side_is_begun(renderer, &renderer->sides[1])) {
+    g_autoptr(Picture) right = read_side(renderer, &renderer->sides[1], request, error);
+    if (!right || !picture_wipe(picture, right, settings_wipe_column(request->settings), error)) return NULL;
+  }
+  return picture && paint_overlay(renderer, request, picture->display, error) ? g_steal_pointer(&picture) : NULL;
 }
 
 Picture *renderer_draw(Renderer *renderer, const RenderRequest *request, Error *error) {
-  const Settings *settings = request->settings;
-  if (request->stats) *request->stats = (RenderStats){0};
-  g_autoptr(Picture) picture = draw_side(renderer, request, settings, error);
-  g_autoptr(Settings) compared = settings_compared(settings);
-  if (!picture) return NULL;
-  if (compared) {
-    g_autoptr(Picture) right = draw_side(renderer, request, compared, error);
-    if (!right) return NULL;
-    join_at(&picture->linear, &right->linear, settings_wipe_column(settings));
-    join_at(&picture->display, &right->display, settings_wipe_column(settings));
-  }
-  if (picture->display && !overlay_paint(picture->display, request, &renderer->layout, error)) return NULL;
-  return g_steal_pointer(&picture);
+  RenderProgress progress;
+  return renderer_begin(renderer, request, error) && renderer_advance(renderer, INFINITY, &progress, error)
+             ? renderer_read(renderer, request, error)
+             : NULL;
 }
 
-Image *renderer_survey(Renderer *renderer, const Scene *scene, const Settings *settings, double nudge,
-                       Error *error) {
-  g_autoptr(Picture) picture = blank_picture(&(RenderRequest){0}, settings, false, error);
-  g_auto(Frame) frame = {renderer, scene, settings, PURPOSE_SURVEY, .nudge = nudge};
-  return picture && frame_begin(&frame, error) && draw_tiles(&frame, picture, error) ? resource_ref(picture->linear)
-                                                                                     : NULL;
+Image *renderer_id_pass(Renderer *renderer, const Scene *scene, const Settings *settings, double nudge,
+                        Error *error) {
+  g_autoptr(Stage) stage = renderer_stage(renderer, scene, settings, 0, error);
+  return stage ? raster_id_pass(renderer->raster, stage, nudge, error) : NULL;
 }
+
+const GpuContext *renderer_context(const Renderer *renderer) { return raster_context(renderer->raster); }
+
+int renderer_lights_per_block(const Renderer *renderer) {
+  return renderer_context(renderer)->limits.block_bytes / (int)sizeof(LightRow);
+}
+
+int renderer_count_gl_objects(const Renderer *renderer) { return raster_count_gl_objects(renderer->raster); }
+
+bool renderer_poll_shaders(Renderer *renderer) { return raster_poll_shaders(renderer->raster); }

@@ -1,5 +1,7 @@
 #include "scene/layout.h"
 
+#include "scene/update.h"
+
 // What a node hands down to its children.
 typedef struct Inheritance {
   const Node *node;
@@ -42,6 +44,7 @@ static int compare_lights(const void *a, const void *b) {
 }
 
 void layout_fill(Layout *layout, const Scene *scene) {
+  scene_update_meshes(scene);
   if (!layout->objects)
     *layout =
         (Layout){g_array_new(false, false, sizeof(PlacedObject)), g_array_new(false, false, sizeof(PlacedLight))};
@@ -67,9 +70,7 @@ void layout_clear(Layout *layout) {
   g_clear_pointer(&layout->lights, g_array_unref);
 }
 
-Slab slab_of(const PlacedObject *placed) {
-  const Affine *world = &placed->world;
-  Bounds box = placed->object->mesh->bounds;
+Slab slab_of_box(Bounds box, const Affine *world) {
   int thin = 0;
   for (int i = 1; i < 3; i++)
     if (bounds_size(box).at[i] * v3_length(world->axis[i]) <
@@ -80,10 +81,10 @@ Slab slab_of(const PlacedObject *placed) {
                 {affine_point(world, box.min), affine_point(world, box.max)}};
 }
 
-bool box_holds(const PlacedObject *placed, Vec3 point) {
-  if (bounds_distance(placed->bounds, point) > 0 || affine_determinant(&placed->world) == 0) return false;
-  Affine from_world = affine_inverse(&placed->world);
-  return bounds_distance(placed->object->mesh->bounds, affine_point(&from_world, point)) == 0;
+bool box_contains(Bounds box, const Affine *world, Vec3 point) {
+  if (affine_determinant(world) == 0) return false;
+  Affine from_world = affine_inverse(world);
+  return bounds_distance(box, affine_point(&from_world, point)) == 0;
 }
 
 bool object_blocks_light(const PlacedObject *placed, const Light *light) {

@@ -41,8 +41,15 @@ typedef struct Slab {
   Vec3 sides[2];  // a point of each; the normal points out of the second
 } Slab;
 
-Slab slab_of(const PlacedObject *placed);
+Slab slab_of_box(Bounds box, const Affine *world);
+static inline Slab slab_of(const PlacedObject *placed) {
+  return slab_of_box(placed->object->mesh->bounds, &placed->world);
+}
+bool box_contains(Bounds box, const Affine *world, Vec3 point);
 // Whether the point is within the object's own box.
-bool box_holds(const PlacedObject *placed, Vec3 point);
+static inline bool box_holds(const PlacedObject *placed, Vec3 point) {
+  return bounds_distance(placed->bounds, point) == 0 &&
+         box_contains(placed->object->mesh->bounds, &placed->world, point);
+}
 // A light's parent does not block it; nor do the parts of a model that is its parent.
 bool object_blocks_light(const PlacedObject *placed, const Light *light);

@@ -39,7 +39,8 @@ static const Field fields[] = {
                          .unit = "cd; lux if distant",
                          .help = "π shows a white matte surface, 1 m away, as 1. An area light has it along its "
                                  "axis, and an IES lamp at its peak, which is the file's unless set."},
-    [LIGHT_FILE] = {FIELD(Light, file, field_image), .kinds = KIND(IES), .help = "An IES (LM-63) file of type C."},
+    [LIGHT_FILE] = {FIELD(Light, file, field_image), .choices = (const char *const[]){NULL}, .kinds = KIND(IES),
+                    .help = "An IES (LM-63) file of type C."},
     [LIGHT_GOBO] = {FIELD(Light, gobo, field_image), .choices = pattern_names, .kinds = KIND(SPOT),
                     .help = "An image that it projects across its outer cone, upright as seen from the lamp."},
     {FIELD(Light, radius, field_number), "0", .range = RANGE_NOT_NEGATIVE, .unit = "m",

@@ -98,15 +98,16 @@ static bool find_uniforms(Shader *shader, const GlslText *glsl, Error *error) {
   return true;
 }
 
-static bool defines(const char *text, const char *type, const char *function) {
-  g_autofree char *source = g_strdup_printf("(?:" COMMENT ")(*SKIP)(*FAIL)|\\b%s\\s+%s\\s*\\(", type, function);
+// Whether the pattern occurs in the code, as against its comments.
+static bool has_code(const char *text, const char *code) {
+  g_autofree char *source = g_strdup_printf("(?:" COMMENT ")(*SKIP)(*FAIL)|%s", code);
   return g_regex_match_simple(source, text, G_REGEX_RAW, 0);
 }
 
 Shader *shader_load(const char *path, Sources *sources, Error *error) {
   g_autoptr(GlslText) glsl = glsl_new();
   if (!glsl_add_file(glsl, path, NULL, sources, error)) return NULL;
-  if (!defines(glsl->text->str, "Lobes", "shade")) {
+  if (!has_code(glsl->text->str, "\\bLobes\\s+shade\\s*\\(")) {
     fail(error, "a shader must define Lobes shade(Surface s, vec3 L)");
     error_at(error, path, 1);
     return NULL;
@@ -114,9 +115,11 @@ Shader *shader_load(const char *path, Sources *sources, Error *error) {
   Shader *shader = resource_new(sizeof *shader, shader_clear);
   shader->path = g_canonicalize_filename(path, NULL);
   shader->text_hash = hash_bytes(g_str_hash(shader->path), glsl->text->str, glsl->text->len);
-  shader->defines_ambient = defines(glsl->text->str, "vec3", "ambient");
-  shader->reads_time = strstr(glsl->text->str, ".time") != NULL;
-  shader->discards = strstr(glsl->text->str, "discard") != NULL;
+  shader->defines_ambient = has_code(glsl->text->str, "\\bvec3\\s+ambient\\s*\\(");
+  shader->reads_time = has_code(glsl->text->str, "\\.\\s*time\\b");
+  shader->discards = has_code(glsl->text->str, "\\bdiscard\\b");
+  shader->needs_its_triangle =
+      has_code(glsl->text->str, "\\b(?:discard|dFd[xy]|fwidth|gl_\\w+|varying_\\w+|texture(?:Offset|Proj)?)\\b");
   shader->uniforms = g_array_new(false, false, sizeof(Uniform));
   if (find_uniforms(shader, glsl, error)) return shader;
   resource_unref(shader);

@@ -4,7 +4,7 @@
 #include "base/sources.h"
 #include "base/thing.h"
 
-typedef enum UniformKind { UNIFORM_FLOAT, UNIFORM_INT, UNIFORM_BOOL } UniformKind;
+typedef enum UniformKind { UNIFORM_FLOAT, UNIFORM_INT, UNIFORM_BOOL, UNIFORM_SAMPLER } UniformKind;
 
 typedef struct Uniform {
   char name[64];
@@ -19,7 +19,8 @@ typedef struct Shader {
   char *path;  // absolute
   uint64_t text_hash;
   bool defines_ambient, reads_time, discards;
-  GArray *uniforms;  // of Uniform
+  bool needs_its_triangle;  // it reads its neighbours or its place on the screen, or discards
+  GArray *uniforms;         // of Uniform
 } Shader;
 
 extern const FieldType field_shader;    // Shader *

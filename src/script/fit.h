@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/value.h"
-#include "render/picture.h"
+#include "picture/picture.h"
 
 #define FIT_MOST_NUMBERS 64
 

@@ -4,12 +4,47 @@
 
 #include "import/importer.h"
 #include "render/probe.h"
+#include "session/progress.h"
 
 enum { DEFAULT_TIMEOUT = 60, MOST_RERUNS = 16 };
+#define PATIENT_SECONDS 0.7
+#define SLICE_SECONDS 0.2
 
 Renderer *session_renderer(Session *session, Error *error) {
   if (!session->renderer) session->renderer = renderer_open(session->options->device, error);
   return session->renderer;
+}
+
+static bool is_stopped(const Session *session, const Scene *scene) {
+  return progress_interrupted() ||
+         (session->hooks.interrupts && session->hooks.interrupts(session->hooks.user, scene));
+}
+
+// A picture that takes longer than a moment shows its progress, and can be stopped.
+static bool finish_picture(Session *session, const Scene *scene, Error *error) {
+  RenderProgress done;
+  if (!renderer_advance(session->renderer, PATIENT_SECONDS, &done, error)) return false;
+  if (done.done == done.total) return true;
+  Progress bar = progress_begin("percent of the picture", 100);
+  bar.started -= (gint64)(PATIENT_SECONDS * G_USEC_PER_SEC);
+  bar.shown = bar.shown && !session->hooks.print;
+  bool going = true;
+  while (going && done.done < done.total) {
+    going = is_stopped(session, scene) ? fail(error, "interrupted before the picture was finished")
+                                       : renderer_advance(session->renderer, SLICE_SECONDS, &done, error);
+    bar.done = MAX(100 * done.done / done.total, 1) - 1;
+    progress_step(&bar);
+  }
+  progress_erase(&bar);
+  return going;
+}
+
+static Picture *draw(Session *session, RenderRequest request, Error *error) {
+  request.seed = session->options->seed;
+  return session_renderer(session, error) && renderer_begin(session->renderer, &request, error) &&
+                 finish_picture(session, request.scene, error)
+             ? renderer_read(session->renderer, &request, error)
+             : NULL;
 }
 
 static Picture *host_render(void *user, const Scene *scene, const Settings *settings, Error *error) {
@@ -18,8 +53,9 @@ static Picture *host_render(void *user, const Scene *scene, const Settings *sett
     fail(error, "the script was interrupted while it was rendering");
     return NULL;
   }
-  Renderer *renderer = session_renderer(session, error);
-  return renderer ? renderer_draw(renderer, &(RenderRequest){scene, settings, true, true}, error) : NULL;
+  return draw(session,
+              (RenderRequest){.scene = scene, .settings = settings, .wants_linear = true, .wants_display = true},
+              error);
 }
 
 static Document *host_probe(void *user, const Scene *scene, int x, int y, Error *error) {
@@ -100,8 +136,10 @@ static void print_warnings(Session *session, const Scene *scene) {
 }
 
 static bool run_subject(Session *session, Script *script, Error *error) {
-  static const char *const kinds[] = {
-      [SUBJECT_MATERIAL] = "material", [SUBJECT_MODEL] = "model", [SUBJECT_ENVIRONMENT] = "environment"};
+  static const char *const kinds[] = {[SUBJECT_MATERIAL] = "material",
+                                      [SUBJECT_MODEL] = "model",
+                                      [SUBJECT_ENVIRONMENT] = "environment",
+                                      [SUBJECT_LAMP] = "lamp"};
   bool previews = session->subject.kind != SUBJECT_SCRIPT;
   session->preview_arguments[0] = kinds[session->subject.kind];
   session->preview_arguments[1] = session->subject.path;
@@ -162,14 +200,18 @@ bool session_advance(Session *session, double time, Error *error) {
 }
 
 Picture *session_render(Session *session, const char *view, bool wants_linear, bool wants_display, Error *error) {
-  Renderer *renderer = session_renderer(session, error);
-  g_autoptr(Settings) settings = renderer ? settings_with(session->scene->settings, NULL, error) : NULL;
+  g_autoptr(Settings) settings = settings_with(session->scene->settings, NULL, error);
   if (!settings) return NULL;
   if (view) {
     settings->view = choice_index(view_names, view);
     settings->thing.pinned |= FIELD_BIT(SETTINGS_VIEW);
   }
-  return renderer_draw(renderer, &(RenderRequest){session->scene, settings, wants_linear, wants_display}, error);
+  return draw(session,
+              (RenderRequest){.scene = session->scene,
+                              .settings = settings,
+                              .wants_linear = wants_linear,
+                              .wants_display = wants_display},
+              error);
 }
 
 unsigned session_poll(Session *session) {

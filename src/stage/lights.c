@@ -1,4 +1,4 @@
-#define image_resolve(i, u, e) resource_ref(i)
+#include "image/asset.h"
 #include "image/color.h"
 #include "stage/building.h"
 

@@ -1,5 +1,6 @@
 #include "base/hash.h"
 #include "stage/building.h"
+#include "stage/refine.h"
 
 static void stage_clear(void *resource) {
   Stage *stage = resource;
@@ -59,6 +60,8 @@ static void resolve_object(Building *building, const PlacedObject *placed, guint
   resolved->number = object->node.thing.number;
   resolved->is_part = object->part_of != NULL;
   resolved->casts_shadow = placed->casts_shadow;
+  g_autoptr(Mesh) refined = refine_near_camera(resolved, building->stage->viewpoint.frame.origin);
+  stage_keep(building->stage, refined);
 }
 
 static bool resolve_objects(Building *building) {

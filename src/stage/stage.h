@@ -1,5 +1,5 @@
-// A scene, resolved: what a renderer reads. A stage never changes, owns all that it points to, and knows neither GL nor
-// Lua, so any thread may read it while the script goes on. Make it and let go of it on the scene's thread.
+// A scene, resolved: what a renderer reads. A stage never changes, owns all that it points to, and knows neither GL
+// nor Lua, so any thread may read it while the script goes on. Make it and let go of it on the scene's thread.
 #pragma once
 
 #include "scene/camera.h"
@@ -19,15 +19,16 @@ typedef struct StageObject {
   int id, part;     // as the views of those names show them
   int number;       // its place among the scene's objects; see stage_blocks_light
   bool is_part, casts_shadow;
+  bool is_refined;  // it is so large that its mesh was divided around the camera; see stage/refine.h
 } StageObject;
 
 // Equal keys mean equal content, also from one run of a script to the next.
 typedef struct StageKeys {
-  uint64_t geometry;     // the meshes and where they are
-  uint64_t visibility;   // that, the camera, and all else that decides the surface at each sample, with its texels
-  uint64_t lights;       // the lamps, the environment, and the settings that shading reads
-  uint64_t materials;    // each object's, whole
-  uint64_t transport;    // all of the above and the seed: everything but the view, the paths and the finish
+  uint64_t geometry;    // the meshes and where they are
+  uint64_t visibility;  // that, the camera, and all else that decides the surface at each sample, with its texels
+  uint64_t lights;      // the lamps, the environment, and the settings that shading reads
+  uint64_t materials;   // each object's, whole
+  uint64_t transport;   // all of the above and the seed: everything but the view, the paths and the finish
 } StageKeys;
 
 typedef struct Stage {

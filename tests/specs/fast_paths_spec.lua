@@ -37,7 +37,8 @@ test("none of 4096 lights is dropped", function()
   end
   spec.near(spec.centre(), 1)
   spec.near(spec.centre { view = "light_count" }, 4096)
-  spec.fails("4096", ml.point_light)
+  ml.point_light {}
+  spec.fails("4096", ml.render)
 end)
 
 for _, materials in ipairs { 5, 700 } do

@@ -1,9 +1,9 @@
 // Colour, rotations, the split sum and panorama filtering, against published figures and closed forms.
 #include "check.h"
 #include "formulas/albedo_tables.h"
+#include "formulas/panorama_filter.h"
 #include "image/color.h"
 #include "image/panorama.h"
-#include "render/panorama_filter.h"
 
 static void srgb_is_piecewise(void **state) {
   assert_near(srgb_encode(0.5), 0.735357, 1e-6);

@@ -1,0 +1,59 @@
+// From a triangle's varyings and the material's maps to a Fragment.
+#include "fragment.glsl"
+#include "material/read_maps.glsl"
+#include "steps/renormalize.glsl"
+#include "varyings.glsl"
+
+// On a curved mirror one pixel sees a patch of the surround, so it is blurred that much instead of sparkling.
+float reflection_spread(Surface s) {
+  vec3 mirrored = reflect(-s.V, s.N), across = dFdx(mirrored), down = dFdy(mirrored);
+  return min(sqrt(max(dot(across, across), dot(down, down))) / 4.0, 0.06);
+}
+
+vec3 triangle_normal(vec3 towards_viewer) {
+  vec3 across = dFdx(varying_offset), down = dFdy(varying_offset);
+  vec3 normal = normalize(cross(normalize(across), normalize(down)));
+  return dot(normal, towards_viewer) < 0.0 ? -normal : normal;
+}
+
+vec3 normal_from_map(Surface s, Texels texels, int role, float strength) {
+  return mapped_normal(s, texels.of[role], IS_AMONG(COMPRESSED_MAPS, role), strength, own_map_turn(role), gl_FrontFacing ? 1.0 : -1.0);
+}
+
+// False where the surface is not there after all.
+bool build_fragment(MaterialRow m, out Fragment f) {
+  Surface s = plain_surface(m, varying_offset, restore_unit_length(varying_normal.xyz));
+  if (TANGENTS) set_tangent_frame(s, varying_tangent);
+  if (!gl_FrontFacing) s.N = -s.N;  // and u and v still grow the same way
+  f = blank_fragment();
+  f.texels = read_maps(s, varying_uvs, true);
+  if (VERTEX_COLORS) f.color = max(varying_color, 0.0);  // an edge pixel's centre may lie outside the triangle
+  vec2 pixel = floor(gl_FragCoord.xy);
+  // The mean height of the corners' tangent planes over this point (Hanika 2021).
+  float bulge = (varying_normal.w - dot(varying_normal.xyz, varying_offset)) * (gl_FrontFacing ? 1.0 : -1.0);
+  f.place = vec4(varying_offset, pixel.x + pixel.y * float(TILE_STRIDE));
+  f.tangent = vec4(s.tangent, 0.0);
+  f.bitangent = vec4(s.bitangent, varying_extras.x);
+  f.uvs = vec4(s.uv, varying_uvs.xy);
+#if INTERPOLATION == INTERPOLATION_FLAT
+  f.centre = vec4(varying_centre, 0.0);
+#endif
+  f.labels = vec4(varying_labels.yzw, 0.0);
+  f.face_normal = vec4(triangle_normal(s.V), 0.0);
+  f.mesh_normal.xyz = s.N;
+  if (HAS_MAP(MAP_CLEARCOAT_NORMAL)) f.coat_normal.xyz = normal_from_map(s, f.texels, MAP_CLEARCOAT_NORMAL, s.clearcoat_normal_strength);
+  if (HAS_MAP(MAP_NORMAL)) s.N = normal_from_map(s, f.texels, MAP_NORMAL, s.normal_strength);
+  f.normal = vec4(s.N, bulge);
+  f.mesh_normal.w = reflection_spread(s);
+  return is_there(s, f.texels, f.color);
+}
+
+// Only the planes that a G-buffer would keep, and each through an operation that no compiler can see into. So the
+// compiler cannot fuse the two halves' arithmetic, and the light is bit for bit that of a kept fragment.
+Fragment seal(Fragment built) {
+  Fragment sealed = blank_fragment();
+  int zero = floatBitsToInt(varying_extras.y);
+#define SEAL_PLANE(member, slot) sealed.member = intBitsToFloat(floatBitsToInt(built.member) ^ zero);
+  EACH_PLANE(SEAL_PLANE)
+  return sealed;
+}

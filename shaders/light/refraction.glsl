@@ -1,0 +1,68 @@
+// What shows through glass: the picture so far where the bent ray meets it, and the environment elsewhere.
+#include "light/absorption.glsl"
+#include "light/environment.glsl"
+#include "light/receiver.glsl"
+
+// The ray after it has left the glass.
+struct GlassExit {
+  vec3 offset, direction;
+  float inside;  // how far it travelled there
+};
+
+// The far side is taken to be parallel to the near one, or for a round thing that of a ball as thick as it is.
+GlassExit leave_glass(Surface s, bool is_round, float ior) {
+  if ((s.features & FEATURE_THIN) != 0) return GlassExit(s.offset, -s.V, 0.0);
+  vec3 N = normalize(s.N + s.V * max(1e-3 - dot(s.N, s.V), 0.0)), inside = refract(-s.V, N, 1.0 / ior);
+  float cosine = max(-dot(N, inside), 1e-3), distance = is_round ? s.thickness * cosine : s.thickness / cosine;
+  vec3 onward = is_round ? normalize(refract(inside, -normalize(N + 2.0 * cosine * inside), ior) + 1e-4 * inside) : -s.V;
+  return GlassExit(s.offset + inside * distance, onward, distance);
+}
+
+#ifdef REFRACTS
+uniform sampler2D behind_glass;  // with mipmaps; alpha is 0 where no object is
+
+// A cubic B-spline from four bilinear taps (Sigg and Hadwiger 2005), since one tap of a small mipmap shows its squares.
+vec4 smooth_level(vec2 uv, float level) {
+  vec2 size = vec2(textureSize(behind_glass, int(level))), place = uv * size - 0.5, f = fract(place), g = 1.0 - f;
+  vec2 first = g * g * g / 6.0, last = f * f * f / 6.0, low = first + (3.0 * f * f * f - 6.0 * f * f + 4.0) / 6.0, high = 1.0 - low;
+  vec2 a = (floor(place) + 0.5 - first / low) / size, b = (floor(place) + 1.5 + last / high) / size;
+  return mix(mix(textureLod(behind_glass, a, level), textureLod(behind_glass, vec2(b.x, a.y), level), high.x),
+             mix(textureLod(behind_glass, vec2(a.x, b.y), level), textureLod(behind_glass, b, level), high.x), high.y);
+}
+
+// `blur` is in the picture's pixels. Past the picture's edge it fades to nothing.
+vec4 picture_behind(vec3 offset, float blur) {
+  vec4 clip = this_frame.clip_from_offset * vec4(offset, 1.0);
+  vec2 uv = (this_frame.tile_corner + (clip.xy / max(clip.w, 1e-20) * 0.5 + 0.5) * this_frame.tile_size) / this_frame.picture_size;
+  vec2 size = vec2(textureSize(behind_glass, 0)), outside = max(abs(uv - 0.5) - 0.5, 0.0);
+  float coarsest = floor(log2(max(size.x, size.y))), level = clamp(log2(blur * size.x / this_frame.picture_size.x + 1e-6), -1.0, coarsest);
+  float below = max(floor(level), 0.0);
+  vec4 blurred = mix(smooth_level(uv, below), smooth_level(uv, min(below + 1.0, coarsest)), max(level - below, 0.0));
+  return mix(textureLod(behind_glass, uv, 0.0), blurred, min(level + 1.0, 1.0)) * (1.0 - smoothstep(0.1, 0.6, length(outside)));
+}
+#else
+vec4 picture_behind(vec3 offset, float blur) { return vec4(0.0); }
+#endif
+
+// How far away what is behind lies is unknown, so the ray goes on for about the object's own size.
+vec3 light_through_glass(Surface s, Receiver receiver, float ior) {
+  GlassExit exit = leave_glass(s, receiver.is_round, ior);
+  float alpha = s.roughness * s.roughness * clamp(2.0 * ior - 2.0, 0.0, 1.0), beyond = max(s.thickness, 0.1 * depth_of_offset(s.offset));
+  vec4 behind = picture_behind(exit.offset + exit.direction * beyond, alpha * (exit.inside + beyond) / pixel_size_at(s.offset));
+  vec3 surround = environment_reflection(exit.direction, sqrt(max(0.6 * alpha, receiver.spread)));
+  vec3 light = behind.rgb + (1.0 - min(behind.a, 1.0)) * surround;
+  if ((s.features & FEATURE_THIN) != 0) return light;
+  // The far side tints it too, and swaps a little of it for a reflection.
+  light = mix(light, environment_reflection(reflect(exit.direction, s.N), s.roughness), s.dielectric_f0);
+  return light * s.base_color * left_after_absorption(s, exit.inside);
+}
+
+// KHR_materials_dispersion spreads the index over red, green and blue.
+vec3 refracted_light(Surface s, Receiver receiver) {
+  if ((s.features & FEATURE_DISPERSION) == 0) return light_through_glass(s, receiver, s.ior);
+  float spread = (s.ior - 1.0) * 0.025 * s.dispersion;
+  vec3 light = vec3(0.0);
+  for (int c = 0; c < 3; c++)
+    light += vec3(equal(ivec3(c), ivec3(0, 1, 2))) * light_through_glass(s, receiver, max(s.ior + spread * float(c - 1), 1.0));
+  return light;
+}

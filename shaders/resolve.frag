@@ -1,0 +1,59 @@
+// Puts the backdrop behind each of a pixel's samples, and averages them. With TONED, tone mapping comes before the
+// mean. Colours are premultiplied.
+#include "display/tonemap.glsl"
+#include "light/environment.glsl"
+
+#if KEPT
+uniform sampler2D radiance;
+uniform isampler2D fragment_indices;
+#elif SAMPLES > 1
+uniform sampler2DMS radiance;
+#else
+uniform sampler2D radiance;
+#endif
+uniform sampler2D backdrop_image;
+uniform mat3 direction_from_pixel, exposure;
+out vec4 resolved;
+
+vec3 backdrop_light() {
+  if (!ENVIRONMENT_MAPPED) return this_environment.backdrop;
+  vec3 direction = normalize(direction_from_pixel * vec3(gl_FragCoord.xy, 1.0));
+  vec3 mapped = BLURRED ? blurred_panorama(direction, this_environment.backdrop_blur) : textureLod(backdrop_image, panorama_uv(direction), 0.0).rgb;
+  return this_environment.backdrop * max(mapped, 0.0);
+}
+
+// The upper bound keeps the curves' squares within a float.
+vec4 finished(vec4 light, vec3 backdrop) {
+  if (BARE) return light;
+  if (BACKDROP) light.rgb += (1.0 - light.a) * backdrop;
+  if (!TONED) return light;
+  vec3 straight = TRANSPARENT ? light.rgb / max(light.a, 1e-10) : light.rgb;
+  vec3 shown = clamp(TONEMAP(clamp(WHITE_BALANCED ? exposure * straight : exposure[0][0] * straight, 0.0, 1e15)), 0.0, 1.0);
+  return vec4(TRANSPARENT ? shown * light.a : shown, light.a);
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+#if KEPT
+  // Most pixels show one fragment in all their samples.
+  ivec4 indices = texelFetch(fragment_indices, pixel, 0);
+  int count = SAMPLES == 1 || all(equal(indices.xxx, indices.yzw)) ? 1 : SAMPLES;
+#define NEXT_SAMPLE texelFetch(radiance, ivec2(indices.x & (GBUFFER_WIDTH - 1), indices.x / GBUFFER_WIDTH), 0); indices = indices.yzwx
+#else
+  int count = SAMPLES;
+#define NEXT_SAMPLE texelFetch(radiance, pixel, i)
+#endif
+  vec3 backdrop = backdrop_light();
+  vec4 first = vec4(0.0), sum = vec4(0.0);
+  bool all_alike = true, cut_short = false;
+  int i = 0;
+  do {
+    vec4 light = NEXT_SAMPLE;
+    vec4 value = finished(light, backdrop);
+    if (i == 0) first = value;
+    all_alike = all_alike && value == first;
+    cut_short = cut_short || light.a < 0.0;
+    sum += value;
+  } while (++i < count);
+  resolved = cut_short ? vec4(-2e30) : SAMPLES == 1 || all_alike ? first : sum / float(SAMPLES);
+}

@@ -1,0 +1,248 @@
+#include "formulas/panorama_filter.h"
+
+#include "image/color.h"
+#include "image/panorama.h"
+
+enum {
+  TREE_LEVELS = 7,
+  ROOT_WIDTH = 8,
+  IRRADIANCE_LEVEL = 3,
+  IRRADIANCE_WIDTH = 128,
+  NARROWEST = 256,
+  WIDEST = 2048
+};
+#define OPENING 0.33F  // a patch is split while it is wider than this share of its distance from the lobe's peak
+
+static const int layer_widths[ENVIRONMENT_ROUGHNESSES] = {WIDEST, 512, 256, 128, 128, 64, 64, 64, 64};
+
+// A patch of the sphere. Its light is taken to come from its own centre of brightness, which places a sun exactly.
+typedef struct Patch {
+  float energy[3], solid_angle;
+  float middle[3], brightest[3];
+} Patch;
+
+typedef struct Sums {
+  Vec3 energy, middle, toward[3];  // toward[c] is the sum of direction × energy in channel c
+  double solid_angle;
+} Sums;
+
+// Level l of the tree is ROOT_WIDTH << l patches wide.
+typedef struct Tree {
+  Patch *levels[TREE_LEVELS];
+  int depth;
+  Sums *cells;  // at IRRADIANCE_LEVEL
+  Vec3 harmonics[9];
+} Tree;
+
+static double band_height(double top, double bottom) { return cos(top * M_PI) - cos(bottom * M_PI); }
+
+// Averages by solid angle over exactly the area that each new pixel covers.
+static Image *resample(const Image *source, int width, Error *error) {
+  Image *image = image_new(width, width / 2, 3, PIXELS_F32, error);
+  g_autofree Vec3 *line = g_new(Vec3, source->width);
+  for (int y = 0; image && y < image->height; y++) {
+    double top = (double)y / image->height, bottom = (y + 1.0) / image->height,
+           step = (double)source->width / width;
+    for (int x = 0; x < source->width; x++) line[x] = v3_all(0);
+    for (int row = (int)(top * source->height); row < source->height && row < bottom * source->height; row++) {
+      double share =
+          band_height(greater(top, (double)row / source->height), lesser(bottom, (row + 1.0) / source->height)) /
+          band_height(top, bottom);
+      for (int x = 0; x < source->width; x++)
+        line[x] = v3_step(line[x], v3_from_floats(image_at(source, x, row)), share);
+    }
+    for (int x = 0; x < width; x++) {
+      Vec3 sum = v3_all(0);
+      for (int column = (int)(x * step); column < source->width && column < (x + 1) * step; column++)
+        sum = v3_step(sum, line[column], (lesser((x + 1) * step, column + 1) - greater(x * step, column)) / step);
+      v3_store(sum, image_at(image, x, y));
+    }
+  }
+  return image;
+}
+
+static void add_sums(Sums *sums, const Sums *part) {
+  sums->energy = v3_add(sums->energy, part->energy);
+  sums->middle = v3_add(sums->middle, part->middle);
+  sums->solid_angle += part->solid_angle;
+  for (int c = 0; c < 3; c++) sums->toward[c] = v3_add(sums->toward[c], part->toward[c]);
+}
+
+static Sums *sum_pixels(const Image *image, int width) {
+  Sums *sums = g_new0(Sums, (size_t)width * (size_t)width / 2);
+  g_autofree Vec3 *around = g_new(Vec3, image->width);
+  int step = image->width / width;
+  for (int x = 0; x < image->width; x++) around[x] = panorama_direction((x + 0.5) / image->width, 0.5);
+  for (int y = 0; y < image->height; y++) {
+    double solid_angle =
+        band_height((double)y / image->height, (y + 1.0) / image->height) * 2 * M_PI / image->width;
+    Vec3 down = panorama_direction(0.5, (y + 0.5) / image->height);
+    for (int x = 0; x < image->width; x++) {
+      Vec3 direction = v3(around[x].x * down.x, down.y, around[x].z * down.x),
+           energy = v3_scale(v3_from_floats(image_at(image, x, y)), solid_angle);
+      Sums pixel = {energy,
+                    v3_scale(direction, solid_angle),
+                    {v3_scale(direction, energy.x), v3_scale(direction, energy.y), v3_scale(direction, energy.z)},
+                    solid_angle};
+      add_sums(&sums[y / step * width + x / step], &pixel);
+    }
+  }
+  return sums;
+}
+
+static Patch patch_of(const Sums *sums) {
+  Patch patch = {.solid_angle = (float)sums->solid_angle};
+  v3_store(sums->energy, patch.energy);
+  v3_store(v3_normalize(sums->middle), patch.middle);
+  v3_store(v3_normalize(v3_add(v3_add(sums->toward[0], sums->toward[1]), sums->toward[2])), patch.brightest);
+  return patch;
+}
+
+// The first nine real spherical harmonics.
+static void harmonics_at(Vec3 d, double values[9]) {
+  const double all[9] = {0.282095,
+                         0.488603 * d.y,
+                         0.488603 * d.z,
+                         0.488603 * d.x,
+                         1.092548 * d.x * d.y,
+                         1.092548 * d.y * d.z,
+                         0.315392 * (3 * d.z * d.z - 1),
+                         1.092548 * d.x * d.z,
+                         0.546274 * (d.x * d.x - d.y * d.y)};
+  for (int i = 0; i < 9; i++) values[i] = all[i];
+}
+
+static void project_harmonics(Tree *tree) {
+  int width = ROOT_WIDTH << (tree->depth - 1);
+  for (const Patch *patch = tree->levels[tree->depth - 1];
+       patch < tree->levels[tree->depth - 1] + width * width / 2; patch++) {
+    double values[9];
+    harmonics_at(v3_from_floats(patch->brightest), values);
+    for (int i = 0; i < 9; i++)
+      tree->harmonics[i] = v3_step(tree->harmonics[i], v3_from_floats(patch->energy), values[i]);
+  }
+}
+
+static Tree build_tree(const Image *image) {
+  Tree tree = {.depth = TREE_LEVELS};
+  while (ROOT_WIDTH << (tree.depth - 1) > image->width) tree.depth--;
+  Sums *sums = sum_pixels(image, ROOT_WIDTH << (tree.depth - 1));
+  for (int level = tree.depth - 1; level >= 0; level--) {
+    int width = ROOT_WIDTH << level, count = width * width / 2;
+    Sums *coarser = g_new0(Sums, count / 4);
+    tree.levels[level] = g_new(Patch, count);
+    for (int i = 0; i < count; i++) {
+      tree.levels[level][i] = patch_of(&sums[i]);
+      add_sums(&coarser[i / width / 2 * (width / 2) + i % width / 2], &sums[i]);
+    }
+    if (level == IRRADIANCE_LEVEL) tree.cells = g_steal_pointer(&sums);
+    g_free(sums);
+    sums = coarser;
+  }
+  g_free(sums);
+  project_harmonics(&tree);
+  return tree;
+}
+
+typedef struct Gather {
+  const Tree *tree;
+  float direction[3], alpha_squared;
+  float light[3], weight;
+} Gather;
+
+static float cosine_to(const Gather *gather, const float *direction) {
+  return gather->direction[0] * direction[0] + gather->direction[1] * direction[1] +
+         gather->direction[2] * direction[2];
+}
+
+// D(H)·(N·L) with N = V (Karis 2013), up to a constant.
+static float lobe(float cosine, float alpha_squared) {
+  float spread = (1 - cosine) + (1 + cosine) * alpha_squared;
+  return MAX(cosine, 0) / (spread * spread);
+}
+
+static void gather_patch(Gather *gather, int level, int x, int y) {
+  const Patch *patch = &gather->tree->levels[level][y * (ROOT_WIDTH << level) + x];
+  float cosine = cosine_to(gather, patch->middle), size = 2 * (float)M_PI / (float)(ROOT_WIDTH << level);
+  if (cosine < -size) return;
+  float distance_squared = MIN(2 * (1 - cosine) + 2 * gather->alpha_squared, 1);
+  if (level + 1 < gather->tree->depth && size * size > OPENING * OPENING * distance_squared) {
+    for (int i = 0; i < 4; i++) gather_patch(gather, level + 1, 2 * x + i % 2, 2 * y + i / 2);
+    return;
+  }
+  float weight = lobe(cosine_to(gather, patch->brightest), gather->alpha_squared);
+  for (int c = 0; c < 3; c++) gather->light[c] += weight * patch->energy[c];
+  gather->weight += lobe(cosine, gather->alpha_squared) * patch->solid_angle;
+}
+
+static Vec3 reflection(const Tree *tree, Vec3 direction, double roughness) {
+  Gather gather = {tree, .alpha_squared = (float)pow(roughness, 4)};
+  v3_store(direction, gather.direction);
+  for (int i = 0; i < ROOT_WIDTH * ROOT_WIDTH / 2; i++) gather_patch(&gather, 0, i % ROOT_WIDTH, i / ROOT_WIDTH);
+  return v3_scale(v3_from_floats(gather.light), 1 / gather.weight);
+}
+
+// The cosine is linear in direction, so a cell's vector sum is exact unless the horizon cuts the cell.
+static Vec3 exact_irradiance(const Tree *tree, Vec3 normal) {
+  enum { WIDTH = ROOT_WIDTH << IRRADIANCE_LEVEL };
+  Vec3 sum = v3_all(0);
+  for (const Sums *cell = tree->cells; cell < tree->cells + WIDTH * WIDTH / 2; cell++) {
+    Vec3 along =
+        v3(v3_dot(cell->toward[0], normal), v3_dot(cell->toward[1], normal), v3_dot(cell->toward[2], normal));
+    sum = v3_add(sum, v3_add(along, v3_abs(along)));
+  }
+  return v3_scale(sum, 0.5 / M_PI);
+}
+
+// Ramamoorthi and Hanrahan 2001. Under a sun it rings below zero, where it is cut off.
+static Vec3 harmonic_irradiance(const Tree *tree, Vec3 normal) {
+  double values[9];
+  harmonics_at(normal, values);
+  Vec3 sum = v3_all(0);
+  for (int i = 0; i < 9; i++)
+    sum = v3_step(sum, tree->harmonics[i], values[i] * (i == 0 ? 1 : i < 4 ? 2.0 / 3 : 0.25));
+  return v3_max(sum, v3_all(0));
+}
+
+typedef struct Work {
+  const Tree *tree;
+  const PanoramaLayers *layers;
+} Work;
+
+static void fill_row(void *job, void *user) {
+  const Work *work = user;
+  int layer = GPOINTER_TO_INT(job) % PANORAMA_LAYERS, y = GPOINTER_TO_INT(job) / PANORAMA_LAYERS;
+  Image *image = work->layers->images[layer];
+  for (int x = 0; x < image->width; x++) {
+    Vec3 direction = panorama_direction((x + 0.5) / image->width, (y + 0.5) / image->height);
+    Vec3 value = layer == LAYER_EXACT_IRRADIANCE ? exact_irradiance(work->tree, direction)
+                 : layer == LAYER_SH_IRRADIANCE
+                     ? harmonic_irradiance(work->tree, direction)
+                     : reflection(work->tree, direction, layer / (ENVIRONMENT_ROUGHNESSES - 1.0));
+    v3_store(value, image_at(image, x, y));
+  }
+}
+
+bool panorama_filter(const Image *linear, PanoramaLayers *layers, Error *error) {
+  int width = NARROWEST;
+  while (width < WIDEST && width < linear->width) width *= 2;
+  for (int i = 0; i < PANORAMA_LAYERS; i++) {
+    int side = i >= ENVIRONMENT_ROUGHNESSES ? IRRADIANCE_WIDTH : MIN(layer_widths[i], width / 2);
+    layers->images[i] = i ? image_new(side, side / 2, 3, PIXELS_F32, error) : resample(linear, width, error);
+    if (!layers->images[i]) return false;
+  }
+  Tree tree = build_tree(layers->images[0]);
+  Work work = {&tree, layers};
+  GThreadPool *pool = g_thread_pool_new(fill_row, &work, (int)g_get_num_processors(), true, NULL);
+  for (int i = 1; i < PANORAMA_LAYERS; i++)
+    for (int y = 0; y < layers->images[i]->height; y++)
+      g_thread_pool_push(pool, GINT_TO_POINTER(y * PANORAMA_LAYERS + i), NULL);
+  g_thread_pool_free(pool, false, true);
+  for (int level = 0; level < tree.depth; level++) g_free(tree.levels[level]);
+  g_free(tree.cells);
+  return true;
+}
+
+void panorama_layers_clear(PanoramaLayers *layers) {
+  for (int i = 0; i < PANORAMA_LAYERS; i++) resource_unref(layers->images[i]);
+}

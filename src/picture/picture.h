@@ -1,0 +1,19 @@
+// The two images of one picture. Either may be NULL if nobody asked for it.
+#pragma once
+
+#include "image/image.h"
+
+typedef struct Picture {
+  Resource resource;
+  Image *linear;   // floats before exposure, without captions
+  Image *display;  // the codes that a screen gets
+} Picture;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, resource_unref)
+
+// Takes over the references.
+Picture *picture_new(Image *linear, Image *display);
+// Both images, from one that a file holds.
+Picture *picture_from_image(const Image *image, Error *error);
+// Writes the image that the path's format holds.
+bool picture_save(const Picture *picture, const char *path, Error *error);

@@ -1,0 +1,102 @@
+#include "picture/readable.h"
+
+#include "base/value_text.h"
+#include "image/color.h"
+
+static Bounds range_on_objects(const Image *data) {
+  Bounds range = bounds_empty();
+  for (const float *p = data->pixels, *end = p + image_bytes(data) / sizeof *p; p < end; p += 4)
+    if (p[3] > 0 && isfinite(p[0] + p[1] + p[2])) range = bounds_add(range, v3_from_floats(p));
+  return range;
+}
+
+// From dark violet through blue, green and yellow to red, with green in the middle.
+static Vec3 heat(double t) {
+  static const Vec3 stops[] = {{{0.12, 0.04, 0.25}}, {{0.15, 0.3, 0.85}},  {{0.1, 0.7, 0.8}}, {{0.25, 0.75, 0.3}},
+                               {{0.95, 0.88, 0.2}},  {{0.97, 0.55, 0.12}}, {{0.85, 0.1, 0.1}}};
+  double place = clamp(t, 0, 0.99999) * (G_N_ELEMENTS(stops) - 1);
+  return v3_lerp(stops[(int)place], stops[(int)place + 1], place - floor(place));
+}
+
+// Each step can be undone, so every id has a colour of its own, and only the background's 0 is black.
+static Vec3 color_of_id(double id) {
+  uint32_t scattered = (uint32_t)id * 0x9E3779U & 0xFFFFFF;
+  scattered = (scattered ^ scattered >> 12) * 0x85EBCBU & 0xFFFFFF;
+  return v3_scale(v3(scattered >> 16, scattered >> 8 & 255, scattered & 255), 1 / 255.0);
+}
+
+// Blue where the rasteriser is too dark, and red where it is too bright. One stop is about half way.
+static Vec3 color_of_error(double stops) {
+  return v3_lerp(v3_all(1), stops < 0 ? v3(0.02, 0.19, 0.62) : v3(0.7, 0.02, 0.08), 1 - exp2(-fabs(stops)));
+}
+
+static Vec3 encoded(Vec3 linear) {
+  return v3(srgb_nearest_code((float)linear.x) / 255.0, srgb_nearest_code((float)linear.y) / 255.0,
+            srgb_nearest_code((float)linear.z) / 255.0);
+}
+
+static Vec3 shown_as(View view, Vec3 value, Bounds range) {
+  switch (view) {
+    case VIEW_ALBEDO:
+    case VIEW_BRDF_F:
+    case VIEW_TERMS: return encoded(value);
+    case VIEW_NORMAL:
+    case VIEW_GEOMETRIC_NORMAL:
+    case VIEW_CAMERA_NORMAL: return v3_step(v3_all(0.5), value, 0.5);
+    case VIEW_POSITION:
+      return v3_step(v3_all(0.5), v3_sub(value, bounds_centre(range)),
+                     1 / greater(v3_largest(bounds_size(range)), 1e-30));
+    case VIEW_UV:
+      return v3(value.x - (value.x == 1 ? 0 : floor(value.x)), value.y - (value.y == 1 ? 0 : floor(value.y)), 0);
+    case VIEW_DEPTH:
+      return v3_all(1 - 0.85 * log(value.x / range.min.x) / greater(log(range.max.x / range.min.x), 1e-3));
+    case VIEW_IRRADIANCE: return encoded(v3_scale(value, 1 / M_PI));
+    case VIEW_ERROR: return color_of_error(value.x);
+    case VIEW_PART:
+    case VIEW_ID: return color_of_id(value.x);
+    case VIEW_BRDF_D:
+    case VIEW_BRDF_VIS: return encoded(v3_all(value.x / (1 + value.x)));
+    case VIEW_LIGHT_COUNT: return heat(value.x / greater(range.max.x, 4));
+    case VIEW_FALSE_COLOR:
+      return heat(0.5 + log2(greater(value.x, 1e-9) / 0.18) / 12);  // six stops each way from mid grey
+    default: return value;
+  }
+}
+
+// For the views that are scaled to what is in the picture: how to get the numbers back from the codes.
+static char *describe_scale(View view, Bounds range) {
+  if (bounds_is_empty(range)) return NULL;
+  char a[G_ASCII_DTOSTR_BUF_SIZE], b[G_ASCII_DTOSTR_BUF_SIZE];
+  if (view == VIEW_DEPTH)
+    return g_strdup_printf(
+        "depth = %s * exp(%s * (1 - code / 255)) m; code 0 is the background",
+        g_ascii_formatd(a, sizeof a, "%.9g", range.min.x),
+        g_ascii_formatd(b, sizeof b, "%.9g", greater(log(range.max.x / range.min.x), 1e-3) / 0.85));
+  if (view != VIEW_POSITION) return NULL;
+  Vec3 centre = bounds_centre(range);
+  g_auto(Arena) arena = {0};
+  Value middle = value_vec3(&arena, centre);
+  g_autofree char *text = value_to_text(&middle, NOTATION_JSON);
+  return g_strdup_printf("position = %s + %s * (code / 255 - 0.5) m", text,
+                         g_ascii_formatd(a, sizeof a, "%.9g", v3_largest(bounds_size(range))));
+}
+
+Picture *readable_picture(const Image *data, View view, bool wants_display, Error *error) {
+  g_autoptr(Picture) picture =
+      picture_new(image_new(data->width, data->height, view_channels(view), PIXELS_F32, error), NULL);
+  if (wants_display) picture->display = image_new(data->width, data->height, 3, PIXELS_U8, error);
+  if (!picture->linear || (wants_display && !picture->display)) return NULL;
+  Bounds range = wants_display ? range_on_objects(data) : bounds_empty();
+  if (wants_display) picture->display->note = describe_scale(view, range);
+  for (int y = 0; y < data->height; y++) {
+    for (int x = 0; x < data->width; x++) {
+      const float *value = image_at(data, x, y);
+      float shown[4] = {0};
+      image_set(picture->linear, x, y, value);
+      if (!wants_display || value[3] == 0) continue;
+      v3_store(shown_as(view, v3_from_floats(value), range), shown);
+      image_set(picture->display, x, y, shown);
+    }
+  }
+  return g_steal_pointer(&picture);
+}

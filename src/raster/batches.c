@@ -1,0 +1,162 @@
+#include "raster/batches.h"
+
+#include "base/hash.h"
+#include "gpu/mesh.h"
+
+// A software driver transforms vertices on this thread and fills pixels on others, but only starts filling at a
+// flush. A GPU's watchdog resets it if one draw takes too long.
+enum { FEWEST_TRIANGLES_PER_FLUSH = 16384, MOST_TRIANGLES_PER_FLUSH = 1 << 20, FLUSHES = 12 };
+
+static bool hides_its_backs(const Stage *stage, const Item *item) {
+  const StageMaterial *m = stage_material(stage, item->object);
+  const Mesh *mesh = stage->objects[item->object].mesh;
+  // Light that passes through solid glass is worked out at the side where it leaves towards the camera.
+  if ((m->features & (FEATURE_TRANSMISSION | FEATURE_THIN)) == FEATURE_TRANSMISSION)
+    return !mesh->fills_bounds || (mesh->closed && item->seen_from_outside);
+  bool has_holes =
+      material_is_layered(m) || material_masks(m, mesh_has_colors(mesh)) || (m->shader && m->shader->discards);
+  return mesh->closed && item->seen_from_outside && !has_holes && stage->settings->object_culling;
+}
+
+static Batch batch_for(const Stage *stage, const BatchRequest *request, const Item *item) {
+  const StageObject *object = &stage->objects[item->object];
+  const StageMaterial *material = &stage->materials[object->material];
+  bool layered = request->layers && material_is_layered(material);
+  return (Batch){.material = object->material,
+                 .mesh = object->mesh,
+                 .mirrored = affine_determinant(&object->world) < 0,
+                 .draws_backs = request->for_shadow || (material->double_sided && !hides_its_backs(stage, item)),
+                 .group = layered ? BATCHES_LAYERED : BATCHES_OPAQUE,
+                 .order = layered ? -item->depth : item->farthest};
+}
+
+static uint64_t key_of(const Painter *painter, const Batch *batch, bool for_shadow) {
+  const StageMaterial *material = &painter->stage->materials[batch->material];
+  uint64_t key = hash_word(batch->mesh->resource.serial, (uint64_t)(batch->mirrored | batch->draws_backs << 1));
+  if (for_shadow && !material_is_layered(material) && !material_masks(material, mesh_has_colors(batch->mesh)))
+    return key;
+  return hash_word(key ^ painter->materials->entries[batch->material].kind,
+                   (uint64_t)material_table_page(painter->materials, batch->material));
+}
+
+// Gives each item its batch, and counts the batches' instances.
+static void group(const Painter *painter, const BatchRequest *request, GArray *batches, guint *batch_of_item) {
+  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  bool joins = painter->stage->settings->object_culling;
+  for (guint i = 0; i < request->items->len; i++) {
+    Batch batch = batch_for(painter->stage, request, &g_array_index(request->items, Item, i));
+    void *key = GSIZE_TO_POINTER(key_of(painter, &batch, request->for_shadow));
+    guint number = joins ? GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key)) : 0;
+    if (!number) {
+      number = g_array_append_val(batches, batch)->len;
+      if (joins) g_hash_table_insert(numbers, key, GUINT_TO_POINTER(number));
+    }
+    Batch *own = &g_array_index(batches, Batch, number - 1);
+    own->order = greater(own->order, batch.order);
+    own->count++;
+    batch_of_item[i] = number - 1;
+  }
+}
+
+static Instance instance_of(const Painter *painter, const BatchRequest *request, guint index) {
+  const StageObject *object = &painter->stage->objects[index];
+  const Affine *world = request->worlds ? &request->worlds[index] : &object->world;
+  Instance instance = {.material_row = (float)material_table_row_on_page(painter->materials, object->material),
+                       .id = (float)object->id,
+                       .part = (float)object->part,
+                       .number = (float)(index + 1),
+                       .thickness = object->mesh->fills_bounds ? -object->thickness : object->thickness,
+                       .run = (float)(gbuffer_run_of(object->material, mesh_has_colors(object->mesh)) + 1)};
+  for (int row = 0; row < 3; row++) {
+    for (int column = 0; column < 3; column++) instance.rows[row][column] = (float)world->axis[column].at[row];
+    instance.rows[row][3] = (float)(world->origin.at[row] - request->origin.at[row]);
+  }
+  return instance;
+}
+
+static int compare_batches(const void *first, const void *second) {
+  const Batch *a = first, *b = second;
+  return (a->order > b->order) - (a->order < b->order);
+}
+
+Batches batches_build(const Painter *painter, const BatchRequest *request, GpuBuffer *instances) {
+  const GArray *items = request->items;
+  Batches batches = {.list = g_array_new(false, false, sizeof(Batch)), .instances = instances};
+  g_autofree guint *batch_of_item = g_new(guint, items->len);
+  group(painter, request, batches.list, batch_of_item);
+  for (guint i = 0, first = 0; i < batches.list->len; i++) {
+    Batch *batch = &g_array_index(batches.list, Batch, i);
+    batches.groups |= batch->group;
+    batch->first = first;
+    first += batch->count;
+    batch->count = 0;
+  }
+  g_autofree Instance *all = g_new(Instance, items->len);
+  for (guint i = 0; i < items->len; i++) {
+    Batch *batch = &g_array_index(batches.list, Batch, batch_of_item[i]);
+    all[batch->first + batch->count++] = instance_of(painter, request, g_array_index(items, Item, i).object);
+  }
+  buffer_fill(instances, all, items->len * sizeof *all, 0);
+  g_array_sort(batches.list, compare_batches);
+  return batches;
+}
+
+void batches_clear(Batches *batches) { g_clear_pointer(&batches->list, g_array_unref); }
+
+void instances_attach(const GpuBuffer *instances, guint first) {
+  glBindBuffer(GL_ARRAY_BUFFER, instances->name);
+  for (GLuint i = 0; i < INSTANCE_VECTORS; i++) {
+    glVertexAttribPointer(ATTRIBUTE_INSTANCE + i, 4, GL_FLOAT, GL_FALSE, sizeof(Instance),
+                          (const void *)(first * sizeof(Instance) + i * sizeof(float[4])));
+    glVertexAttribDivisor(ATTRIBUTE_INSTANCE + i, 1);
+    glEnableVertexAttribArray(ATTRIBUTE_INSTANCE + i);
+  }
+}
+
+typedef struct Queue {
+  RenderStats *stats;
+  long flush_at, queued;  // triangles
+} Queue;
+
+static void submit(Queue *queue, long first_triangle, long triangles, guint instances) {
+  if (queue->queued >= queue->flush_at) {
+    glFlush();
+    queue->queued = 0;
+  }
+  glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)(3 * triangles), GL_UNSIGNED_INT,
+                          (const void *)(first_triangle * sizeof(uint32_t[3])), (GLsizei)instances);
+  queue->queued += triangles * instances;
+  queue->stats->draws++;
+  queue->stats->triangles += triangles * instances;
+}
+
+static void submit_in_pieces(Queue *queue, const Batch *batch, const GpuBuffer *instances) {
+  long triangles = (long)batch->mesh->index_count / 3;
+  guint together = (guint)MAX(1, queue->flush_at / MAX(triangles, 1));
+  for (guint done = 0; done < batch->count; done += together) {
+    instances_attach(instances, batch->first + done);
+    for (long first = 0; first < triangles; first += queue->flush_at)
+      submit(queue, first, MIN(queue->flush_at, triangles - first), MIN(together, batch->count - done));
+  }
+}
+
+bool batches_draw(const Painter *painter, const Batches *batches, unsigned groups, const MaterialPass *pass,
+                  Error *error) {
+  const Batch *list = (const Batch *)(const void *)batches->list->data;
+  long triangles = 0;
+  for (guint i = 0; i < batches->list->len; i++)
+    triangles += (long)list[i].count * (long)list[i].mesh->index_count / 3;
+  Queue queue = {.stats = &painter->device->stats,
+                 .flush_at = CLAMP(triangles / FLUSHES, FEWEST_TRIANGLES_PER_FLUSH, MOST_TRIANGLES_PER_FLUSH)};
+  BoundMaterial bound = {0};
+  for (guint i = 0; i < batches->list->len; i++) {
+    const Batch *batch = &list[i];
+    if (!(batch->group & groups) || painter->stage->materials[batch->material].row.opacity == 0) continue;
+    if (!material_bind(painter, pass, batch->material, mesh_has_colors(batch->mesh), &bound, error)) return false;
+    glBindVertexArray(gpu_vertex_array(painter->device->uploads, batch->mesh));
+    glFrontFace(batch->mirrored ? GL_CCW : GL_CW);  // the picture is upside down
+    (batch->draws_backs ? glDisable : glEnable)(GL_CULL_FACE);
+    submit_in_pieces(&queue, batch, batches->instances);
+  }
+  return true;
+}

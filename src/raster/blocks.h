@@ -1,0 +1,122 @@
+// What C and the rasteriser's GLSL share. Each struct is one list, from which both languages' declarations are
+// made.
+#pragma once
+
+#include "base/limits.h"
+#include "formulas/panorama_filter.h"
+#include "gpu/program.h"
+#include "stage/stage.h"
+
+enum {
+  MOST_SHADOW_SOURCES = 160,
+  MOST_SHADOW_MAPS = 336,  // with the faces that have nothing to draw
+  TILE_STRIDE = 2048,      // a pixel's place in its tile is one float: x + y * TILE_STRIDE
+};
+enum { ATTRIBUTE_INSTANCE = ATTRIBUTE_COUNT, INSTANCE_VECTORS = 5 };
+
+// What the light loop works out besides the three terms, and what the probe can ask for.
+// clang-format off
+#define DETAILS(X) X(DETAIL_TALLIES) X(DETAIL_ARRIVAL) X(DETAIL_FRESNEL) X(DETAIL_LOBE) X(DETAIL_GLOSS) X(DETAIL_IRRADIANCE)
+#define PROBE_QUANTITIES(X) \
+  X(PROBE_AMBIENT) X(PROBE_DIFFUSE) X(PROBE_SPECULAR) X(PROBE_EMISSION) X(PROBE_NORMAL) X(PROBE_OFFSET) X(PROBE_TEXEL) \
+  X(PROBE_DETAIL)
+#define ENUM_MEMBER(name) name,
+typedef enum Detail { DETAILS(ENUM_MEMBER) } Detail;
+typedef enum ProbeQuantity { PROBE_QUANTITIES(ENUM_MEMBER) } ProbeQuantity;
+
+enum { BLOCK_FRAME, BLOCK_MATERIALS, BLOCK_LIGHTS, BLOCK_LIGHTING, BLOCK_ENVIRONMENT, BLOCK_SHADOW_SOURCES, BLOCK_SHADOW_MAPS };
+
+// Positions in the shaders are offsets from the camera, along the world's axes, so that floats suffice far away.
+#define FRAME_BLOCK(X) \
+  X(mat4, clip_from_offset) \
+  X(mat3, camera_axes)       /* right, up, and towards the viewer */ \
+  X(vec3, camera_position) \
+  X(float, time) \
+  X(vec2, tile_corner)       /* in the picture's pixels */ \
+  X(float, tile_scale)       /* picture pixels to one of the tile's */ \
+  X(float, noise_phase)      /* new in each pass */ \
+  X(vec2, tile_size)         /* in the picture's pixels */ \
+  X(vec2, picture_size) \
+  X(float, pixel_size)       /* at a depth of 1, or in metres if orthographic */ \
+  X(float, overshoot)        /* how many pixels past its edge a multisampled triangle may be shaded */
+
+#define LIGHTING_BLOCK(X) \
+  X(vec3, ambient_light) \
+  X(float, surround_weight)    /* 1, or 0 while the probe studies one light alone */ \
+  X(ivec2, shadowed)           /* the first light with shadows, and the end of them */ \
+  X(ivec2, plain)              /* the same for the others */ \
+  X(ivec3, cluster_grid)       /* columns, rows and slices */ \
+  X(int, first_clustered) \
+  X(float, tiles_per_pixel) \
+  X(float, slice_scale)        /* with the bias, from log2(depth) to a slice */ \
+  X(float, slice_bias) \
+  X(int, studied_light)        /* that the brdf views show, or -1 */ \
+  X(int, question)             /* the probe's Detail */
+
+#define ENVIRONMENT_BLOCK(X) \
+  X(vec3, color) \
+  X(float, backdrop_blur) \
+  X(vec3, backdrop) \
+  X(vec2, turn)              /* the cosine and sine of its rotation */ \
+  X(vec2, atlas_texel) \
+  X(vec4, layers[ENVIRONMENT_ROUGHNESSES + 1]) /* places in the atlas; the last is the irradiance */
+
+// A point of a light, or a direction of a distant one, from which shadow maps are drawn.
+#define SHADOW_SOURCE_ROW(X) \
+  X(vec3, origin) \
+  X(float, softness)         /* the radius that it stands for: in metres, or as a tangent if it is distant */ \
+  X(vec3, right) \
+  X(float, faces)            /* 0 if it is distant, 1 for one face in perspective, 6 for a cube */ \
+  X(vec3, forward) \
+  X(float, first_map)        /* the widest map of its first face; those of the other faces follow */ \
+  X(vec3, weight)            /* of the environment: the light of its part of the sky */ \
+  X(float, taps)
+
+#define SHADOW_MAP_ROW(X) \
+  X(vec2, scale)             /* with the offset, from the face's plane to 0..1 */ \
+  X(vec2, offset) \
+  X(float, depth_scale)      /* with the offset, from a depth key to the map's depth */ \
+  X(float, depth_offset) \
+  X(float, blur)             /* the widest, in the plane */ \
+  X(float, finer)            /* the row of the next map within it, or its own */ \
+  X(vec2, corner)            /* with its share of a side, where it lies in its layer */ \
+  X(float, share) \
+  X(float, layer)            /* -1 where nothing casts a shadow */
+// clang-format on
+
+typedef struct FrameBlock {
+  FRAME_BLOCK(STD140_MEMBER)
+} FrameBlock;
+
+typedef struct LightingBlock {
+  LIGHTING_BLOCK(STD140_MEMBER)
+} LightingBlock;
+
+typedef struct EnvironmentBlock {
+  ENVIRONMENT_BLOCK(STD140_MEMBER)
+} EnvironmentBlock;
+
+typedef struct ShadowSourceRow {
+  SHADOW_SOURCE_ROW(STD140_MEMBER)
+} ShadowSourceRow;
+
+typedef struct ShadowMapRow {
+  SHADOW_MAP_ROW(STD140_MEMBER)
+} ShadowMapRow;
+
+// shaders/instance.glsl reads it as five vectors.
+typedef struct Instance {
+  float rows[3][4];                      // of the model matrix
+  float material_row, id, part, number;  // the number is its place in the stage, from 1
+  float thickness;                       // negative for a box or a plane, whose sides are parallel
+  float zero;                            // a value that no compiler can know; see seal in shaders/fragment.glsl
+  float run, unused;                     // see gbuffer_run_of, from 1
+} Instance;
+
+// A program cache whose shaders know all of the above.
+Programs *programs_for_blocks(int block_bytes);
+
+// These append a #define. A flag is `true` or `false`, for use in an `if`; #if needs a number.
+void define_flag(GString *defines, const char *name, bool value);
+void define_number(GString *defines, const char *name, int value);
+void define_name(GString *defines, const char *name, const char *prefix, const char *value);

@@ -1,0 +1,67 @@
+#include "raster/device.h"
+
+const char *const pass_names[PASS_COUNT] = {"prepare", "shadows", "forward", "display"};
+
+ShaderInputs shader_inputs_from(const ShaderInputs *base) {
+  ShaderInputs inputs = base ? *base : (ShaderInputs){0};
+  inputs.defines = g_string_new(base ? base->defines->str : "");
+  return inputs;
+}
+
+void shader_inputs_clear(ShaderInputs *inputs) {
+  if (inputs->defines) g_string_free(g_steal_pointer(&inputs->defines), true);
+}
+
+void shader_inputs_add(ShaderInputs *inputs, const char *name, GLenum kind, GLuint texture, GLuint sampler) {
+  g_assert(inputs->texture_count < MOST_PASS_TEXTURES);
+  inputs->textures[inputs->texture_count++] =
+      (NamedTexture){.name = name, .kind = kind, .texture = texture, .sampler = sampler};
+}
+
+bool device_open(Device *device, int number, Error *error) {
+  device->context = gpu_open(number, error);
+  if (!device->context) return false;
+  device->limits = device->context->limits;
+  device->programs = programs_for_blocks(device->limits.block_bytes);
+  device->uploads = derived_new();
+  glGenVertexArrays(1, &device->empty_vertex_array);
+  glGenVertexArrays(1, &device->instanced_vertex_array);
+  glGenSamplers(MOST_MATERIAL_TEXTURES, device->map_samplers);
+  return true;
+}
+
+// Closing the context frees what is only GL's.
+void device_close(Device *device) {
+  g_hash_table_unref(device->uploads);
+  programs_free(device->programs);
+  gpu_close(device->context);
+}
+
+void device_lap(Device *device, Pass pass) {
+  if (!device->times_passes) return;
+  glFinish();
+  gint64 now = g_get_monotonic_time();
+  device->stats.seconds[pass] += (double)(now - device->lap_start) / G_USEC_PER_SEC;
+  device->lap_start = now;
+}
+
+const Program *device_use_screen_program(Device *device, const char *fragment, const ShaderInputs *inputs,
+                                         Error *error) {
+  Recipe recipe = {.vertex = "screen.vert", .fragment = fragment, .defines = inputs->defines->str};
+  const Program *program = programs_use(device->programs, &recipe, error);
+  if (program) program_bind_textures(program, inputs->textures, inputs->texture_count);
+  return program;
+}
+
+void device_draw_screen(const Device *device) {
+  glDisable(GL_CULL_FACE);
+  glBindVertexArray(device->empty_vertex_array);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+bool device_fits_image(const Device *device, const Image *image, Error *error) {
+  int side = device->limits.texture_side;
+  return MAX(image->width, image->height) <= side ||
+         fail(error, "'%s' is larger than this driver's limit of %d pixels a side",
+              image->source ? image->source : "a texture", side);
+}

@@ -1,0 +1,44 @@
+// What every pass of the rasteriser works with: the GL context, the programs, and the GPU's copies of assets.
+#pragma once
+
+#include "gpu/buffer.h"
+#include "gpu/context.h"
+#include "gpu/target.h"
+#include "raster/blocks.h"
+#include "raster/stats.h"
+
+enum { MOST_PASS_TEXTURES = 16, MOST_MATERIAL_TEXTURES = 32 };
+
+typedef struct Device {
+  GpuContext *context;
+  GpuLimits limits;
+  Programs *programs;
+  Derived *uploads;
+  GLuint empty_vertex_array, instanced_vertex_array, map_samplers[MOST_MATERIAL_TEXTURES];
+  RenderStats stats;
+  bool times_passes;  // which makes each wait for the GPU
+  gint64 lap_start;
+} Device;
+
+// What one pass hands to the shaders of a later one: constants that specialise them, and textures.
+typedef struct ShaderInputs {
+  GString *defines;
+  NamedTexture textures[MOST_PASS_TEXTURES];
+  int texture_count;
+} ShaderInputs;
+
+// A copy to add to; of nothing if `base` is NULL.
+ShaderInputs shader_inputs_from(const ShaderInputs *base);
+void shader_inputs_clear(ShaderInputs *inputs);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShaderInputs, shader_inputs_clear)
+void shader_inputs_add(ShaderInputs *inputs, const char *name, GLenum kind, GLuint texture, GLuint sampler);
+
+bool device_open(Device *device, int number, Error *error);
+void device_close(Device *device);
+// Adds the time since the last lap to a pass's.
+void device_lap(Device *device, Pass pass);
+// To run a fragment shader over the viewport: make it current, set its uniforms, then draw.
+const Program *device_use_screen_program(Device *device, const char *fragment, const ShaderInputs *inputs,
+                                         Error *error);
+void device_draw_screen(const Device *device);
+bool device_fits_image(const Device *device, const Image *image, Error *error);

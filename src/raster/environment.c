@@ -1,0 +1,95 @@
+#include "raster/environment.h"
+
+#include <string.h>
+
+#include "formulas/panorama_filter.h"
+#include "gpu/texture.h"
+
+// The layers lie one under another in an atlas, so that they take one texture unit and may have any sizes.
+typedef struct Prepared {
+  GLuint atlas, backdrop;
+  int width, height;
+  float places[PANORAMA_LAYERS][4];
+} Prepared;
+
+static void prepared_free(void *item) {
+  Prepared *prepared = item;
+  glDeleteTextures(1, &prepared->atlas);
+  glDeleteTextures(1, &prepared->backdrop);
+  g_free(prepared);
+}
+
+static GLuint upload(const Image *image) {
+  GLuint texture = gpu_float_texture(image->width, image->height, 3, image->pixels, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+  return texture;
+}
+
+// With a border of its neighbours on the sphere, so that filtering crosses the seam and the poles.
+static void place_layer(Image *atlas, const Image *layer, int top) {
+  for (int y = -1; y <= layer->height; y++) {
+    int row = CLAMP(y, 0, layer->height - 1), turn = row == y ? layer->width : layer->width / 2;
+    for (int x = -1; x <= layer->width; x++)
+      memcpy(image_at(atlas, x + 1, top + y + 1), image_at(layer, (x + turn) % layer->width, row),
+             image_pixel_bytes(atlas));
+  }
+}
+
+static Prepared *prepare(const Image *radiance, Error *error) {
+  g_auto(PanoramaLayers) layers = {0};
+  if (!panorama_filter(radiance, &layers, error)) return NULL;
+  Prepared prepared = {.width = layers.images[0]->width + 2};
+  for (int i = 0; i < PANORAMA_LAYERS; i++) {
+    const Image *layer = layers.images[i];
+    memcpy(prepared.places[i], (float[]){1, (float)prepared.height + 1, (float)layer->width, (float)layer->height},
+           sizeof(float[4]));
+    prepared.height += layer->height + 2;
+  }
+  g_autoptr(Image) atlas = image_new(prepared.width, prepared.height, 3, PIXELS_F32, error);
+  if (!atlas) return NULL;
+  for (int i = 0; i < PANORAMA_LAYERS; i++) place_layer(atlas, layers.images[i], (int)prepared.places[i][1] - 1);
+  prepared.backdrop = upload(radiance);
+  prepared.atlas = upload(atlas);
+  return g_memdup2(&prepared, sizeof prepared);
+}
+
+static const Prepared *find_prepared(Device *device, const Image *map, Error *error) {
+  enum { AS_PREPARED = 'e' };
+  Prepared *prepared = derived_find(device->uploads, map, AS_PREPARED);
+  if (prepared) return prepared;
+  prepared = device_fits_image(device, map, error) ? prepare(map, error) : NULL;
+  return prepared ? derived_add(device->uploads, map, AS_PREPARED, prepared, prepared_free) : NULL;
+}
+
+static void describe_atlas(const Prepared *prepared, bool harmonics, EnvironmentBlock *block) {
+  memcpy(block->layers, prepared->places, sizeof block->layers);
+  if (harmonics)
+    memcpy(block->layers[LAYER_EXACT_IRRADIANCE], prepared->places[LAYER_SH_IRRADIANCE], sizeof(float[4]));
+  block->atlas_texel[0] = 1.0F / (float)prepared->width;
+  block->atlas_texel[1] = 1.0F / (float)prepared->height;
+}
+
+bool environment_upload(GpuBuffer *buffer, Device *device, const StageEnvironment *environment, EnvironmentUse use,
+                        ShaderInputs *surfaces, ShaderInputs *backdrop, Error *error) {
+  bool lights = use.lights && environment->exists, shows_map = use.backdrop && environment->shows_map;
+  EnvironmentBlock block = {.backdrop_blur = (float)environment->blur,
+                            .turn = {(float)environment->turn[0], (float)environment->turn[1]}};
+  v3_store(v3_scale(environment->color, use.lights), block.color);
+  v3_store(v3_scale(environment->backdrop, use.backdrop), block.backdrop);
+  define_flag(surfaces->defines, "ENVIRONMENT", lights);
+  define_flag(surfaces->defines, "ENVIRONMENT_MAPPED", lights && environment->map);
+  define_flag(backdrop->defines, "BACKDROP", use.backdrop && v3_largest(environment->backdrop) > 0);
+  define_flag(backdrop->defines, "ENVIRONMENT_MAPPED", shows_map);
+  define_flag(backdrop->defines, "BLURRED", shows_map && environment->blur > 0);
+  if (environment->map && (lights || shows_map)) {
+    const Prepared *prepared = find_prepared(device, environment->map, error);
+    if (!prepared) return false;
+    describe_atlas(prepared, environment->harmonics, &block);
+    shader_inputs_add(surfaces, "environment_atlas", GL_TEXTURE_2D, prepared->atlas, 0);
+    shader_inputs_add(backdrop, "environment_atlas", GL_TEXTURE_2D, prepared->atlas, 0);
+    shader_inputs_add(backdrop, "backdrop_image", GL_TEXTURE_2D, prepared->backdrop, 0);
+  }
+  buffer_fill(buffer, &block, sizeof block, 0);
+  buffer_bind_block(buffer, BLOCK_ENVIRONMENT);
+  return true;
+}

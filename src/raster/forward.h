@@ -1,0 +1,10 @@
+// The forward pass: it draws the opaque objects and lights them.
+#pragma once
+
+#include "raster/frame.h"
+
+// Clears the target, which is then black and clear where nothing is, and draws into it.
+bool forward_draw(const Frame *frame, const Aim *aim, const MaterialPass *pass, Target *target, Error *error);
+// Draws the triangles' edges over what the target holds, if the settings ask for that.
+bool forward_draw_wires(const Frame *frame, Error *error);
+bool frame_has_wires(const Frame *frame);

@@ -1,0 +1,137 @@
+#include "raster/frame.h"
+
+#include "raster/environment.h"
+
+// What a data view needs of the light loop; it has no lights without a row here.
+static const struct {
+  View view;
+  Detail detail;
+} lit_views[] = {{VIEW_BRDF_D, DETAIL_LOBE},    {VIEW_BRDF_VIS, DETAIL_LOBE},
+                 {VIEW_BRDF_F, DETAIL_FRESNEL}, {VIEW_TERMS, DETAIL_TALLIES},
+                 {VIEW_SHADOW, DETAIL_TALLIES}, {VIEW_LIGHT_COUNT, DETAIL_TALLIES},
+                 {VIEW_MATTE, DETAIL_GLOSS},    {VIEW_FALSE_COLOR, DETAIL_TALLIES},
+                 {VIEW_GLOSS, DETAIL_GLOSS},    {VIEW_IRRADIANCE, DETAIL_IRRADIANCE}};
+
+static void choose_view(Frame *frame) {
+  View view = (View)frame->painter.stage->settings->view;
+  bool is_picture = frame->purpose == PURPOSE_PICTURE;
+  Detail detail = DETAIL_TALLIES;
+  frame->shows_light = is_picture && view_is_light(view);
+  frame->needs_lights = frame->shows_light || frame->purpose == PURPOSE_PROBE;
+  for (size_t i = 0; is_picture && i < G_N_ELEMENTS(lit_views); i++) {
+    if (lit_views[i].view != view) continue;
+    frame->needs_lights = true;
+    detail = lit_views[i].detail;
+  }
+  GString *defines = frame->surface_inputs.defines;
+  define_name(defines, "VIEW", "view_", is_picture ? view_names[view] : "id_pass");
+  define_number(defines, "DETAIL", detail);
+  define_flag(defines, "PROBING", frame->purpose == PURPOSE_PROBE);
+}
+
+// Four samples are the driver's multisampling, which cannot peel layers. Otherwise each sample is a whole pass.
+static void choose_passes(Frame *frame) {
+  const Settings *settings = frame->painter.stage->settings;
+  bool covers = frame->purpose == PURPOSE_PICTURE && settings->view == VIEW_COVERAGE;
+  int samples = frame->shows_light || covers ? settings->samples : 1;
+  bool multisamples =
+      samples == 4 && frame->painter.device->limits.multisamples && !(frame->batches.groups & BATCHES_LAYERED);
+  frame->samples = multisamples ? 4 : 1;
+  frame->passes = samples / frame->samples;
+}
+
+// Along the camera's rays, so that outlines stay where they are. Orthographic depth is even, and needs less.
+static Affine *nudged_worlds(const Stage *stage, const Visible *visible, double nudge) {
+  const Viewpoint *view = &stage->viewpoint;
+  Affine *worlds = g_new(Affine, stage->object_count);
+  for (guint i = 0; i < stage->object_count; i++) {
+    Affine *world = memcpy(&worlds[i], &stage->objects[i].world, sizeof *world);
+    double share = nudge * fmod(i * 0.6180339887, 1);
+    Vec3 away = view->orthographic ? v3_scale(view->frame.axis[2], (visible->near - visible->far) / 50)
+                                   : v3_sub(world->origin, view->frame.origin);
+    world->origin = v3_step(world->origin, away, share);
+    for (int axis = 0; axis < 3 && !view->orthographic; axis++)
+      world->axis[axis] = v3_scale(world->axis[axis], 1 + share);
+  }
+  return worlds;
+}
+
+static bool prepare_lighting(Frame *frame, Error *error) {
+  const Stage *stage = frame->painter.stage;
+  const Settings *settings = stage->settings;
+  Device *device = frame->painter.device;
+  bool through_lens = stage->viewpoint.lens_radius > 0 && frame->passes > 4;
+  LightRequest lights = {.lights = frame->needs_lights,
+                         .clusters = settings->light_culling && frame->purpose == PURPOSE_PICTURE &&
+                                     !settings_fault(settings) && !through_lens};
+  frame->lights =
+      lights_upload(&frame->store->lights, device, stage, &frame->visible, lights, &frame->surface_inputs);
+  EnvironmentUse use = {.lights = frame->needs_lights,
+                        .backdrop = frame->purpose == PURPOSE_PICTURE && settings->view == VIEW_COLOR};
+  bool occludes = settings->ambient_occlusion > 0 && (frame->needs_lights || settings->view == VIEW_OCCLUSION);
+  define_flag(frame->surface_inputs.defines, "SCREEN_OCCLUSION", occludes);
+  return environment_upload(&frame->store->environment_block, device, &stage->environment, use,
+                            &frame->surface_inputs, &frame->backdrop_inputs, error) &&
+         (!occludes || occlusion_update(&frame->store->occlusion, &frame->painter, &frame->visible,
+                                        &frame->store->frame_block, &frame->surface_inputs, error));
+}
+
+bool frame_prepare(Frame *frame, Device *device, FrameStore *store, const Stage *stage, FrameRequest request,
+                   Error *error) {
+  derived_drop_orphans(device->uploads);
+  material_table_fill(&store->materials, stage, &device->limits);
+  *frame = (Frame){.painter = {.device = device, .stage = stage, .materials = &store->materials},
+                   .store = store,
+                   .purpose = request.purpose,
+                   .visible = frustum_cull(stage),
+                   .surface_inputs = shader_inputs_from(NULL),
+                   .backdrop_inputs = shader_inputs_from(NULL)};
+  choose_view(frame);
+  g_autofree Affine *worlds = request.nudge != 0 ? nudged_worlds(stage, &frame->visible, request.nudge) : NULL;
+  BatchRequest batches = {.items = frame->visible.items,
+                          .origin = stage->viewpoint.frame.origin,
+                          .layers = frame->shows_light,
+                          .worlds = worlds};
+  frame->batches = batches_build(&frame->painter, &batches, &store->instances);
+  choose_passes(frame);
+  device->stats.lights = (int)stage->light_count;
+  device->stats.objects = (int)frame->visible.items->len;
+  return prepare_lighting(frame, error);
+}
+
+void frame_clear(Frame *frame) {
+  g_clear_pointer(&frame->visible.items, g_array_unref);
+  g_clear_pointer(&frame->lights.order, g_ptr_array_unref);
+  batches_clear(&frame->batches);
+  shader_inputs_clear(&frame->surface_inputs);
+  shader_inputs_clear(&frame->backdrop_inputs);
+}
+
+void frame_store_clear(FrameStore *store) {
+  material_table_clear(&store->materials);
+  shadows_forget(&store->shadows);
+}
+
+bool frame_light_pass(const Frame *frame, int pass, ShaderInputs *inputs, int *source_count, Error *error) {
+  bool converges = frame->passes > 4;
+  SourceRequest request = {
+      .pass = converges ? pass : 0, .passes = converges ? frame->passes : 1, .environment = frame->needs_lights};
+  g_autofree ShadowSources *sources = g_new(ShadowSources, 1);
+  shadow_sources_choose(sources, frame->painter.stage, &frame->lights, request, frame->painter.device->uploads);
+  *source_count = sources->count;
+  *inputs = shader_inputs_from(&frame->surface_inputs);
+  return shadows_update(&frame->store->shadows, &frame->painter, &frame->visible, sources, inputs, error);
+}
+
+MaterialPass frame_forward_pass(const Frame *frame, const ShaderInputs *inputs) {
+  return (MaterialPass){
+      .vertex = "forward.vert",
+      .fragment = "forward.frag",
+      .use = USE_LIGHTING,
+      .translucence = frame->shows_light                  ? DRAWN_BLENDED
+                      : frame->purpose == PURPOSE_PICTURE ? DRAWN_IF_MOSTLY_THERE
+                                                          : DRAWN_SOLID,
+      .needs = {.data = !frame->shows_light, .reflections = frame->painter.stage->environment.map != NULL},
+      .inputs = inputs,
+      .clustered = frame->lights.clustered};
+}

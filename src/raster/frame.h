@@ -1,0 +1,57 @@
+// One picture, prepared: what all of its passes read. Preparing runs the steps that do not depend on the pass.
+#pragma once
+
+#include "raster/aim.h"
+#include "raster/batches.h"
+#include "raster/lights.h"
+#include "raster/occlusion.h"
+#include "raster/shadows.h"
+
+// What the steps keep on the GPU from one picture to the next. One frame uses it at a time. A zeroed one is empty.
+typedef struct FrameStore {
+  MaterialTable materials;
+  LightStore lights;
+  ShadowStore shadows;
+  OcclusionStore occlusion;
+  GpuBuffer frame_block, environment_block, instances;
+} FrameStore;
+
+typedef enum Purpose {
+  PURPOSE_PICTURE,  // the view that the settings name
+  PURPOSE_ID_PASS,  // which object is nearest
+  PURPOSE_PROBE,    // one quantity of one object
+} Purpose;
+
+typedef struct FrameRequest {
+  Purpose purpose;
+  double nudge;  // see raster_id_pass
+} FrameRequest;
+
+typedef struct Frame {
+  Painter painter;
+  FrameStore *store;
+  Purpose purpose;
+  bool shows_light;  // as against data, which takes the nearest surface at each pixel's centre
+  bool needs_lights;
+  int samples, passes;  // multisamples in each pass, and passes over each tile
+  Visible visible;
+  LightArray lights;
+  Batches batches;
+  ShaderInputs surface_inputs;  // for the shaders that light surfaces, but for the shadows
+  ShaderInputs backdrop_inputs;
+} Frame;
+
+bool frame_prepare(Frame *frame, Device *device, FrameStore *store, const Stage *stage, FrameRequest request,
+                   Error *error);
+void frame_clear(Frame *frame);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Frame, frame_clear)
+void frame_store_clear(FrameStore *store);
+
+// Draws the shadow maps for a pass. Gives all the inputs of the shaders that light surfaces in it, and how many
+// shadow sources each pixel may read.
+bool frame_light_pass(const Frame *frame, int pass, ShaderInputs *inputs, int *sources, Error *error);
+// How the forward shaders draw with those inputs.
+MaterialPass frame_forward_pass(const Frame *frame, const ShaderInputs *inputs);
+static inline void frame_aim(const Frame *frame, const Aim *aim) {
+  aim_upload(&frame->store->frame_block, frame->painter.stage, &frame->visible, aim);
+}

@@ -1,0 +1,103 @@
+#include "raster/layers.h"
+
+#include "gpu/texture.h"
+#include "raster/forward.h"
+
+static bool refracts(const Frame *frame) {
+  for (guint i = 0; i < frame->batches.list->len; i++)
+    if (frame->painter.stage->materials[g_array_index(frame->batches.list, Batch, i).material].features &
+        FEATURE_TRANSMISSION)
+      return true;
+  return false;
+}
+
+// From the framebuffer that is being read.
+static void copy_behind(LayerStore *store, Tile tile) {
+  if (!store->behind) store->behind = gpu_float_texture(1, 1, 4, NULL, GL_LINEAR);
+  glBindTexture(GL_TEXTURE_2D, store->behind);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 0, 0, tile.width, tile.height, 0);
+  glGenerateMipmap(GL_TEXTURE_2D);
+}
+
+bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialPass *forward, Error *error) {
+  if (!(frame->batches.groups & BATCHES_LAYERED) || !refracts(frame)) return true;
+  Aim aim = aim_at_whole(&frame->painter.stage->viewpoint, frame->painter.device->limits.tile_side);
+  frame_aim(frame, &aim);
+  if (!forward_draw(frame, &aim, forward, &store->overview, error)) return false;
+  copy_behind(store, aim.tile);
+  return true;
+}
+
+// The shaders discard what is not behind the last layer, or not before the opaque surfaces.
+static void add_bounds(ShaderInputs *inputs, const LayerStore *store, const LayerCanvas *canvas, int layer) {
+  define_name(inputs->defines, "PEELS", "", layer > 0 ? "2" : "1");
+  shader_inputs_add(inputs, "opaque_depths", GL_TEXTURE_2D, canvas->opaque_depth, 0);
+  if (layer > 0) shader_inputs_add(inputs, "nearer_depths", GL_TEXTURE_2D, store->depths[layer - 1].depth, 0);
+}
+
+static bool peel(LayerStore *store, const Frame *frame, const LayerCanvas *canvas, int layer, bool *found,
+                 Error *error) {
+  TargetShape shape = aim_target_shape(canvas->aim);
+  shape.colors = 0;
+  if (!target_begin(&store->depths[layer], shape, error)) return false;
+  g_auto(ShaderInputs) inputs = shader_inputs_from(NULL);
+  add_bounds(&inputs, store, canvas, layer);
+  MaterialPass pass = {.vertex = "forward.vert", .fragment = "peel.frag", .use = USE_OUTLINE, .inputs = &inputs};
+  GLuint any = 0;
+  glClear(GL_DEPTH_BUFFER_BIT);
+  glBeginQuery(GL_ANY_SAMPLES_PASSED, store->query);
+  bool drawn = batches_draw(&frame->painter, &frame->batches, BATCHES_LAYERED, &pass, error);
+  glEndQuery(GL_ANY_SAMPLES_PASSED);
+  glGetQueryObjectuiv(store->query, GL_QUERY_RESULT, &any);
+  *found = any;
+  return drawn;
+}
+
+static void draw_onto(const LayerStore *store, const LayerCanvas *canvas, GLuint depth) {
+  glBindFramebuffer(GL_FRAMEBUFFER, store->framebuffer);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, canvas->color, 0);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
+}
+
+// The layer after the last is all that is left.
+static bool shade(LayerStore *store, const Frame *frame, const MaterialPass *forward, const LayerCanvas *canvas,
+                  int layer, Error *error) {
+  g_auto(ShaderInputs) inputs = shader_inputs_from(forward->inputs);
+  MaterialPass pass = *forward;
+  pass.inputs = &inputs;
+  draw_onto(store, canvas, layer < MOST_LAYERS ? store->depths[layer].depth : 0);
+  if (layer == MOST_LAYERS) add_bounds(&inputs, store, canvas, layer);
+  if (refracts(frame)) {
+    if (canvas->is_whole_picture) copy_behind(store, canvas->aim->tile);
+    define_number(inputs.defines, "REFRACTS", 1);
+    shader_inputs_add(&inputs, "behind_glass", GL_TEXTURE_2D, store->behind, 0);
+  }
+  glDepthFunc(GL_EQUAL);
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  bool drawn = batches_draw(&frame->painter, &frame->batches, BATCHES_LAYERED, &pass, error);
+  glDisable(GL_BLEND);
+  return drawn;
+}
+
+bool layers_draw(LayerStore *store, const Frame *frame, const MaterialPass *forward, const LayerCanvas *canvas,
+                 Error *error) {
+  if (!store->framebuffer) glGenFramebuffers(1, &store->framebuffer);
+  if (!store->query) glGenQueries(1, &store->query);
+  bool drawn = true, found = true;
+  int layers = 0;
+  glEnable(GL_DEPTH_TEST);
+  glDepthFunc(GL_LESS);
+  for (; drawn && found && layers < MOST_LAYERS; layers += found)
+    drawn = peel(store, frame, canvas, layers, &found, error);
+  RenderStats *stats = &frame->painter.device->stats;
+  stats->layers = MAX(stats->layers, layers);
+  glDepthMask(GL_FALSE);
+  for (int layer = found ? layers : layers - 1; drawn && layer >= 0; layer--)
+    drawn = shade(store, frame, forward, canvas, layer, error);
+  glDepthMask(GL_TRUE);
+  glDisable(GL_DEPTH_TEST);
+  draw_onto(store, canvas, canvas->opaque_depth);
+  return drawn;
+}

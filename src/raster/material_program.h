@@ -1,0 +1,56 @@
+// The program that draws a material in one pass, with its maps and uniforms bound.
+#pragma once
+
+#include "raster/material_table.h"
+#include "raster/planes.h"
+
+// What a pass draws with.
+typedef struct Painter {
+  Device *device;
+  const Stage *stage;
+  const MaterialTable *materials;
+} Painter;
+
+// How much of a material a pass's shaders read.
+typedef enum MaterialUse {
+  USE_OUTLINE,   // only where it is there: its alpha
+  USE_SURFACE,   // its maps too
+  USE_LIGHTING,  // and its shading
+} MaterialUse;
+
+// What happens to a surface that is partly there.
+typedef enum Translucence { DRAWN_SOLID, DRAWN_IF_MOSTLY_THERE, DRAWN_BLENDED } Translucence;
+
+typedef struct MaterialPass {
+  const char *vertex, *fragment;
+  MaterialUse use;
+  Translucence translucence;
+  PlaneNeeds needs;
+  const ShaderInputs *inputs;
+  bool clustered;
+  bool has_texels;     // the maps have been read already, or are not wanted
+  bool stored_texels;  // leaves the colour maps undecoded, for the probe
+  // Called when another program has become current.
+  void (*set_uniforms)(const Program *program, const void *user);
+  const void *user;
+} MaterialPass;
+
+// Remembers what is bound, so that a row of like materials binds it once. Start each pass with a zeroed one.
+typedef struct BoundMaterial {
+  bool is_bound;
+  uint64_t kind;
+} BoundMaterial;
+
+bool material_bind(const Painter *painter, const MaterialPass *pass, guint material, bool vertex_colors,
+                   BoundMaterial *bound, Error *error);
+
+// Whether what lies behind it shows, so that it is drawn in layers.
+static inline bool material_is_layered(const StageMaterial *material) {
+  return material->blends || material->features & FEATURE_TRANSMISSION;
+}
+
+static inline bool material_masks(const StageMaterial *material, bool vertex_colors) {
+  return material->has_cutouts || (vertex_colors && material->alpha == ALPHA_MASK);
+}
+
+static inline bool mesh_has_colors(const Mesh *mesh) { return mesh->attributes[ATTRIBUTE_COLOR] != NULL; }

@@ -1,0 +1,56 @@
+// The rasteriser: a renderer on OpenGL 3.3, and the questions that only its shaders can answer.
+#pragma once
+
+#include "gpu/context.h"
+#include "raster/stats.h"
+#include "stage/renderer.h"
+
+typedef struct Raster Raster;
+
+// Opens its own GL context, which belongs to the calling thread. Close it as a Backend.
+Raster *raster_open(int device, Error *error);
+Backend *raster_backend(Raster *raster);
+
+const GpuContext *raster_context(const Raster *raster);
+// Starts the counts afresh. With `times_passes`, each pass waits for the GPU, so that it can be timed.
+void raster_reset_stats(Raster *raster, bool times_passes);
+const RenderStats *raster_stats(const Raster *raster);
+// Of every kind that it makes, counted by asking the driver; for finding leaks.
+int raster_count_gl_objects(const Raster *raster);
+// Whether a shader file has changed since the last call; the next picture then compiles it afresh.
+bool raster_poll_shaders(Raster *raster);
+
+// The calls below may come between a picture's begin and its end.
+
+// RGBA floats for each pixel's centre: 1 + the nearest object's index in the stage, or 0; its depth; and N·V.
+// Each object's depth is changed by its own share of `nudge`, so surfaces that coincide swap places with its sign.
+Image *raster_id_pass(Raster *raster, const Stage *stage, double nudge, Error *error);
+// The same for one pixel. The object is -1 on the background.
+bool raster_pick(Raster *raster, const Stage *stage, int x, int y, int *object, double *depth, Error *error);
+
+typedef struct ProbedLight {
+  double distance, n_dot_l, falloff, cone, shadow;
+  double d, vis;  // with f, the factors of the physical models' highlight
+  Vec3 f;
+  Vec3 ambient, diffuse, specular;
+} ProbedLight;
+
+// The light at a pixel's centre, and its parts. These are of the nearest surface, before its opacity.
+typedef struct ProbedPixel {
+  Vec3 radiance;
+  int object;  // in the stage; -1 on the background, where the rest is not filled in
+  Vec3 position, normal, emission, environment, lit;
+  double opacity, roughness, metallic;
+  Vec3 stored_texel, linear_texel;
+  ProbedLight *lights;  // by the stage's; the caller frees them
+} ProbedPixel;
+
+bool raster_probe(Raster *raster, const Stage *stage, int x, int y, ProbedPixel *pixel, Error *error);
+
+typedef struct BrdfSample {
+  Vec3 to_light, to_viewer;  // of any length, about N = +Z
+  Vec3 diffuse, specular;    // the results: the BRDF times the cosine
+} BrdfSample;
+
+// Runs the shading of the stage's first material, without its maps.
+bool raster_brdf(Raster *raster, const Stage *stage, BrdfSample *samples, size_t count, Error *error);

@@ -1,0 +1,23 @@
+// From a pass's samples to its pixels: the backdrop goes behind each sample, and then they are averaged.
+#pragma once
+
+#include "raster/gbuffer.h"
+
+// One of the two is NULL.
+typedef struct Samples {
+  const Target *target;
+  const GBuffer *gbuffer;
+} Samples;
+
+typedef enum ResolveKind {
+  RESOLVE_LINEAR,
+  RESOLVE_TONED,  // each sample is exposed and tone mapped first
+  RESOLVE_BARE,   // without the backdrop, so that layers can still be drawn over it
+} ResolveKind;
+
+// Every channel of a pixel for which the driver cut a shader's loops short.
+#define RESOLVE_CUT_SHORT (-1e30F)
+
+// Draws `part` of the tile into the target, which otherwise keeps what it holds.
+bool resolve_samples(const Frame *frame, const Aim *aim, Samples samples, ResolveKind kind, Tile part, Target *into,
+                     Error *error);

@@ -1,0 +1,320 @@
+#include "raster/shadow_plan.h"
+
+#include "raster/material_program.h"
+#include "raster/view_volume.h"
+#include "scene/layout.h"
+
+enum {
+  MOST_LEVELS = 4,
+  MOST_SOFT_LEVELS = 3,
+  MOST_SLABS = 8,
+  BORDER_TEXELS = 6,
+  FEWEST_SLICES = 4,
+  MOST_LAYERS = 128
+};
+#define SOFT_ANGLE 0.03  // from this tangent on, the blur hides the texels of a map of half the side
+
+// One face of one source, while its maps are fitted. Its footprints are in its own plane.
+typedef struct Face {
+  ShadowPlan *plan;
+  const Stage *stage;
+  const Visible *visible;
+  const ShadowSource *source;
+  ShadowMap map;       // what its levels share
+  double reach;        // how far its plane extends from the middle
+  Bounds *footprints;  // of every object
+  Bounds *shadows;     // the part of each footprint that can shade anything
+  Bounds seen;         // of all that is in view, in the world
+} Face;
+
+static Bounds overlap(Bounds a, Bounds b) {
+  Bounds both = {v3(greater(a.min.x, b.min.x), greater(a.min.y, b.min.y), a.min.z),
+                 v3(lesser(a.max.x, b.max.x), lesser(a.max.y, b.max.y), a.max.z)};
+  return bounds_is_empty(both) || bounds_is_empty(b) ? bounds_empty() : both;
+}
+
+static double breadth(Bounds b) { return greater(b.max.x - b.min.x, b.max.y - b.min.y); }
+
+// Where the hull of some points falls on the face. Perspective cuts it at `near`.
+static Bounds footprint_of(const Face *face, const Vec3 *world_points, int count, double near) {
+  Vec3 points[MOST_VOLUME_POINTS];
+  Bounds footprint = bounds_empty();
+  for (int i = 0; i < count; i++) points[i] = frame_point(&face->map.frame, world_points[i]);
+  for (int i = 0; i < count; i++) {
+    Vec3 p = points[i];
+    if (!face->map.perspective || p.z >= near)
+      footprint = bounds_add(footprint, face->map.perspective ? v3(p.x / p.z, p.y / p.z, p.z) : p);
+    for (int k = 0; face->map.perspective && p.z < near && k < count; k++) {
+      if (points[k].z < near) continue;
+      Vec3 cut = v3_lerp(p, points[k], (near - p.z) / (points[k].z - p.z));
+      footprint = bounds_add(footprint, v3(cut.x / near, cut.y / near, near));
+    }
+  }
+  return overlap(footprint, (Bounds){v3_all(-face->reach), v3_all(face->reach)});
+}
+
+static void corners_of(const StageObject *object, Vec3 corners[8]) {
+  for (int i = 0; i < 8; i++) corners[i] = affine_point(&object->world, bounds_corner(object->mesh->bounds, i));
+}
+
+static void find_footprints(Face *face) {
+  const StageLight *light = face->source->light;
+  for (guint i = 0; i < face->stage->object_count; i++) {
+    const StageObject *object = &face->stage->objects[i];
+    Vec3 corners[8];
+    corners_of(object, corners);
+    double distance = bounds_distance(object->bounds, face->map.frame.origin),
+           size = v3_largest(bounds_size(object->bounds));
+    bool matters = size > 0 && size < 1e30 && !(light && light->range > 0 && distance > light->range);
+    double near = greater(distance / (1 + 2 * face->reach), size * (object->is_refined ? 1e-12 : 1e-6));
+    face->footprints[i] = matters ? footprint_of(face, corners, 8, near) : bounds_empty();
+    bool casts = (light ? stage_blocks_light(object, light) : object->casts_shadow) &&
+                 stage_material(face->stage, i)->row.opacity > 0;
+    face->shadows[i] = casts ? face->footprints[i] : bounds_empty();
+  }
+}
+
+// The outward normal and a point of the slab's broad side that faces the light. False if neither does.
+static bool lit_side(const Face *face, const StageObject *object, Vec3 *normal, Vec3 *point) {
+  Slab slab = slab_of_box(object->mesh->bounds, &object->world);
+  const Affine *light = &face->map.frame;
+  for (int side = 0; side < 2; side++) {
+    *normal = v3_scale(slab.normal, side ? 1 : -1);
+    *point = slab.sides[side];
+    if (v3_dot(*normal, face->map.perspective ? v3_sub(light->origin, *point) : v3_scale(light->axis[2], -1)) > 0)
+      return true;
+  }
+  return false;
+}
+
+static bool holds(const StageObject *object, Vec3 point) {
+  return bounds_distance(object->bounds, point) == 0 && box_contains(object->mesh->bounds, &object->world, point);
+}
+
+static bool shows_only_outside(const Stage *stage, const StageObject *object) {
+  const StageMaterial *m = &stage->materials[object->material];
+  bool can_be_entered = material_is_layered(m) || m->has_cutouts || m->features & FEATURE_SUBSURFACE ||
+                        stage->near != 0 || holds(object, stage->viewpoint.frame.origin);
+  return !object->mesh->closed || !can_be_entered;
+}
+
+// A box or a plane never shades its own outside, so the map need only hold it where something lies behind it. That
+// is what keeps a small object's shadow sharp on a very large floor.
+static Bounds slab_shadow(const Face *face, guint slab) {
+  const StageObject *objects = face->stage->objects;
+  Vec3 normal, point, corners[8];
+  if (!lit_side(face, &objects[slab], &normal, &point)) return face->footprints[slab];
+  Bounds behind = bounds_empty();
+  for (guint i = 0; i < face->stage->object_count; i++) {
+    if (i == slab || bounds_is_empty(face->footprints[i])) continue;
+    corners_of(&objects[i], corners);
+    double lowest = 0, tolerance = 1e-6 * v3_distance(corners[0], corners[7]);
+    for (int c = 0; c < 8; c++) lowest = lesser(lowest, v3_dot(v3_sub(corners[c], point), normal));
+    if (lowest < -tolerance) behind = bounds_union(behind, face->footprints[i]);
+  }
+  Bounds shadow = overlap(face->footprints[slab], behind);
+  if (bounds_is_empty(shadow)) return shadow;
+  // A floor's far corners would use up the precision of the map's depth.
+  shadow.max.z = clamp(behind.max.z, shadow.min.z, shadow.max.z);
+  if (!face->map.perspective) shadow.min.z = clamp(behind.min.z - 50 * breadth(behind), shadow.min.z, shadow.max.z);
+  return shadow;
+}
+
+static void trim_slabs(Face *face) {
+  const Stage *stage = face->stage;
+  double largest = 0;
+  for (guint i = 0; i < stage->object_count; i++)
+    if (!bounds_is_empty(face->shadows[i]) && stage->objects[i].mesh->fills_bounds)
+      largest = greater(largest, v3_largest(bounds_size(stage->objects[i].bounds)));
+  for (guint i = 0, slabs = 0; i < stage->object_count && slabs < MOST_SLABS; i++) {
+    const StageObject *object = &stage->objects[i];
+    if (bounds_is_empty(face->shadows[i]) || !object->mesh->fills_bounds ||
+        v3_largest(bounds_size(object->bounds)) <= largest / 8 || !shows_only_outside(stage, object))
+      continue;
+    face->shadows[i] = slab_shadow(face, i);
+    slabs++;
+  }
+}
+
+// Of all the shadows that reach into `within`, cut to it.
+static Bounds shaded_region(const Face *face, Bounds within) {
+  Bounds region = bounds_empty();
+  for (guint i = 0; i < face->stage->object_count; i++)
+    region = bounds_union(region, overlap(face->shadows[i], within));
+  return region;
+}
+
+// How far the light through the region's middle travels before it leaves the bounds; -∞ if it misses them.
+static double depth_through(const Face *face, Bounds region, Bounds bounds) {
+  Vec3 middle = bounds_centre(region), start = affine_point(&face->map.frame, v3(middle.x, middle.y, 0)),
+       way = face->map.frame.axis[2];
+  double enters = -INFINITY, leaves = INFINITY;
+  for (int i = 0; i < 3; i++) {
+    double a = (bounds.min.at[i] - start.at[i]) / (way.at[i] + 1e-300),
+           b = (bounds.max.at[i] - start.at[i]) / (way.at[i] + 1e-300);
+    enters = greater(enters, lesser(a, b));
+    leaves = lesser(leaves, greater(a, b));
+  }
+  return enters <= leaves ? leaves : -INFINITY;
+}
+
+// A distant light's blur grows with the throw to the farthest receiver, which on a large floor is not its far
+// corner.
+static double widest_blur(const Face *face, Bounds region) {
+  const Stage *stage = face->stage;
+  // A wider margin would cost more sharpness than it is worth: that of a finer level, or that of the contacts.
+  double most = (face->map.level ? 0.2 : face->source->angle > SOFT_ANGLE ? 1 : 16) * breadth(region);
+  double softness = face->source->softness, farthest = region.max.z;
+  if (softness == 0) return 0;
+  if (face->map.perspective) return lesser(lesser(softness / region.min.z, 2 * face->source->angle), most);
+  for (guint i = 0; i < stage->object_count; i++) {
+    if (bounds_is_empty(overlap(face->footprints[i], region))) continue;
+    bool is_large = breadth(face->footprints[i]) > 4 * breadth(region);
+    farthest = greater(farthest, is_large ? depth_through(face, region, stage->objects[i].bounds) + breadth(region)
+                                          : face->footprints[i].max.z);
+  }
+  return lesser(softness * (farthest - region.min.z), most);
+}
+
+static Bounds window_around(Bounds region, double blur, int texels) {
+  Vec3 centre = bounds_centre(region), size = bounds_size(region);
+  for (int i = 0; i < 2; i++) {
+    double half = (greater(size.at[i], greater(breadth(region) / 8, 1e-20)) / 2 + blur) * texels /
+                  (texels - 2 * BORDER_TEXELS);
+    region.min.at[i] = centre.at[i] - half;
+    region.max.at[i] = centre.at[i] + half;
+  }
+  return region;
+}
+
+static CasterKind kind_of(const Face *face, const StageObject *object) {
+  if (material_is_layered(&face->stage->materials[object->material])) return CASTERS_SEE_THROUGH;
+  Vec3 eye = face->stage->viewpoint.frame.origin, normal, point;
+  bool holds_light = face->map.perspective && holds(object, face->map.frame.origin);
+  bool separates = object->mesh->fills_bounds && !object->mesh->closed
+                       ? lit_side(face, object, &normal, &point) && v3_dot(normal, v3_sub(eye, point)) < 0
+                       : holds(object, eye) && !holds_light;
+  return separates ? CASTERS_SEPARATING : CASTERS_PUSHED;
+}
+
+// Casters nearer than the window are clamped onto its front, so they still block.
+static void add_level(Face *face, Bounds region) {
+  ShadowMap map = face->map;
+  map.finer = map.row;
+  map.blur = widest_blur(face, region);
+  map.window = window_around(region, map.blur, map.side);
+  for (CasterKind kind = 0; kind < CASTER_KIND_COUNT; kind++)
+    map.casters[kind] = g_array_new(false, false, sizeof(Item));
+  double near = INFINITY, far = -INFINITY;
+  for (guint i = 0; i < face->stage->object_count; i++) {
+    if (bounds_is_empty(face->shadows[i]) || bounds_is_empty(overlap(face->footprints[i], map.window))) continue;
+    g_array_append_vals(map.casters[kind_of(face, &face->stage->objects[i])], &(Item){.object = i}, 1);
+    near = lesser(near, face->shadows[i].min.z);
+    far = greater(far, face->shadows[i].max.z);
+  }
+  far = lesser(far, region.max.z);
+  if (near > far) near = far = region.max.z;
+  if (!map.perspective) near = greater(near, far - 1e3 * breadth(map.window));
+  double slack = map.perspective ? 0.01 * far : 0.01 * greater(far - near, breadth(map.window));
+  map.window.min.z = map.perspective ? greater(0.99 * near, far * 1e-3) : near - slack;
+  map.window.max.z = far + slack;
+  if (map.level) g_array_index(face->plan->maps, ShadowMap, face->plan->maps->len - 1).finer = map.row;
+  g_array_append_val(face->plan->maps, map);
+  face->map.level++;
+}
+
+static Bounds view_footprint(const Face *face, double near, double far) {
+  Vec3 points[MOST_VOLUME_POINTS];
+  int count =
+      bounds_is_empty(face->seen) ? 0 : view_volume_corners(&face->stage->viewpoint, near, far, face->seen, points);
+  return footprint_of(face, points, count, far * 1e-6);
+}
+
+static bool has_room(const Face *face, int level) {
+  int levels = face->source->angle > SOFT_ANGLE ? MOST_SOFT_LEVELS : MOST_LEVELS;
+  int maps = face->map.side == face->plan->layer_side ? MOST_LAYERS : 2 * MOST_LAYERS;
+  return level < levels && face->plan->row_count < MOST_SHADOW_MAPS && (int)face->plan->maps->len < maps;
+}
+
+// The widest level holds every shadow and ignores the camera, so it stays cached. Where its texels would show as
+// larger than pixels, finer levels cover the shadows in ever nearer parts of the view, as cascades do.
+static void add_finer_levels(Face *face, Bounds region) {
+  const Viewpoint *view = &face->stage->viewpoint;
+  double far = face->visible->far, near = greater(face->visible->near, far * 1e-12);
+  int slices = view->orthographic ? 1 : MAX(FEWEST_SLICES, (int)ceil(log(far / near) / log(4)));
+  double ratio = pow(far / near, 1.0 / slices), coarsest = face->source->angle > SOFT_ANGLE ? 6 : 1.5;
+  for (int slice = 0; slice < slices && has_room(face, face->map.level); slice++, far /= ratio) {
+    Bounds seen = view_footprint(face, near, far), finer = shaded_region(face, overlap(seen, region));
+    if (bounds_is_empty(finer)) return;
+    finer.max.z = lesser(finer.max.z, greater(seen.max.z, finer.min.z));
+    double texel = breadth(region) / face->map.side * (face->map.perspective ? finer.max.z : 1);
+    double pixel = 2 * view->half_height / view->height * (view->orthographic ? 1 : far / ratio);
+    // The last level is saved for the nearest slice that holds a shadow.
+    bool saves_last = !has_room(face, face->map.level + 1) && slice < slices - 1 &&
+                      !bounds_is_empty(shaded_region(face, view_footprint(face, near, far / ratio)));
+    if (texel < coarsest * pixel || breadth(finer) > 0.6 * breadth(region) || saves_last) continue;
+    face->map.row = face->plan->row_count++;
+    add_level(face, finer);
+    region = finer;
+  }
+}
+
+static Affine cube_face(const Affine *cube, int face) {
+  int axis = face / 2;
+  return (Affine){
+      {cube->axis[(axis + 1) % 3], cube->axis[(axis + 2) % 3], v3_scale(cube->axis[axis], face % 2 ? -1 : 1)},
+      cube->origin};
+}
+
+static void plan_source(Face face, int first_row) {
+  const ShadowSource *source = face.source;
+  double seen = source->faces == 1 ? tan(radians(greater(source->light->reach, 0.01))) : 1;
+  // A lamp's cone starts from its centre, so from a point beside that it looks wider.
+  double aside = source->faces == 1 && source->softness > 0 ? 3 * source->angle : 0;
+  face.reach = source->faces ? seen * 1.02 + lesser(source->angle, seen / 3) + aside : INFINITY;
+  for (int i = 0; i < shadow_source_faces(source); i++) {
+    if (i == 5 && source->light->reach <= 90) break;  // it does not shine backwards
+    face.map = (ShadowMap){.row = first_row + i,
+                           .frame = source->faces == 6 ? cube_face(&source->frame, i) : source->frame,
+                           .perspective = source->faces > 0,
+                           .side = face.plan->layer_side / (source->angle > SOFT_ANGLE ? 2 : 1)};
+    find_footprints(&face);
+    trim_slabs(&face);
+    Bounds region = shaded_region(&face, (Bounds){v3_all(-INFINITY), v3_all(INFINITY)});
+    if (bounds_is_empty(region)) continue;
+    add_level(&face, region);
+    add_finer_levels(&face, region);
+  }
+}
+
+static void map_clear(void *map) {
+  for (CasterKind kind = 0; kind < CASTER_KIND_COUNT; kind++) g_array_unref(((ShadowMap *)map)->casters[kind]);
+}
+
+void shadow_plan_make(ShadowPlan *plan, const Stage *stage, const Visible *visible, const ShadowSources *sources) {
+  for (int i = 0; i < sources->count; i++) {
+    plan->first_rows[i] = plan->row_count;
+    plan->row_count += shadow_source_faces(&sources->list[i]);
+  }
+  plan->layer_side =
+      MAX(stage->viewpoint.width, stage->viewpoint.height) > 1600 && plan->row_count <= 32 ? 2048 : 1024;
+  plan->maps = g_array_new(false, false, sizeof(ShadowMap));
+  g_array_set_clear_func(plan->maps, map_clear);
+  g_autofree Bounds *footprints = g_new(Bounds, 2 * (size_t)stage->object_count + 1);
+  Face face = {.plan = plan,
+               .stage = stage,
+               .visible = visible,
+               .footprints = footprints,
+               .shadows = footprints + stage->object_count,
+               .seen = bounds_empty()};
+  for (guint i = 0; i < visible->items->len; i++) {
+    const Item *item = &g_array_index(visible->items, Item, i);
+    if (item->in_view) face.seen = bounds_union(face.seen, stage->objects[item->object].bounds);
+  }
+  for (int i = 0; i < sources->count; i++) {
+    face.source = &sources->list[i];
+    plan_source(face, plan->first_rows[i]);
+  }
+}
+
+void shadow_plan_clear(ShadowPlan *plan) { g_clear_pointer(&plan->maps, g_array_unref); }

@@ -1,0 +1,80 @@
+#include "raster/tile.h"
+
+#include "base/hash.h"
+#include "raster/forward.h"
+
+static Tile all_of(const Aim *aim) { return (Tile){.width = aim->tile.width, .height = aim->tile.height}; }
+
+// All but the material that a fragment's light depends on. See-through casters and stone change the shadow maps.
+static uint64_t lighting_key(const Frame *frame, const MaterialPass *forward) {
+  const GString *defines = forward->inputs->defines;
+  uint64_t key = hash_bytes(frame->painter.stage->keys.lights, defines->str, defines->len);
+  return hash_word(key, frame->store->shadows.plan_key);
+}
+
+static bool draw_layers(TileStore *store, const Frame *frame, const MaterialPass *forward, const Aim *aim,
+                        Samples *samples, Error *error) {
+  const Viewpoint *view = &frame->painter.stage->viewpoint;
+  LayerCanvas canvas = {.aim = aim,
+                        .opaque_depth = store->drawn.depth,
+                        .is_whole_picture = aim->tile.width == view->width && aim->tile.height == view->height};
+  if (samples->gbuffer) {
+    if (!resolve_samples(frame, aim, *samples, RESOLVE_BARE, all_of(aim), &store->relit, error)) return false;
+    canvas.opaque_depth = samples->gbuffer->depth;
+    *samples = (Samples){.target = &store->relit};
+  }
+  canvas.color = samples->target->colors[0];
+  return layers_draw(&store->layers, frame, forward, &canvas, error);
+}
+
+bool tile_draw(TileStore *store, const Frame *frame, const MaterialPass *forward, const Aim *aim, bool may_keep,
+               Samples *samples, Tile *changed, Error *error) {
+  GBuffer *gbuffer = NULL;
+  frame_aim(frame, aim);
+  if (may_keep && !gbuffer_cache_find(&store->gbuffers, frame, forward, aim, &gbuffer, error)) return false;
+  *samples = gbuffer ? (Samples){.gbuffer = gbuffer} : (Samples){.target = &store->drawn};
+  *changed = all_of(aim);
+  bool drawn = gbuffer ? gbuffer_relight(gbuffer, frame, forward, lighting_key(frame, forward), &store->rectangles,
+                                         changed, error)
+                       : forward_draw(frame, aim, forward, &store->drawn, error);
+  return drawn &&
+         (!(frame->batches.groups & BATCHES_LAYERED) || draw_layers(store, frame, forward, aim, samples, error)) &&
+         forward_draw_wires(frame, error);
+}
+
+// The light in a G-buffer, with all else that resolving it reads.
+static uint64_t resolved_key(const Frame *frame, const GBuffer *gbuffer, uint64_t revision) {
+  uint64_t key =
+      hash_word(thing_keys(&frame->painter.stage->settings->thing).finish, frame->painter.stage->keys.lights);
+  return hash_word(hash_word(key, gbuffer->serial), revision);
+}
+
+// If the target still holds the G-buffer as it was before this pass, only the pixels that have changed are
+// resolved.
+static bool add_to(Resolved *resolved, const Frame *frame, const Aim *aim, Samples samples, ResolveKind kind,
+                   Tile changed, Image *sum, Error *error) {
+  if (!sum) return true;
+  const GBuffer *gbuffer = samples.gbuffer;
+  Tile part =
+      gbuffer && resolved->key == resolved_key(frame, gbuffer, gbuffer->revision - 1) ? changed : all_of(aim);
+  resolved->key = 0;
+  if (!resolve_samples(frame, aim, samples, kind, part, &resolved->target, error)) return false;
+  if (gbuffer) resolved->key = resolved_key(frame, gbuffer, gbuffer->revision);
+  target_read(&resolved->target, sum, aim->tile.x, aim->tile.y, aim->pass > 0);
+  return true;
+}
+
+bool tile_render(TileStore *store, const Frame *frame, const MaterialPass *forward, const Aim *aim,
+                 const Rendering *sums, Error *error) {
+  Samples samples;
+  Tile changed;
+  if (!tile_draw(store, frame, forward, aim, frame->purpose == PURPOSE_PICTURE, &samples, &changed, error))
+    return false;
+  device_lap(frame->painter.device, PASS_FORWARD);
+  bool added = add_to(&store->linear, frame, aim, samples, RESOLVE_LINEAR, changed, sums->linear, error) &&
+               add_to(&store->toned, frame, aim, samples, RESOLVE_TONED, changed, sums->toned, error);
+  device_lap(frame->painter.device, PASS_DISPLAY);
+  return added;
+}
+
+void tile_store_forget(TileStore *store) { gbuffer_cache_clear(&store->gbuffers); }
