@@ -14,12 +14,15 @@ endif()
 
 # Every test runs in a debug context, so any complaint of the driver fails it.
 # Tracking dynamic TLS makes LeakSanitizer itself crash now and then under glibc 2.36.
+# Left to itself, AddressSanitizer spends most of its time on having the kernel map fresh pages.
+set(reuse_memory quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1)
 function(add_moonlit_test name)
   cmake_parse_arguments(test "" "GL;LABEL" "COMMAND" ${ARGN})
   add_test(NAME ${name} COMMAND ${test_COMMAND})
   set(environment MOONLIT=$<TARGET_FILE:moonlit> MOONLIT_GL=debug,${test_GL} PYTHONDONTWRITEBYTECODE=1
                   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0
-                  ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:intercept_tls_get_addr=0 UBSAN_OPTIONS=exitcode=99)
+                  ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:intercept_tls_get_addr=0:${reuse_memory}
+                  UBSAN_OPTIONS=exitcode=99)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABEL}" TIMEOUT 1200)
 endfunction()
 
@@ -60,12 +63,12 @@ foreach(spec ${specs})
   add_moonlit_test(specs/${name}/minimum GL minimum COMMAND moonlit run ${spec} -o out/${name}-minimum)
 endforeach()
 
-# Those that measure memory or build packages mean nothing under the sanitizers.
+# Those that measure memory or build packages, or mostly wait for other programs, mean nothing under the sanitizers.
 file(GLOB suites CONFIGURE_DEPENDS cli/test_*.py)
 foreach(suite ${suites})
   get_filename_component(name ${suite} NAME_WE)
   set(label sanitize)
-  if(name MATCHES "limits|install|docs|lessons|shaders|page")
+  if(name MATCHES "limits|install|docs|lessons|shaders|page|lost_work")
     set(label "")
   endif()
   add_moonlit_test(cli/${name} LABEL "${label}" COMMAND ${SYSTEM_PYTHON} -m pytest -q --tb=short -p no:cacheprovider ${suite})

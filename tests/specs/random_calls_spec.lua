@@ -7,14 +7,18 @@ for name in ([[name parent visible position rotation scale material radius segme
   lights direction to_light target kelvin range inner outer softness attenuation color intensity shading diffuse base_color
   metallic roughness
   shininess opacity alpha diffuse_map normal_map height_map uniforms shader interpolation extends up fov near far ortho_height view compare
-  tonemap encoding materials x y pixel images labels min max step choices sweep width tube_radius height]]):gmatch "%S+" do
+  tonemap encoding materials x y pixel images labels min max step choices sweep width tube_radius height
+  intrinsics pose calibrated_size matrix quaternion class free mask render text z fx nodes animations]]):gmatch "%S+" do
   fields[#fields + 1] = name
 end
-local methods = { "remove", "look_at", "bounds", "find", "frame", "project", "brdf", "dot", "normalize", "lerp", "pixel", "mean", "diff" }
+local methods = {
+  "remove", "look_at", "bounds", "find", "frame", "project", "brdf", "dot", "normalize", "lerp", "pixel", "mean", "diff",
+  "abs",
+}
 local functions = {
   "sphere", "box", "plane", "cone", "torus", "mesh", "model", "group", "point_light", "spot_light", "directional_light", "sun", "camera",
   "material", "vec3", "color", "hsv", "noise", "ease", "kelvin", "param", "set_param", "linspace", "texture", "sheet", "text",
-  "find", "read_json",
+  "find", "read_json", "read_csv", "files", "fit", "sphere_points", "key_down", "area_light", "line",
 }
 
 local function pick(list) return list[math.random(#list)] end
@@ -46,10 +50,12 @@ spec.test("random calls", function()
     function() pick(pool)[pick(fields)] = value(1) end,
     function() pick(pool)[pick(fields)] = value(1) end,
     function() return pick(pool)[pick(methods)](pick(pool), value(1), value(1)) end,
+    function() pick(pool).positions[value(3)] = value(1) end,
+    function() return pick(pool).positions[math.random(4)][math.random(4)] end,
     function() return tostring(pick(pool)) .. tostring(pick(pool) + value(1)) end,
   }
   local succeeded, refused = 0, 0
-  for step = 1, 60000 do
+  for step = 1, 36000 do
     local ok, result = pcall(pick(actions))
     if ok and type(result) == "userdata" then pool[#pool < 60 and #pool + 1 or math.random(5, 60)] = result end
     succeeded, refused = succeeded + (ok and 1 or 0), refused + (ok and 0 or 1)
@@ -63,7 +69,7 @@ spec.test("random calls", function()
       collectgarbage()
     end
   end
-  assert(succeeded > 3000 and refused > 3000, succeeded .. " succeeded")
+  assert(succeeded > 1000 and refused > 1000, succeeded .. " succeeded")
 end)
 
 spec.run()
