@@ -17,8 +17,9 @@ typedef struct Control {
   ControlKind kind;
   const char *label, *help;
   const char *group;  // the controls of a group come together, and are folded away until it is in use; may be NULL
-  const char *pin;   // the name that an edit of it has
-  const char *text;  // its value, as after --set
+  const char *pin;    // the name that an edit of it has
+  const char *text;   // its value, as after --set
+  const char *first_value;  // for a number that is none, one to start from; else NULL
   double numbers[4];
   int count;
   Range range;  // both 0 for none
@@ -109,7 +110,7 @@ typedef struct Snapshot {
   bool shows_markers, hears_keys, paused, can_undo, can_redo, drafts;
   int edits;  // unsaved; the camera's moves count as one
   bool can_save;
-  bool is_at_rest;  // nothing more is coming
+  bool is_at_rest;           // nothing more is coming
   int lesson, lesson_count;  // from 1; 0 for a scene that is no lesson
   double time, lua_seconds, resolution;
   RenderStats stats;

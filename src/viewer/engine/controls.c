@@ -17,9 +17,10 @@ const char *thing_title(const Thing *thing, Arena *arena) {
                           : g_strdup_printf("%s %d", thing->type->name, thing->number));
 }
 
-static Control control_for(const char *label, const char *pin, const Value *value,
-                           Arena *arena) {
-  Control control = {.kind = CONTROL_TEXT, .label = arena_string(arena, label), .pin = pin,
+static Control control_for(const char *label, const char *pin, const Value *value, Arena *arena) {
+  Control control = {.kind = CONTROL_TEXT,
+                     .label = arena_string(arena, label),
+                     .pin = pin,
                      .text = keep(arena, value_to_text(value, NOTATION_OPTION))};
   control.is_none = value->kind == VALUE_NIL;
   if (value->kind == VALUE_BOOL) control.kind = CONTROL_SWITCH;
@@ -60,7 +61,8 @@ static Control control_of_param(const Edits *edits, const Param *param, Arena *a
 }
 
 Section section_of_parameters(const Edits *edits, const Scene *scene, Arena *arena) {
-  Section section = {.title = "Parameters", .id = "parameters", .controls = g_array_new(false, false, sizeof(Control))};
+  Section section = {
+      .title = "Parameters", .id = "parameters", .controls = g_array_new(false, false, sizeof(Control))};
   for (guint i = 0; i < scene->params->len; i++) {
     Control control = control_of_param(edits, scene->params->pdata[i], arena);
     g_array_append_val(section.controls, control);
@@ -92,6 +94,8 @@ static Control control_of_field(const Edits *edits, const Thing *thing, const ch
   control.step = field->type == &field_integer || field->type == &field_pixels ? 1 : 0;
   control.can_clear = !field->initial && !control.is_none && control.kind == CONTROL_NUMBERS;
   if (field->type == &field_color || field->type == &field_reflectance) control.kind = CONTROL_COLOR;
+  if (control.is_none && field->type == &field_number)
+    control.first_value = g_strcmp0(field->unit, "K") == 0 ? "6500" : g_str_equal(field->name, "far") ? "100" : "1";
   if (field->type == &field_choice) control.choices = field->choices;
   if (field == &settings_type.fields[SETTINGS_SAMPLES]) {
     static const char *const counts[] = {"1", "4", "16", "64", NULL};
@@ -108,7 +112,8 @@ static bool is_color(const Uniform *uniform) {
          g_regex_match_simple("colou?r|tint|albedo|paint|glow|warm|cool", uniform->name, G_REGEX_CASELESS, 0);
 }
 
-static void add_uniforms(const Edits *edits, const Material *material, const char *owner, Section *section, Arena *arena) {
+static void add_uniforms(const Edits *edits, const Material *material, const char *owner, Section *section,
+                         Arena *arena) {
   for (guint i = 0; material->shader && i < material->shader->uniforms->len; i++) {
     const Uniform *uniform = &g_array_index(material->shader->uniforms, Uniform, i);
     Value value = uniform_value(uniform, material->uniforms, arena);
@@ -126,12 +131,19 @@ static void add_uniforms(const Edits *edits, const Material *material, const cha
 
 // The fields that people reach for, in the order in which they do. The rest are folded away.
 static const char *const *leading_fields(const Thing *thing) {
-  static const char *const light[] = {"intensity", "color", "kelvin", "shadows", "size", "shape", "radius", "softness", "outer", "inner", "file", "position", "target", "to_light", "elevation", "azimuth", "visible", NULL};
+  static const char *const light[] = {"intensity", "color",    "kelvin",    "shadows", "size",    "shape",
+                                      "radius",    "softness", "outer",     "inner",   "file",    "position",
+                                      "target",    "to_light", "elevation", "azimuth", "visible", NULL};
   static const char *const object[] = {"position", "rotation", "scale", "material", "animation", "variant", NULL};
-  static const char *const physical[] = {"shading", "base_color", "metallic", "roughness", "emission", "opacity", NULL};
-  static const char *const classic[] = {"shading", "ambient", "diffuse", "specular", "shininess", "emission", "opacity", NULL};
-  if (thing->type == &material_type) return shading_is_physical((Shading)((const Material *)thing)->shading) ? physical : classic;
-  return thing->type->fields == light_types[0].fields ? light : thing->type->fields == object_types[0].fields ? object : NULL;
+  static const char *const physical[] = {"shading",  "base_color", "metallic", "roughness",
+                                         "emission", "opacity",    NULL};
+  static const char *const classic[] = {"shading",   "ambient",  "diffuse", "specular",
+                                        "shininess", "emission", "opacity", NULL};
+  if (thing->type == &material_type)
+    return shading_is_physical((Shading)((const Material *)thing)->shading) ? physical : classic;
+  return thing->type->fields == light_types[0].fields    ? light
+         : thing->type->fields == object_types[0].fields ? object
+                                                         : NULL;
 }
 
 static const char *group_of(const Thing *thing, const Field *field) {
@@ -158,7 +170,8 @@ static void add_group(const Edits *edits, const Thing *thing, const char *group,
     is_used |= control.edited || (thing_has(thing, row) && g_strcmp0(group, "more") != 0);
     g_array_append_val(section->controls, control);
   }
-  for (guint i = first; i < section->controls->len; i++) g_array_index(section->controls, Control, i).group_is_used = is_used;
+  for (guint i = first; i < section->controls->len; i++)
+    g_array_index(section->controls, Control, i).group_is_used = is_used;
 }
 
 Section section_of_thing(const Edits *edits, const Thing *thing, Arena *arena) {

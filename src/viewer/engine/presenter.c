@@ -23,6 +23,9 @@ static bool is_traced(const Settings *settings) {
 // Whether the rasteriser only estimates something that more samples make true. Other pictures stay as the script
 // has them, since their sampling may be the point.
 static bool converges(const Sight *sight) {
+#ifdef SHIMMED
+  return false;
+#endif
   const Environment *environment = sight->scene.environment;
   View view = (View)sight->settings->view;
   if (sight->settings->samples == CONVERGED_SAMPLES || !(view_is_light(view) || view == VIEW_SHADOW)) return false;

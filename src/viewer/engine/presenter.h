@@ -12,6 +12,7 @@ typedef struct RenderProgress {
 } RenderProgress;
 #define renderer_begin(renderer, request, error) true
 #define renderer_advance(renderer, seconds, progress, error) true
+#define SHIMMED
 #define renderer_read renderer_draw
 #endif
 // END SHIM

@@ -7,7 +7,8 @@
 #define WIDEST_SLIDER 1e6
 
 static void send_text(Window *window, const Control *control, const char *text) {
-  window->panel.pending_order = window_send(window, (Order){.kind = ORDER_EDIT, .name = control->pin, .text = text, .gesture = window->gesture});
+  window->panel.pending_order = window_send(
+      window, (Order){.kind = ORDER_EDIT, .name = control->pin, .text = text, .gesture = window->gesture});
 }
 
 // A drag gives no more digits than it can mean, so that saved files stay readable. What was typed is kept whole.
@@ -71,8 +72,8 @@ static bool edit_color(const Control *control, double *numbers, float width) {
 }
 
 static void draw_numeric(Window *window, const Control *control, float width) {
-  bool is_pending =
-      g_strcmp0(window->panel.pending_pin, control->pin) == 0 && window->snapshot->orders_done < window->panel.pending_order;
+  bool is_pending = g_strcmp0(window->panel.pending_pin, control->pin) == 0 &&
+                    window->snapshot->orders_done < window->panel.pending_order;
   double before[4], numbers[4];
   memcpy(before, is_pending ? window->panel.pending_numbers : control->numbers, sizeof before);
   memcpy(numbers, before, sizeof before);
@@ -106,11 +107,17 @@ static void draw_control(Window *window, const Control *control) {
   ui_clipped_label(label, control->edited ? UI_EDITED : UI_TEXT, LABEL_SHARE * whole - 0.3F * ui_em());
   ui_tooltip(help);
   ui_same_line(LABEL_SHARE * whole);
-  draw_widget(window, control, (1 - LABEL_SHARE) * whole - button * (float)(control->can_clear + 1));
+  draw_widget(window, control,
+              (1 - LABEL_SHARE) * whole - button * (float)((control->can_clear || control->first_value) + 1));
   if (control->can_clear) {
     ui_same_line(0);
     if (ui_button("×", true)) send_text(window, control, "none");
     ui_tooltip("Set it to none");
+  }
+  if (control->first_value) {
+    ui_same_line(0);
+    if (ui_button("+", true)) send_text(window, control, control->first_value);
+    ui_tooltip("Give it a value");
   }
   if (control->edited) {
     ui_same_line(whole - button + 0.25F * ui_em());
@@ -120,12 +127,13 @@ static void draw_control(Window *window, const Control *control) {
   ui_pop_id();
 }
 
-void controls_draw(Window *window, const Section *section) {
+void controls_draw(Window *window, const Section *section, bool with_groups) {
   const Control *controls = (const Control *)section->controls->data;
   bool is_open = true;
   ui_push_id(section->id);
   for (guint i = 0; i < section->controls->len; i++) {
-    if (controls[i].group && (!i || g_strcmp0(controls[i].group, controls[i - 1].group) != 0))
+    if (!controls[i].group == with_groups) continue;
+    if (with_groups && (!i || g_strcmp0(controls[i].group, controls[i - 1].group) != 0))
       is_open = ui_fold(controls[i].group, controls[i].group_is_used);
     if (is_open) draw_control(window, &controls[i]);
   }

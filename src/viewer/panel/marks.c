@@ -16,16 +16,19 @@ static float distance_to_segment(UiPoint point, UiPoint a, UiPoint b) {
 static UiPoint marker_point(const Viewport *view, const LightMarker *marker, bool *is_outside) {
   UiPoint point = viewport_point(view, marker->place), centre = {view->size.x / 2, view->size.y / 2};
   float margin = 1.1F * ui_em();
-  float excess = MAX(fabsf(point.x - centre.x) / MAX(centre.x - margin, 1), fabsf(point.y - centre.y) / MAX(centre.y - margin, 1));
+  float excess = MAX(fabsf(point.x - centre.x) / MAX(centre.x - margin, 1),
+                     fabsf(point.y - centre.y) / MAX(centre.y - margin, 1));
   *is_outside = excess > 1;
-  return *is_outside ? (UiPoint){centre.x + (point.x - centre.x) / excess, centre.y + (point.y - centre.y) / excess} : point;
+  return *is_outside ? (UiPoint){centre.x + (point.x - centre.x) / excess, centre.y + (point.y - centre.y) / excess}
+                     : point;
 }
 
 static float distance_to_handle(const Viewport *view, const Handle *handle, UiPoint mouse) {
   UiPoint end = viewport_point(view, handle->points[handle->point_count - 1]);
   float least = handle->knob ? distance_between(mouse, end) - 0.3F * ui_em() : INFINITY;
   for (int i = 1; !handle->is_held_by_knob && i < handle->point_count; i++)
-    least = MIN(least, distance_to_segment(mouse, viewport_point(view, handle->points[i - 1]), viewport_point(view, handle->points[i])));
+    least = MIN(least, distance_to_segment(mouse, viewport_point(view, handle->points[i - 1]),
+                                           viewport_point(view, handle->points[i])));
   return least;
 }
 
@@ -61,7 +64,8 @@ static void draw_knob(UiPoint at, Knob knob, UiColor color) {
     UiColor ink = is_rim ? RIM_COLOR : color;
     if (knob == KNOB_DOT) ui_draw_circle(at, 1.1F * reach, ink, true);
     if (knob == KNOB_RING) ui_draw_circle(at, 1.7F * reach, ink, false);
-    if (knob == KNOB_SQUARE) ui_draw_box((UiPoint){at.x - reach, at.y - reach}, (UiPoint){at.x + reach, at.y + reach}, ink);
+    if (knob == KNOB_SQUARE)
+      ui_draw_box((UiPoint){at.x - reach, at.y - reach}, (UiPoint){at.x + reach, at.y + reach}, ink);
   }
 }
 
@@ -70,7 +74,8 @@ static void draw_handle(const Window *window, const Handle *handle, bool is_hove
   UiColor color = is_hovered ? 0xffffffffU : handle->rrggbb << 8 | 0xff;
   bool is_faint = handle->number < 0 || handle->is_held_by_knob;
   for (int i = 0; i < handle->point_count; i++) points[i] = viewport_point(&window->view, handle->points[i]);
-  draw_rimmed_lines(points, handle->point_count, is_faint ? color & 0xffffffa0U : color, (is_faint ? 1.0F : 2.0F) * window->scale);
+  draw_rimmed_lines(points, handle->point_count, is_faint ? color & 0xffffffa0U : color,
+                    (is_faint ? 1.0F : 2.0F) * window->scale);
   draw_knob(points[handle->point_count - 1], handle->knob, color);
 }
 
@@ -95,7 +100,8 @@ static void draw_outline(const Window *window) {
   const Vec3 *corners = window->snapshot->outline;
   for (int i = 0; i < 8 * 3; i++) {
     Vec3 from = corners[i / 3], other = corners[i / 3 ^ 1 << i % 3], to = v3_lerp(from, other, 0.12);
-    UiPoint ends[] = {viewport_point(&window->view, (Spot){from.x, from.y}), viewport_point(&window->view, (Spot){to.x, to.y})};
+    UiPoint ends[] = {viewport_point(&window->view, (Spot){from.x, from.y}),
+                      viewport_point(&window->view, (Spot){to.x, to.y})};
     if (from.z > 0 && other.z > 0) ui_draw_lines(ends, 2, OUTLINE_COLOR, window->scale);
   }
 }
@@ -104,17 +110,21 @@ static void draw_outline(const Window *window) {
 static void draw_frame(const Window *window) {
   const Viewport *view = &window->view;
   if (view->corner.x < 2 && view->corner.y < 2) return;
-  UiPoint low = {view->corner.x - 0.5F, view->corner.y - 0.5F}, high = {low.x + view->extent.x + 1, low.y + view->extent.y + 1};
+  UiPoint low = {view->corner.x - 0.5F, view->corner.y - 0.5F},
+          high = {low.x + view->extent.x + 1, low.y + view->extent.y + 1};
   ui_draw_lines((UiPoint[]){low, {high.x, low.y}, high, {low.x, high.y}, low}, 5, 0x3c4a66ff, 1);
   g_autofree char *size = g_strdup_printf("render\n%d × %d", window->snapshot->size[0], window->snapshot->size[1]);
-  if (view->corner.x > 6.5F * ui_em()) ui_draw_text((UiPoint){high.x + 0.4F * ui_em(), high.y - 2.4F * ui_em()}, size, UI_DIM);
-  if (view->corner.y > 1.4F * ui_em()) ui_draw_text((UiPoint){low.x + 0.4F * ui_em(), high.y + 0.2F * ui_em()}, g_strdelimit(size, "\n", ' '), UI_DIM);
+  if (view->corner.x > 6.5F * ui_em())
+    ui_draw_text((UiPoint){high.x + 0.4F * ui_em(), high.y - 2.4F * ui_em()}, size, UI_DIM);
+  if (view->corner.y > 1.4F * ui_em())
+    ui_draw_text((UiPoint){high.x - 10 * ui_em(), high.y + 0.2F * ui_em()}, g_strdelimit(size, "\n", ' '), UI_DIM);
 }
 
 static void draw_wipe(const Window *window) {
   double wipe = window->snapshot->wipe;
-  ui_draw_lines((UiPoint[]){viewport_point(&window->view, (Spot){wipe, 0}), viewport_point(&window->view, (Spot){wipe, 1})}, 2,
-                OUTLINE_COLOR, 1.5F * window->scale);
+  ui_draw_lines(
+      (UiPoint[]){viewport_point(&window->view, (Spot){wipe, 0}), viewport_point(&window->view, (Spot){wipe, 1})},
+      2, OUTLINE_COLOR, 1.5F * window->scale);
   ui_draw_circle(viewport_point(&window->view, (Spot){wipe, 0.85}), 0.5F * ui_em(), UI_TEXT, true);
 }
 
@@ -133,7 +143,8 @@ void marks_draw(const Window *window, bool has_mouse, Hover hover) {
   for (guint i = 0; i < snapshot->markers->len; i++) {
     const LightMarker *marker = &g_array_index(snapshot->markers, LightMarker, i);
     bool is_selected = g_strcmp0(marker->address, snapshot->selection) == 0;
-    if (is_selected || has_mouse || snapshot->shows_markers) draw_marker(window, marker, is_selected || marker == hover.marker);
+    if (is_selected || has_mouse || snapshot->shows_markers)
+      draw_marker(window, marker, is_selected || marker == hover.marker);
   }
   const char *hint = hover.marker ? hover.marker->label : hover.handle ? hover.handle->help : NULL;
   if (hint) ui_tooltip(hint);

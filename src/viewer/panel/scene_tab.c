@@ -5,7 +5,8 @@ static void draw_tree(Window *window) {
   const Snapshot *snapshot = window->snapshot;
   Panel *panel = &window->panel;
   bool follows = g_strcmp0(panel->followed_selection, snapshot->selection) != 0;
-  float whole = (float)snapshot->tree->len * ui_row_height() + 1.5F * ui_em(), height = MIN(whole, panel->tree_share * window->size.y);
+  float whole = (float)snapshot->tree->len * ui_row_height() + 1.5F * ui_em(),
+        height = MIN(whole, panel->tree_share * window->size.y);
   ui_begin_scroll("tree", height, true);
   for (guint i = 0; i < snapshot->tree->len; i++) {
     const TreeRow *row = &g_array_index(snapshot->tree, TreeRow, i);
@@ -44,12 +45,15 @@ static void draw_tools(Window *window) {
   const Snapshot *snapshot = window->snapshot;
   for (Tool tool = TOOL_MOVE; snapshot->selects_object && tool <= TOOL_SCALE; tool++) {
     if (tool) ui_same_line(0);
-    if (ui_toggle(labels[tool], snapshot->tool == tool)) window_send(window, (Order){.kind = ORDER_SET_TOOL, .number = (int)tool});
+    if (ui_toggle(labels[tool], snapshot->tool == tool))
+      window_send(window, (Order){.kind = ORDER_SET_TOOL, .number = (int)tool});
     ui_tooltip("M: what the handles in the picture do");
   }
   if (!snapshot->selects_light) return;
-  if (ui_toggle("Place highlight", window->view.places_highlight)) window->view.places_highlight = !window->view.places_highlight;
-  ui_tooltip("H: click a surface, and the light goes where it shines from there into the camera. Ctrl+click does the same");
+  if (ui_toggle("Place highlight", window->view.places_highlight))
+    window->view.places_highlight = !window->view.places_highlight;
+  ui_tooltip("H: click a surface, and the light goes where it shines from there into the camera. Ctrl+click does "
+             "the same");
   ui_same_line(0);
   if (ui_toggle("Look through", snapshot->looks_through)) window_send(window, (Order){.kind = ORDER_LOOK_THROUGH});
   ui_tooltip("O: see what the light sees, and aim it as you would the camera");
@@ -60,24 +64,28 @@ static void draw_material(Window *window) {
   bool is_open = ui_header(snapshot->material.title, "material");
   ui_tooltip(snapshot->material_file);
   if (!is_open) return;
+  controls_draw(window, &snapshot->material, false);
   lobe_draw(&snapshot->lobe);
-  controls_draw(window, &snapshot->material);
+  controls_draw(window, &snapshot->material, true);
 }
 
 void scene_tab_draw(Window *window) {
   const Snapshot *snapshot = window->snapshot;
   if (!snapshot->parameters.controls) return;
-  if (snapshot->parameters.controls->len && ui_header("Parameters", "parameters")) controls_draw(window, &snapshot->parameters);
+  if (snapshot->parameters.controls->len && ui_header("Parameters", "parameters"))
+    controls_draw(window, &snapshot->parameters, false);
   if (ui_header("Things", "things")) {
     draw_tree(window);
     draw_light_buttons(window);
   }
-  if (snapshot->selected.controls && ui_header(snapshot->selected.title, "selected")) {
-    draw_tools(window);
-    controls_draw(window, &snapshot->selected);
-  }
+  draw_tools(window);
   if (snapshot->material.controls) draw_material(window);
-  if (snapshot->lacks_material)
-    order_button(window, "Give it a material of its own", true, (Order){.kind = ORDER_USE_MATERIAL, .name = "{}", .gesture = window->gesture}, NULL);
-  if (!snapshot->selected.controls && !snapshot->material.controls) ui_text("Click something, here or in the picture, to edit it.", UI_DIM);
+  Order dress = {.kind = ORDER_USE_MATERIAL, .name = "{}", .gesture = window->gesture};
+  if (snapshot->lacks_material) order_button(window, "Give it a material of its own", true, dress, NULL);
+  if (snapshot->selected.controls && ui_header(snapshot->selected.title, "selected")) {
+    controls_draw(window, &snapshot->selected, false);
+    controls_draw(window, &snapshot->selected, true);
+  }
+  if (!snapshot->selected.controls && !snapshot->material.controls)
+    ui_text("Click something, here or in the picture, to edit it.", UI_DIM);
 }

@@ -129,21 +129,26 @@ static bool find_work_area(const Window *window, int corner[2], int room[2]) {
   return can_place;
 }
 
-// The view takes the script's shape: at its size, but larger if the panel would be cramped, and smaller if the screen is.
+// The view takes the script's shape: at its size, but larger if the panel would be cramped, and smaller if the
+// screen is.
 static void take_size(Window *window, const int wanted[2]) {
   int corner[2] = {0, 0}, room[2] = {1280, 720};
   bool can_place = find_work_area(window, corner, room);
   double panel = PANEL_WIDTH * window->scale, roomy = lesser(ROOMY_HEIGHT * window->scale, room[1]);
-  double zoom = lesser(greater(window->scale, roomy / wanted[1]), lesser(greater(room[0] - panel, room[0] / 2.0) / wanted[0], (double)room[1] / wanted[1]));
+  double zoom = lesser(greater(window->scale, roomy / wanted[1]),
+                       lesser(greater(room[0] - panel, room[0] / 2.0) / wanted[0], (double)room[1] / wanted[1]));
   int *size = window->given_size;
   size[0] = CLAMP((int)lround(wanted[0] * zoom + panel), LEAST_WIDTH, MAX(room[0], LEAST_WIDTH));
   size[1] = MAX((int)lround(greater(wanted[1] * zoom, roomy)), LEAST_HEIGHT);
   glfwSetWindowSize(window->handle, size[0], size[1]);
-  if (can_place) glfwSetWindowPos(window->handle, corner[0] + MAX(room[0] - size[0], 0) / 2, corner[1] + MAX(room[1] - size[1], 0) / 2);
+  if (can_place)
+    glfwSetWindowPos(window->handle, corner[0] + MAX(room[0] - size[0], 0) / 2,
+                     corner[1] + MAX(room[1] - size[1], 0) / 2);
   glfwShowWindow(window->handle);
 }
 
-// A script that is slow, or broken at first, gets its size when it has loaded, unless the user has chosen one by then.
+// A script that is slow, or broken at first, gets its size when it has loaded, unless the user has chosen one by
+// then.
 static void follow_scene_shape(Window *window, bool is_overdue) {
   const int *size = window->snapshot && window->snapshot->size[0] ? window->snapshot->size : NULL;
   int now[2];
@@ -186,7 +191,9 @@ static void take_snapshot(Window *window) {
     window->view.texture = texture_upload(window->view.texture, latest->picture);
     window->view.picture_serial = latest->picture->resource.serial;
   }
-  window->frames_due = MAX(window->frames_due, words_changed || g_strcmp0(old->selection, latest->selection) != 0 ? SETTLING_FRAMES : 1);
+  bool layout_changed = words_changed || g_strcmp0(old->selection, latest->selection) != 0 ||
+                        !old->looks_through != !latest->looks_through;
+  window->frames_due = MAX(window->frames_due, layout_changed ? SETTLING_FRAMES : 1);
   resource_unref(window->snapshot);
   window->snapshot = g_steal_pointer(&latest);
 }
@@ -195,8 +202,8 @@ static void draw_question(Window *window) {
   ui_begin_panel("veil", (UiPoint){0, 0}, window->size, (UiPoint){0, 0}, 0x000000a0);
   ui_raise();
   ui_end_panel();
-  ui_begin_panel("question", (UiPoint){window->size.x / 2, window->size.y / 2}, (UiPoint){MIN(21 * ui_em(), window->size.x), 0},
-                 (UiPoint){0.5F, 0.5F}, 0x1d2028ff);
+  ui_begin_panel("question", (UiPoint){window->size.x / 2, window->size.y / 2},
+                 (UiPoint){MIN(21 * ui_em(), window->size.x), 0}, (UiPoint){0.5F, 0.5F}, 0x1d2028ff);
   ui_raise();
   g_autofree char *question = g_strdup_printf("Save the edits to %s before closing?", window->snapshot->title);
   ui_text(question, UI_TEXT);
@@ -212,7 +219,8 @@ static void draw(Window *window) {
   int pixels[2];
   measure(window, pixels);
   int room[2] = {(int)(window->view.size.x * window->density), (int)(window->view.size.y * window->density)};
-  if (memcmp(room, window->sent_room, sizeof room) != 0) window_send(window, (Order){.kind = ORDER_RESIZE, .x = room[0], .y = room[1]});
+  if (memcmp(room, window->sent_room, sizeof room) != 0)
+    window_send(window, (Order){.kind = ORDER_RESIZE, .x = room[0], .y = room[1]});
   memcpy(window->sent_room, room, sizeof room);
   ui_begin_frame(window->handle);
   viewport_draw(window);
@@ -248,10 +256,12 @@ static void loop(Window *window) {
     for (Reply *reply; (reply = engine_next_reply(window->engine)); reply_free(reply)) take_reply(window, reply);
     follow_wish_to_close(window);
     gint64 now = g_get_monotonic_time();
-    if (!window->has_scene_shape) follow_scene_shape(window, (double)(now - opened) > PATIENCE_SECONDS * G_USEC_PER_SEC);
+    if (!window->has_scene_shape)
+      follow_scene_shape(window, (double)(now - opened) > PATIENCE_SECONDS * G_USEC_PER_SEC);
     bool notice_ends = window->notice && now > window->notice_until;
     if (notice_ends) g_clear_pointer(&window->notice, g_free);
-    if (notice_ends || engine_busy_seconds(window->engine) > PATIENCE_SECONDS) window->frames_due = MAX(window->frames_due, 1);
+    if (notice_ends || engine_busy_seconds(window->engine) > PATIENCE_SECONDS)
+      window->frames_due = MAX(window->frames_due, 1);
     if (!window->frames_due || !window->given_size[0]) continue;
     window->frames_due--;
     draw(window);
@@ -264,7 +274,11 @@ static bool run_window(const Options *options, Error *error) {
   g_autoptr(GString) console = g_string_new("");
   g_autoptr(GArray) thumbnails = g_array_new(false, false, sizeof(Thumbnail));
   g_array_set_clear_func(thumbnails, thumbnail_clear);
-  Window window = {.panel = {.is_shown = true, .wanted_tab = TAB_COUNT, .tree_share = 0.3F, .console = console, .thumbnails = thumbnails}};
+  Window window = {.panel = {.is_shown = true,
+                             .wanted_tab = TAB_COUNT,
+                             .tree_share = 0.3F,
+                             .console = console,
+                             .thumbnails = thumbnails}};
   catch_interrupts();  // so that Ctrl-C closes the window, and prints what was not saved
   window.engine = engine_start(options, glfwPostEmptyEvent, error);
   if (!window.engine) return false;

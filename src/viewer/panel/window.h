@@ -24,8 +24,8 @@ typedef struct Viewport {
 
 typedef struct Panel {
   bool is_shown, focuses_prompt;
-  Tab tab, wanted_tab;  // TAB_COUNT for no wish
-  float tree_share;     // of the panel's height, at most
+  Tab tab, wanted_tab;       // TAB_COUNT for no wish
+  float tree_share;          // of the panel's height, at most
   char *followed_selection;  // the tree has scrolled to it
 
   // A control that is being changed shows its own value until the engine has caught up.
@@ -68,7 +68,9 @@ typedef struct Window {
   gint64 notice_until;
 } Window;
 
-static inline unsigned window_send(Window *window, Order order) { return window->last_order = engine_send(window->engine, order); }
+static inline unsigned window_send(Window *window, Order order) {
+  return window->last_order = engine_send(window->engine, order);
+}
 // Starts a step of undo, and returns it for the order.
 static inline unsigned window_new_gesture(Window *window) { return ++window->gesture; }
 void window_notice(Window *window, const char *text);
@@ -101,5 +103,6 @@ void marks_draw(const Window *window, bool has_mouse, Hover hover);
 void panel_draw(Window *window);
 void scene_tab_draw(Window *window);
 void order_button(Window *window, const char *label, bool enabled, Order order, const char *help);
-void controls_draw(Window *window, const Section *section);
+// Either the controls that are in a group, or those that are not.
+void controls_draw(Window *window, const Section *section, bool with_groups);
 void lobe_draw(const LobePlot *lobe);
