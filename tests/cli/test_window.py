@@ -2,19 +2,21 @@
 import os
 import re
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
-from PIL import ImageGrab
+from PIL import Image, ImageChops, ImageGrab
 
-from harness import MOONLIT, measures_memory, wait_for, write
+from harness import MOONLIT, measures_memory, moonlit, wait_for, write
 
 # The window fills this screen: a view of 480 pixels, and the panel's 380.
 SCREEN = "860x700x24"
 HEAD = 'ml.settings { size = { 480, 700 }, samples = 1 }\n'
 MIDDLE, ERROR_BANNER, RIGHT_OF_PANEL = (240, 350), (440, 60), 855
-FIRST_SLIDER, FIRST_HEADER = (659, 98), (750, 72)
-MATERIAL_HEADER, SAVE_BUTTON, ROUGHNESS_SLIDER = (750, 270), (532, 296), (714, 492)
+FIRST_SLIDER, FIRST_HEADER = (660, 124), (750, 98)
+MATERIAL_HEADER, SAVE_BUTTON, ROUGHNESS_SLIDER = (750, 343), (512, 651), (700, 447)
+ANSWERS = {"save": (300, 362), "discard": (355, 362)}
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 
 
@@ -44,6 +46,10 @@ class Window:
     def shows(self, color, point=MIDDLE):
         wait_for(lambda: all(abs(a - b) <= 1 for a, b in zip(self.pixel(point), color)))
 
+    def settles(self, condition):
+        """Whether it comes true within a moment."""
+        return any(time.sleep(0.1) or condition() for _ in range(20))
+
     def shows_header(self, point):
         """Headers are lighter than the panel behind them."""
         wait_for(lambda: self.pixel(point)[2] > 60)
@@ -54,8 +60,15 @@ class Window:
     def click(self, point):
         self.xdotool("mousemove", *point, "click", 1)
 
+    def press(self, *keys):
+        """With no window manager, keys go to the window under the mouse."""
+        self.xdotool("mousemove", 5, 690, "key", *keys)
+
+    def drag(self, start, end):
+        self.xdotool("mousemove", *start, "mousedown", 1, "mousemove", *end, "mouseup", 1)
+
     def drag_to_the_end(self, slider):
-        self.xdotool("mousemove", *slider, "mousedown", 1, "mousemove", RIGHT_OF_PANEL, slider[1], "mouseup", 1)
+        self.drag(slider, (RIGHT_OF_PANEL, slider[1]))
 
     def resident_megabytes(self):
         return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
@@ -109,7 +122,7 @@ def test_a_material_edited_in_the_panel_is_saved_with_its_comments_and_layout(wi
     before = ("// Signal red.\n{\n\tshading:    'pbr',\n\n\t/* was roughness: 0.5 */\n"
               "\troughness:  0.5,   // satin\n\tbase_color: [1.0,0,  0],\n}\n// The end.\n")
     paint = write(window.folder / "paint.json5", before)
-    window.open(LEVEL + wall('"paint.json5"') + 'ml.directional_light { direction = { 0, 0, -1 } }\nml.settings { view = "roughness" }\n')
+    window.open(LEVEL + wall('"paint.json5"') + 'ml.directional_light { direction = { -1, 0, -1 } }\nml.settings { view = "roughness" }\n')
     window.shows_header(FIRST_HEADER)
     wait_for(lambda: 100 < window.pixel()[0] < 200)
     window.click(MIDDLE)
@@ -174,6 +187,67 @@ def test_a_saved_material_changes_in_place_without_running_the_script_again(wind
     write(window.folder / "paint.json5", '{ shading: "unlit", base_color: "blue" }')
     window.shows(BLUE)
     assert window.log().count("the script ran") == 1
+
+
+LIT_WALL = (HEAD + "ml.camera { position = { 0, 0, 9 }, ortho_height = 7 } -- 100 pixels a metre\n"
+            'ml.plane { rotation = { 90, 0, 0 }, material = { shading = "lambert", diffuse = 1 } }\n'
+            "ml.point_light { position = { 0, 0, 1 } } -- the lamp\n")
+
+
+@pytest.mark.parametrize("answer", ANSWERS)
+def test_a_light_is_dragged_and_closing_asks_whether_to_save(window, answer):
+    window.open(LIT_WALL)
+    window.shows(WHITE)
+    window.drag(MIDDLE, (140, 150))
+    wait_for(lambda: window.pixel() != WHITE and window.pixel((160, 130))[0] > 230)
+    window.press("Tab")  # hides the handles, and leaves the picture in the window's middle
+    wait_for(lambda: window.pixel((330, 150)) == WHITE)
+    wait_for(lambda: window.press("Escape") or window.settles(lambda: window.pixel((330, 150)) != WHITE))
+    window.click(ANSWERS[answer])
+    assert window.process.wait(60) == 0
+    saved = LIT_WALL.replace("{ 0, 0, 1 } }", "{ -1, 2, 1 } }") if answer == "save" else LIT_WALL
+    assert (window.folder / "scene.lua").read_text() == saved
+
+
+def test_what_is_saved_renders_as_it_was_on_screen(window):
+    window.open(LIT_WALL)
+    window.shows(WHITE)
+    window.drag(MIDDLE, (340, 250))
+    window.drag((100, 600), (160, 560))
+    window.press("ctrl+s")
+    wait_for(lambda: (window.folder / "scene.lua").read_text() != LIT_WALL)
+    moonlit("render", "scene.lua", "-o", "saved.png", cwd=window.folder)
+    saved = Image.open(window.folder / "saved.png").convert("RGB")
+    window.press("Tab")
+    wait_for(lambda: not ImageChops.difference(ImageGrab.grab((190, 0, 670, 700), xdisplay=window.display).convert("RGB"), saved).getbbox())
+
+
+def test_a_slow_script_gets_its_shape(window):
+    window.open("local start = os.clock() while os.clock() < start + 1 do end\n" + glowing('"red"').replace("480, 700", "200, 700"))
+    window.shows(RED, (140 + 100, 5))
+    window.shows((0, 0, 0), (130, 350))
+
+
+# Keys by their places: the one that is Z on a US keyboard is 52.
+@pytest.mark.parametrize("layout, darker, undo", [("us", "20", "37+52"), ("ru", "20", "37+52"), ("fr", "15", "37+25"), ("de", "61", "37+29")])
+def test_shortcuts_work_on_other_layouts(window, layout, darker, undo):
+    subprocess.run(["setxkbmap", layout], env=window.environment, check=True)
+    window.open(glowing("1"))
+    window.shows(WHITE)
+    window.press(darker, darker)
+    window.shows((srgb(0.5),) * 3)
+    window.press(undo)
+    window.shows((srgb(0.5 ** 0.5),) * 3)
+
+
+def test_typing_at_the_prompt_fires_no_shortcuts(window):
+    window.open(glowing('"red"'))
+    window.shows(RED)
+    window.press("F2")
+    window.xdotool("type", "print('v' .. 6 * 7)")
+    window.press("Return")
+    wait_for(lambda: "v42" in window.log())
+    assert window.pixel() == RED
 
 
 @measures_memory

@@ -106,10 +106,11 @@ static Control control_of_field(const Edits *edits, const Thing *thing, const ch
   return control;
 }
 
-// GLSL has no type for a colour, so its name has to say so.
+// GLSL has no type for a colour, so any vec3 may be one, unless its name says otherwise.
 static bool is_color(const Uniform *uniform) {
   return uniform->kind == UNIFORM_FLOAT && uniform->components == 3 &&
-         g_regex_match_simple("colou?r|tint|albedo|paint|glow|warm|cool", uniform->name, G_REGEX_CASELESS, 0);
+         !g_regex_match_simple("dir|pos|axis|offset|normal|scale|size|cent(re|er)", uniform->name, G_REGEX_CASELESS,
+                               0);
 }
 
 static void add_uniforms(const Edits *edits, const Material *material, const char *owner, Section *section,
@@ -124,7 +125,7 @@ static void add_uniforms(const Edits *edits, const Material *material, const cha
     control.range = uniform->slider;
     control.step = uniform->kind == UNIFORM_FLOAT ? 0 : 1;
     if (is_color(uniform)) control.kind = CONTROL_COLOR;
-    if (is_color(uniform) && control.range.max == 0) control.range = (Range)RANGE_NOT_NEGATIVE;
+    if (is_color(uniform) && control.range.max == 0) control.range = (Range){.min = -FIELD_HUGE, .max = FIELD_HUGE};
     g_array_append_val(section->controls, control);
   }
 }

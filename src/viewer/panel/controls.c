@@ -63,12 +63,13 @@ static bool edit_numbers(const Control *control, double *numbers, int count) {
 static bool edit_color(const Control *control, double *numbers, float width) {
   double strength = greater(v3_largest(v3(numbers[0], numbers[1], numbers[2])), 1);
   float codes[3];
-  for (int c = 0; c < 3; c++) codes[c] = (float)srgb_encode(numbers[c] / strength);
+  for (int c = 0; c < 3; c++) codes[c] = (float)srgb_encode(greater(numbers[c], 0) / strength);
   bool picked = ui_color(codes);
   for (int c = 0; picked && c < 3; c++) numbers[c] = srgb_decode(codes[c]) * strength;
   ui_same_line(0);
   ui_next_width(width - 1.8F * ui_em());
-  return ui_drag(numbers, 3, 0.004, 0, control->range.max > 0 ? control->range.max : 1, "%.3g") || picked;
+  return ui_drag(numbers, 3, 0.004, control->range.min, control->range.max > 0 ? control->range.max : 1, "%.3g") ||
+         picked;
 }
 
 static void draw_numeric(Window *window, const Control *control, float width) {

@@ -80,7 +80,8 @@ static void next_tool(Window *window) {
 }
 
 static void open_console(Window *window) {
-  window->panel.is_shown = window->panel.focuses_prompt = true;
+  window->panel.is_shown = true;
+  window->panel.prompt_tries = 10;
   window->panel.wanted_tab = TAB_CONSOLE;
 }
 
@@ -175,7 +176,7 @@ void keys_act(Window *window, const char *key, int modifiers) {
 
 // Punctuation sits on other keys, and under Shift or AltGr, from layout to layout, so its shortcuts go by the
 // character. A script that is stuck cannot answer, so the window then takes its own keys at once.
-void keys_finish_press(Window *window, unsigned character) {
+static void finish_press(Window *window, unsigned character) {
   KeyPress press = window->key;
   window->key.name[0] = '\0';
   if (!press.name[0]) return;
@@ -202,20 +203,30 @@ static void pass_to_ui(int key, const char *name, int action, int modifiers) {
   ui_add_event((UiEvent){.kind = UI_KEY, .code = key, .down = action == GLFW_PRESS});
 }
 
-void keys_on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
-  Window *window = glfwGetWindowUserPointer(handle);
+static void take_key(Window *window, int key, int scancode, int action, int modifiers) {
   char buffer[16];
   const char *name = key_name(key, scancode, buffer);
-  keys_finish_press(window, 0);
   window->frames_due = MAX(window->frames_due, 2);
   pass_to_ui(key, name, action, modifiers);
   if (name && action == GLFW_RELEASE) window_send(window, (Order){.kind = ORDER_KEY_UP, .name = name});
   bool saves = name && g_str_equal(name, "s") && modifiers & GLFW_MOD_CONTROL;
-  if (!name || action == GLFW_RELEASE || ((ui_is_typing() || window->panel.focuses_prompt) && !saves)) return;
+  if (!name || action == GLFW_RELEASE || (ui_is_typing() && !saves)) return;
   if (key == GLFW_KEY_ESCAPE && ui_close_popups()) return;
   window->key = (KeyPress){.modifiers = modifiers,
                            .repeats = action == GLFW_REPEAT && !(key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP)};
   g_strlcpy(window->key.name, name, sizeof window->key.name);
+}
+
+void keys_follow(Window *window) {
+  GArray *events = window->key_events;
+  while (events->len && !ui_has_clicks() && !window->panel.prompt_tries) {
+    KeyEvent event = g_array_index(events, KeyEvent, 0);
+    g_array_remove_index(events, 0);
+    if (event.character) ui_add_event((UiEvent){.kind = UI_CHARACTER, .code = (int)event.character});
+    if (!event.character) take_key(window, event.key, event.scancode, event.action, event.modifiers);
+    bool awaits_character = !event.character && events->len && g_array_index(events, KeyEvent, 0).character;
+    if (!awaits_character) finish_press(window, event.character);
+  }
 }
 
 bool keys_fly(Window *window) {

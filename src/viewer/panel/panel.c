@@ -10,7 +10,8 @@ static void draw_transport(Window *window) {
   const Snapshot *snapshot = window->snapshot;
   float whole = ui_free_width();
   double time = snapshot->time;
-  order_button(window, snapshot->paused ? " Play ###pause" : "Pause###pause", true, (Order){.kind = ORDER_PAUSE}, "Space");
+  order_button(window, snapshot->paused ? " Play ###pause" : "Pause###pause", true, (Order){.kind = ORDER_PAUSE},
+               "Space");
   ui_same_line(0);
   ui_next_width(0.25F * whole);
   if (ui_drag(&time, 1, 0.01, 0, 1e9, "%.2f s"))
@@ -45,9 +46,11 @@ static void draw_renderer_row(Window *window) {
 static void draw_lesson_row(Window *window) {
   const Snapshot *snapshot = window->snapshot;
   g_autofree char *place = g_strdup_printf("Lesson %d of %d", snapshot->lesson, snapshot->lesson_count);
-  order_button(window, "‹ Previous", snapshot->lesson > 1, (Order){.kind = ORDER_TURN_LESSON, .number = -1}, "Page Up");
+  order_button(window, "‹ Previous", snapshot->lesson > 1, (Order){.kind = ORDER_TURN_LESSON, .number = -1},
+               "Page Up");
   ui_same_line(0);
-  order_button(window, "Next ›", snapshot->lesson < snapshot->lesson_count, (Order){.kind = ORDER_TURN_LESSON, .number = 1}, "Page Down");
+  order_button(window, "Next ›", snapshot->lesson < snapshot->lesson_count,
+               (Order){.kind = ORDER_TURN_LESSON, .number = 1}, "Page Down");
   ui_same_line(0);
   ui_label(place, UI_DIM);
 }
@@ -69,11 +72,14 @@ static void draw_thumbnail(Window *window, const Thumbnail *thumbnail, bool as_t
   g_autofree char *twin = g_strdup_printf("{ extends: \"%s\", shading: \"pbr\" }", thumbnail->name);
   ui_begin_group();
   if (ui_image_button(as_twin ? thumbnail->twin_texture : thumbnail->texture, side))
-    window_send(window, (Order){.kind = ORDER_USE_MATERIAL, .name = as_twin ? twin : thumbnail->name, .gesture = window->gesture});
+    window_send(
+        window,
+        (Order){.kind = ORDER_USE_MATERIAL, .name = as_twin ? twin : thumbnail->name, .gesture = window->gesture});
   ui_tooltip(thumbnail->name);
   UiPoint corner = ui_reserve((UiPoint){side, 2.1F * ui_em()});
   if (!as_twin) ui_draw_text(corner, thumbnail->name, UI_TEXT);
-  if (thumbnail->twin_texture) ui_draw_text((UiPoint){corner.x, corner.y + ui_em()}, as_twin ? "physical" : "classic", UI_DIM);
+  if (thumbnail->twin_texture)
+    ui_draw_text((UiPoint){corner.x, corner.y + ui_em()}, as_twin ? "physical" : "classic", UI_DIM);
   ui_end_group();
 }
 
@@ -84,7 +90,8 @@ static void draw_presets_tab(Window *window) {
   ui_text("Click one to put it on the selected object.", UI_DIM);
   float whole = ui_free_width();
   for (int with_twins = 0; with_twins < 2; with_twins++) {
-    int columns = with_twins ? 2 * MAX((int)(whole / (10.5F * ui_em())), 1) : MAX((int)(whole / (7 * ui_em())), 2), column = 0;
+    int columns = with_twins ? 2 * MAX((int)(whole / (10.5F * ui_em())), 1) : MAX((int)(whole / (7 * ui_em())), 2),
+        column = 0;
     float step = whole / (float)columns;
     for (guint i = 0; i < thumbnails->len; i++) {
       const Thumbnail *thumbnail = &g_array_index(thumbnails, Thumbnail, i);
@@ -101,10 +108,9 @@ static void draw_console_tab(Window *window) {
   ui_fixed_text(window->panel.console->str, UI_TEXT, true);
   ui_end_scroll(true);
   ui_next_width(ui_free_width());
-  window->panel.focuses_prompt &= !ui_is_typing();
-  if (window->panel.focuses_prompt) ui_focus_next();
-  if (window->panel.focuses_prompt) window->frames_due = MAX(window->frames_due, 1);
-  if (!ui_input(window->panel.prompt, sizeof window->panel.prompt, "Lua, such as ml.find('lamp').intensity = 5", true) ||
+  if (window->panel.prompt_tries) ui_focus_next();
+  if (!ui_input(window->panel.prompt, sizeof window->panel.prompt, "Lua, such as ml.find('lamp').intensity = 5",
+                true) ||
       !window->panel.prompt[0])
     return;
   g_autofree char *echo = g_strconcat("> ", window->panel.prompt, NULL);
@@ -130,14 +136,16 @@ static void draw_stats_tab(Window *window) {
   ui_fixed_text(text->str, UI_TEXT, false);
   ui_text(snapshot->renderer, UI_DIM);
   bool drafts = snapshot->drafts;
-  if (ui_checkbox("Draw smaller while things move", &drafts)) window_send(window, (Order){.kind = ORDER_TOGGLE_DRAFTS});
+  if (ui_checkbox("Draw smaller while things move", &drafts))
+    window_send(window, (Order){.kind = ORDER_TOGGLE_DRAFTS});
   ui_tooltip("Only when the driver is too slow for the full size. A picture at rest is always whole");
 }
 
 static void draw_footer(Window *window) {
   const Snapshot *snapshot = window->snapshot;
   float whole = ui_free_width();
-  order_button(window, "Save", snapshot->can_save, (Order){.kind = ORDER_SAVE}, "Ctrl+S: write the edits and the camera into the script and its material files");
+  order_button(window, "Save", snapshot->can_save, (Order){.kind = ORDER_SAVE},
+               "Ctrl+S: write the edits and the camera into the script and its material files");
   ui_same_line(0);
   order_button(window, "Undo", snapshot->can_undo, (Order){.kind = ORDER_UNDO}, "Ctrl+Z");
   ui_same_line(0);
@@ -162,10 +170,10 @@ void panel_draw(Window *window) {
                        {"Presets", draw_presets_tab},
                        {"Console", draw_console_tab},
                        {"Stats", draw_stats_tab}};
-  ui_begin_panel("panel", (UiPoint){window->view.size.x, 0}, (UiPoint){window->size.x - window->view.size.x, window->size.y},
-                 (UiPoint){0, 0}, 0x16181eff);
+  ui_begin_panel("panel", (UiPoint){window->view.size.x, 0},
+                 (UiPoint){window->size.x - window->view.size.x, window->size.y}, (UiPoint){0, 0}, 0x16181eff);
   if (ui_mouse().pressed && ui_mouse().place.x >= window->view.size.x) window_new_gesture(window);
-  if (ui_mouse().pressed) window->panel.focuses_prompt = false;
+  window->panel.prompt_tries = ui_is_typing() ? 0 : MAX(window->panel.prompt_tries - 1, 0);
   if (window->snapshot) draw_transport(window);
   if (window->snapshot) draw_renderer_row(window);
   if (window->snapshot && window->snapshot->lesson) draw_lesson_row(window);

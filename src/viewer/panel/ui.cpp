@@ -7,6 +7,7 @@
 #include <imgui.h>
 #include <imgui_internal.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -164,6 +165,9 @@ void ui_close(void) {
 
 void ui_add_event(UiEvent event) { events.push_back(event); }
 bool ui_has_events(void) { return !events.empty(); }
+bool ui_has_clicks(void) {
+  return std::any_of(events.begin(), events.end(), [](const UiEvent &event) { return event.kind == UI_BUTTON; });
+}
 
 void ui_begin_frame(GLFWwindow *window) {
   ImGui_ImplOpenGL3_NewFrame();
@@ -266,13 +270,15 @@ float ui_splitter(void) {
   ImVec2 middle = (ImRect{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}).GetCenter();
   bool is_held = ImGui::IsItemActive();
   if (is_held || ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
-  ui_draw_box({middle.x - ui_em(), middle.y - 1}, {middle.x + ui_em(), middle.y + 1}, is_held ? UI_ACCENT : 0x3c4a66ff);
+  ui_draw_box({middle.x - ui_em(), middle.y - 1}, {middle.x + ui_em(), middle.y + 1},
+              is_held ? UI_ACCENT : 0x3c4a66ff);
   return is_held ? ImGui::GetIO().MouseDelta.y : 0;
 }
 
 void ui_scroll_into_view(void) {
   float top = ImGui::GetWindowPos().y;
-  if (ImGui::GetItemRectMin().y < top || ImGui::GetItemRectMax().y > top + ImGui::GetWindowHeight()) ImGui::SetScrollHereY();
+  if (ImGui::GetItemRectMin().y < top || ImGui::GetItemRectMax().y > top + ImGui::GetWindowHeight())
+    ImGui::SetScrollHereY();
 }
 
 float ui_row_height(void) { return ImGui::GetTextLineHeight() + 1; }
@@ -344,7 +350,8 @@ bool ui_button(const char *label, bool enabled) {
 
 bool ui_toggle(const char *label, bool on) {
   ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(on ? ImGuiCol_ButtonActive : ImGuiCol_Button));
-  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ImGui::GetStyleColorVec4(on ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
+                        ImGui::GetStyleColorVec4(on ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered));
   bool pressed = ImGui::Button(label);
   ImGui::PopStyleColor(2);
   return pressed;

@@ -46,6 +46,7 @@ void ui_close(void);
 void ui_add_event(UiEvent event);
 // Whether some wait for a further frame.
 bool ui_has_events(void);
+bool ui_has_clicks(void);
 void ui_begin_frame(GLFWwindow *window);
 void ui_end_frame(void);
 float ui_em(void);

@@ -43,8 +43,12 @@ static void on_wheel(GLFWwindow *handle, double x, double y) {
   ui_add_event((UiEvent){UI_WHEEL, {(float)x, (float)y}});
 }
 static void on_character(GLFWwindow *handle, unsigned character) {
-  keys_finish_press(glfwGetWindowUserPointer(handle), character);
-  ui_add_event((UiEvent){UI_CHARACTER, .code = (int)character});
+  g_array_append_vals(((Window *)glfwGetWindowUserPointer(handle))->key_events, &(KeyEvent){.character = character},
+                      1);
+}
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+  KeyEvent event = {.key = key, .scancode = scancode, .action = action, .modifiers = modifiers};
+  g_array_append_val(((Window *)glfwGetWindowUserPointer(handle))->key_events, event);
 }
 static void on_size(GLFWwindow *handle, int width, int height) { on_event(handle); }
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
@@ -84,7 +88,7 @@ static bool open_window(Window *window, Error *error) {
   glfwSwapInterval(1);
   glfwSetWindowUserPointer(handle, window);
   glfwSetWindowSizeLimits(handle, LEAST_WIDTH, LEAST_HEIGHT, GLFW_DONT_CARE, GLFW_DONT_CARE);
-  glfwSetKeyCallback(handle, keys_on_key);
+  glfwSetKeyCallback(handle, on_key);
   glfwSetDropCallback(handle, on_drop);
   glfwSetCursorPosCallback(handle, on_move);
   glfwSetCursorEnterCallback(handle, on_enter);
@@ -250,8 +254,8 @@ static void loop(Window *window) {
   while (!window->closes && !progress_interrupted()) {
     bool flying = keys_fly(window), is_due = window->frames_due && window->given_size[0];
     glfwWaitEventsTimeout(is_due ? 0.001 : flying ? 0.015 : PATIENCE_SECONDS / 2);
-    keys_finish_press(window, 0);
-    if (ui_has_events()) window->frames_due = SETTLING_FRAMES;
+    keys_follow(window);
+    if (ui_has_events() || window->panel.prompt_tries) window->frames_due = SETTLING_FRAMES;
     take_snapshot(window);
     for (Reply *reply; (reply = engine_next_reply(window->engine)); reply_free(reply)) take_reply(window, reply);
     follow_wish_to_close(window);
@@ -274,7 +278,9 @@ static bool run_window(const Options *options, Error *error) {
   g_autoptr(GString) console = g_string_new("");
   g_autoptr(GArray) thumbnails = g_array_new(false, false, sizeof(Thumbnail));
   g_array_set_clear_func(thumbnails, thumbnail_clear);
-  Window window = {.panel = {.is_shown = true,
+  g_autoptr(GArray) key_events = g_array_new(false, false, sizeof(KeyEvent));
+  Window window = {.key_events = key_events,
+                   .panel = {.is_shown = true,
                              .wanted_tab = TAB_COUNT,
                              .tree_share = 0.3F,
                              .console = console,

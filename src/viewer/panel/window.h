@@ -23,7 +23,8 @@ typedef struct Viewport {
 } Viewport;
 
 typedef struct Panel {
-  bool is_shown, focuses_prompt;
+  bool is_shown;
+  int prompt_tries;          // the frames that are left to give the prompt the keyboard
   Tab tab, wanted_tab;       // TAB_COUNT for no wish
   float tree_share;          // of the panel's height, at most
   char *followed_selection;  // the tree has scrolled to it
@@ -46,6 +47,12 @@ typedef struct KeyPress {
   bool repeats;
 } KeyPress;
 
+// As GLFW gives it; or a character.
+typedef struct KeyEvent {
+  int key, scancode, action, modifiers;
+  unsigned character;
+} KeyEvent;
+
 typedef struct Window {
   GLFWwindow *handle;
   Engine *engine;
@@ -62,6 +69,7 @@ typedef struct Window {
 
   Viewport view;
   Panel panel;
+  GArray *key_events;  // of KeyEvent, not yet acted on
   KeyPress key;
   bool shows_help, asks_to_save, closes;
   char *notice;
@@ -79,9 +87,8 @@ void window_log(Window *window, const char *line);
 unsigned texture_upload(unsigned texture, const Image *image);
 void screen_clear(int width, int height);
 
-void keys_on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers);
-// Finishes the last key press, with the character that it typed, or 0.
-void keys_finish_press(Window *window, unsigned character);
+// Acts on the waiting key events. They wait while a click before them, or the prompt's focus, is still on its way.
+void keys_follow(Window *window);
 // Does what an unclaimed key is for.
 void keys_act(Window *window, const char *key, int modifiers);
 // Moves a flying camera while its keys are held, and says whether any are.
