@@ -7,14 +7,17 @@
 uniform samplerBuffer light_overflow;
 
 LightRow light_at(int index) {
-  vec4 vectors[LIGHT_VECTORS];
-  for (int i = 0; i < LIGHT_VECTORS; i++) vectors[i] = texelFetch(light_overflow, index * LIGHT_VECTORS + i);
-  return LIGHT_FROM_VECTORS(vectors);
+  vec4 vectors[LightRow_VECTORS];
+  for (int i = 0; i < LightRow_VECTORS; i++) vectors[i] = texelFetch(light_overflow, index * LightRow_VECTORS + i);
+  return LightRow_FROM(vectors, 0);
 }
 #else
-layout(std140) uniform LightBlock { LightRow light_table[MAX_LIGHTS]; };
+layout(std140) uniform LightBlock { vec4 light_table[MAX_LIGHTS * LightRow_VECTORS]; };
 
-LightRow light_at(int index) { return light_table[index]; }
+LightRow light_at(int index) {
+  int first = index * LightRow_VECTORS;
+  return LightRow_FROM(light_table, first);
+}
 #endif
 
 uniform sampler2DArray light_patterns;

@@ -21,16 +21,16 @@ Receiver facing_light(Receiver receiver, vec3 L) {
 // S: the share of the light at this place in the light array that reaches the point.
 vec3 lamp_shadow(int light, bool is_panel, Receiver receiver, bool is_wanted) {
   if (!SHADOWS_IN_PARTS) {
-    vec3 L = normalize(towards_source(shadow_sources[light], receiver.offset));
+    vec3 L = normalize(towards_source(shadow_source_at(light), receiver.offset));
     return source_shadow(light, 0, facing_light(receiver, L), L, is_wanted);
   }
   ivec2 span = shadow_spans[light].xy;
   vec4 sum = vec4(0.0);
   int i = span.x;
   do {
-    vec3 to_source = towards_source(shadow_sources[i], receiver.offset), L = normalize(to_source);
+    vec3 to_source = towards_source(shadow_source_at(i), receiver.offset), L = normalize(to_source);
     Receiver own = facing_light(receiver, L);
-    float weight = (max(dot(own.normal, L), 0.0) + 1e-5) * (is_panel ? abs(dot(L, shadow_sources[i].forward)) + 1e-5 : 1.0) / dot(to_source, to_source);
+    float weight = (max(dot(own.normal, L), 0.0) + 1e-5) * (is_panel ? abs(dot(L, shadow_source_at(i).forward)) + 1e-5 : 1.0) / dot(to_source, to_source);
     sum += weight * vec4(source_shadow(i, i - span.x, own, L, is_wanted), 1.0);
   } while (++i < span.y && is_wanted);
   return sum.rgb / max(sum.a, 1e-37);
@@ -49,10 +49,10 @@ SkyShadow sky_shadow(Surface s, Receiver receiver) {
   float sharpness = 1.0 / (2.0 * s.alpha * s.alpha + 0.08);
   int i = span.x;
   do {
-    vec3 L = -shadow_sources[i].forward;
+    vec3 L = -shadow_source_at(i).forward;
     Receiver own = facing_light(receiver, L);
     float cosine = dot(own.normal, L);
-    vec3 arriving = (shadow_sources[i].weight + 1e-20) * max(cosine, 0.0);
+    vec3 arriving = (shadow_source_at(i).weight + 1e-20) * max(cosine, 0.0);
     vec3 in_lobe = arriving * (exp(sharpness * (dot(mirrored, L) - 1.0)) / max(cosine, 0.2));
     vec3 shadow = source_shadow(i, i - span.x, own, L, cosine > 0.0);
     matte += arriving * shadow;

@@ -73,7 +73,7 @@ vec2 shadow_noise(vec2 pixel, int source) {
 
 // `part` counts the sources of its light, and `L` is of unit length, towards the source.
 vec3 source_shadow(int index, int part, Receiver receiver, vec3 L, bool is_wanted) {
-  ShadowSourceRow source = shadow_sources[index];
+  ShadowSourceRow source = shadow_source_at(index);
   // Where a coarse mesh turns from the light, its own facets would notch the shadow's edge.
   float grazing = clamp(1.0 - dot(receiver.normal, L), 0.0, 1.0);
   ShadowLookup r = look_up_shadow(source, receiver.offset + receiver.normal * (receiver.bulge * grazing * grazing), receiver.normal, 1.0);

@@ -3,10 +3,20 @@
 #include "light/receiver.glsl"
 
 layout(std140) uniform ShadowSourceBlock {
-  ShadowSourceRow shadow_sources[MOST_SHADOW_SOURCES];
+  vec4 shadow_source_table[MOST_SHADOW_SOURCES * ShadowSourceRow_VECTORS];
   ivec4 shadow_spans[LIMIT_SHADOW_LIGHTS + 1];  // the first and the end of each light's sources, then the environment's
 };
-layout(std140) uniform ShadowMapBlock { ShadowMapRow shadow_map_rows[MOST_SHADOW_MAPS]; };
+layout(std140) uniform ShadowMapBlock { vec4 shadow_map_table[MOST_SHADOW_MAPS * ShadowMapRow_VECTORS]; };
+
+ShadowSourceRow shadow_source_at(int index) {
+  int first = index * ShadowSourceRow_VECTORS;
+  return ShadowSourceRow_FROM(shadow_source_table, first);
+}
+
+ShadowMapRow shadow_map_at(int row) {
+  int first = row * ShadowMapRow_VECTORS;
+  return ShadowMapRow_FROM(shadow_map_table, first);
+}
 
 // The surface as a map sees it. The key is z, or -1/z in perspective; either way it is linear across a flat surface.
 struct ShadowLookup {
@@ -43,11 +53,12 @@ bool shadow_map_holds(ShadowMapRow map, vec2 place, float margin, float texels) 
 
 ShadowMapRow finest_shadow_map(int row, vec2 place) {
   while (SHADOWS_NESTED) {
-    int finer = int(shadow_map_rows[row].finer);
-    if (finer == row || !shadow_map_holds(shadow_map_rows[finer], place, shadow_map_rows[finer].blur, 3.0)) break;
+    int finer = int(shadow_map_at(row).finer);
+    ShadowMapRow map = shadow_map_at(finer);
+    if (finer == row || !shadow_map_holds(map, place, map.blur, 3.0)) break;
     row = finer;
   }
-  return shadow_map_rows[row];
+  return shadow_map_at(row);
 }
 
 // Lifting the point off its surface by a texel or two of this very map clears its own depths at any scale, and moves

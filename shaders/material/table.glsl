@@ -4,10 +4,13 @@
 
 struct MaterialRow { MATERIAL_MEMBERS };
 
-layout(std140) uniform MaterialBlock { MaterialRow material_table[MATERIALS_PER_PAGE]; };
+layout(std140) uniform MaterialBlock { vec4 material_table[MATERIALS_PER_PAGE * MaterialRow_VECTORS]; };
 
 // Where a whole draw has one material, the block is bound at its row.
-MaterialRow material_at(float instance_row) { return material_table[SHARES_MATERIAL ? 0 : int(instance_row)]; }
+MaterialRow material_at(float instance_row) {
+  int first = SHARES_MATERIAL ? 0 : int(instance_row) * MaterialRow_VECTORS;
+  return MaterialRow_FROM(material_table, first);
+}
 
 // The material before any map, at a place.
 Surface plain_surface(MaterialRow m, vec3 offset, vec3 N) {

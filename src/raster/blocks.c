@@ -54,17 +54,33 @@ static const char *const block_names[] = {[BLOCK_FRAME] = "FrameBlock",
                                           [BLOCK_SHADOW_MAPS] = "ShadowMapBlock",
                                           NULL};
 
-// For lights that are read from a buffer texture, where a row is an array of vectors.
-static void define_light_unpacking(GString *text) {
-#define LIGHT_MEMBER(type, name) \
-  {offsetof(LightRow, name) / sizeof(float), sizeof(((LightRow *)0)->name) / sizeof(float)},
-  static const struct { size_t first, count; } members[] = {LIGHT_ROW(LIGHT_MEMBER)};
-  g_string_append(text, "#define LIGHT_FROM_VECTORS(v) LightRow(");
-  for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-    g_string_append_printf(text, "%sv[%zu].%.*s", i ? ", " : "", members[i].first / 4, (int)members[i].count,
+// Where a member lies in its row, counted in floats.
+typedef struct Member {
+  size_t first, count;
+} Member;
+
+// Each list below is expanded while Row names its struct.
+#define ROW_MEMBER(type, name) {offsetof(Row, name) / sizeof(float), sizeof(((Row *)0)->name) / sizeof(float)},
+#define MATERIAL_TABLE_MEMBER(constant, type, name, ...) ROW_MEMBER(type, name)
+
+// A table is an array of plain vectors, since linking an array of structs takes Mesa a time that goes with the
+// square of its members. So each row type NAME gets NAME_VECTORS, and NAME_FROM(array, first), which makes one of
+// them.
+static void define_unpacking(GString *text, const char *name, size_t size, const Member *members, size_t count) {
+  g_string_append_printf(text, "#define %s_VECTORS %zu\n#define %s_FROM(v, i) %s(", name, size / sizeof(float[4]),
+                         name, name);
+  for (size_t i = 0; i < count; i++)
+    g_string_append_printf(text, "%sv[i + %zu].%.*s", i ? ", " : "", members[i].first / 4, (int)members[i].count,
                            &"xyzw"[members[i].first % 4]);
   g_string_append(text, ")\n");
 }
+
+#define DEFINE_UNPACKING(text, Name, MEMBERS)                                   \
+  do {                                                                          \
+    typedef Name Row;                                                           \
+    static const Member members[] = {MEMBERS};                                  \
+    define_unpacking(text, #Name, sizeof(Row), members, G_N_ELEMENTS(members)); \
+  } while (0)
 
 Programs *programs_for_blocks(int block_bytes) {
   g_autoptr(GString) preamble = g_string_new("");
@@ -72,11 +88,13 @@ Programs *programs_for_blocks(int block_bytes) {
     define_number(preamble, constants[i].name, constants[i].value);
   define_number(preamble, "MAX_LIGHTS", block_bytes / (int)sizeof(LightRow));
   define_number(preamble, "MATERIALS_PER_PAGE", block_bytes / (int)sizeof(MaterialRow));
-  define_number(preamble, "LIGHT_VECTORS", sizeof(LightRow) / sizeof(float[4]));
   define_number(preamble, "ATTRIBUTE_LABELS", ATTRIBUTE_INSTANCE + 3);
   define_number(preamble, "ATTRIBUTE_EXTRAS", ATTRIBUTE_INSTANCE + 4);
   for (size_t i = 0; i < G_N_ELEMENTS(declarations); i++) g_string_append(preamble, declarations[i]);
-  define_light_unpacking(preamble);
+  DEFINE_UNPACKING(preamble, MaterialRow, MATERIAL_VALUES(MATERIAL_TABLE_MEMBER));
+  DEFINE_UNPACKING(preamble, LightRow, LIGHT_ROW(ROW_MEMBER));
+  DEFINE_UNPACKING(preamble, ShadowSourceRow, SHADOW_SOURCE_ROW(ROW_MEMBER));
+  DEFINE_UNPACKING(preamble, ShadowMapRow, SHADOW_MAP_ROW(ROW_MEMBER));
   return programs_new(preamble->str, block_names);
 }
 

@@ -164,7 +164,8 @@ test("sixteen lights have shadows, and a seventeenth is refused", function()
     if i % 4 == 0 then ml.sphere { position = way, radius = 0.1, segments = 12 } end
   end
   near(centre(), 12 / 8 * math.sqrt(0.5))
-  spec.fails("16", ml.point_light, { shadows = true })
+  ml.point_light { shadows = true }
+  spec.fails("16", ml.render)
 end)
 
 spec.run()
