@@ -1,0 +1,242 @@
+-- The path tracer, against closed forms.
+local spec = require "spec"
+local test, near = spec.test, spec.near
+
+local function traced(options)
+  options = options or {}
+  options.renderer, options.size, options.paths = "path", options.size or 4, options.paths or 256
+  return ml.vec3(ml.render(options):mean())
+end
+
+local function matte(color) return { shading = "lambert", diffuse = color } end
+local function unlit(color) return { shading = "unlit", base_color = color } end
+local function glass(fields) return ml.material({ base_color = 1, roughness = 0, transmission = 1 }, fields) end
+
+-- The middle of a floor, seen from just above.
+local function floor(material)
+  ml.camera { position = { 0, 0.1, 0 }, target = { 0, 0, 0 }, ortho_height = 0.002 }
+  return ml.plane { size = 99, material = material or matte(1) }
+end
+
+-- The harness removes a group with its children.
+local function panel(fields)
+  fields.parent = ml.group {}
+  return ml.area_light(fields)
+end
+
+test("bounces in a glowing ball are a geometric series", function()
+  ml.sphere { radius = 9, material = { shading = "lambert", diffuse = 0.5, emission = 1 } }
+  for bounces, expected in pairs { [0] = 1.5, [1] = 1.75, [3] = 1.9375, [40] = 2 } do
+    near(traced { bounces = bounces }, expected, 0.005)
+  end
+end)
+
+test("so are those of a lamp's light", function()
+  ml.sphere { radius = 4, segments = 128, material = matte { 0.2, 0.5, 0.8 } }
+  ml.point_light { intensity = 16 * math.pi }
+  near(traced { bounces = 64, size = 8 }, { 0.25, 1, 4 }, 0.015)
+end)
+
+test("white things vanish in white light, up to their rims", function()
+  ml.environment { intensity = 1 }
+  local ball = ml.sphere { radius = 1.1, segments = 12 }
+  for _, fields in ipairs {
+    { shading = "lambert" }, { metallic = 1, roughness = 0 }, { roughness = 0 }, { normal_map = "bricks_normal", normal_strength = 3 },
+    { metallic = 1, roughness = 0.2, normal_map = "bricks_normal" }, { clearcoat = 1, sheen = 1 }, { transmission = 1, roughness = 0.5 },
+    { transmission = 0.5, roughness = 0 }, { transmission = 1, thin = true, roughness = 0 }, { transmission = 1, dispersion = 3 },
+    { translucency = 0.5 }, { subsurface = 0.4 }, { opacity = 0.5 },
+  } do
+    fields.base_color = 1
+    ball.material = fields
+    near(traced { bounces = 256, size = 8, paths = 128 }, 1, 0.012)
+  end
+end)
+
+test("a disc, a ball and a glowing ball give their closed forms", function()
+  local ground = floor()
+  local disc = panel { shape = "disc", size = 2, position = { 0, 1, 0 } }
+  near(traced(), 0.5, 0.005)
+  disc.direction = { 0, 1, 0 }
+  near(traced(), 0)
+  local bulb = ml.point_light { position = { 0, 2, 0 }, radius = 0.5, intensity = 4 }
+  near(traced(), 1 / math.pi, 0.005)
+  ground.material = { base_color = 1, metallic = 1, roughness = 0 }
+  near(traced(), 4 / (math.pi * 0.25), 0.005)
+  bulb.visible, ground.material = false, matte(1)
+  ml.sphere { position = { 0, 2, 0 }, radius = 0.5, material = unlit(16) }
+  near(traced(), 1, 0.01)
+end)
+
+test("a sun's disc keeps its illuminance at any softness", function()
+  floor()
+  local sun = ml.directional_light {}
+  for _, softness in ipairs { 0, 1, 10, 45 } do
+    sun.softness = softness
+    near(traced(), 1, 0.005)
+  end
+end)
+
+test("hundreds of lamps add up", function()
+  floor()
+  local expected = 0
+  for i = 1, 300 do
+    local place = ml.vec3(math.sin(i) * i / 50, 1 + i % 3, math.cos(i) * i / 50)
+    ml.point_light { position = place, intensity = 1 + i % 5, radius = i % 2 * 0.3 }
+    expected = expected + (1 + i % 5) * place.y / place:length() ^ 3 / math.pi
+  end
+  near(traced { paths = 1024 }, expected, 0.01)
+end)
+
+test("a panorama's bright spot is sampled without bias", function()
+  floor()
+  local map = ml.texture { size = { 64, 32 }, pixel = function(u, v) return (v > 0.75 and v < 25 / 32 and u < 1 / 64) and 1000 or 1 end }
+  ml.environment { intensity = 1, map = map, rotation = 70 }
+  local solid_angle_times_cosine = math.pi / 64 * (math.sin(math.pi / 4) ^ 2 - math.sin(7 * math.pi / 32) ^ 2)
+  near(traced(), 1 + 999 * solid_angle_times_cosine / math.pi, 0.01)
+end)
+
+test("every object blocks, but for a lamp's parent and those that cast no shadow", function()
+  floor()
+  local lid = ml.plane { size = 9, position = { 0, 0.5, 0 }, material = matte(0) }
+  local disc = panel { shape = "disc", size = 2, position = { 0, 1, 0 } }
+  near(traced(), 0)
+  lid.casts_shadow = false
+  near(traced(), 0.5, 0.005)
+  lid.casts_shadow, lid.material.opacity = true, 0.25
+  near(traced(), 0.375, 0.01)
+  near(traced { view = "shadow" }, 0.75, 0.005)
+  lid.material.opacity, disc.parent, disc.position = 1, lid, { 0, 0.5, 0 }
+  near(traced(), 0.5, 0.005)
+end)
+
+test("a gobo is upright as the lamp sees it", function()
+  spec.wall(matte(1))
+  local slide = ml.texture { size = 16, pixel = function(u, v) return u > 0.5 and 1 or 0, v > 0.5 and 1 or 0, 1 end }
+  ml.spot_light { position = { 0, 0, 3 }, direction = { 0, 0, -1 }, inner = 40, outer = 40, gobo = slide }
+  local image = ml.render { renderer = "path", paths = 4 }
+  local upper_left, lower_right = spec.rgb(image, 1, 1), spec.rgb(image, 7, 7)
+  near(upper_left / upper_left.z, { 0, 1, 1 })
+  near(lower_right / lower_right.z, { 1, 0, 1 })
+end)
+
+-- What passes a stack of interfaces that absorb nothing, with all its echoes, by Stokes' rule.
+local function through(...)
+  local indices, sum = { ... }, 0
+  for i = 2, #indices do
+    local reflected = ((indices[i] - indices[i - 1]) / (indices[i] + indices[i - 1])) ^ 2
+    sum = sum + reflected / (1 - reflected)
+  end
+  return 1 / (1 + sum)
+end
+
+test("a slab absorbs by its depth", function()
+  ml.camera { ortho_height = 0.1 }
+  spec.wall(unlit(1)).position = { 0, 0, -2 }
+  ml.box { size = { 4, 4, 0.5 }, material = glass { attenuation_color = { 1, 0.5, 0.1 }, attenuation_distance = 0.25 } }
+  local left = ml.vec3(1, 0.25, 0.01)
+  near(traced(), left * 0.96 ^ 2 / (ml.vec3(1) - left * left * 0.04 ^ 2), 0.005)
+end)
+
+test("volumes that touch, overlap or nest have no air between them", function()
+  ml.camera { ortho_height = 0.1 }
+  spec.wall(unlit(1)).position = { 0, 0, -2 }
+  ml.box { size = { 4, 4, 0.6 }, position = { 0, 0, 0.3 }, material = glass { ior = 2 } }
+  local second = ml.box { size = { 3, 3, 0.4 }, material = glass { ior = 1.6 } }
+  for z, expected in pairs { [-0.2] = through(1, 2, 1.6, 1), [-0.1] = through(1, 2, 1.6, 1), [0.3] = through(1, 2, 1.6, 2, 1),
+                             [-0.3] = through(1, 2, 1, 1.6, 1) } do
+    second.position = { 0, 0, z }
+    near(traced { paths = 1024 }, expected, 0.005)
+  end
+end)
+
+test("no light leaks up through glass or wax that stands on a floor", function()
+  ml.camera { position = { 0.3, 3, 0.2 }, fov = 10 }
+  ml.plane { size = 50, material = matte(1) }
+  ml.plane { size = 9, position = { 0, -1, 0 }, material = unlit(100) }
+  local block = ml.box { position = { 0, 0.35, 0 }, size = 0.7, rotation = { 0, 20, 0 } }
+  for _, material in ipairs { glass {}, { base_color = 1, subsurface = 0.3 } } do
+    block.material = material
+    near(traced(), 0)
+  end
+end)
+
+test("a lamp without a size shines straight through glass, once", function()
+  floor(matte(0.01))
+  local pane = ml.box { size = { 9, 0.01, 9 }, position = { 0, 5, 0 }, material = glass { base_color = { 1, 0.5, 1 } } }
+  ml.directional_light { intensity = 100 * math.pi }
+  near(traced(), ml.vec3(1, 0.25, 1) * 0.96 ^ 2, 0.005)
+  pane.material = glass { roughness = 0.5, thin = true, specular_weight = 0 }
+  near(traced(), 1, 0.005)
+end)
+
+test("a clear sheet passes all light, however few the bounces", function()
+  floor()
+  ml.plane { size = 99, position = { 0, 0.5, 0 }, material = glass { base_color = 0.5, thin = true, specular_weight = 0 } }
+  panel { shape = "disc", size = 2, position = { 0, 1, 0 } }
+  ml.environment { intensity = 1 }
+  near(traced { bounces = 0 }, 0.5 * (0.5 + 1), 0.005)
+  near(traced { paths = 1024 }, 0.5 * (0.5 + 1), 0.01)
+end)
+
+test("a thick piece of stone keeps its colour", function()
+  ml.camera { ortho_height = 0.2 }
+  ml.environment { intensity = 1 }
+  ml.box { size = 4, material = { base_color = { 0.2, 0.5, 0.8 }, specular_weight = 0, subsurface = { 0.03, 0.02, 0.01 } } }
+  near(traced { size = 8 }, { 0.2, 0.5, 0.8 }, 0.03)
+end)
+
+test("a closed room lets in no light, near the origin or far from it", function()
+  ml.environment { intensity = 1000 }
+  for _, x in ipairs { 0, 1e7 } do
+    local room = ml.box { size = 3, position = { x, 0, 0 }, rotation = { 10, 20, 30 }, material = matte(0.9) }
+    ml.camera { position = { x, 0, 1 }, target = { x, 0, 0 } }
+    near(traced(), 0)
+    room:remove()
+  end
+end)
+
+test("a huge floor does not shadow itself", function()
+  ml.camera { position = { 0, 0.02, 0.05 }, fov = 10 }
+  local ground = ml.plane { size = 1e8, material = matte(1) }
+  ml.directional_light { to_light = { 3, 4, 0 } }
+  near(traced { paths = 16 }, 0.8)
+  ground.size, ground.rotation = 1e3, { 0, 0, math.deg(math.atan(-3, 4)) }
+  near(traced { paths = 16 }, 1)
+end)
+
+test("instances are lit as placed triangles are", function()
+  ml.directional_light { to_light = { 1, 1, 1 } }
+  local ball = ml.sphere { scale = { -1, 0.5, 2 }, rotation = { 20, 30, 0 }, segments = 128, material = matte(1) }
+  local placed = traced()
+  ball.segments = 256
+  near(traced(), placed, 0.005)
+end)
+
+test("views part the light, and irradiance ignores the material", function()
+  spec.wall { base_color = { 1, 0, 0 }, roughness = 0.3, emission = 0.1 }
+  ml.directional_light { direction = { 0, 0, -1 } }
+  ml.environment { intensity = 0.5 }
+  local function view(name) return traced { view = name, paths = 16 } end
+  near(view "ambient" + view "diffuse" + view "specular" + view "emission", view "color", 1e-5)
+  near(view "matte" + view "gloss" + view "emission", view "color", 1e-5)
+  near(view "irradiance", 1.5 * math.pi)
+end)
+
+test("only the camera misses a hidden environment", function()
+  ml.environment { intensity = 1, backdrop = false }
+  near(traced(), 0)
+  local wall = spec.wall { base_color = 1, metallic = 1, roughness = 0 }
+  near(traced(), 1, 0.005)
+  wall.material = glass { thin = true }
+  near(traced(), 1, 0.005)
+  ml.environment { backdrop = true }
+end)
+
+test("faults and own shaders are refused by name", function()
+  local wall = spec.wall {}
+  spec.fails("constant_f0", traced, { fault = "constant_f0" })
+  wall.material = { shader = spec.write("flat.glsl", "Lobes shade(Surface s, vec3 L) { return Lobes(vec3(0.1), vec3(0.0)); }") }
+  spec.fails("flat.glsl", traced)
+end)
+
+spec.run()
