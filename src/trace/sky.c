@@ -1,8 +1,10 @@
 #include "trace/sky.h"
 
+#include "formulas/panorama_filter.h"
 #include "trace/texture.h"
 
 enum { WIDEST_TABLE = 2048 };
+enum { AS_TABLE, AS_LAYERS };  // what is derived from a map
 
 // Picks a cell by its light, then a place by a tent about its centre. So the density is a bilinear blend of the
 // cells' chances, as the light is of the map's texels.
@@ -74,6 +76,27 @@ static SkyTable *table_new(const Image *map) {
   return g_memdup2(&table, sizeof table);
 }
 
+static void layers_free(void *layers) {
+  panorama_layers_clear(layers);
+  g_free(layers);
+}
+
+// The rasteriser's own blurred maps, blended as it blends them. Blurring by chance would leave a sun in specks.
+static bool blur_backdrop(Sky *sky, Error *error) {
+  const Image *map = sky->staged->map;
+  PanoramaLayers *layers = derived_find(sky->derived, map, AS_LAYERS);
+  if (!layers) {
+    g_auto(PanoramaLayers) made = {0};
+    if (!panorama_filter(map, &made, error)) return false;
+    layers = derived_add(sky->derived, map, AS_LAYERS, g_memdup2(&made, sizeof made), layers_free);
+    made = (PanoramaLayers){0};
+  }
+  double layer = lesser(sky->staged->blur, 0.9999) * (ENVIRONMENT_ROUGHNESSES - 1), below = floor(layer);
+  for (int i = 0; i < 2; i++) sky->blurred[i] = layers->images[(int)below + i];
+  sky->blurred_share = (float)((layer * layer - below * below) / (2 * below + 1));
+  return true;
+}
+
 bool sky_update(Sky *sky, const StageEnvironment *environment, Error *error) {
   *sky = (Sky){.color = vec_of(environment->color),
                .staged = environment,
@@ -83,9 +106,9 @@ bool sky_update(Sky *sky, const StageEnvironment *environment, Error *error) {
   if (!map) return true;
   sky->blurred[0] = sky->blurred[1] = map;
   if (!(largest(sky->color) > 0)) return true;
-  sky->table = derived_find(sky->derived, map, 0);
-  if (!sky->table) sky->table = derived_add(sky->derived, map, 0, table_new(map), table_free);
-  return true;
+  sky->table = derived_find(sky->derived, map, AS_TABLE);
+  if (!sky->table) sky->table = derived_add(sky->derived, map, AS_TABLE, table_new(map), table_free);
+  return !environment->shows_map || environment->blur == 0 || blur_backdrop(sky, error);
 }
 
 void sky_clear(Sky *sky) { g_clear_pointer(&sky->derived, g_hash_table_unref); }

@@ -9,7 +9,7 @@ local function traced(options)
 end
 
 local function matte(color) return { shading = "lambert", diffuse = color } end
-local function unlit(color) return { shading = "unlit", base_color = color } end
+local function glowing(color) return { shading = "unlit", base_color = 0, emission = color } end
 local function glass(fields) return ml.material({ base_color = 1, roughness = 0, transmission = 1 }, fields) end
 
 -- The middle of a floor, seen from just above.
@@ -48,7 +48,8 @@ test("white things vanish in white light, up to their rims", function()
   } do
     fields.base_color = 1
     ball.material = fields
-    near(traced { bounces = 256, size = 8, paths = 128 }, 1, 0.012)
+    local covered = traced { view = "coverage", size = 8, paths = 128 }
+    near(traced { bounces = 256, size = 8, paths = 128 }, covered, 0.012)
   end
 end)
 
@@ -63,7 +64,7 @@ test("a disc, a ball and a glowing ball give their closed forms", function()
   ground.material = { base_color = 1, metallic = 1, roughness = 0 }
   near(traced(), 4 / (math.pi * 0.25), 0.005)
   bulb.visible, ground.material = false, matte(1)
-  ml.sphere { position = { 0, 2, 0 }, radius = 0.5, material = unlit(16) }
+  ml.sphere { position = { 0, 2, 0 }, radius = 0.5, material = glowing(16) }
   near(traced(), 1, 0.01)
 end)
 
@@ -131,7 +132,7 @@ end
 
 test("a slab absorbs by its depth", function()
   ml.camera { ortho_height = 0.1 }
-  spec.wall(unlit(1)).position = { 0, 0, -2 }
+  spec.wall(glowing(1)).position = { 0, 0, -2 }
   ml.box { size = { 4, 4, 0.5 }, material = glass { attenuation_color = { 1, 0.5, 0.1 }, attenuation_distance = 0.25 } }
   local left = ml.vec3(1, 0.25, 0.01)
   near(traced(), left * 0.96 ^ 2 / (ml.vec3(1) - left * left * 0.04 ^ 2), 0.005)
@@ -139,7 +140,7 @@ end)
 
 test("volumes that touch, overlap or nest have no air between them", function()
   ml.camera { ortho_height = 0.1 }
-  spec.wall(unlit(1)).position = { 0, 0, -2 }
+  spec.wall(glowing(1)).position = { 0, 0, -2 }
   ml.box { size = { 4, 4, 0.6 }, position = { 0, 0, 0.3 }, material = glass { ior = 2 } }
   local second = ml.box { size = { 3, 3, 0.4 }, material = glass { ior = 1.6 } }
   for z, expected in pairs { [-0.2] = through(1, 2, 1.6, 1), [-0.1] = through(1, 2, 1.6, 1), [0.3] = through(1, 2, 1.6, 2, 1),
@@ -152,7 +153,7 @@ end)
 test("no light leaks up through glass or wax that stands on a floor", function()
   ml.camera { position = { 0.3, 3, 0.2 }, fov = 10 }
   ml.plane { size = 50, material = matte(1) }
-  ml.plane { size = 9, position = { 0, -1, 0 }, material = unlit(100) }
+  ml.plane { size = 9, position = { 0, -1, 0 }, material = glowing(100) }
   local block = ml.box { position = { 0, 0.35, 0 }, size = 0.7, rotation = { 0, 20, 0 } }
   for _, material in ipairs { glass {}, { base_color = 1, subsurface = 0.3 } } do
     block.material = material
