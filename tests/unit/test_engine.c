@@ -177,6 +177,35 @@ static void a_still_scene_draws_nothing(void **state) {
   EVENTUALLY(rig, now->orders_done >= order && now->pictures_drawn == drawn);
 }
 
+// A glowing wall lights a white one only in the path tracer: half of its sky, at 0.8, and an albedo of 0.5 give
+// 0.2.
+static void the_looks_step_through_the_renderers_and_refine(void **state) {
+  Rig *rig = *state;
+  load(rig, "ml.settings { encoding = 'none', size = 16 } ml.camera { position = { 0, 0, 3 }, fov = 1 } "
+            "ml.plane { rotation = { 90, 0, 0 }, size = 1e4, material = { shading = 'lambert', diffuse = 0.5 } } "
+            "ml.plane { name = 'glow', position = { 0, 1, 0 }, size = 1e4, material = { shading = 'lambert', "
+            "diffuse = 0, emission = 0.8 } }");
+  EVENTUALLY(rig, now->look == LOOK_RASTER && channel(now, 0) == 0 && !now->progress);
+  obey(rig, (Order){.kind = ORDER_SET_LOOK, .number = -1});
+  EVENTUALLY(
+      rig, now->look == LOOK_PATH && abs(channel(now, 0) - 51) <= 3 && g_strcmp0(now->progress, "1024 paths") == 0);
+  edit(rig, "glow.material.emission", "1.6");
+  EVENTUALLY(rig, abs(channel(now, 0) - 102) <= 5);
+  obey(rig, (Order){.kind = ORDER_SET_LOOK, .number = -1});
+  obey(rig, (Order){.kind = ORDER_SET_AID, .name = "wipe", .text = "0.9"});
+  EVENTUALLY(rig, now->look == LOOK_WIPE && channel(now, 0) == 0 && *(uint8_t *)image_at(now->picture, 15, 8) > 90);
+  obey(rig, (Order){.kind = ORDER_SET_LOOK, .number = -1});
+  EVENTUALLY(rig, now->look == LOOK_ERROR && channel(now, 2) > channel(now, 0) + 50);
+  obey(rig, (Order){.kind = ORDER_SET_LOOK, .number = -1});
+  EVENTUALLY(rig, now->look == LOOK_RASTER && channel(now, 2) == 0 && now->edits == 1 && now->wipe < 0);
+}
+
+static void left_alone_soft_shadows_converge(void **state) {
+  Rig *rig = *state;
+  load(rig, "ml.settings { size = 16 } ml.box() ml.area_light { position = { 0, 3, 3 }, shadows = true }");
+  EVENTUALLY(rig, g_strcmp0(now->progress, "64 samples") == 0);
+}
+
 // The engine reloads through the same session, which here is on a thread that may ask the driver.
 static void reloads_leave_nothing_behind(void **state) {
   g_auto(Options) options = options_default();
@@ -215,6 +244,8 @@ int main(void) {
                                      WITH_ENGINE(a_key_that_is_toggled_back_leaves_no_edit),
                                      WITH_ENGINE(dropped_files_are_used),
                                      WITH_ENGINE(a_still_scene_draws_nothing),
+                                     WITH_ENGINE(the_looks_step_through_the_renderers_and_refine),
+                                     WITH_ENGINE(left_alone_soft_shadows_converge),
                                      cmocka_unit_test(reloads_leave_nothing_behind)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,13 +17,16 @@ static void print_line(void *user, const char *line, size_t length) {
   mailbox_reply(((Engine *)user)->mailbox, (Reply){.kind = REPLY_CONSOLE, .text = shown});
 }
 
-static bool key_is_down(void *user, const char *key) { return g_hash_table_contains(((Engine *)user)->held_keys, key); }
+static bool key_is_down(void *user, const char *key) {
+  return g_hash_table_contains(((Engine *)user)->held_keys, key);
+}
 
 static bool is_stopping(const Engine *engine) { return mailbox_await(engine->mailbox, PHASE_STOPPING, 0); }
 
 // A script that renders in an endless loop never times out, so saving it, or closing the window, ends it.
 static bool interrupts(void *user, const Scene *scene) {
   Engine *engine = user;
+  presenter_interrupt(&engine->presenter);
   engine->loader.changed_roles |= sources_poll(scene->sources);
   return engine->loader.changed_roles & SOURCE_SCRIPT || is_stopping(engine);
 }
@@ -55,7 +58,8 @@ static void take_moved_params(Engine *engine) {
 static void carry_state(Engine *engine) {
   Session *session = engine->session;
   Error error;
-  char *state = session->script && engine->loader.state ? script_save_state(session->script, &error) : g_strdup("return {}");
+  char *state =
+      session->script && engine->loader.state ? script_save_state(session->script, &error) : g_strdup("return {}");
   if (!state && !engine->loader.is_halted) mailbox_notice_error(engine->mailbox, &error);
   if (!state) return;
   g_free(engine->loader.state);
@@ -77,13 +81,15 @@ void engine_load(Engine *engine) {
   if (!loaded && !loader->is_due) report(engine, &error);
   if (!loaded) return;
   for (guint i = 0; i < lost->len; i++)
-    mailbox_notice(engine->mailbox, "The edit of %s is set aside, since its thing is gone.", (char *)lost->pdata[i]);
+    mailbox_notice(engine->mailbox, "The edit of %s is set aside, since its thing is gone.",
+                   (char *)lost->pdata[i]);
   loader->error.message[0] = '\0';
   loader->is_halted = false;
   engine->clock.ticked = g_get_monotonic_time();
   engine_touch(engine);
   double time = engine->clock.time;
-  if (!(is_first ? script_step_to(session->script, time, &error) : script_update(session->script, time, 0, &error)) ||
+  if (!(is_first ? script_step_to(session->script, time, &error)
+                 : script_update(session->script, time, 0, &error)) ||
       !pins_check_used(session->scene, &error))
     engine_halt(engine, &error);
 }
@@ -113,7 +119,8 @@ static void advance_clock(Engine *engine) {
   if (step == 0 || engine->loader.is_halted || !presenter->picture) return;
   if (!clock_move_to(&engine->clock, engine->session, engine->clock.time + step, &error)) {
     engine_halt(engine, &error);
-  } else if (!presenter->error.message[0] && (scene_shows_time(scene) || scene_fingerprint(scene) != presenter->fingerprint)) {
+  } else if (!presenter->error.message[0] &&
+             (scene_shows_time(scene) || scene_fingerprint(scene) != presenter->fingerprint)) {
     presenter->quality = QUALITY_STALE;
   }
 }
@@ -121,13 +128,16 @@ static void advance_clock(Engine *engine) {
 char *engine_describe_unsaved(const Engine *engine) {
   const Scene *scene = engine->session->scene;
   if (!edits_count(engine->edits, scene)) return NULL;
-  g_autofree char *command = edits_as_command(engine->edits, engine->session, engine->loader.scene_word, engine->clock.time);
-  g_autofree char *lua = strstr(command, "  # ") ? edits_as_lua(engine->edits, scene) : NULL;  // it lacks new lights
+  g_autofree char *command =
+      edits_as_command(engine->edits, engine->session, engine->loader.scene_word, engine->clock.time);
+  g_autofree char *lua =
+      strstr(command, "  # ") ? edits_as_lua(engine->edits, scene) : NULL;  // it lacks new lights
   return g_strconcat("  ", command, lua ? "\n" : NULL, lua, NULL);
 }
 
 static void take_orders(Engine *engine, bool waits) {
-  for (Order *order; (order = mailbox_take_order(engine->mailbox, waits ? SOURCES_POLL_MICROSECONDS : 0)); waits = false) {
+  for (Order *order; (order = mailbox_take_order(engine->mailbox, waits ? SOURCES_POLL_MICROSECONDS : 0));
+       waits = false) {
     engine_obey(engine, order);
     engine->orders_done++;
     engine->has_news = true;
@@ -144,7 +154,9 @@ static void publish(Engine *engine) {
 static bool draw_and_inspect(Engine *engine) {
   Session *session = engine->session;
   Presenter *presenter = &engine->presenter;
-  bool draws = presenter_has_work(presenter);
+  bool others_are_due = engine->inspector.is_stale || thumbnails_are_due(&engine->thumbnails);
+  if (others_are_due) presenter_interrupt(presenter);
+  bool draws = presenter_has_work(presenter, !others_are_due);
   bool settles = engine->inspector.is_stale && g_get_monotonic_time() - presenter->touched > SETTLE_MICROSECONDS;
   if (!draws && !settles && !engine->inspector.lobe_is_stale) return false;
   g_auto(Sight) sight = sight_of(session->scene, &engine->aids);
@@ -165,7 +177,8 @@ static void work(Engine *engine) {
       follow_files(engine);
       polled = g_get_monotonic_time();
     }
-    if (noted_revision != engine->edits->revision) mailbox_keep_unsaved(engine->mailbox, engine_describe_unsaved(engine));
+    if (noted_revision != engine->edits->revision)
+      mailbox_keep_unsaved(engine->mailbox, engine_describe_unsaved(engine));
     noted_revision = engine->edits->revision;
     engine_load(engine);
     if (engine->session->scene) advance_clock(engine);
@@ -173,7 +186,8 @@ static void work(Engine *engine) {
     bool reruns = engine->loader.is_due || engine->edits->need_rerun;
     bool drew = !reruns && engine->session->scene && engine->aids.room[0] && draw_and_inspect(engine);
     publish(engine);
-    waits = !thumbnails_draw_next(&engine->thumbnails, engine->session->renderer, engine->mailbox) && !drew && !reruns;
+    waits =
+        !thumbnails_draw_next(&engine->thumbnails, engine->session->renderer, engine->mailbox) && !drew && !reruns;
   }
 }
 
@@ -183,8 +197,11 @@ static void *run(void *user) {
   bool ready = session && session_renderer(session, &engine->loader.error);
   if (ready) {
     engine->loader.error.message[0] = '\0';
-    session->hooks = (SessionHooks){
-        .user = engine, .print = print_line, .key_down = key_is_down, .interrupts = interrupts, .sliders_move_given = true};
+    session->hooks = (SessionHooks){.user = engine,
+                                    .print = print_line,
+                                    .key_down = key_is_down,
+                                    .interrupts = interrupts,
+                                    .sliders_move_given = true};
     if (engine->options->timeout < 0) session->script_options.timeout = WINDOW_TIMEOUT;
     course_follow(&engine->course, &session->subject);
     mailbox_enter(engine->mailbox, PHASE_RUNNING);

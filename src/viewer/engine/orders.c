@@ -32,7 +32,8 @@ static void press_key(Engine *engine, const Order *order) {
   engine_load(engine);
   if (hears_callbacks(engine))
     follow_callback(engine, script_press_key(engine->session->script, order->name, &claimed, &error), &error);
-  if (!claimed) mailbox_reply(engine->mailbox, (Reply){.kind = REPLY_KEY, .text = order->text, .modifiers = order->number});
+  if (!claimed)
+    mailbox_reply(engine->mailbox, (Reply){.kind = REPLY_KEY, .text = order->text, .modifiers = order->number});
 }
 
 static bool click(Engine *engine, const Sight *sight, const Order *order, Error *error) {
@@ -40,9 +41,11 @@ static bool click(Engine *engine, const Sight *sight, const Order *order, Error 
   bool claimed = false, is_inside = order->x >= 0 && order->x < 1 && order->y >= 0 && order->y < 1;
   double pixel[2] = {order->x * size[0], order->y * size[1]};
   if (is_inside && hears_callbacks(engine))
-    follow_callback(engine, script_press_mouse(engine->session->script, pixel, order->number, &claimed, error), error);
+    follow_callback(engine, script_press_mouse(engine->session->script, pixel, order->number, &claimed, error),
+                    error);
   return claimed || order->number != 1 ||
-         inspector_pick(&engine->inspector, sight, engine->session->renderer, engine->edits->identities, (Spot){order->x, order->y}, error);
+         inspector_pick(&engine->inspector, sight, engine->session->renderer, engine->edits->identities,
+                        (Spot){order->x, order->y}, error);
 }
 
 // An aid on the same setting would hide the edit.
@@ -63,10 +66,18 @@ static bool cycle_setting(Engine *engine, const Order *order, Error *error) {
   return true;
 }
 
-static bool cycle_aid(Engine *engine, const Sight *sight, const Order *order, Error *error) {
-  g_autofree char *text = setting_cycled(sight->settings, order->name, order->x);
-  mailbox_notice(engine->mailbox, "%s: %s", order->name, text);
-  return aids_set(&engine->aids, scene_of(engine), order->name, text, error);
+static bool change_aid(Engine *engine, const Sight *sight, const Order *order, Error *error) {
+  presenter_follow_aids(&engine->presenter);
+  engine->inspector.is_stale |= engine->inspector.has_probe && g_strcmp0(order->name, "wipe") != 0;
+  if (order->kind == ORDER_SET_LOOK) {
+    Look next = (look_of(sight->settings) + 1) % LOOK_COUNT;
+    aids_set_look(&engine->aids, scene_of(engine), order->number >= 0 ? (Look)order->number : next);
+    return true;
+  }
+  g_autofree char *cycled =
+      order->kind == ORDER_CYCLE_AID ? setting_cycled(sight->settings, order->name, order->x) : NULL;
+  if (cycled) mailbox_notice(engine->mailbox, "%s: %s", order->name, cycled);
+  return aids_set(&engine->aids, scene_of(engine), order->name, cycled ? cycled : order->text, error);
 }
 
 static void set_time(Engine *engine, double time, bool pauses) {
@@ -75,7 +86,8 @@ static void set_time(Engine *engine, double time, bool pauses) {
   engine->loader.is_due |= !pauses && time == 0;  // a script that adds up dt has to start again
   if (!hears_callbacks(engine)) engine->clock.time = greater(time, 0);
   engine_touch(engine);
-  if (hears_callbacks(engine) && !clock_move_to(&engine->clock, engine->session, time, &error)) engine_halt(engine, &error);
+  if (hears_callbacks(engine) && !clock_move_to(&engine->clock, engine->session, time, &error))
+    engine_halt(engine, &error);
 }
 
 static bool open_subject(Engine *engine, const char *word, Error *error) {
@@ -109,15 +121,18 @@ static bool add_light(Engine *engine, LightKind kind, const char *file, Error *e
   g_autoptr(Image) lamp = file ? import_image_file(file, NULL, error) : NULL;
   if (file && !lamp) return false;
   if (file) value_put(&arena, &fields, "file", value_string(file));
-  inspector_select(&engine->inspector, edits_add_light(engine->edits, scene_of(engine), &light_types[kind], &fields));
+  inspector_select(&engine->inspector,
+                   edits_add_light(engine->edits, scene_of(engine), &light_types[kind], &fields));
   return true;
 }
 
 static bool use_material(Engine *engine, const Order *order, Error *error) {
   const Node *object = scene_of(engine) ? selected_node(engine, NODE_OBJECT) : NULL;
   bool is_previewed = engine->session->subject.kind == SUBJECT_MATERIAL;
-  if (is_previewed && !object && scene_of(engine)) object = (const Node *)scene_find_thing(scene_of(engine), "ball");
-  if (order->name[0] != '{' && (is_previewed || (!object && order->kind == ORDER_OPEN))) return open_subject(engine, order->name, error);
+  if (is_previewed && !object && scene_of(engine))
+    object = (const Node *)scene_find_thing(scene_of(engine), "ball");
+  if (order->name[0] != '{' && (is_previewed || (!object && order->kind == ORDER_OPEN)))
+    return open_subject(engine, order->name, error);
   if (!object) return fail(error, "Click an object first, and then a preset to put on it.");
   g_autofree char *address = thing_address(&object->thing);
   g_autofree char *name = g_strconcat(address, ".material", NULL);
@@ -125,11 +140,14 @@ static bool use_material(Engine *engine, const Order *order, Error *error) {
   return edit(engine, name, order->name, order->gesture, error);
 }
 
-// An environment lights the scene, a lamp joins it, and a material goes on the selected object. Anything else is opened.
+// An environment lights the scene, a lamp joins it, and a material goes on the selected object. Anything else is
+// opened.
 static bool open_file(Engine *engine, const Order *order, Error *error) {
   SubjectKind kind = subject_kind_of(order->name);
-  if (scene_of(engine) && path_has_extension(order->name, ".ies")) return add_light(engine, LIGHT_IES, order->name, error);
-  if (kind == SUBJECT_UNKNOWN) return fail(error, "'%s' is not a script, a material, a model, a lamp or an environment map.", order->name);
+  if (scene_of(engine) && path_has_extension(order->name, ".ies"))
+    return add_light(engine, LIGHT_IES, order->name, error);
+  if (kind == SUBJECT_UNKNOWN)
+    return fail(error, "'%s' is not a script, a material, a model, a lamp or an environment map.", order->name);
   if (kind == SUBJECT_MATERIAL) return use_material(engine, order, error);
   if (kind != SUBJECT_ENVIRONMENT || !scene_of(engine)) return open_subject(engine, order->name, error);
   engine_touch(engine);
@@ -192,7 +210,8 @@ static bool obey_for_light(Engine *engine, const Sight *sight, const Order *orde
     return place_highlight(sight, engine->session->renderer, hand, light, (Spot){order->x, order->y}, error);
   if (order->kind == ORDER_LOOK_THROUGH) engine->aids.through = engine->inspector.selection;
   if (order->kind == ORDER_DUPLICATE) {  // beside the original, so that each can be grabbed
-    Vec3 centre = sight->scene.camera->target, beside = sight_unproject(sight, (Spot){0.58, 0.5}, sight_project(sight, centre).z);
+    Vec3 centre = sight->scene.camera->target,
+         beside = sight_unproject(sight, (Spot){0.58, 0.5}, sight_project(sight, centre).z);
     inspector_select(&engine->inspector, edits_duplicate_light(engine->edits, light, v3_sub(beside, centre)));
   }
   if (order->kind == ORDER_DELETE) {
@@ -211,19 +230,21 @@ static bool obey_change(Engine *engine, const Sight *sight, const Order *order, 
     case ORDER_EDIT: return edit(engine, order->name, order->text, order->gesture, error);
     case ORDER_REVERT: edits_revert(engine->edits, scene, order->name); return true;
     case ORDER_CYCLE: return cycle_setting(engine, order, error);
-    case ORDER_SET_AID: return aids_set(&engine->aids, scene, order->name, order->text, error);
-    case ORDER_CYCLE_AID: return cycle_aid(engine, sight, order, error);
-    case ORDER_SET_LOOK:
-      aids_set_look(&engine->aids, scene, order->number >= 0 ? (Look)order->number : (look_of(sight->settings) + 1) % LOOK_COUNT);
-      return true;
-    case ORDER_DRAG: return handles_drag(&engine->inspector.grab, sight, engine->session->renderer, hand, (Spot){order->x, order->y}, error);
+    case ORDER_DRAG:
+      return handles_drag(&engine->inspector.grab, sight, engine->session->renderer, hand,
+                          (Spot){order->x, order->y}, error);
     case ORDER_ADD_LIGHT: return add_light(engine, (LightKind)order->number, NULL, error);
     case ORDER_PLACE_HIGHLIGHT:
     case ORDER_LOOK_THROUGH:
     case ORDER_DUPLICATE:
     case ORDER_DELETE: return obey_for_light(engine, sight, order, error);
-    case ORDER_FRAME: engine->aids.through = NULL; return camera_frame_node(scene, engine->edits, selected_node(engine, NODE_OBJECT), error);
-    case ORDER_RESET_CAMERA: engine->aids.through = NULL; edits_reset_camera(engine->edits, scene); return true;
+    case ORDER_FRAME:
+      engine->aids.through = NULL;
+      return camera_frame_node(scene, engine->edits, selected_node(engine, NODE_OBJECT), error);
+    case ORDER_RESET_CAMERA:
+      engine->aids.through = NULL;
+      edits_reset_camera(engine->edits, scene);
+      return true;
     case ORDER_EVALUATE:
       if (!script_evaluate(engine->session->script, order->text, error))
         mailbox_reply(engine->mailbox, (Reply){.kind = REPLY_CONSOLE, .text = error->message});
@@ -236,14 +257,21 @@ static bool obey_in_scene(Engine *engine, const Order *order, Error *error) {
   g_auto(Sight) sight = sight_of(scene_of(engine), &engine->aids);
   switch (order->kind) {
     case ORDER_CLICK: return click(engine, &sight, order, error);
+    case ORDER_SET_AID:
+    case ORDER_CYCLE_AID:
+    case ORDER_SET_LOOK: return change_aid(engine, &sight, order, error);
     case ORDER_SELECT: select_address(engine, order->name); return true;
     case ORDER_GRAB: grab(engine, &sight, order); return true;
-    case ORDER_SHIFT_TIME: set_time(engine, engine->clock.time + order->x + order->y / engine->options->fps, true); return true;
+    case ORDER_SHIFT_TIME:
+      set_time(engine, engine->clock.time + order->x + order->y / engine->options->fps, true);
+      return true;
     case ORDER_SET_TIME: set_time(engine, order->x, false); return true;
     case ORDER_SCREENSHOT: return screenshot(engine, &sight, error);
     case ORDER_COPY_LUA: return copy(engine, edits_as_lua(engine->edits, scene_of(engine)), "Lua");
     case ORDER_COPY_COMMAND:
-      return copy(engine, edits_as_command(engine->edits, engine->session, engine->loader.scene_word, engine->clock.time), "a command line");
+      return copy(engine,
+                  edits_as_command(engine->edits, engine->session, engine->loader.scene_word, engine->clock.time),
+                  "a command line");
     default:
       if (!obey_change(engine, &sight, order, error)) return false;
       engine_touch(engine);
@@ -278,7 +306,8 @@ static bool obey(Engine *engine, const Order *order, Error *error) {
     default: break;
   }
   // The rest act on the scene, which must have the edits before them. A slider's many moves need only one run.
-  bool moves_slider = order->kind == ORDER_EDIT && scene_of(engine) && param_find(scene_of(engine), order->name, NULL);
+  bool moves_slider =
+      order->kind == ORDER_EDIT && scene_of(engine) && param_find(scene_of(engine), order->name, NULL);
   if (!moves_slider) engine_load(engine);
   if (order->kind == ORDER_OPEN) return open_file(engine, order, error);
   if (order->kind == ORDER_USE_MATERIAL) return use_material(engine, order, error);

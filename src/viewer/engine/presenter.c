@@ -23,9 +23,6 @@ static bool is_traced(const Settings *settings) {
 // Whether the rasteriser only estimates something that more samples make true. Other pictures stay as the script
 // has them, since their sampling may be the point.
 static bool converges(const Sight *sight) {
-#ifdef SHIMMED
-  return false;
-#endif
   const Environment *environment = sight->scene.environment;
   View view = (View)sight->settings->view;
   if (sight->settings->samples == CONVERGED_SAMPLES || !(view_is_light(view) || view == VIEW_SHADOW)) return false;
@@ -41,7 +38,8 @@ static RenderRequest request_for(const Presenter *presenter, const Sight *sight,
   return (RenderRequest){.scene = &sight->scene,
                          .settings = settings,
                          .wants_display = true,
-                         .caption_scale = sight->scale * settings->size[0] / sight->settings->size[0]};
+                         .caption_scale = sight->scale * settings->size[0] / sight->settings->size[0],
+                         .seed = presenter->seed};
 }
 
 // A scene that is itself traced stops at its own count of paths, and so ends as `moonlit render` would.
@@ -135,13 +133,26 @@ static bool refine(Presenter *presenter, Renderer *renderer, const Sight *sight)
   return true;
 }
 
-bool presenter_has_work(const Presenter *presenter) {
-  if (presenter->quality == QUALITY_STALE || presenter->quality == QUALITY_REFINING) return true;
+void presenter_interrupt(Presenter *presenter) {
+  if (presenter->quality == QUALITY_REFINING) presenter->quality = QUALITY_WHOLE;
+}
+
+void presenter_follow_aids(Presenter *presenter) {
+  bool has_paths = presenter->traces && presenter->progress.samples && presenter->quality != QUALITY_STALE;
+  presenter->quality = has_paths ? QUALITY_WHOLE : QUALITY_STALE;
+  presenter->progress.samples = 0;
+  presenter->read = 0;
+  presenter->touched = g_get_monotonic_time();
+}
+
+bool presenter_has_work(const Presenter *presenter, bool may_refine) {
+  if (presenter->quality == QUALITY_STALE) return true;
+  if (!may_refine && (presenter->traces || presenter->quality != QUALITY_DRAFT)) return false;
   return presenter->quality != QUALITY_FINAL && g_get_monotonic_time() - presenter->drawn > REST_MICROSECONDS;
 }
 
 bool presenter_work(Presenter *presenter, Renderer *renderer, const Sight *sight) {
-  if (presenter->quality == QUALITY_STALE) {
+  if (presenter->quality == QUALITY_STALE || presenter->traces != is_traced(sight->settings)) {
     draw_change(presenter, renderer, sight);
   } else if (presenter->quality == QUALITY_DRAFT && !presenter->traces) {
     draw(presenter, renderer, sight, 1, QUALITY_WHOLE);

@@ -4,19 +4,6 @@
 
 #include "viewer/engine/sight.h"
 
-// SHIM
-#if !__has_include("picture/picture.h")
-typedef struct RenderProgress {
-  long done, total;
-  int samples;
-} RenderProgress;
-#define renderer_begin(renderer, request, error) true
-#define renderer_advance(renderer, seconds, progress, error) true
-#define SHIMMED
-#define renderer_read renderer_draw
-#endif
-// END SHIM
-
 typedef enum Quality {
   QUALITY_STALE,     // the scene has changed
   QUALITY_DRAFT,     // smaller, or with fewer samples
@@ -43,8 +30,12 @@ typedef struct Presenter {
 } Presenter;
 
 void presenter_clear(Presenter *presenter);
-// Whether presenter_work would do something now.
-bool presenter_has_work(const Presenter *presenter);
+// Call when the renderer draws another picture, which ends the one under way. The path tracer keeps its paths.
+void presenter_interrupt(Presenter *presenter);
+// Only the aids have changed, so a traced picture goes on without a draft.
+void presenter_follow_aids(Presenter *presenter);
+// Whether presenter_work would do something now. Refining has to wait while other pictures are due.
+bool presenter_has_work(const Presenter *presenter, bool may_refine);
 // Takes the picture one step further. Returns whether there is news of it.
 bool presenter_work(Presenter *presenter, Renderer *renderer, const Sight *sight);
 // "48 paths", or NULL for a picture that does not refine. The caller frees it.

@@ -30,20 +30,28 @@ static Picture *draw_preset(const Scene *scene, Renderer *renderer, const char *
   Value material = value_table();
   value_put(&arena, &material, "extends", value_string(path));
   if (as_twin) value_put(&arena, &material, "shading", value_string("pbr"));
-  if (!scene_set(scene->objects.head->data, &object_types[0].fields[OBJECT_MATERIAL], &material, &(Origin){0}, error)) return NULL;
-  return renderer_draw(renderer, &(RenderRequest){.scene = scene, .settings = scene->settings, .wants_display = true}, error);
+  if (!scene_set(scene->objects.head->data, &object_types[0].fields[OBJECT_MATERIAL], &material, &(Origin){0},
+                 error))
+    return NULL;
+  return renderer_draw(renderer,
+                       &(RenderRequest){.scene = scene, .settings = scene->settings, .wants_display = true}, error);
 }
 
 bool thumbnails_draw_next(Thumbnails *thumbnails, Renderer *renderer, Mailbox *mailbox) {
-  if (!thumbnails->names || !thumbnails->names[thumbnails->done]) return false;
+  if (!thumbnails_are_due(thumbnails)) return false;
   const char *name = thumbnails->names[thumbnails->done++];
   bool has_twin = g_strv_contains((const char *const *)thumbnails->classic_names, name);
   Error error;
   if (!thumbnails->scene) thumbnails->scene = thumbnail_scene(&error);
-  g_autoptr(Picture) picture = thumbnails->scene ? draw_preset(thumbnails->scene, renderer, name, false, &error) : NULL;
-  g_autoptr(Picture) twin = picture && has_twin ? draw_preset(thumbnails->scene, renderer, name, true, &error) : NULL;
+  g_autoptr(Picture) picture =
+      thumbnails->scene ? draw_preset(thumbnails->scene, renderer, name, false, &error) : NULL;
+  g_autoptr(Picture) twin =
+      picture && has_twin ? draw_preset(thumbnails->scene, renderer, name, true, &error) : NULL;
   if (picture)
-    mailbox_reply(mailbox, (Reply){.kind = REPLY_THUMBNAIL, .text = name, .image = picture->display, .twin = twin ? twin->display : NULL});
+    mailbox_reply(
+        mailbox,
+        (Reply){
+            .kind = REPLY_THUMBNAIL, .text = name, .image = picture->display, .twin = twin ? twin->display : NULL});
   if (!picture) mailbox_notice_error(mailbox, &error);
   return true;
 }

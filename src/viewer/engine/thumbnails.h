@@ -11,6 +11,9 @@ typedef struct Thumbnails {
 } Thumbnails;
 
 void thumbnails_begin(Thumbnails *thumbnails);
+static inline bool thumbnails_are_due(const Thumbnails *thumbnails) {
+  return thumbnails->names && thumbnails->names[thumbnails->done];
+}
 // Sends one as a reply. False when there is none to draw.
 bool thumbnails_draw_next(Thumbnails *thumbnails, Renderer *renderer, Mailbox *mailbox);
 void thumbnails_clear(Thumbnails *thumbnails);

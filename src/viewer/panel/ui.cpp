@@ -432,7 +432,11 @@ bool ui_input(char *text, size_t size, const char *hint, bool keeps_focus) {
   return entered;
 }
 
-void ui_focus_next(void) { ImGui::SetKeyboardFocusHere(); }
+// ImGui 1.90.1 looks for the field only in the window that has the focus.
+void ui_focus_next(void) {
+  ImGui::SetWindowFocus();
+  ImGui::SetKeyboardFocusHere();
+}
 
 void ui_draw_image(unsigned texture, UiPoint from, UiPoint to) {
   ImGui::GetWindowDrawList()->AddImage(texture_id(texture), vec(from), vec(to));
