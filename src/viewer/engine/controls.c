@@ -124,6 +124,7 @@ static void add_uniforms(const Edits *edits, const Material *material, const cha
     control.help = "A uniform of its shader. A comment such as // 1 to 8 after the declaration gives it a slider.";
     control.range = uniform->slider;
     control.step = uniform->kind == UNIFORM_FLOAT ? 0 : 1;
+    if (uniform->kind == UNIFORM_SAMPLER) control.kind = CONTROL_FIXED;
     if (is_color(uniform)) control.kind = CONTROL_COLOR;
     if (is_color(uniform) && control.range.max == 0) control.range = (Range){.min = -FIELD_HUGE, .max = FIELD_HUGE};
     g_array_append_val(section->controls, control);
