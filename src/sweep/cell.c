@@ -54,15 +54,14 @@ static Cell *cell_new(Sweep *sweep, long index) {
                             .is_kept = earlier && record_has_file(sweep, &earlier->root, index, names[i])};
     cell->kept_count += cell->shots[i].is_kept;
   }
-  for (size_t i = 0; cell->kept_count && i < earlier->root.count; i++) {
+  if (!earlier || !cell->kept_count) return cell;
+  for (size_t i = 0; i < earlier->root.count; i++) {
     const Value *member = &earlier->root.items[i];
     if (!g_str_equal(member->key, "error") && !g_str_equal(member->key, "written"))
       value_push(&cell->arena, &cell->record, value_copy(&cell->arena, member));
   }
   // The first release wrote a measure that is not a number as text.
-  Value *measures = cell->kept_count && record_is_first_release(&earlier->root)
-                        ? (Value *)value_get(&cell->record, "measures")
-                        : NULL;
+  Value *measures = record_is_first_release(&earlier->root) ? (Value *)value_get(&cell->record, "measures") : NULL;
   for (size_t i = 0; measures && measures->kind == VALUE_TABLE && i < measures->count; i++)
     if (measures->items[i].kind == VALUE_STRING && g_str_equal(measures->items[i].string, "nan"))
       measures->items[i].kind = VALUE_NIL;
@@ -180,6 +179,28 @@ static Extras extras_of(const Cell *cell) {
   return extras;
 }
 
+// One that is empty is left out.
+static void replace_table(Cell *cell, const char *key, Value table) {
+  Value *member = (Value *)value_get(&cell->record, key);
+  if (member) *member = value_keyed(key, table);
+  if (!member && table.count) value_put(&cell->arena, &cell->record, key, table);
+}
+
+// How to read a picture whose codes are scaled, as those of depth.png are.
+static void add_notes(Cell *cell) {
+  const Value *known = value_get(&cell->record, "notes");
+  Value notes = value_table();
+  for (guint i = 0; i < cell->sweep->plan.outputs->len; i++) {
+    const Shot *shot = &cell->shots[i];
+    const char *note = shot->is_kept || shot->is_linear ? NULL : shot->picture->display->note;
+    const Value *kept = shot->is_kept ? value_get(known, shot->output->name) : NULL;
+    if (note || kept)
+      value_put(&cell->arena, &notes, shot->output->name,
+                kept ? *kept : value_string(arena_string(&cell->arena, note)));
+  }
+  replace_table(cell, "notes", notes);
+}
+
 // A kept cell's record only gains what it lacks.
 static bool render_shots(Cell *cell, const Value *values, Error *error) {
   const Scene *scene = cell->sweep->session->scene;
@@ -194,6 +215,7 @@ static bool render_shots(Cell *cell, const Value *values, Error *error) {
   if (used.count && !value_get(record, "used")) value_put(arena, record, "used", value_copy(arena, &used));
   if (!value_get(record, "params")) value_put(arena, record, "params", sweep_describe_params(scene, arena));
   if (!cell->kept_count) sweep_describe_scene(scene, arena, record);
+  add_notes(cell);
   g_autoptr(Picture) ids = extras.labels ? picture_of(cell, &extras, view_names[VIEW_ID], error) : NULL;
   if (extras.labels && !ids) return false;
   if (ids) sweep_label_objects(scene, ids->linear, arena, record);
@@ -202,15 +224,15 @@ static bool render_shots(Cell *cell, const Value *values, Error *error) {
 
 // Under --accept-changes, a view that is added to a kept cell may have read other files than the rest of it.
 static void note_later_inputs(Cell *cell, const Value *inputs) {
-  Value *known = (Value *)value_get(&cell->record, "later_inputs"), later = value_table();
+  const Value *known = value_get(&cell->record, "later_inputs");
+  Value later = value_table();
   for (guint i = 0; i < cell->sweep->plan.outputs->len; i++) {
     const Shot *shot = &cell->shots[i];
     const Value *own = shot->is_kept ? value_get(known, shot->output->name) : inputs;
     if (own && !value_equal(own, value_get(&cell->record, "inputs")))
       value_put(&cell->arena, &later, shot->output->name, *own);
   }
-  if (known) *known = value_keyed(known->key, later);
-  if (!known && later.count) value_put(&cell->arena, &cell->record, "later_inputs", later);
+  replace_table(cell, "later_inputs", later);
 }
 
 static bool note_origin(Cell *cell, Error *error) {
@@ -239,7 +261,7 @@ static void note_failure(Cell *cell, Error *failure) {
   cell->failed = true;
 }
 
-// A cell's own failure goes in its record. NULL means that the sweep cannot go on.
+// A cell's own failure goes in its record. NULL means that the sweep cannot go on, or that Ctrl-C cut it short.
 static Cell *render_cell(Sweep *sweep, long index, Error *failure, Error *error) {
   g_autoptr(Cell) cell = cell_new(sweep, index);
   Value values = plan_values(&sweep->plan, index, &cell->arena);
@@ -247,6 +269,7 @@ static Cell *render_cell(Sweep *sweep, long index, Error *failure, Error *error)
   // A whole cell is here to have its record completed, which a changed script could only get wrong.
   bool runs = !is_whole || !sweep->options->accept_changes || !sweep_changed_input(sweep, &cell->record);
   if (runs && !(load_cell(sweep, &values, failure) && render_shots(cell, &values, failure)) && !is_whole) {
+    if (progress_interrupted()) return NULL;
     note_failure(cell, failure);
   } else if (runs && !is_whole && !note_origin(cell, error)) {
     return NULL;
@@ -277,7 +300,7 @@ bool sweep_render_cells(Sweep *sweep, Error *error) {
     progress_step(&progress);
   }
   progress_erase(&progress);
-  if (!writer_finish(writer, error) || !rendering) return false;
+  if (!writer_finish(writer, error) || (!rendering && !progress_interrupted())) return false;
   return !progress_interrupted() ||
          fail(error, "interrupted; the same command with -o '%s'%s finishes the sweep", sweep->folder,
               sweep->options->overwrite ? ", but without --overwrite," : "");

@@ -85,12 +85,13 @@ static bool add_listing(Sweep *sweep, const Listing *listing, Arena *arena, Valu
 bool sweep_list_inputs(Sweep *sweep, const Sources *sources, Arena *arena, Value *inputs, Error *error) {
   g_autofree char *folder = scene_folder(sweep);
   g_autofree char *shaders = data_path("shaders", NULL);
+  g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   *inputs = value_table();
   for (guint i = 0; i < sources->list->len; i++) {
     const Source *source = sources->list->pdata[i];
     g_autofree char *absolute = g_canonicalize_filename(source->path, NULL);
     g_autofree char *name = name_of(sweep, source->path, absolute, folder);
-    if (path_is_within(absolute, shaders) || value_get(inputs, name)) continue;
+    if (path_is_within(absolute, shaders) || !g_hash_table_add(listed, g_strdup(name))) continue;
     if (!is_steady(sweep, name, source->stamp)) return fail_on_change(source->path, error);
     const char *digest = digest_of(sweep, name);
     value_put(arena, inputs, arena_string(arena, name),

@@ -3,11 +3,13 @@ import csv
 import json
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from harness import MOONLIT, moonlit, wait_for, write
 
@@ -284,3 +286,17 @@ def test_a_material_is_varied_through_its_object():
     write(Path("scene.lua"), "ml.settings { size = 1 } ml.box { name = 'wall', size = { 9, 9, 1 }, material = { shading = 'unlit' } }")
     sweep("--vary", "wall.material.base_color=0.25,0.75")
     assert colors()[:, 0] == pytest.approx([0.25, 0.75])
+
+
+def test_the_manifest_has_the_scale_of_a_depth_picture():
+    sweep("--vary", "level=0,1", save="depth.png")
+    assert cells()[0]["notes"]["depth.png"] == Image.open("a/0000.depth.png").info["Comment"]
+
+
+def test_ctrl_c_in_a_slow_cell_is_no_failure_of_that_cell():
+    write(Path("scene.lua"), "ml.settings { size = 64, renderer = 'path' } ml.sphere {} ml.environment {}")
+    with subprocess.Popen([MOONLIT, "sweep", "scene.lua", "--vary", "settings.paths=1,1000000", "-o", "a"], stderr=subprocess.PIPE) as run:
+        wait_for(Path("a/.cells/0000.json").exists)
+        run.send_signal(signal.SIGINT)
+        assert b"the same command" in run.stderr.read() and run.wait() == 1
+    assert not Path("a/.cells/0001.json").exists()
