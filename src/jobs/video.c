@@ -9,7 +9,8 @@
 #include "base/path.h"
 
 // Where ffmpeg finds the draft, which has no name.
-enum { DRAFT_DESCRIPTOR = 3 };
+#define DRAFT_DESCRIPTOR 3
+#define DRAFT_PATH "/proc/self/fd/" G_STRINGIFY(DRAFT_DESCRIPTOR)
 
 struct Video {
   char *path;
@@ -36,7 +37,6 @@ Video *video_new(const char *path, double fps) {
 static GStrv command_for(const Video *video) {
   g_autofree char *size = g_strdup_printf("%dx%d", video->width, video->height);
   g_autofree char *rate = g_strdup_printf("%.10g", video->fps);
-  g_autofree char *output = g_strdup_printf("file:/proc/self/fd/%d", DRAFT_DESCRIPTOR);
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   g_strv_builder_add_many(words, "ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt",
                           video->channels == 4 ? "rgba" : "rgb24", "-s", size, "-r", rate, "-i", "-", NULL);
@@ -53,7 +53,7 @@ static GStrv command_for(const Video *video) {
                             "-c:v", "libx264", "-crf", "16", "-colorspace", "bt709", "-color_primaries", "bt709",
                             "-color_trc", "iec61966-2-1", "-movflags", "+faststart", "-f", "mp4", NULL);
   }
-  g_strv_builder_add(words, output);
+  g_strv_builder_add(words, "file:" DRAFT_PATH);
   return g_strv_builder_end(words);
 }
 
@@ -84,14 +84,15 @@ static bool wait_for_encoder(Video *video, Error *error) {
   bool ended = waitpid(video->encoder, &status, 0) > 0 && status == 0 && flushed;
   char said[2048] = {0};
   if (pread(video->complaints, said, sizeof said - 1, 0) < 0) said[0] = '\0';
-  if (ended && !strstr(said, "/proc/self/fd/") && !strstr(said, "av_interleaved_write_frame")) return true;
+  if (ended && !strstr(said, DRAFT_PATH) && !strstr(said, "av_interleaved_write_frame")) return true;
   if (strstr(said, "libx264") && strstr(said, "Unknown encoder"))
     return fail(error,
                 "cannot write '%s': this ffmpeg lacks the x264 encoder; install one that has it, or write "
                 "numbered frames such as frame%%04d.png",
                 video->path);
-  return fail(error, "cannot write '%s': ffmpeg failed: %s", video->path,
-              said[0] ? g_strchomp(said) : "it gave no reason");
+  g_autoptr(GString) reason = g_string_new(said[0] ? g_strchomp(said) : "it gave no reason");
+  g_string_replace(reason, "file:" DRAFT_PATH, video->path, 0);
+  return fail(error, "cannot write '%s': ffmpeg failed: %s", video->path, reason->str);
 }
 
 bool video_add(Video *video, const Image *frame, Error *error) {

@@ -198,6 +198,9 @@ static void read_texel(lua_State *L, int base, float rgba[4]) {
   if (count >= 3 && lua_isnumber(L, base + 1)) {
     for (int i = 0; i < MIN(count, 4); i++)
       numbers[i] = check_finite(L, base + 1 + i, "each number that pixel returns");
+  } else if (value.kind == VALUE_NUMBER && value.number > 1 &&
+             count == 1) {  // data, though it may look like 0xrrggbb
+    numbers[0] = numbers[1] = numbers[2] = value.number;
   } else if (!value_to_numbers(&value, numbers, 4) &&
              !color_from_value("what pixel returns", &value, (Vec3 *)numbers, &error)) {
     raise_error(L, &error);

@@ -115,6 +115,7 @@ test("other tools' words get advice that spelling would not give", function()
   fails("'w'", ml.key_down, "KeyW")
   assert(not ml.key_down "kp5" and not ml.key_down "f12" and not ml.key_down "ä")
   for _, hex in ipairs { 0xffffff, 0xff0000, 0x00ff00, 0x0000ff } do fails(("#%06x"):format(hex), ml.point_light, { color = hex }) end
+  near(spec.rgb(ml.texture { size = 1, pixel = function() return 0xff end }), 255)
   near(ml.material { emission = 250000 }.emission, 250000)
 end)
 
