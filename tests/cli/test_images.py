@@ -131,6 +131,15 @@ def test_a_profile_changes_colours_but_not_data(tmp_path, kind):
     assert mapped(tmp_path / "photo.img", "metallic_map", "metallic") == near(0.2)
 
 
+@pytest.mark.parametrize("kind, code", [("u1", 51), ("u2", 13107)])
+def test_a_grey_picture_whose_profile_says_that_it_is_linear(tmp_path, kind, code):
+    white = struct.pack(">3i", 63190, 65536, 54061)
+    header = (struct.pack(">3I", 188, 0, 0x02100000) + b"mntrGRAYXYZ " + bytes(12) + b"acsp" + bytes(28) + white).ljust(128, b"\0")
+    tags = struct.pack(">I4sII4sII", 2, b"wtpt", 156, 20, b"kTRC", 176, 12) + b"XYZ \0\0\0\0" + white + b"curv" + bytes(8)
+    Image.fromarray(np.full((8, 8), code, kind)).save(tmp_path / "grey.png", icc_profile=header + tags)
+    assert mapped(tmp_path / "grey.png", "base_color_map", "albedo") == near([0.2] * 3)
+
+
 def test_a_bright_environment_in_aces_primaries(tmp_path):
     primaries = struct.pack("<8f", 0.7347, 0.2653, 0, 1, 0.0001, -0.077, 0.32168, 0.33767)
     green = np.array([0.3829, 0.8134, 0.1115])  # sRGB's green in AP0, from the matrix of ACES
