@@ -176,7 +176,8 @@ def test_specular_glossiness(file):
 
 EXTENSIONS = {
     "ior": ({"ior": 1.33}, {"ior": 1.33}),
-    "specular": ({"specularFactor": 0.5, "specularColorFactor": [2, 1, 0]}, {"specular_weight": 0.5, "specular_tint": [2, 1, 0]}),
+    "specular": ({"specularFactor": 0.5, "specularTexture": TEXTURE, "specularColorFactor": [2, 1, 0]},  # the texture has no alpha
+                 {"specular_weight": 0.5, "specular_weight_map": None, "specular_tint": [2, 1, 0]}),
     "clearcoat": ({"clearcoatTexture": TEXTURE, "clearcoatRoughnessFactor": 0.25, "clearcoatNormalTexture": {**TEXTURE, "scale": 2}},
                   {"clearcoat": 0, "clearcoat_roughness": 0.25, "clearcoat_normal_strength": 2, "clearcoat_map ~= nil": True}),
     "sheen": ({"sheenColorFactor": [1, 0.5, 0]}, {"sheen": [1, 0.5, 0], "sheen_roughness": 0}),

@@ -81,8 +81,15 @@ static void put_image(Conversion *c, const char *field, const Value *info, Image
   model_put(c->model, &c->fields, field, map);
 }
 
+// Where glTF reads the alpha of an image without one, it gets 1, but our maps would read its grey.
+static bool reads_missing_alpha(const char *field, const Image *image) {
+  MapRole role = (MapRole)(type_find_field(&material_type, field) - &material_fields[MATERIAL_MAPS]);
+  return map_role_channel(role) == CHANNEL_alpha && !image_has_alpha(image);
+}
+
 static void put_map(Conversion *c, const char *field, const Value *owner, const char *key) {
-  put_image(c, field, value_get(owner, key), image_of(c->gltf, value_get(owner, key)));
+  Image *image = image_of(c->gltf, value_get(owner, key));
+  if (image && !reads_missing_alpha(field, image)) put_image(c, field, value_get(owner, key), image);
 }
 
 static void put_number(Conversion *c, const char *field, double number, double least, double most) {
