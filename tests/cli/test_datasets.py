@@ -300,3 +300,10 @@ def test_ctrl_c_in_a_slow_cell_is_no_failure_of_that_cell():
         run.send_signal(signal.SIGINT)
         assert b"the same command" in run.stderr.read() and run.wait() == 1
     assert not Path("a/.cells/0001.json").exists()
+
+
+def test_numbers_gain_a_digit_past_ten_thousand_cells():
+    sweep("--vary", "level=0.5,1")
+    larger = ["--vary", "level=0:1:10001", "--extend", "--shard", "10001/10001"]
+    assert "0 rendered, 1 kept" in sweep(*larger).stdout
+    assert sorted(contents()) == ["05000.npy", "10000.npy"]
