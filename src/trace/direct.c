@@ -35,6 +35,7 @@ static void aim(Connection *connection, bool passes_glass) {
   connection->shadowing = (Shadowing){
       .absorption = media_absorption(is_refracted(vertex, arrival->way) ? &vertex->beyond : &vertex->path->media),
       .lamp = connection->lamp ? connection->lamp->staged : NULL,
+      .is_sky = !connection->lamp && arrival->distance == INFINITY,
       .passes_glass = passes_glass};
 }
 

@@ -30,16 +30,27 @@ static void set_guides(Path *path, vec3 albedo, vec3 normal) {
 // Whether gather_direct could have found the glow or the environment that the ray now meets.
 static bool could_be_sampled(const Path *path) { return path->last.sampled_rest && !path->last.is_behind_glass; }
 
-static void leave_scene(Path *path) {
-  const Sky *sky = &path->world->sky;
+// Returns its luminance.
+static vec3 gather_sky_met(Path *path, vec3 passing) {
   float density = 0;
-  vec3 light = path->order == 0 ? sky_backdrop(sky, path->ray.way) : sky_light(sky, path->ray.way, &density);
+  vec3 light = sky_light(&path->world->sky, path->ray.way, &density);
+  path_add_rest(
+      path, path->weight * light * passing * (could_be_sampled(path) ? share_of(path->last.density, density) : 1));
+  return light;
+}
+
+static void leave_scene(Path *path) {
+  vec3 light = path->order == 0 ? sky_backdrop(&path->world->sky, path->ray.way) : gather_sky_met(path, splat(1));
+  if (path->order == 0) path->tally->terms[TERM_BACKDROP] += light;
   if (!path->has_guides) set_guides(path, light, splat(0));
-  if (path->order == 0)
-    path->tally->terms[TERM_BACKDROP] += light;
-  else
-    path_add_rest(path,
-                  path->weight * light * (could_be_sampled(path) ? share_of(path->last.density, density) : 1));
+}
+
+// The light of sources that no surface ends the ray at: lamps, and the environment beyond a backdrop.
+static void gather_on_the_way(Path *path, const Hit *hit) {
+  const World *world = path->world;
+  if (world->lamps.any_can_be_met) gather_lamps_met(path, hit);
+  if (hit && world->any_lets_lamps_by && world_lets_sky_by(world, hit->object) && largest(world->sky.color) > 0)
+    gather_sky_met(path, rays_transmittance(world, &path->ray, &(Shadowing){.is_sky = true}));
 }
 
 static void gather_emission(Path *path, const Point *point, const Surface *s) {
@@ -239,8 +250,8 @@ static int cast(Path *const *paths, int count, Vertex *vertices) {
     Sieve sieve = sieve_of(paths[i]);
     is_met[i] = rays_first_hit(world, &paths[i]->ray, &sieve, &hits[i]);
   }
-  for (int i = 0; world->lamps.any_can_be_met && i < count; i++)
-    if (paths[i]->scatterings) gather_lamps_met(paths[i], is_met[i] ? &hits[i] : NULL);
+  for (int i = 0; i < count; i++)
+    if (paths[i]->scatterings) gather_on_the_way(paths[i], is_met[i] ? &hits[i] : NULL);
   int order[BUNDLE], met = 0, missed = count;
   for (int i = 0; i < count; i++) {
     order[is_met[i] ? met : missed - 1] = i;

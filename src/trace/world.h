@@ -23,6 +23,14 @@ static inline const TraceMaterial *world_material(const World *world, unsigned o
   return &world->materials.all[world->stage->objects[object].material];
 }
 
+// A backdrop, such as a studio's, is not drawn from outside and casts no shadow. The environment shines in through
+// it.
+static inline bool world_lets_sky_by(const World *world, unsigned object) {
+  const StageMaterial *material = stage_material(world->stage, object);
+  return !world->stage->objects[object].casts_shadow && !material->double_sided &&
+         !(material->features & FEATURE_TRANSMISSION);
+}
+
 // Whether paths through this stage are the same as through the world's own.
 bool world_fits(const World *world, const Stage *stage);
 // Starts from a zeroed World, and keeps what the stage's keys allow.

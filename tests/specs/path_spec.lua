@@ -110,6 +110,15 @@ test("every object blocks, but for a lamp's parent and those that cast no shadow
   near(traced(), 0.5, 0.005)
 end)
 
+test("the environment shines in through a backdrop, but not through other things that cast no shadow", function()
+  floor()
+  local lid = ml.plane { size = 1e4, position = { 0, 0.5, 0 }, rotation = { 180, 0, 0 }, material = matte(0), casts_shadow = false }
+  ml.environment { intensity = 1, map = ml.texture { size = { 8, 4 }, pixel = function() return 0.5 end } }
+  near(traced(), 0)
+  lid.material.double_sided = false
+  near(traced(), 0.5, 0.01)
+end)
+
 test("a gobo is upright as the lamp sees it", function()
   spec.wall(matte(1))
   local slide = ml.texture { size = 16, pixel = function(u, v) return u > 0.5 and 1 or 0, v > 0.5 and 1 or 0, 1 end }
