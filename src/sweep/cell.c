@@ -60,11 +60,7 @@ static Cell *cell_new(Sweep *sweep, long index) {
     if (!g_str_equal(member->key, "error") && !g_str_equal(member->key, "written"))
       value_push(&cell->arena, &cell->record, value_copy(&cell->arena, member));
   }
-  // The first release wrote a measure that is not a number as text.
-  Value *measures = record_is_first_release(&earlier->root) ? (Value *)value_get(&cell->record, "measures") : NULL;
-  for (size_t i = 0; measures && measures->kind == VALUE_TABLE && i < measures->count; i++)
-    if (measures->items[i].kind == VALUE_STRING && g_str_equal(measures->items[i].string, "nan"))
-      measures->items[i].kind = VALUE_NIL;
+  if (record_is_first_release(&earlier->root)) record_upgrade(&cell->record, &cell->arena);
   return cell;
 }
 

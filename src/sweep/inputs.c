@@ -105,8 +105,8 @@ bool sweep_list_inputs(Sweep *sweep, const Sources *sources, Arena *arena, Value
 // moonlit's own presets and scripts are part of its version, as its shaders are: an upgrade is no change of input.
 static bool came_with_upgrade(const Sweep *sweep, const Value *record, const char *name) {
   const Value *version = value_get(record, "moonlit");
-  if (!record_is_first_release(record) && version && version->kind == VALUE_STRING &&
-      g_str_equal(version->string, MOONLIT_VERSION))
+  bool is_old = record_is_first_release(record) || value_get(record, "upgraded");
+  if (!is_old && version && version->kind == VALUE_STRING && g_str_equal(version->string, MOONLIT_VERSION))
     return false;
   g_autofree char *path = path_of(sweep, name);
   g_autofree char *scripts = data_path("scripts", NULL);

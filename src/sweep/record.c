@@ -21,6 +21,17 @@ bool record_is_first_release(const Value *record) {
   return value_get(record, "inputs") && !value_get(record, "written");
 }
 
+// It wrote a measure that is not a number as text.
+void record_upgrade(Value *record, Arena *arena) {
+  const Value *measures = value_get(record, "measures");
+  for (size_t i = 0; measures && measures->kind == VALUE_TABLE && i < measures->count; i++) {
+    Value *measure = &measures->items[i];
+    if (measure->kind == VALUE_STRING && g_str_equal(measure->string, "nan"))
+      *measure = value_keyed(measure->key, value_nil());
+  }
+  value_put(arena, record, "upgraded", value_bool(true));
+}
+
 // Without the cell's number, which --extend changes.
 static const char *key_of(const char *name) {
   return strchr(name, '/') ? "preview" : name + strspn(name, "0123456789");

@@ -79,6 +79,8 @@ bool sweep_recover(const Sweep *sweep, Error *error);
 Document *sweep_read_record(const Sweep *sweep, const Plan *plan, long cell);
 // Whether moonlit 0.1.0 wrote it: it then lacks the parameters, the labels and the files' checksums.
 bool record_is_first_release(const Value *record);
+// Brings what such a record does hold to today's form, and marks it as "upgraded".
+void record_upgrade(Value *record, Arena *arena);
 // The size and checksum of a file of the cell, for the record's "written", under the name without its number.
 bool record_note_file(const Sweep *sweep, const char *name, Arena *arena, Value *written, Error *error);
 // Whether the file is still as the record says that it was written.
