@@ -1,6 +1,6 @@
 -- Ambient light comes from all round, so a point gets less of it where something is near.
 local lesson = dofile "lib/lesson.lua"
-local reach = ml.param("distance", 1.5, { min = 0.1, max = 4, help = "How far the rasteriser looks for what is near, in metres" })
+local reach = ml.param("distance", 3, { min = 0.1, max = 6, help = "How far the rasteriser looks for what is near, in metres" })
 
 ml.text "Under even light, things float. Right of the wipe, each pixel searches the depths around it for what hides the sky."
 ml.text "That is an estimate: what is off screen, hidden or beyond 'distance' is missed. Right-click the floor."

@@ -11,7 +11,7 @@ local levels = { 1, 10, 100 }
 for side = -1, 1, 2 do
   for i, level in ipairs(levels) do
     ml.sphere {
-      label = tostring(level), position = { 4 * side + 2.3 * (i - 2), 0, 0 }, radius = 0.3,
+      label = tostring(level), position = { side * (4 + 2.3 * (i - 2)), 0, 0 }, radius = 0.3,
       material = { shading = "unlit", base_color = 0, emission = level },
     }
   end

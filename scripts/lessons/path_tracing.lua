@@ -21,7 +21,7 @@ ml.spot_light { name = "lamp", position = { 0, 2.9, 0.4 }, inner = 50, outer = 8
 
 for _, miss in ipairs {
   { "no light reaches the ceiling", { -1.3, 3, -1 } },
-  { "shadows are black, and take no red", { -1.7, 2, -1.4 } },
+  { "shadows are black,\nand take no red", { -2.1, 0.75, -0.3 } },
   { "mirrors show nothing", { -0.9, 1.25, 0.2 } },
 } do
   ml.text(miss[1], miss[2], { color = "#9dc4ff" })

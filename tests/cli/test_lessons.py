@@ -303,8 +303,8 @@ def test_shadow_maps(render):
     hard, soft = (render(f"softness={angle}", view="shadow", size=size) for angle in (0, 6))
     close(hard[floor & (miss < 0.75)], 0, atol=0.02)
     close(hard[floor & (miss > 0.85) & (miss < 3)], 1, atol=0.02)
-    edge = miss[floor & (soft > 0.05) & (soft < 0.95)]
-    assert 0.5 < np.ptp(np.percentile(edge, [2, 98])) / (2 * 1.6 / light[1] * np.tan(np.radians(6))) < 1.3
+    across = ((miss - 0.8) / (2 * dot(to_ball, light) * np.tan(np.radians(6))))[floor & (soft > 0.05) & (soft < 0.95)]
+    assert 0.5 < np.ptp(np.percentile(across, [5, 95])) < 1.3
 
 
 def test_tone_mapping(render):
@@ -319,7 +319,7 @@ def test_tone_mapping(render):
 def test_bloom(render):
     """Only right of the wipe do the balls glow, each by its own light."""
     codes = render(size=(640, 360), suffix="png")[180 - 22, :, 0]  # 40 pixels a metre, and 10 above the balls
-    left, right = ([codes[round(320 + 40 * (x + 2.3 * i))] for i in (-1, 0, 1)] for x in (-4, 4))
+    left, right = ([codes[round(320 + 40 * side * (4 + 2.3 * i))] for i in (-1, 0, 1)] for side in (-1, 1))
     assert np.ptp(left) == 0
     assert left[0] <= right[0] < right[1] < right[2] and right[2] > left[2] + 40
 
@@ -349,8 +349,7 @@ def test_ambient_occlusion(render):
     near = floor & (nearness > 0.25)
     assert traced[near].mean() == pytest.approx(1 - nearness[near].mean(), abs=0.04)
     close(estimated[floor & (position[..., 0] < -0.1)], 1, atol=0.02)
-    assert estimated[near & right].mean() == pytest.approx(1 - nearness[near & right].mean(), abs=0.25)
-    assert estimated[near & right].mean() < 0.92 < estimated[floor & right & (nearness < 0.02)].mean()
+    assert traced[near].mean() - 0.1 < estimated[near & right].mean() < 0.92 < estimated[floor & right & (nearness < 0.02)].mean()
 
 
 def test_glass(render):

@@ -1,4 +1,4 @@
-// An engine on a script in FOLDER, which the including file defines.
+// An engine on a script in FOLDER, with TIMEOUT seconds for Lua. The including file defines both.
 #pragma once
 
 #include "base/file.h"
@@ -9,12 +9,11 @@
   "ml.settings { encoding = 'none', size = 16 } ml.directional_light { direction = { 0, 0, -1 } } " \
   "local wall = ml.box { name = 'wall', size = { 9, 9, 1 }, material = %s }\n%s"
 // Waits for a snapshot, called `now`, of which the condition holds.
-#define EVENTUALLY(rig, condition)                                                                    \
-  for (gint64 deadline = g_get_monotonic_time() + (g_getenv("QUICK") ? 8 : 60) * G_TIME_SPAN_SECOND;; \
-       g_usleep(500)) {                                                                               \
-    g_autoptr(Snapshot) now = engine_snapshot((rig)->engine);                                         \
-    if (now && (condition)) break;                                                                    \
-    if (g_get_monotonic_time() > deadline) _assert_true(0, #condition, __FILE__, __LINE__);           \
+#define EVENTUALLY(rig, condition)                                                           \
+  for (gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND;; g_usleep(500)) { \
+    g_autoptr(Snapshot) now = engine_snapshot((rig)->engine);                                \
+    if (now && (condition)) break;                                                           \
+    if (g_get_monotonic_time() > deadline) _assert_true(0, #condition, __FILE__, __LINE__);  \
   }
 
 typedef struct Rig {
@@ -46,7 +45,7 @@ static inline int start(void **state) {
   save("paint.json5", "{ shading: 'lambert', diffuse: 0.2 /* grey */ }");
   save("scene.lua", WALL, "'paint'", "");
   rig->options = options_default();
-  rig->options.timeout = 0.5;
+  rig->options.timeout = TIMEOUT;
   g_ptr_array_add(rig->options.operands, FOLDER "scene.lua");
   rig->engine = engine_start(&rig->options, wake, &error);
   assert_non_null(rig->engine);

@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #define FOLDER "out/engine/"
+#define TIMEOUT 0.5
 #include "engine_rig.h"
 #include "session/session.h"
 

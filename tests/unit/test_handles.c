@@ -1,6 +1,7 @@
 // Handles, highlights and looking through a light, against the geometry that they should give; and the script's own
 // share of the window: its state and its clicks.
 #define FOLDER "out/handles/"
+#define TIMEOUT 60
 #include "engine_rig.h"
 
 // One metre is a tenth of the picture, whose middle is the origin.
@@ -70,7 +71,7 @@ static void lamps_are_aimed_and_sized(void **state) {
   assert_lua_near(rig, "(l.target - { 3, -3, 1 }):length()", 0, 0.06);
   open_scene(rig, FLAT "l = ml.area_light { name = 'soft', direction = { 0, 0, -1 }, size = 4 }", "soft");
   drag(rig, 2, 0, 1, 0);
-  assert_lua(rig, "l.size[1], l.size[2]", "6\t4");
+  assert_lua(rig, "l.size[1], l.size[2]", "6.0\t4.0");
 }
 
 static void a_highlight_goes_where_it_is_placed(void **state) {

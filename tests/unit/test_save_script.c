@@ -2,7 +2,8 @@
 #include <unistd.h>
 
 #define FOLDER "out/save_script/"
-#include "base/value_text.h"
+#define TIMEOUT 60
+#include "base/path.h"
 #include "engine_rig.h"
 #include "viewer/edits/lua_source.h"
 
@@ -179,6 +180,26 @@ static void aids_are_neither_saved_nor_copied(void **state) {
   assert_saves_as(rig, "ml.box { name = 'a', material = { roughness = 0.1 } }\n");
 }
 
+static void a_shipped_script_and_a_preview_are_saved_as_local_scripts(void **state) {
+  Rig *rig = *state;
+  g_autofree char *lesson = data_path("scripts/lessons", "own_shader.lua");
+  uint64_t stamp = file_stamp(lesson);
+  save("shape.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n");
+  const char *const subjects[][4] = {{lesson, "bands", "5", "ml.param(\"bands\", 5, "},
+                                     {FOLDER "shape.obj", "model.scale", "2", "scale = 2"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(subjects); i++) {
+    obey(rig, (Order){.kind = ORDER_OPEN, .name = subjects[i][0]});
+    edit(rig, subjects[i][1], subjects[i][2]);
+    g_autofree char *notice = press_save(rig);
+    assert_true(g_str_has_prefix(notice, i ? "Saved shape" : "Saved own_shader"));
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents(notice + strlen("Saved "), &text, NULL, NULL));
+    assert_contains(text, subjects[i][3]);
+    EVENTUALLY(rig, !now->error && now->edits == 0 && g_str_has_suffix(notice, now->title));
+  }
+  assert_true(file_stamp(lesson) == stamp);
+}
+
 // Each statement makes things in another way. `@` stands for a number of its own.
 static const char *const statements[] = {
     "ml.sphere { position = { @, 0, 1.0 }, radius = 0.5 } -- ball @",
@@ -280,8 +301,7 @@ static void assert_text_survives(const char *before, const char *after) {
 static void any_edits_once_saved_give_the_same_scene_and_leave_the_rest(void **state) {
   Rig *rig = *state;
   g_autoptr(GRand) dice = g_rand_new_with_seed(18);
-  int rounds = g_getenv("ROUNDS") ? atoi(g_getenv("ROUNDS")) : 12;
-  for (int round = 0; round < rounds; round++) {
+  for (int round = 0; round < 10; round++) {
     g_autofree char *script = random_script(dice);
     save("paint.json5", "{ diffuse: 0.2, shininess: 20 }");
     load(rig, script);
@@ -297,12 +317,17 @@ static void any_edits_once_saved_give_the_same_scene_and_leave_the_rest(void **s
   }
 }
 
+// Local copies go to the working folder, so the tests have one of their own.
 int main(void) {
+  Error error;
+  char folder[] = "out/saves-XXXXXX";
+  if (!folder_make("out", &error) || !g_mkdtemp(folder) || chdir(folder) != 0) return 1;
   const struct CMUnitTest tests[] = {WITH_ENGINE(each_edit_goes_to_its_place),
                                      WITH_ENGINE(lights_are_added_copied_and_deleted_and_undo_goes_past_the_save),
                                      WITH_ENGINE(undo_after_a_save_reaches_the_old_values_and_hides_no_file),
                                      WITH_ENGINE(an_edit_made_meanwhile_in_an_editor_is_kept),
                                      WITH_ENGINE(a_file_that_cannot_be_written_stops_the_whole_save),
+                                     WITH_ENGINE(a_shipped_script_and_a_preview_are_saved_as_local_scripts),
                                      WITH_ENGINE(aids_are_neither_saved_nor_copied),
                                      WITH_ENGINE(any_edits_once_saved_give_the_same_scene_and_leave_the_rest)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -160,6 +160,7 @@ static bool draw_and_inspect(Engine *engine) {
   bool settles = engine->inspector.is_stale && g_get_monotonic_time() - presenter->touched > SETTLE_MICROSECONDS;
   if (!draws && !settles && !engine->inspector.lobe_is_stale) return false;
   g_auto(Sight) sight = sight_of(session->scene, &engine->aids);
+  if (presenter->quality != QUALITY_STALE) publish(engine);  // a slice of refining may be slow to start
   if (draws) engine->has_news |= presenter_work(presenter, session->renderer, &sight);
   publish(engine);
   engine->has_news = settles || engine->inspector.lobe_is_stale;
