@@ -6,7 +6,7 @@ ml.settings { tonemap = "aces", exposure = 0.5, dither = true }
 ml.camera { position = { 0, 2.9, 10.4 }, target = { 0, 0.82, 0 }, fov = 25 }
 
 local studio = ml.studio { floor = 0, scale = 1.3, color = "#565c6e", intensity = 0.42, softness = 0 }
-studio.key.outer, studio.key.intensity = 34, 140
+studio.key.intensity = 70
 studio.fill:remove()
 studio.rim:remove()
 

@@ -32,12 +32,12 @@ LightSums light_pixel(inout Surface s, Fragment f, Receiver receiver) {
 LightSums light_pixel(inout Surface s, Fragment f, Receiver receiver) { return light_surface(s, receiver); }
 #endif
 
-// A loop that should run twice. If it runs once, the driver has used up its allowance of rounds, and lights are missing.
+// A loop that should run four times. If it ends early, the driver has used up its allowance of rounds, and lights are missing.
 bool loops_were_cut_short() {
   int rounds = 0;
   do rounds++;
-  while (rounds < 2 + int(this_frame.tile_scale < 0.0));
-  return rounds < 2;
+  while (rounds < 4 + int(this_frame.tile_scale < 0.0));
+  return rounds < 4;
 }
 
 vec4 light_fragment(Fragment f, MaterialRow m) {

@@ -1,9 +1,9 @@
--- ml.studio: a seamless backdrop under a key, a fill and a rim light.
+-- ml.studio: a seamless backdrop under three softboxes: a key, a fill and a rim light.
 
 ---@type ml
 local ml = ...
 
-local defaults = { scale = 1, color = "#74767c", intensity = 1, shadows = true, softness = 7 }
+local defaults = { scale = 1, color = "#74767c", intensity = 1, shadows = true, softness = 12 }
 
 ---A floor that curves up into a round wall, so that no edge shows from any side. Seen from outside, it is not drawn.
 ---@return ml.MeshFields
@@ -49,17 +49,24 @@ function ml.studio(options)
   local backdrop = cove()
   backdrop.name, backdrop.position, backdrop.scale, backdrop.casts_shadow = "backdrop", { 0, floor, 0 }, scale, false
   backdrop.material = { name = "backdrop", shading = "lambert", diffuse = given.color, double_sided = false }
-  ml.environment { map = "studio", intensity = 0.62 * strength, backdrop = false }
+  ml.environment { map = "studio", intensity = 0.62 * strength, backdrop = false, shadows = given.shadows }
+
+  ---@param fields ml.AreaLightFields with the position, size and intensity of a studio of scale 1
+  ---@return ml.AreaLight
+  local function softbox(fields)
+    fields.position, fields.target = subject + ml.vec3(fields.position) * scale, subject
+    fields.size = { fields.size[1] * scale, fields.size[2] * scale }
+    fields.intensity = fields.intensity * strength * scale ^ 2
+    return ml.area_light(fields)
+  end
+
+  local key_side = math.max(11.3 * math.tan(math.rad(given.softness)), 0.01)
   return {
     backdrop = ml.mesh(backdrop),
-    key = ml.spot_light {
-      name = "key", position = subject + ml.vec3(-4, 7, 4.5) * scale, target = subject, inner = 8, outer = 48,
-      kelvin = 6200, intensity = 140 * strength * scale ^ 2, shadows = given.shadows, softness = given.softness,
+    key = softbox {
+      name = "key", position = { -3, 4.6, 3.2 }, size = { key_side, key_side }, kelvin = 6200, intensity = 62, shadows = given.shadows,
     },
-    fill = ml.directional_light { name = "fill", to_light = { 5, 1.2, 3 }, kelvin = 7500, intensity = 0.15 * strength },
-    rim = ml.spot_light {
-      name = "rim", position = subject + ml.vec3(4, 2.6, -5) * scale, target = subject + ml.vec3(0, 0.9, 0) * scale,
-      inner = 6, outer = 20, kelvin = 8000, intensity = 55 * strength * scale ^ 2,
-    },
+    fill = softbox { name = "fill", position = { 5.5, 1.6, 3.2 }, size = { 2.2, 2.6 }, kelvin = 7500, intensity = 6 },
+    rim = softbox { name = "rim", position = { 3.2, 2.6, -4 }, size = { 0.6, 2.6 }, kelvin = 8000, intensity = 12 },
   }
 end

@@ -114,13 +114,23 @@ static GLuint upload(const Image *image, TextureForm form) {
   return texture;
 }
 
+static Image *upside_down(const Image *image, Error *error) {
+  Image *turned = image_new(image->width, image->height, image->channels, image->format, error);
+  for (int y = 0; turned && y < image->height; y++)
+    memcpy(image_at(turned, 0, y), image_at(image, 0, image->height - 1 - y), image_row_bytes(image));
+  if (turned) turned->is_straight = image->is_straight;
+  return turned;
+}
+
 GLuint gpu_texture(Derived *cache, const Image *image, TextureForm form, Error *error) {
   uint64_t key = hash_bytes(0, &form, sizeof form);
   GLuint texture = GPOINTER_TO_UINT(derived_find(cache, image, key));
   if (texture) return texture;
   g_autoptr(Image) resolved = image_resolve(image, form.is_color ? IMAGE_AS_COLOR : IMAGE_AS_DATA, error);
-  if (!resolved) return 0;
-  return GPOINTER_TO_UINT(derived_add(cache, image, key, GUINT_TO_POINTER(upload(resolved, form)), texture_free));
+  g_autoptr(Image) ordered =
+      resolved && form.bottom_row_first ? upside_down(resolved, error) : resource_ref(resolved);
+  if (!ordered) return 0;
+  return GPOINTER_TO_UINT(derived_add(cache, image, key, GUINT_TO_POINTER(upload(ordered, form)), texture_free));
 }
 
 GLuint gpu_float_texture(int width, int height, int channels, const void *pixels, GLint filter) {

@@ -13,6 +13,7 @@ typedef struct TextureForm {
   int first_channel;        // that BC4 keeps
   int premultiplies;
   int grey_as_alpha;
+  int bottom_row_first;
 } TextureForm;
 
 // With mipmaps, and with grey spread over red, green and blue. It is uploaded on first use, and lasts as long as

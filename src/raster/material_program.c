@@ -90,7 +90,8 @@ static bool add_texture(Binder *binder, const char *name, const StageMap *map, C
   TextureForm form = {.is_color = map->is_color,
                       .decodes = binder->pass->stored_texels && map->is_color ? 0 : map->decodes,
                       .premultiplies = map->premultiplies,
-                      .grey_as_alpha = map->grey_as_alpha};
+                      .grey_as_alpha = map->grey_as_alpha,
+                      .bottom_row_first = map->bottom_row_first};
   if (map->compress) form.compressed_channels = channel == CHANNEL_rgb ? 2 : 1;
   if (map->compress && channel <= CHANNEL_blue) form.first_channel = (int)channel;
   GLuint texture = gpu_texture(device->uploads, map->image, form, error),

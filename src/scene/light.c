@@ -140,22 +140,36 @@ const ThingType light_types[LIGHT_KIND_COUNT] = {
     LIGHT_TYPE(LIGHT_IES, "ies_light", "A lamp whose strength in each direction comes from its maker's IES file."),
 };
 
-// Beer's law, relative to the sun overhead. The optical depths are Rayleigh's, 0.0088 λ^-4.05, plus a clear day's
-// haze, 0.04 λ^-1.3, at 0.61, 0.55 and 0.465 µm. The air mass is Kasten and Young's (1989).
-static Vec3 air_transmittance(double elevation) {
+// Rayleigh's, 0.0088 λ^-4.05, and a clear day's haze, 0.04 λ^-1.3, at 0.61, 0.55 and 0.465 µm.
+AirDepths air_depths(void) {
   static const double wavelengths[3] = {0.61, 0.55, 0.465};
+  AirDepths depths;
+  for (int i = 0; i < 3; i++) {
+    depths.molecules.at[i] = 0.0088 * pow(wavelengths[i], -4.05);
+    depths.haze.at[i] = 0.04 * pow(wavelengths[i], -1.3);
+  }
+  return depths;
+}
+
+// Beer's law, relative to the sun overhead. The air mass is Kasten and Young's (1989).
+static Vec3 air_transmittance(double elevation) {
   double above = greater(elevation, 0),
          air_mass = 1 / (sin(radians(above)) + 0.50572 * pow(above + 6.07995, -1.6364));
+  AirDepths depths = air_depths();
   Vec3 through;
   for (int i = 0; i < 3; i++)
-    through.at[i] =
-        exp(-(0.0088 * pow(wavelengths[i], -4.05) + 0.04 * pow(wavelengths[i], -1.3)) * greater(air_mass - 1, 0));
+    through.at[i] = exp(-(depths.molecules.at[i] + depths.haze.at[i]) * greater(air_mass - 1, 0));
   return v3_scale(through, smoothstep(-0.83, 0, elevation));  // its disc sets over the last degree
 }
 
-Vec3 light_strength(const Light *light) {
+Vec3 light_nominal_strength(const Light *light) {
   Vec3 strength = v3_scale(light->color, light->intensity);
-  if (thing_has(&light->node.thing, LIGHT_KELVIN)) strength = v3_mul(strength, color_from_kelvin(light->kelvin));
+  return thing_has(&light->node.thing, LIGHT_KELVIN) ? v3_mul(strength, color_from_kelvin(light->kelvin))
+                                                     : strength;
+}
+
+Vec3 light_strength(const Light *light) {
+  Vec3 strength = light_nominal_strength(light);
   return light_kind(light) == LIGHT_SUN ? v3_mul(strength, air_transmittance(light->elevation)) : strength;
 }
 

@@ -48,7 +48,16 @@ static inline LightKind light_kind(const Light *light) { return (LightKind)light
 static inline bool light_is_distant(const Light *light) {
   return light_kind(light) == LIGHT_DIRECTIONAL || light_kind(light) == LIGHT_SUN;
 }
-// color × kelvin × intensity, and for the sun what the air lets through.
+// The optical depths of the air straight overhead, for red, green and blue.
+typedef struct AirDepths {
+  Vec3 molecules, haze;
+} AirDepths;
+
+AirDepths air_depths(void);
+
+// color × kelvin × intensity.
+Vec3 light_nominal_strength(const Light *light);
+// The same, but for the sun only what the air lets through.
 Vec3 light_strength(const Light *light);
 // Of an IES lamp's file.
 double light_peak_candela(const Light *light);

@@ -11,7 +11,7 @@
 #include "scene/scene.h"
 
 #define NUMBER "[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?"
-#define LITERAL "\\s*(?:true|false|" NUMBER "[fF]?)\\s*"
+#define LITERAL "\\s*(?:true|false|[-+]?0[xX][[:xdigit:]]+|" NUMBER "[fF]?)\\s*"
 #define COMMENT "//.*|/\\*[\\s\\S]*?\\*/"
 
 static void shader_clear(void *resource) {
@@ -21,6 +21,16 @@ static void shader_clear(void *resource) {
 }
 
 static GRegex *pattern(const char *text) { return g_regex_new(text, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL); }
+
+// As GLSL reads it: a whole number with a leading 0 is octal.
+static double literal_value(const char *text) {
+  text += strspn(text, " \t\r\n");
+  if (g_str_has_prefix(text, "true")) return 1;
+  char *end_as_whole = NULL, *end_as_real = NULL;
+  gint64 whole = g_ascii_strtoll(text, &end_as_whole, 0);
+  double real = g_ascii_strtod(text, &end_as_real);
+  return end_as_whole == end_as_real ? (double)whole : real;
+}
 
 // moonlit needs the value itself, for sliders and for Lua, so it takes no expression that only the compiler could
 // work out.
@@ -33,11 +43,12 @@ static bool read_initial(Uniform *uniform, const char *text, Error *error) {
                 "for an expression, use const",
                 uniform->name);
   const char *open = strchr(text, '(');
+  char constructor = open ? text[strspn(text, " \t\r\n")] : 'f';  // its type's first letter
   g_auto(GStrv) parts = g_strsplit(open ? open + 1 : text, ",", 4);
   guint count = g_strv_length(parts);
   for (guint i = 0; i < (guint)uniform->components; i++) {
-    const char *part = parts[MIN(i, count - 1)];
-    uniform->initial[i] = strstr(part, "true") ? 1 : g_ascii_strtod(part, NULL);
+    double value = literal_value(parts[MIN(i, count - 1)]);
+    uniform->initial[i] = constructor == 'i' ? trunc(value) : constructor == 'b' ? value != 0 : value;
   }
   return true;
 }
@@ -47,6 +58,12 @@ static bool read_initial(Uniform *uniform, const char *text, Error *error) {
 static bool add_declared(Shader *shader, char *const *groups, guint count, Error *error) {
   const char *type = groups[1];
   Uniform uniform = {.kind = type[0] == 'b' ? UNIFORM_BOOL : type[0] == 'i' ? UNIFORM_INT : UNIFORM_FLOAT};
+  if (strstr(type, "sampler")) {
+    if (!g_str_equal(type, "sampler2D"))
+      return fail(error, "a shader's own samplers must be sampler2D, got %s", type);
+    uniform.kind = UNIFORM_SAMPLER;
+    uniform.is_data = g_regex_match_simple("//.*\\bdata\\b", groups[0], G_REGEX_RAW, 0);
+  }
   uniform.components = strstr(type, "vec") ? type[strlen(type) - 1] - '0' : 1;
   if (count > 4) uniform.slider = (Range){g_ascii_strtod(groups[3], NULL), g_ascii_strtod(groups[4], NULL), false};
   g_autoptr(GRegex) comment = pattern(COMMENT);
@@ -81,7 +98,7 @@ static bool find_uniforms(Shader *shader, const GlslText *glsl, Error *error) {
   g_autoptr(GRegex) declaration = pattern(
       "(?:" COMMENT
       ")(*SKIP)(*FAIL)|\\buniform\\s+(?:(?:low|medium|high)p\\s+)?(float|int|bool|[ib]?vec[234]|[iu]?sampler\\w+)"
-      "\\s+((?:" COMMENT "|[^;/]++|/)++);(?:[ \\t]*//.*?(" NUMBER ") to (" NUMBER "))?");
+      "\\s+((?:" COMMENT "|[^;/]++|/)++);(?:[ \\t]*//.*?(" NUMBER ") to (" NUMBER ")|[ \\t]*//.*)?");
   g_autofree char *built_in = data_path("shaders", NULL);
   g_autoptr(GMatchInfo) match = NULL;
   for (g_regex_match(declaration, glsl->text->str, 0, &match); g_match_info_matches(match);
@@ -90,10 +107,7 @@ static bool find_uniforms(Shader *shader, const GlslText *glsl, Error *error) {
     int line = 0;
     const char *file = place_of(match, glsl, &line);
     if (path_is_within(file, built_in)) continue;
-    if (strstr(groups[1], "sampler")
-            ? !fail(error, "a shader cannot have a sampler of its own; use the material's maps")
-            : !add_declared(shader, groups, g_strv_length(groups), error))
-      return error_at(error, file, line);
+    if (!add_declared(shader, groups, g_strv_length(groups), error)) return error_at(error, file, line);
   }
   return true;
 }
@@ -137,8 +151,8 @@ const Uniform *shader_find_uniform(const Shader *shader, const char *name, Error
     if (strcmp(uniform->name, name) == 0) return uniform;
     names[i] = uniform->name;
   }
-  fail(error, "%s declares no uniform '%s' that is a float, int, bool or vector", strrchr(shader->path, '/') + 1,
-       name);
+  fail(error, "%s declares no uniform '%s' that is a float, int, bool, vector or sampler2D",
+       strrchr(shader->path, '/') + 1, name);
   suggest_among(name, names, error);
   return NULL;
 }
@@ -147,6 +161,9 @@ bool uniform_numbers(const Uniform *uniform, const Value *given, double numbers[
   memcpy(numbers, uniform->initial, sizeof uniform->initial);
   if (!given) return true;
   Field field = {.name = uniform->name};
+  if (uniform->kind == UNIFORM_SAMPLER)
+    return given->kind == VALUE_STRING ||
+           fail_expected(error, field.name, "the path of an image, or the name of a generated one", given);
   if (uniform->kind == UNIFORM_BOOL && uniform->components == 1) {
     numbers[0] = given->kind == VALUE_BOOL && given->boolean;
     return given->kind == VALUE_BOOL || fail_expected(error, field.name, "true or false", given);
@@ -174,6 +191,10 @@ void uniform_numbers_in(const Uniform *uniform, const Document *given, double nu
 }
 
 Value uniform_value(const Uniform *uniform, const Document *given, Arena *arena) {
+  if (uniform->kind == UNIFORM_SAMPLER) {
+    const Value *image = given ? value_get(&given->root, uniform->name) : NULL;
+    return value_string(image && image->kind == VALUE_STRING ? image->string : NULL);
+  }
   double numbers[4];
   uniform_numbers_in(uniform, given, numbers);
   if (uniform->components > 1) return value_numbers(arena, numbers, (size_t)uniform->components);
@@ -219,9 +240,18 @@ const FieldType field_shader = {
 static bool parse_uniforms(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                            Error *error) {
   if (!value_is_table(value)) return fail_expected(error, field->name, "a table of named values", value);
-  *(Document **)slot = uniforms_merged(NULL, value);
+  g_auto(Arena) arena = {0};
+  Value table = value_copy(&arena, value);
+  for (size_t i = 0; i < table.count; i++) {  // text with an extension is a sampler's file; no colour has one
+    Value *member = &table.items[i];
+    if (member->kind != VALUE_STRING || !path_extension(member->string)[0]) continue;
+    g_autofree char *beside = path_beside(origin->file, member->string);
+    g_autofree char *path = g_canonicalize_filename(beside, NULL);
+    *member = value_keyed(member->key, value_string(arena_string(&arena, path)));
+  }
+  *(Document **)slot = uniforms_merged(NULL, &table);
   return true;
 }
 
-const FieldType field_uniforms = {"table<string, any>", sizeof(Document *), .holds = HOLDS_RESOURCE,
-                                  .parse = parse_uniforms, .read = field_read_document};
+const FieldType field_uniforms = {"table<string, any>", sizeof(Document *),      .holds = HOLDS_RESOURCE,
+                                  .names_files = true,  .parse = parse_uniforms, .read = field_read_document};

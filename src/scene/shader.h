@@ -11,6 +11,7 @@ typedef struct Uniform {
   UniformKind kind;
   int components;
   double initial[4];  // from "= 3.0" or "= vec3(1, 0, 0)" in its declaration; else 0
+  bool is_data;       // a sampler whose comment says "data", so that its image is not decoded from sRGB
   Range slider;       // from a comment such as "// 1 to 8" after it; else both 0
 } Uniform;
 

@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "image/patterns.h"
 #include "stage/building.h"
 
 static void store_float(float *stored, const double *value) { *stored = (float)*value; }
@@ -29,11 +30,13 @@ static void set_transform(StageMap *resolved, const Map *map, const double signs
   double u = copysign(1, map->scale[0] * signs[0]), v = copysign(1, map->scale[1] * signs[1]);
   const double turn[2][2] = {{u * c, u * s * green_sign}, {-v * s, v * c * green_sign}};
   for (int i = 0; i < 4; i++) resolved->tangent_turn[i / 2][i % 2] = (float)turn[i / 2][i % 2];
-  resolved->is_transformed = map->scale[0] != 1 || map->scale[1] != 1 || map->offset[0] != 0 || map->offset[1] != 0 ||
-                             map->rotation != 0 || map->uv_set || u < 0 || v < 0 || green_sign < 0;
+  resolved->is_transformed = map->scale[0] != 1 || map->scale[1] != 1 || map->offset[0] != 0 ||
+                             map->offset[1] != 0 || map->rotation != 0 || map->uv_set || u < 0 || v < 0 ||
+                             green_sign < 0;
 }
 
-static StageMap *resolve_map(Stage *stage, const Map *map, bool is_color, const double signs[2], double green_sign) {
+static StageMap *resolve_map(Stage *stage, const Map *map, bool is_color, const double signs[2],
+                             double green_sign) {
   StageMap *resolved = stage_array(stage, 1, sizeof *resolved);
   *resolved = (StageMap){.image = stage_keep(stage, map->file),
                          .is_color = is_color,
@@ -60,6 +63,23 @@ static void resolve_maps(Stage *stage, const Material *material, StageMaterial *
   }
 }
 
+static bool resolve_sampler(Building *building, const Material *material, StageUniform *uniform, uint64_t *key) {
+  Scene *scene = material->thing.owner;
+  const Uniform *declared = uniform->declared;
+  Value name = uniform_value(declared, material->uniforms, NULL);
+  if (name.kind == VALUE_NIL)
+    return fail(building->error, "the sampler '%s' needs an image, as in uniforms = { %s = \"picture.png\" }",
+                declared->name, declared->name);
+  g_autoptr(Image) image = scene->importer->image(scene, name.string, pattern_names, &(Origin){0}, building->error);
+  if (!image) return false;
+  const Map plain = {.file = image, .max_anisotropy = 1, .scale = {1, 1}};
+  StageMap *map = resolve_map(building->stage, &plain, !declared->is_data, plain.scale, 1);
+  map->bottom_row_first = true;
+  uniform->map = map;
+  *key = hash_word(*key, image->resource.serial);
+  return true;
+}
+
 static bool resolve_uniforms(Building *building, const Material *material, StageMaterial *resolved) {
   const Shader *shader = resolved->shader = stage_keep(building->stage, material->shader);
   if (!shader) return true;
@@ -67,6 +87,9 @@ static bool resolve_uniforms(Building *building, const Material *material, Stage
   for (guint i = 0; i < shader->uniforms->len; i++) {
     uniforms[i].declared = &g_array_index(shader->uniforms, Uniform, i);
     uniform_numbers_in(uniforms[i].declared, material->uniforms, uniforms[i].numbers);
+    if (uniforms[i].declared->kind == UNIFORM_SAMPLER &&
+        !resolve_sampler(building, material, &uniforms[i], &resolved->keys.shading))
+      return error_at(building->error, material->thing.file, material->thing.line);
   }
   resolved->uniforms = uniforms;
   resolved->uniform_count = shader->uniforms->len;
@@ -75,14 +98,16 @@ static bool resolve_uniforms(Building *building, const Material *material, Stage
 
 static void resolve_switches(const Settings *settings, const Material *m, StageMaterial *resolved) {
   bool lit = m->shading != SHADING_UNLIT;
-  resolved->shading = (Shading)(lit && thing_has(&settings->thing, SETTINGS_SHADING) ? settings->shading : m->shading);
-  resolved->interpolation = (Interpolation)(lit && thing_has(&settings->thing, SETTINGS_INTERPOLATION)
-                                                ? settings->interpolation
-                                                : m->interpolation);
+  resolved->shading =
+      (Shading)(lit && thing_has(&settings->thing, SETTINGS_SHADING) ? settings->shading : m->shading);
+  resolved->interpolation =
+      (Interpolation)(lit && thing_has(&settings->thing, SETTINGS_INTERPOLATION) ? settings->interpolation
+                                                                                 : m->interpolation);
   resolved->alpha = (AlphaMode)m->alpha;
   resolved->features = resolved->shading == SHADING_PBR || m->shader ? material_features(m) : 0;
   resolved->double_sided = m->double_sided;
-  resolved->specular_follows = !thing_has(&m->thing, MATERIAL_SPECULAR) && !m->maps[MAP_SPECULAR] && m->metallic > 0;
+  resolved->specular_follows =
+      !thing_has(&m->thing, MATERIAL_SPECULAR) && !m->maps[MAP_SPECULAR] && m->metallic > 0;
   resolved->blends = material_blends(m);
   resolved->has_cutouts = material_has_cutouts(m);
   resolved->needs_tangents = m->maps[MAP_NORMAL] || m->maps[MAP_HEIGHT] || m->maps[MAP_CLEARCOAT_NORMAL] ||
@@ -92,8 +117,8 @@ static void resolve_switches(const Settings *settings, const Material *m, StageM
 // Some switches follow from fields that only shading reads, and yet decide what is seen.
 static FieldKeys keys_of(const Material *material, const StageMaterial *resolved) {
   FieldKeys keys = thing_keys(&material->thing);
-  const unsigned seen[] = {resolved->blends, material->opacity == 0, resolved->needs_tangents, resolved->interpolation,
-                           resolved->features & FEATURE_TRANSMISSION};
+  const unsigned seen[] = {resolved->blends, material->opacity == 0, resolved->needs_tangents,
+                           resolved->interpolation, resolved->features & FEATURE_TRANSMISSION};
   const unsigned shaded[] = {resolved->shading, resolved->specular_follows};
   keys.visibility = hash_bytes(keys.visibility, seen, sizeof seen);
   keys.finish = keys.shading = hash_bytes(hash_word(keys.shading, keys.visibility), shaded, sizeof shaded);

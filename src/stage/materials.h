@@ -1,4 +1,5 @@
-// A material with every rule applied: the settings' overrides, what follows from unset fields, and its maps' transforms.
+// A material with every rule applied: the settings' overrides, what follows from unset fields, and its maps'
+// transforms.
 #pragma once
 
 #include "scene/marks.h"
@@ -16,12 +17,13 @@ typedef struct StageMap {
   int decodes;         // how often its codes pass through the sRGB curve: 1 for colours, unless a fault is set
   bool premultiplies;  // filter it with its colours times alpha, so that texels which are not there weigh nothing
   bool grey_as_alpha;  // its role reads alpha, and it has none
+  bool bottom_row_first;  // for an own shader, which reads it at the UVs as they are
   Wrap wrap[2];
   Filter filter;
   float max_anisotropy;
   bool compress;
   int uv_set;
-  float uv_rows[2][3];      // its own transform of (u, v, 1), after the material's uv_scale and uv_offset
+  float uv_rows[2][3];       // its own transform of (u, v, 1), after the material's uv_scale and uv_offset
   float tangent_turn[2][2];  // by rows: from a texel's direction to one along the mesh's tangent and bitangent
   bool is_transformed;       // whether any of the last three is not plain
 } StageMap;
@@ -40,7 +42,7 @@ typedef struct StageMaterial {
   Shading shading;
   Interpolation interpolation;
   AlphaMode alpha;
-  unsigned features;      // bits of Feature; 0 unless the shading is pbr or an own shader
+  unsigned features;  // bits of Feature; 0 unless the shading is pbr or an own shader
   bool double_sided;
   bool specular_follows;  // `specular` was never set, so it is mix(0.5, base_color, metallic) at each texel
   bool blends;            // its opacity or its alpha lets what is behind show
