@@ -26,7 +26,7 @@ struct LightTallies {
 
 float luminance_of(vec3 color) { return dot(color, vec3(0.2126, 0.7152, 0.0722)); }
 
-void add_one_light(inout LightSums sums, inout LightTallies tallies, Surface s, Receiver receiver, int index, bool has_shadow) {
+void add_one_light(inout LightSums sums, inout LightTallies tallies, Surface s, Receiver receiver, MaskPlace masks, int index, bool has_shadow) {
   LightRow light = light_at(index);
   LightArrival arrival = light_arrival(light, s.offset);
   float cosine = max(dot(s.N, arrival.L), 0.0), reaching = arrival.falloff * arrival.cone;
@@ -39,7 +39,7 @@ void add_one_light(inout LightSums sums, inout LightTallies tallies, Surface s, 
   }
   vec3 arriving = arrival.pattern * reaching;
   vec3 diffuse = lobes.diffuse * (light.diffuse * arriving), specular = lobes.specular * ((LIGHTS_WEIGHED ? light.specular : light.diffuse) * arriving);
-  vec3 shadow = has_shadow ? lamp_shadow(index, LIGHTS_SIZED && int(light.shape) >= LIGHT_SHAPE_RECTANGLE, receiver, reaching > 0.0) : vec3(1.0);
+  vec3 shadow = has_shadow ? lamp_shadow(index, receiver, masks, reaching > 0.0) : vec3(1.0);
   // A see-through surface is in its own shadow map, but does not shade itself.
   if (BLENDED && SHADOWS_TINTED) shadow = min(shadow / max(1.0 - s.opacity, 0.05), vec3(1.0));
   if (brdf_has(s, FEATURE_SUBSURFACE)) {
@@ -56,10 +56,10 @@ void add_one_light(inout LightSums sums, inout LightTallies tallies, Surface s, 
 }
 
 // Both loops test at their bottom, because a software driver runs the rest of a body, masked, after a break.
-void add_shadowed_lights(inout LightSums sums, inout LightTallies tallies, Surface s, Receiver receiver) {
+void add_shadowed_lights(inout LightSums sums, inout LightTallies tallies, Surface s, Receiver receiver, MaskPlace masks) {
   int i = PROBING ? this_lighting.shadowed.x : 0, end = PROBING ? this_lighting.shadowed.y : SHADOW_LIGHTS;
   if (i >= end) return;
-  do add_one_light(sums, tallies, s, receiver, i, true);
+  do add_one_light(sums, tallies, s, receiver, masks, i, true);
   while (++i < end);
 }
 
@@ -73,7 +73,7 @@ void add_plain_lights(inout LightSums sums, inout LightTallies tallies, Surface 
   for (int i = 0;;) {
     int index = first + i;
     if (CLUSTERED && i >= everywhere) index = texelFetch(cluster_lists, span.x + i - everywhere).r;
-    add_one_light(sums, tallies, s, receiver, index, false);
+    add_one_light(sums, tallies, s, receiver, MaskPlace(ivec2(0), vec4(0.0), false), index, false);
     if (++i >= min(count, LIGHTS_OVERFLOW == 1 ? LIMIT_LIGHTS : MAX_LIGHTS)) break;
   }
 }
@@ -98,12 +98,13 @@ LightSums light_surface(inout Surface s, Receiver seen) {
   if (brdf_has(s, FEATURE_CLEARCOAT)) s.emission *= 1.0 - s.coat_fresnel;
   float mapped_occlusion = s.occlusion, surround_weight = PROBING ? this_lighting.surround_weight : 1.0;
   s.occlusion *= screen_occlusion_at(seen);
+  MaskPlace masks = find_in_masks(seen);
   Receiver receiver = drawn_back(seen, s.V);
   LightSums sums = LightSums(AMBIENT_LIGHT ? this_lighting.ambient_light * surround_weight : vec3(0.0), vec3(0.0), vec3(0.0), vec4(0.0));
   LightTallies tallies = LightTallies(vec2(0.0), 0.0, vec3(0.0));
-  if (SHADOW_LIGHTS > 0) add_shadowed_lights(sums, tallies, s, receiver);
+  if (SHADOW_LIGHTS > 0) add_shadowed_lights(sums, tallies, s, receiver, masks);
   if (PLAIN_LIGHTS) add_plain_lights(sums, tallies, s, seen);
-  SkyShadow shadow = sky_shadow(s, receiver);
+  SkyShadow shadow = sky_shadow(s, receiver, masks);
   vec3 sky = environment_irradiance(s.N) * surround_weight, sky_unshadowed = sky * (SHADING_IS_PHYSICAL ? s.base_color : s.diffuse);
   tallies.irradiance += PI * (sums.ambient * s.occlusion + sky * (ENVIRONMENT_SHADOWS ? shadow.matte : vec3(s.occlusion)));
   if (ENVIRONMENT_SHADOWS) tallies.shadow += vec2(luminance_of(sky_unshadowed * shadow.matte), luminance_of(sky_unshadowed));

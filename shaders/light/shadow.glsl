@@ -1,39 +1,60 @@
-// The shadow of a whole light, or of the environment: the mean of its sources' shadows, each weighed by what it would
-// add. The light itself is worked out without them, so it stays exact where nothing blocks it (Heitz et al. 2018).
-#include "light/shadow_filter.glsl"
+// A surface's shadows: from the screen's masks where they show it, and else from the shadow maps themselves.
+#include "light/shadow_sums.glsl"
+#include "screen_space/camera_space.glsl"
 #include "surface.glsl"
 
 // Multisampling shades a pixel's centre, which can lie past a crease and inside the neighbour. The way back towards the
 // camera is free.
 Receiver drawn_back(Receiver receiver, vec3 V) {
-  receiver.offset += V * (2.0 * this_frame.overshoot * pixel_size_at(receiver.offset));
+  receiver.offset += V * (3.0 * this_frame.overshoot * pixel_size_at(receiver.offset));
   return receiver;
 }
 
-// Light that passes through a thin surface arrives on its far side.
-Receiver facing_light(Receiver receiver, vec3 L) {
-  bool is_lit_from_behind = (FEATURES & (FEATURE_TRANSLUCENCY | FEATURE_THIN)) != 0 && dot(receiver.normal, L) < 0.0;
-  if (is_lit_from_behind) receiver.normal = -receiver.normal;
-  if (is_lit_from_behind) receiver.bulge = 0.0;
-  return receiver;
+uniform sampler2DArray shadow_masks;
+
+#ifdef VERTEX_STAGE
+const bool READS_MASKS = false;
+#else
+const bool READS_MASKS = MASK_SCALE > 0 && !BLENDED && !IS_LIT_FROM_BEHIND && (FEATURES & FEATURE_TRANSMISSION) == 0;
+#endif
+
+// The four texels of the masks around a pixel.
+struct MaskPlace {
+  ivec2 corner;
+  vec4 weights;  // bilinear among those that show the same surface
+  bool is_found;
+};
+
+ivec2 mask_texel(ivec2 corner, int index) { return clamp(corner + ivec2(index & 1, index >> 1), ivec2(0), textureSize(shadow_masks, 0).xy - 1); }
+
+MaskPlace find_in_masks(Receiver receiver) {
+  if (!READS_MASKS) return MaskPlace(ivec2(0), vec4(0.0), false);
+  vec2 place = receiver.pixel / float(MASK_SCALE) - 0.5, within = fract(place);
+  ivec2 corner = ivec2(floor(place));
+  vec4 weights = vec4(1.0 - within.x, within.x, 1.0 - within.x, within.x) * vec4(vec2(1.0 - within.y), vec2(within.y)) + 1e-4;
+  vec3 point = receiver.offset * this_frame.camera_axes, normal = receiver.normal * this_frame.camera_axes;
+  float tolerance = float(MASK_SCALE) * pixel_size_at(receiver.offset);
+  for (int i = 0; i < 4; i++) {
+    ivec2 texel = mask_texel(corner, i);
+    vec4 surface = texelFetch(shadow_masks, ivec3(texel, 0), 0);
+    if (!shows_same_surface(surface, point_in_camera_space((vec2(texel) + 0.5) * float(MASK_SCALE), surface.w), point, normal, tolerance)) weights[i] = 0.0;
+  }
+  float total = dot(weights, vec4(1.0));
+  return MaskPlace(corner, weights / max(total, 1e-9), total > 0.0);
+}
+
+vec4 read_mask(MaskPlace place, int layer) {
+  vec4 sum = vec4(0.0);
+  for (int i = 0; i < 4 && READS_MASKS; i++) sum += place.weights[i] * texelFetch(shadow_masks, ivec3(mask_texel(place.corner, i), layer), 0);
+  return sum;
 }
 
 // S: the share of the light at this place in the light array that reaches the point.
-vec3 lamp_shadow(int light, bool is_panel, Receiver receiver, bool is_wanted) {
-  if (!SHADOWS_IN_PARTS) {
-    vec3 L = normalize(towards_source(shadow_source_at(light), receiver.offset));
-    return source_shadow(light, 0, facing_light(receiver, L), L, is_wanted);
-  }
-  ivec2 span = shadow_spans[light].xy;
-  vec4 sum = vec4(0.0);
-  int i = span.x;
-  do {
-    vec3 to_source = towards_source(shadow_source_at(i), receiver.offset), L = normalize(to_source);
-    Receiver own = facing_light(receiver, L);
-    float weight = (max(dot(own.normal, L), 0.0) + 1e-5) * (is_panel ? abs(dot(L, shadow_source_at(i).forward)) + 1e-5 : 1.0) / dot(to_source, to_source);
-    sum += weight * vec4(source_shadow(i, i - span.x, own, L, is_wanted), 1.0);
-  } while (++i < span.y && is_wanted);
-  return sum.rgb / max(sum.a, 1e-37);
+vec3 lamp_shadow(int light, Receiver receiver, MaskPlace place, bool is_wanted) {
+  ShadowSpan span = SHADOWS_IN_PARTS || READS_MASKS ? shadow_span_at(light) : ShadowSpan(light, light, light + 1, 0);
+  bool is_masked = place.is_found && span.mask > 0;
+  vec3 own = sum_lamp(span, receiver, is_wanted && !is_masked);
+  return is_masked ? read_mask(place, span.mask).rgb : own;
 }
 
 // The shares of the environment's light that reach the matte lobe and the glossy one.
@@ -41,24 +62,16 @@ struct SkyShadow {
   vec3 matte, gloss;
 };
 
-SkyShadow sky_shadow(Surface s, Receiver receiver) {
+// A sun in the map is sharp, so it is not in the mask.
+SkyShadow sky_shadow(Surface s, Receiver receiver, MaskPlace place) {
   if (!ENVIRONMENT_SHADOWS) return SkyShadow(vec3(1.0), vec3(1.0));
-  ivec2 span = shadow_spans[SHADOW_LIGHTS].xy;
-  vec3 mirrored = reflect(-s.V, s.N), matte = vec3(0.0), all_matte = vec3(0.0), gloss = vec3(0.0), all_gloss = vec3(0.0);
-  // A spherical Gaussian for the lobe, widened to the spacing of the sources so that some always lie within it.
-  float sharpness = 1.0 / (2.0 * s.alpha * s.alpha + 0.08);
-  int i = span.x;
-  do {
-    vec3 L = -shadow_source_at(i).forward;
-    Receiver own = facing_light(receiver, L);
-    float cosine = dot(own.normal, L);
-    vec3 arriving = (shadow_source_at(i).weight + 1e-20) * max(cosine, 0.0);
-    vec3 in_lobe = arriving * (exp(sharpness * (dot(mirrored, L) - 1.0)) / max(cosine, 0.2));
-    vec3 shadow = source_shadow(i, i - span.x, own, L, cosine > 0.0);
-    matte += arriving * shadow;
-    all_matte += arriving;
-    gloss += in_lobe * shadow;
-    all_gloss += in_lobe;
-  } while (++i < span.y);
-  return SkyShadow(matte / max(all_matte, 1e-37), gloss / max(all_gloss, 1e-37));
+  ShadowSpan span = shadow_span_at(SHADOW_LIGHTS);
+  bool is_masked = place.is_found && span.mask > 0;
+  vec4 lobe = sky_lobe(s.N, s.V, s.alpha), mask = read_mask(place, span.mask);
+  vec3 masked_gloss = mix(vec3(mask.a), mask.rgb, smoothstep(MASKED_ALPHA, 0.7, s.alpha));
+  SkySums sums = sum_sky(no_sky_sums(), span.first, is_masked ? span.first_soft : span.end, receiver, lobe);
+  if (READS_MASKS && !ENVIRONMENT_HAS_SUN && is_masked) return SkyShadow(mask.rgb, masked_gloss);
+  for (int i = span.first_soft; READS_MASKS && ENVIRONMENT_HAS_SUN && is_masked && i < span.end; i++)
+    sums = add_sky_region(sums, shadow_source_at(i), dot(receiver.normal, -shadow_source_at(i).forward), lobe, mask.rgb, masked_gloss);
+  return SkyShadow(sums.matte / max(sums.all_matte, 1e-37), sums.gloss / max(sums.all_gloss, 1e-37));
 }

@@ -4,9 +4,16 @@
 
 layout(std140) uniform ShadowSourceBlock {
   vec4 shadow_source_table[MOST_SHADOW_SOURCES * ShadowSourceRow_VECTORS];
-  ivec4 shadow_spans[LIMIT_SHADOW_LIGHTS + 1];  // the first and the end of each light's sources, then the environment's
+  ivec4 shadow_spans[LIMIT_SHADOW_LIGHTS + 1];  // each light's, then the environment's
 };
 layout(std140) uniform ShadowMapBlock { vec4 shadow_map_table[MOST_SHADOW_MAPS * ShadowMapRow_VECTORS]; };
+
+// As in src/raster/shadow_sources.h.
+struct ShadowSpan {
+  int first, first_soft, end, mask;
+};
+
+ShadowSpan shadow_span_at(int light) { return ShadowSpan(shadow_spans[light].x, shadow_spans[light].y, shadow_spans[light].z, shadow_spans[light].w); }
 
 ShadowSourceRow shadow_source_at(int index) {
   int first = index * ShadowSourceRow_VECTORS;

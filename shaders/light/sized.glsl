@@ -82,9 +82,10 @@ vec3 edge_term(vec3 from, vec3 to) {
 }
 
 // The vector form factor of the part of the panel that is above the horizon. Its sign is that of the outline's turn.
-vec3 form_factor(Panel panel, SimpleLobe lobe, int points) {
+vec3 form_factor(Panel panel, SimpleLobe lobe, bool is_wanted) {
+  int stride = lobe.is_glossy || panel.is_round ? 1 : OUTLINE_POINTS / 4;  // the cosine's edges are straight
   vec2 peak = place_on_panel(panel, vec3(-lobe.V.xy, lobe.V.z));
-  vec3 sum = vec3(0.0), sets = vec3(0.0), rises = vec3(0.0), last = outline_point(panel, peak, OUTLINE_POINTS - 1);
+  vec3 sum = vec3(0.0), sets = vec3(0.0), rises = vec3(0.0), last = outline_point(panel, peak, OUTLINE_POINTS - stride);
   vec3 last_mapped = to_cosine_space(lobe, last);
   bool is_cut = false;
   int i = 0;
@@ -93,13 +94,13 @@ vec3 form_factor(Panel panel, SimpleLobe lobe, int points) {
     bool crosses = (point.z > 0.0) != (last.z > 0.0);
     vec3 crossing = crosses ? mix(last, point, last.z / (last.z - point.z)) : point, crossing_mapped = to_cosine_space(lobe, crossing);
     if (point.z > 0.0 || crosses) sum += edge_term(last.z > 0.0 ? last_mapped : crossing_mapped, point.z > 0.0 ? mapped : crossing_mapped);
-    if (crosses && point.z > 0.0) rises = normalize(crossing);
-    if (crosses && point.z <= 0.0) sets = normalize(crossing);
+    if (crosses && point.z > 0.0) rises = crossing;
+    if (crosses && point.z <= 0.0) sets = crossing;
     is_cut = is_cut || crosses;
     last = point;
     last_mapped = mapped;
-  } while (++i < points);
-  vec3 halfway = to_cosine_space(lobe, sets + rises);  // the horizon closes the outline
+  } while ((i += stride) < OUTLINE_POINTS && is_wanted);
+  vec3 halfway = to_cosine_space(lobe, normalize(sets) + normalize(rises));  // the horizon closes the outline
   return is_cut ? sum + edge_term(to_cosine_space(lobe, sets), halfway) + edge_term(halfway, to_cosine_space(lobe, rises)) : sum;
 }
 
@@ -116,7 +117,7 @@ LampSample sample_lamp(LightRow light, LightArrival arrival, SimpleLobe lobe) {
   // For a lamp much smaller than the lobe its centre is as good, and more precise.
   float breadth = max(light.half_size.x, light.half_size.y) / arrival.distance;
   bool is_point = breadth < (lobe.is_glossy ? 0.02 * min(lobe.alphas.x, lobe.alphas.y) : 1e-3);
-  vec3 sum = form_factor(panel, lobe, is_point || arrival.falloff * arrival.cone == 0.0 ? 1 : OUTLINE_POINTS);
+  vec3 sum = form_factor(panel, lobe, !is_point && arrival.falloff * arrival.cone > 0.0);
   vec3 stretched_view = vec3(lobe.V.xy * lobe.alphas, lobe.V.z), axis = lobe.is_glossy ? normalize(stretched_view) : vec3(0.0, 0.0, 1.0);
   float share = dot(sum, axis);
   vec3 middle = normalize(sum * sign(share) + vec3(0.0, 0.0, 1e-15));

@@ -11,7 +11,7 @@ vec3 subsurface_passing(Surface s) { return 0.5 * subsurface_fading(s, s.thickne
 
 vec3 fading_by_shadow_map(Surface s, int light, Receiver receiver, vec3 estimate) {
   const int TAPS = 8;
-  ShadowSourceRow source = shadow_source_at(SHADOWS_IN_PARTS ? shadow_spans[light].x : light);
+  ShadowSourceRow source = shadow_source_at(SHADOWS_IN_PARTS ? shadow_span_at(light).first : light);
   ShadowLookup r = look_up_shadow(source, receiver.offset, receiver.normal, -1.0);
   float z = r.perspective ? -1.0 / r.key : r.key;
   float spread = 0.3 * min(max(s.subsurface.r, max(s.subsurface.g, s.subsurface.b)), 0.5 * s.thickness) / (r.perspective ? z : 1.0);

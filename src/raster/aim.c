@@ -26,8 +26,8 @@ Aim aim_of_pass(const Viewpoint *view, Tile tile, int samples, int pass, int pas
                .pass = pass};
 }
 
-Aim aim_at_whole(const Viewpoint *view, int side) {
-  int scale = (MAX(view->width, view->height) + side - 1) / side;
+Aim aim_at_whole(const Viewpoint *view, int side, int least_scale) {
+  int scale = MAX((MAX(view->width, view->height) + side - 1) / side, least_scale);
   return (Aim){.tile = {.width = (view->width + scale - 1) / scale, .height = (view->height + scale - 1) / scale},
                .scale = scale,
                .samples = 1,
@@ -70,6 +70,9 @@ void aim_upload(GpuBuffer *buffer, const Stage *stage, const Visible *visible, c
                       .picture_size = {(float)view->width, (float)view->height},
                       .pixel_size = (float)(2 * view->half_height / view->height),
                       .overshoot = aim->samples > 1 ? 0.53F : 0};
+  const double plane[] = {2 * view->half_width / view->width, -2 * view->half_height / view->height,
+                          view->shift[0] - view->half_width, view->shift[1] + view->half_height};
+  for (int i = 0; i < 4; i++) block.plane_from_pixel[i] = (float)plane[i];
   project(view, visible, aim, block.clip_from_offset);
   for (int i = 0; i < 3; i++) v3_store(view->frame.axis[i], block.camera_axes[i]);
   v3_store(view->frame.origin, block.camera_position);

@@ -32,6 +32,7 @@ enum { BLOCK_FRAME, BLOCK_MATERIALS, BLOCK_LIGHTS, BLOCK_LIGHTING, BLOCK_ENVIRON
   X(mat3, camera_axes)       /* right, up, and towards the viewer */ \
   X(vec3, camera_position) \
   X(float, time) \
+  X(vec4, plane_from_pixel)  /* a scale and an offset, to X and Y in the camera's space at a depth of 1 */ \
   X(vec2, tile_corner)       /* in the picture's pixels */ \
   X(float, tile_scale)       /* picture pixels to one of the tile's */ \
   X(float, noise_phase)      /* new in each pass */ \
@@ -69,7 +70,7 @@ enum { BLOCK_FRAME, BLOCK_MATERIALS, BLOCK_LIGHTS, BLOCK_LIGHTING, BLOCK_ENVIRON
   X(float, faces)            /* 0 if it is distant, 1 for one face in perspective, 6 for a cube */ \
   X(vec3, forward) \
   X(float, first_map)        /* the widest map of its first face; those of the other faces follow */ \
-  X(vec3, weight)            /* of the environment: the light of its part of the sky */ \
+  X(vec3, weight)            /* see ShadowSource */ \
   X(float, taps)
 
 #define SHADOW_MAP_ROW(X) \

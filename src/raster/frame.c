@@ -107,9 +107,14 @@ void frame_clear(Frame *frame) {
   shader_inputs_clear(&frame->backdrop_inputs);
 }
 
+void frame_store_forget(FrameStore *store) {
+  shadows_forget(&store->shadows);
+  store->masks.key = store->masks.prepass.key = store->occlusion.key = store->occlusion.prepass.key = 0;
+}
+
 void frame_store_clear(FrameStore *store) {
   material_table_clear(&store->materials);
-  shadows_forget(&store->shadows);
+  frame_store_forget(store);
 }
 
 bool frame_light_pass(const Frame *frame, int pass, ShaderInputs *inputs, int *source_count, Error *error) {
@@ -120,7 +125,10 @@ bool frame_light_pass(const Frame *frame, int pass, ShaderInputs *inputs, int *s
   shadow_sources_choose(sources, frame->painter.stage, &frame->lights, request, frame->painter.device->uploads);
   *source_count = sources->count;
   *inputs = shader_inputs_from(&frame->surface_inputs);
-  return shadows_update(&frame->store->shadows, &frame->painter, &frame->visible, sources, inputs, error);
+  FrameStore *store = frame->store;
+  return shadows_update(&store->shadows, &frame->painter, &frame->visible, sources, inputs, error) &&
+         shadow_masks_update(&store->masks, &frame->painter, &frame->visible, sources, store->shadows.plan_key,
+                             &store->frame_block, inputs, error);
 }
 
 MaterialPass frame_forward_pass(const Frame *frame, const ShaderInputs *inputs) {

@@ -5,13 +5,14 @@
 #include "raster/batches.h"
 #include "raster/lights.h"
 #include "raster/occlusion.h"
-#include "raster/shadows.h"
+#include "raster/shadow_masks.h"
 
 // What the steps keep on the GPU from one picture to the next. One frame uses it at a time. A zeroed one is empty.
 typedef struct FrameStore {
   MaterialTable materials;
   LightStore lights;
   ShadowStore shadows;
+  MaskStore masks;
   OcclusionStore occlusion;
   GpuBuffer frame_block, environment_block, instances;
 } FrameStore;
@@ -45,6 +46,8 @@ bool frame_prepare(Frame *frame, Device *device, FrameStore *store, const Stage 
                    Error *error);
 void frame_clear(Frame *frame);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Frame, frame_clear)
+// For when the programs have changed.
+void frame_store_forget(FrameStore *store);
 void frame_store_clear(FrameStore *store);
 
 // Draws the shadow maps for a pass. Gives all the inputs of the shaders that light surfaces in it, and how many

@@ -22,7 +22,7 @@ static void copy_behind(LayerStore *store, Tile tile) {
 
 bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialPass *forward, Error *error) {
   if (!(frame->batches.groups & BATCHES_LAYERED) || !refracts(frame)) return true;
-  Aim aim = aim_at_whole(&frame->painter.stage->viewpoint, frame->painter.device->limits.tile_side);
+  Aim aim = aim_at_whole(&frame->painter.stage->viewpoint, frame->painter.device->limits.tile_side, 1);
   frame_aim(frame, &aim);
   if (!forward_draw(frame, &aim, forward, &store->overview, error)) return false;
   copy_behind(store, aim.tile);

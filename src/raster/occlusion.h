@@ -1,13 +1,12 @@
-// Screen-space ambient occlusion. It is found for the whole picture at once, so tiles show no seams.
+// Screen-space ambient occlusion.
 #pragma once
 
-#include "raster/aim.h"
-#include "raster/batches.h"
+#include "raster/prepass.h"
 
 // A zeroed one is empty.
 typedef struct OcclusionStore {
-  Target surfaces, noisy, smooth;
-  GpuBuffer instances;
+  Prepass prepass;
+  Target noisy, smooth;
   uint64_t key;  // of what `smooth` holds
 } OcclusionStore;
 

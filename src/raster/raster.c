@@ -187,8 +187,8 @@ int raster_count_gl_objects(const Raster *raster) {
 bool raster_poll_shaders(Raster *raster) {
   if (!programs_poll(raster->device.programs)) return false;
   tile_store_forget(&raster->tiles);
-  shadows_forget(&raster->frames.shadows);
-  raster->frames.occlusion.key = 0;
+  frame_store_forget(&raster->frames);
+  raster_interrupt(raster);
   return true;
 }
 

@@ -8,6 +8,7 @@ enum { SKY_REGIONS = 16, SKY_REGIONS_PER_PASS = 10, MOST_LIGHT_FACES = 200 };
 #define GOLDEN_ANGLE 2.399963229728653
 // One map's filter looks right up to about this tangent. It cannot know what the light's rim sees behind a caster.
 #define WIDEST_SINGLE_SOURCE 0.1
+#define NARROWEST_MASKED_SOURCE 0.05
 
 // The objects that are not floors, since their shadows are the ones that people look at.
 typedef struct Subject {
@@ -37,7 +38,7 @@ static Affine frame_along(Vec3 origin, Vec3 direction) {
 }
 
 static int taps_for(int sources, int passes) {
-  return passes > 1 ? (sources > 1 ? 3 : 8) : sources == 1 ? 20 : sources <= 4 ? 9 : 5;
+  return passes > 1 ? (sources > 1 ? 3 : 8) : sources == 1 ? 20 : sources <= 4 ? 10 : 6;
 }
 
 // Point `index` of `count` that lie evenly over a lamp of size 1. Those of a ball lie evenly over its outline,
@@ -115,6 +116,7 @@ static void add_light(ShadowSources *sources, const Stage *stage, const StageLig
                              .faces = faces_of(light),
                              .softness = left,
                              .angle = left / emitter.distance,
+                             .weight = v3_all(light->shape >= LIGHT_SHAPE_RECTANGLE),
                              .taps = taps_for(parts, passes)};
     source->frame = light->is_distant     ? frame_along(subject.middle, v3_add(axis, aside))
                     : light->reach >= 180 ? affine_identity()
@@ -143,30 +145,39 @@ static void add_environment(ShadowSources *sources, const Stage *stage, SourceRe
   int count = request.passes > 1 ? SKY_REGIONS_PER_PASS : SKY_REGIONS;
   const SkyRegions *regions = regions_of(cache, environment->map, count);
   Vec3 middle = subject_of(stage, NULL).middle;
-  for (int i = 0; i < count; i++) {
+  ShadowSpan *span = &sources->spans[sources->light_count];
+  for (int i = count - 1; i >= 0; i--) {  // a sun is the last region, and becomes the first source
     SkyLight light = sky_regions_light(regions, i, request.pass, request.passes);
     if (v3_largest(light.irradiance) == 0) continue;
     double softness = tan(lesser(light.spread, 0.6));
+    bool is_sun = i == count - 1 && softness < WIDEST_SINGLE_SOURCE;
+    span->first_soft += is_sun;
     sources->list[sources->count++] = (ShadowSource){
         .frame = frame_along(middle, v3_scale(stage_environment_turned(environment, light.direction), -1)),
         .softness = softness,
         .angle = softness,
         .weight = light.irradiance,
-        .taps = taps_for(count, request.passes)};
+        .taps = taps_for(is_sun ? 1 : count, request.passes)};
   }
 }
 
 void shadow_sources_choose(ShadowSources *sources, const Stage *stage, const LightArray *lights,
                            SourceRequest request, Derived *cache) {
   int faces = 0;
-  sources->count = 0;
+  sources->count = sources->mask_count = 0;
   sources->light_count = lights->block.shadowed[1];
   for (int i = 0; i < sources->light_count; i++) faces += MAX(faces_of(lights->order->pdata[i]), 1);
-  for (int i = 0; i < sources->light_count; i++) {
-    sources->starts[i] = sources->count;
-    add_light(sources, stage, lights->order->pdata[i], MOST_LIGHT_FACES / faces, request);
+  for (int i = 0; i <= sources->light_count; i++) {
+    ShadowSpan *span = &sources->spans[i];
+    *span = (ShadowSpan){.first = sources->count, .first_soft = sources->count};
+    if (i < sources->light_count) {
+      add_light(sources, stage, lights->order->pdata[i], MOST_LIGHT_FACES / faces, request);
+    } else if (request.environment && stage->environment.exists && stage->environment.shadows) {
+      add_environment(sources, stage, request, cache);
+    }
+    span->end = sources->count;
+    // Passes that converge average their own grain away.
+    bool is_soft = span->end > span->first_soft && sources->list[span->end - 1].angle > NARROWEST_MASKED_SOURCE;
+    if (is_soft && request.passes == 1) span->mask = ++sources->mask_count;
   }
-  sources->starts[sources->light_count] = sources->count;
-  if (request.environment && stage->environment.exists && stage->environment.shadows)
-    add_environment(sources, stage, request, cache);
 }

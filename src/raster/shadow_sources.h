@@ -10,16 +10,21 @@ typedef struct ShadowSource {
   int faces;                // 0 if it is distant, 1 for one face in perspective, 6 for a cube
   double softness;          // the radius that it stands for: in metres, or as a tangent if it is distant
   double angle;             // the tangent of that radius as the casters see it
-  Vec3 weight;              // of the environment's: its region's irradiance
+  Vec3 weight;              // the environment's: its region's irradiance. A lamp's: 1 if it is a panel
   int taps;                 // that its filter takes
 } ShadowSource;
+
+// The sources of one light, or of the environment.
+typedef struct ShadowSpan {
+  int32_t first, first_soft, end;  // those before first_soft are a sun in the environment's map
+  int32_t mask;                    // the layer of its screen-space mask, or 0 if it has none
+} ShadowSpan;
 
 typedef struct ShadowSources {
   ShadowSource list[MOST_SHADOW_SOURCES];
   int count;
-  int starts[LIMIT_SHADOW_LIGHTS +
-             1];  // of each light's, by the light array; the environment's come after the last
-  int light_count;
+  ShadowSpan spans[LIMIT_SHADOW_LIGHTS + 1];  // by the light array; the environment's comes after the last
+  int light_count, mask_count;
 } ShadowSources;
 
 typedef struct SourceRequest {

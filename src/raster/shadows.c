@@ -7,8 +7,7 @@
 
 typedef struct SourceBlock {
   ShadowSourceRow rows[MOST_SHADOW_SOURCES];
-  int32_t spans[LIMIT_SHADOW_LIGHTS + 1]
-               [4];  // the first and the end of each light's sources, then the environment's
+  ShadowSpan spans[LIMIT_SHADOW_LIGHTS + 1];
 } SourceBlock;
 G_STATIC_ASSERT(sizeof(SourceBlock) <= 16384 && sizeof(ShadowMapRow) * MOST_SHADOW_MAPS <= 16384);
 
@@ -231,10 +230,7 @@ static void upload_sources(ShadowStore *store, const Stage *stage, const ShadowS
     v3_store(source->frame.axis[2], row->forward);
     v3_store(source->weight, row->weight);
   }
-  for (int i = 0; i <= sources->light_count; i++) {
-    block.spans[i][0] = sources->starts[i];
-    block.spans[i][1] = i < sources->light_count ? sources->starts[i + 1] : sources->count;
-  }
+  memcpy(block.spans, sources->spans, (size_t)(sources->light_count + 1) * sizeof *block.spans);
   buffer_fill(&store->source_block, &block, sizeof block, 0);
   buffer_bind_block(&store->source_block, BLOCK_SHADOW_SOURCES);
   buffer_bind_block(&store->map_block, BLOCK_SHADOW_MAPS);
@@ -247,6 +243,7 @@ static void describe(const ShadowStore *store, const ShadowSources *sources, Sha
     cubes |= source->faces == 6;
     perspective |= source->faces > 0;
   }
+  const ShadowSpan *sky = &sources->spans[sources->light_count];
   define_name(inputs->defines, "SHADOW_SIZE", "", any && store->side == 2048 ? "2048.0" : "1024.0");
   define_flag(inputs->defines, "SHADOWS_NESTED", any && store->has_finer_maps);
   define_flag(inputs->defines, "SHADOWS_TINTED", any && store->has_tints);
@@ -254,8 +251,9 @@ static void describe(const ShadowStore *store, const ShadowSources *sources, Sha
   define_flag(inputs->defines, "SHADOWS_SOFT", soft);
   define_flag(inputs->defines, "SHADOWS_IN_CUBES", cubes);
   define_flag(inputs->defines, "SHADOWS_IN_PERSPECTIVE", perspective);
-  define_flag(inputs->defines, "SHADOWS_IN_PARTS", sources->starts[sources->light_count] > sources->light_count);
-  define_flag(inputs->defines, "ENVIRONMENT_SHADOWS", sources->count > sources->starts[sources->light_count]);
+  define_flag(inputs->defines, "SHADOWS_IN_PARTS", sky->first > sources->light_count);
+  define_flag(inputs->defines, "ENVIRONMENT_SHADOWS", sky->end > sky->first);
+  define_flag(inputs->defines, "ENVIRONMENT_HAS_SUN", sky->first_soft > sky->first);
   if (!any) return;
   shader_inputs_add(inputs, "shadow_maps", GL_TEXTURE_2D_ARRAY, store->depths, store->comparing_sampler);
   shader_inputs_add(inputs, "shadow_depths", GL_TEXTURE_2D_ARRAY, store->depths, store->nearest_sampler);

@@ -27,8 +27,8 @@ static const char preamble[] =
     "---@class ml.StudioOptions\n---@field scale? number\n---@field floor? number\n---@field color? "
     "ml.Color\n---@field intensity? number\n"
     "---@field shadows? boolean\n---@field softness? number\n\n"
-    "---@class ml.Studio\n---@field backdrop ml.Mesh\n---@field key ml.SpotLight\n---@field fill "
-    "ml.DirectionalLight\n---@field rim ml.SpotLight\n\n"
+    "---@class ml.Studio\n---@field backdrop ml.Mesh\n---@field key ml.AreaLight\n---@field fill "
+    "ml.AreaLight\n---@field rim ml.AreaLight\n\n"
     "---@class ml\nml = {}\n";
 
 // "ShaderBall" from "shader_ball".

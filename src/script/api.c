@@ -4,7 +4,8 @@
 
 const ApiFunction library_functions[] = {
     {"studio", NULL, "options?: ml.StudioOptions", "ml.Studio",
-     "Adds a backdrop, three lights and the studio environment, for a subject of radius `scale` (1) standing on y "
+     "Adds a backdrop, three softboxes and the studio environment, with shadows, for a subject of radius `scale` "
+     "(1) standing on y "
      "= `floor` (-scale). "
      "It also takes `color`, `intensity`, `shadows` and `softness`, and returns `backdrop`, `key`, `fill` and "
      "`rim`."},

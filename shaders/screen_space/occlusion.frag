@@ -1,15 +1,16 @@
 // Walks outwards from each pixel along a few directions, and finds how high the surfaces within reach rise over its own
 // (Bavoil et al. 2008). What lies farther away counts for nothing, so things in front leave no halo. Each pixel of a
-// 4 × 4 block walks other directions, which blur.frag then averages.
-#include "occlusion/nearest.glsl"
+// 4 × 4 block walks other directions, which occlusion_blur.frag then averages.
+#include "screen_space/nearest.glsl"
 
+uniform float occlusion_reach;
 out vec4 open_share;
 
 void main() {
   const int DIRECTIONS = 4, STEPS = 6;
   vec4 own = surface_at(gl_FragCoord.xy);
   vec3 P = point_at(gl_FragCoord.xy, own.w);
-  float radius = min(occlusion_reach / (plane_from_pixel.x * (ORTHOGRAPHIC ? 1.0 : max(own.w, 1e-20))), 0.5 * float(textureSize(nearest_surfaces, 0).y));
+  float radius = min(occlusion_reach / texel_size_at(max(own.w, 1e-20)), 0.5 * float(textureSize(nearest_surfaces, 0).y));
   ivec2 cell = ivec2(gl_FragCoord.xy) & 3;
   int rank = cell.x + 4 * cell.y;
   float blocked = 0.0, stagger = (float((rank * 7) & 15) + 0.5) / 16.0;

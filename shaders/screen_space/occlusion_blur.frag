@@ -1,5 +1,5 @@
-// Averages search.frag's 4 × 4 pattern over the neighbours that lie on the same surface, and keeps the depth beside it.
-#include "occlusion/nearest.glsl"
+// Averages occlusion.frag's 4 × 4 pattern over the neighbours that lie on the same surface, and keeps the depth beside it.
+#include "screen_space/nearest.glsl"
 
 uniform sampler2D noisy_occlusion;
 out vec4 occlusion_and_depth;
@@ -7,12 +7,12 @@ out vec4 occlusion_and_depth;
 void main() {
   vec4 own = surface_at(gl_FragCoord.xy);
   vec3 P = point_at(gl_FragCoord.xy, own.w);
-  float tolerance = 2.0 * plane_from_pixel.x * (ORTHOGRAPHIC ? 1.0 : own.w);
+  float tolerance = 2.0 * texel_size_at(own.w);
   vec2 sum = vec2(0.0);
   for (int i = 0; i < 16; i++) {
     vec2 pixel = clamp(gl_FragCoord.xy + vec2((i & 3) - 2, (i >> 2) - 2), vec2(0.5), vec2(textureSize(noisy_occlusion, 0)) - 0.5);
     vec4 other = surface_at(pixel);
-    if (other.w > 0.0 && dot(own.xyz, other.xyz) > 0.7 && abs(dot(own.xyz, point_at(pixel, other.w) - P)) <= tolerance)
+    if (shows_same_surface(other, point_at(pixel, other.w), P, own.xyz, tolerance))
       sum += vec2(texelFetch(noisy_occlusion, ivec2(pixel), 0).r, 1.0);
   }
   occlusion_and_depth = vec4(sum.y > 0.0 ? sum.x / sum.y : 1.0, own.w, 0.0, 0.0);

@@ -1,0 +1,59 @@
+// The shadow of a whole light, or of the environment: the mean of its sources' shadows, each weighed by what it would
+// add. The light itself is worked out without them, so it stays exact where nothing blocks it (Heitz et al. 2018).
+#include "light/shadow_filter.glsl"
+
+// Light that passes through a thin surface arrives on its far side.
+const bool IS_LIT_FROM_BEHIND = (FEATURES & (FEATURE_TRANSLUCENCY | FEATURE_THIN)) != 0;
+
+Receiver facing_light(Receiver receiver, vec3 L) {
+  bool turns = IS_LIT_FROM_BEHIND && dot(receiver.normal, L) < 0.0;
+  if (turns) receiver.normal = -receiver.normal;
+  if (turns) receiver.bulge = 0.0;
+  return receiver;
+}
+
+vec3 sum_lamp(ShadowSpan span, Receiver receiver, bool is_wanted) {
+  vec4 sum = vec4(0.0);
+  int i = span.first;
+  do {
+    ShadowSourceRow source = shadow_source_at(i);
+    vec3 to_source = towards_source(source, receiver.offset), L = normalize(to_source);
+    Receiver own = facing_light(receiver, L);
+    // `weight` says how much a source's light goes with the cosine from its axis: fully for a panel.
+    float facing = mix(1.0, abs(dot(L, source.forward)) + 1e-5, source.weight.x);
+    float weight = (max(dot(own.normal, L), 0.0) + 1e-5) * facing / dot(to_source, to_source);
+    sum += (SHADOWS_IN_PARTS ? weight : 1.0) * vec4(source_shadow(i, i - span.first, own, L, is_wanted), 1.0);
+  } while (SHADOWS_IN_PARTS && ++i < span.end && is_wanted);
+  return sum.rgb / max(sum.a, 1e-37);
+}
+
+// What the environment's regions send to the matte lobe and to the glossy one: with shadows, and without.
+struct SkySums {
+  vec3 matte, all_matte, gloss, all_gloss;
+};
+
+SkySums no_sky_sums() { return SkySums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0)); }
+
+const float MASKED_ALPHA = 0.15;  // of the glossy lobe that a mask is made for
+
+// A spherical Gaussian about the mirror direction, with its sharpness in w. It is widened to the spacing of the regions,
+// so that some always lie within it.
+vec4 sky_lobe(vec3 N, vec3 V, float alpha) { return vec4(reflect(-V, N), 1.0 / (2.0 * alpha * alpha + 0.08)); }
+
+SkySums add_sky_region(SkySums sums, ShadowSourceRow source, float cosine, vec4 lobe, vec3 matte_shadow, vec3 gloss_shadow) {
+  vec3 arriving = (source.weight + 1e-20) * max(cosine, 0.0);
+  vec3 in_lobe = arriving * (exp(lobe.w * (dot(lobe.xyz, -source.forward) - 1.0)) / max(cosine, 0.2));
+  return SkySums(sums.matte + arriving * matte_shadow, sums.all_matte + arriving, sums.gloss + in_lobe * gloss_shadow, sums.all_gloss + in_lobe);
+}
+
+SkySums sum_sky(SkySums sums, int first, int end, Receiver receiver, vec4 lobe) {
+  int i = first;
+  do {
+    ShadowSourceRow source = shadow_source_at(i);
+    Receiver own = facing_light(receiver, -source.forward);
+    float cosine = i < end ? dot(own.normal, -source.forward) : 0.0;
+    vec3 shadow = source_shadow(i, i - first, own, -source.forward, cosine > 0.0);
+    sums = add_sky_region(sums, source, cosine, lobe, shadow, shadow);
+  } while (++i < end);
+  return sums;
+}
