@@ -30,7 +30,8 @@ block({ -2.7, 0, 1.1 }, { -2.5, 2.7, 2.7 }, plaster)
 block({ -2.7, 0, -1.5 }, { -2.5, 0.6, 1.1 }, plaster)
 block({ -2.7, 2.4, -1.5 }, { -2.5, 2.7, 1.1 }, plaster)
 block({ -2.7, -0.2, -2.7 }, { 2.7, -0.02, 2.9 }, plaster)
-ml.plane { size = 400, position = { 0, -0.2, 0 }, casts_shadow = false, material = { name = "grass", shading = "lambert", diffuse = "#66784a" } }
+local grass = ml.material { name = "grass", shading = "lambert", diffuse = "#66784a" }
+ml.plane { size = 400, position = { 0, -0.2, 0 }, casts_shadow = false, material = grass }
 
 for board = 0, 24 do
   local x = -2.5 + 0.2 * board
@@ -59,10 +60,12 @@ end
 block({ -1.2, 0, -1.3 }, { 1.3, 0.012, 0.6 }, { name = "wool", base_color = "#cfc4ae", roughness = 1, sheen = 0.3 })
 ml.cylinder { position = { 0, 0.42, -0.4 }, radius = 0.5, height = 0.03, material = walnut }
 for leg = 1, 3 do
-  ml.cylinder { position = { 0.36 * math.cos(2.1 * leg), 0.205, 0.36 * math.sin(2.1 * leg) - 0.4 }, radius = 0.02, height = 0.41, material = walnut }
+  local place = { 0.36 * math.cos(2.1 * leg), 0.205, 0.36 * math.sin(2.1 * leg) - 0.4 }
+  ml.cylinder { position = place, radius = 0.02, height = 0.41, material = walnut }
 end
 ml.sphere { position = { -0.15, 0.545, -0.5 }, radius = 0.11, material = "porcelain" }
-ml.torus { position = { 0.18, 0.46, -0.25 }, radius = 0.08, tube_radius = 0.025, material = ml.material("jade", { shading = "pbr", subsurface = 0.01 }) }
+local jade = ml.material("jade", { shading = "pbr", subsurface = 0.01 })
+ml.torus { position = { 0.18, 0.46, -0.25 }, radius = 0.08, tube_radius = 0.025, material = jade }
 
 -- A standing lamp, whose shade is an open tube.
 local foot = ml.vec3(-1.45, 0, -2)

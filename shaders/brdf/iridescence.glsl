@@ -21,7 +21,7 @@ vec3 brdf_f_film(Surface s, vec3 base_f0) {
   vec3 root = sqrt(clamp(base_f0, 0.0, 0.9999)), base_ior = (1.0 + root) / (1.0 - root);
   vec3 contrast = (base_ior - ior) / (base_ior + ior), bottom = brdf_f_schlick(contrast * contrast, inner_cosine);
   vec3 shift = PI * vec3(contrast.r < 0.0 ? 2.0 : 1.0, contrast.g < 0.0 ? 2.0 : 1.0, contrast.b < 0.0 ? 2.0 : 1.0);
-  vec3 round_trip = clamp(top * bottom, 1e-5, 0.9999), echoes = through * through * bottom / (1.0 - round_trip);
+  vec3 round_trip = clamp(top * bottom, 0.0, 0.9999), echoes = through * through * bottom / (1.0 - round_trip);
   vec3 first = 2.0 * (echoes - through) * sqrt(round_trip), second = first * sqrt(round_trip);
   float path = 2.0 * ior * s.film_thickness * inner_cosine;
   return clamp(top + echoes + first * brdf_film_sensitivity(path, shift) + second * brdf_film_sensitivity(2.0 * path, 2.0 * shift), 0.0, 1.0);

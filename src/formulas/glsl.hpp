@@ -47,10 +47,13 @@ struct mat3 {
 #define mat3(...) (mat3{{__VA_ARGS__}})
 
 // Its functions are declared by GLSL_FUNCTIONS in the namespace of the shaders, where they hide those of <math.h>.
-#define GLSL_FUNCTIONS                                                                                     \
-  using glsl::abs, glsl::atan, glsl::clamp, glsl::cos, glsl::cross, glsl::dot, glsl::exp, glsl::fract,     \
-      glsl::inversesqrt, glsl::length, glsl::log, glsl::log2, glsl::mat3, glsl::max, glsl::min, glsl::mix, \
-      glsl::normalize, glsl::pow, glsl::reflect, glsl::sin, glsl::smoothstep, glsl::sqrt;
+// clang-format off
+#define GLSL_NAMES(X) \
+  X(abs) X(atan) X(clamp) X(cos) X(cross) X(dot) X(exp) X(fract) X(inversesqrt) X(length) X(log) \
+  X(log2) X(mat3) X(max) X(min) X(mix) X(normalize) X(pow) X(reflect) X(sin) X(smoothstep) X(sqrt)
+// clang-format on
+#define GLSL_USING(name) using glsl::name;
+#define GLSL_FUNCTIONS GLSL_NAMES(GLSL_USING)
 
 inline float min(float a, float b) { return a < b ? a : b; }
 inline float max(float a, float b) { return a > b ? a : b; }
@@ -120,4 +123,6 @@ inline vec3 reflect(vec3 incident, vec3 normal) { return incident - 2 * dot(norm
 
 }  // namespace glsl
 
-using glsl::vec2, glsl::vec3, glsl::vec4;
+using glsl::vec2;
+using glsl::vec3;
+using glsl::vec4;

@@ -30,6 +30,7 @@ static void add_classic_lobes(Bsdf *bsdf, const Surface *s) {
   float highlight = s->shading == SHADING_LAMBERT
                         ? 0
                         : total(s->specular) * (s->shading == SHADING_PHONG ? 2 : 6) / (s->shininess + 2);
+  bsdf->shininess = s->shininess;
   add_lobe(bsdf, LOBE_MATTE, most(total(s->diffuse), highlight / 4));
   add_lobe(bsdf, s->shading == SHADING_PHONG ? LOBE_PHONG : LOBE_BLINN, highlight);
 }
@@ -109,8 +110,8 @@ static inline float lobe_density(const Bsdf *bsdf, Lobe lobe, vec3 L, vec3 local
   switch (lobe) {
     case LOBE_MATTE: return cosine_density(local);
     case LOBE_MIRROR: return ggx_density(&bsdf->facets, local);
-    case LOBE_PHONG: return phong_density(bsdf->facets.V, bsdf->surface->shininess, local);
-    case LOBE_BLINN: return blinn_density(bsdf->facets.V, bsdf->surface->shininess, local);
+    case LOBE_PHONG: return phong_density(bsdf->facets.V, bsdf->shininess, local);
+    case LOBE_BLINN: return blinn_density(bsdf->facets.V, bsdf->shininess, local);
     case LOBE_COAT: return ggx_density(&bsdf->coat_facets, basis_in(&bsdf->coat_basis, L));
     case LOBE_SHEEN: return hemisphere_density(local);
     case LOBE_TRANSLUCENT: return cosine_density(flipped(local));
@@ -157,8 +158,8 @@ void bsdf_evaluate(const Bsdf *bsdf, vec3 L, Scattering *scattering) {
 static inline vec3 lobe_sample(const Bsdf *bsdf, Lobe lobe, vec2 random, float choice) {
   switch (lobe) {
     case LOBE_MIRROR: return ggx_sample(&bsdf->facets, random);
-    case LOBE_PHONG: return phong_sample(bsdf->facets.V, bsdf->surface->shininess, random);
-    case LOBE_BLINN: return blinn_sample(bsdf->facets.V, bsdf->surface->shininess, random);
+    case LOBE_PHONG: return phong_sample(bsdf->facets.V, bsdf->shininess, random);
+    case LOBE_BLINN: return blinn_sample(bsdf->facets.V, bsdf->shininess, random);
     case LOBE_COAT: return ggx_sample(&bsdf->coat_facets, random);
     case LOBE_SHEEN: return hemisphere_sample(random);
     case LOBE_TRANSLUCENT: return flipped(cosine_sample(random));

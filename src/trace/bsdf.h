@@ -25,6 +25,7 @@ typedef struct Bsdf {
   vec3 refracted, through_sheet, sunk;  // the colours of LOBE_REFRACTION's far side, and of the last two lobes
   const Surface *surface;               // NULL for a bare boundary
   Boundary boundary;
+  float shininess;
   struct {
     Lobe lobe;
     float chance;

@@ -41,8 +41,7 @@ static void aim(Connection *connection, bool passes_glass) {
 
 // Light from beyond glass is squeezed by the medium that it is in, not by the path's.
 static float squeeze_towards(const Vertex *vertex, vec3 way) {
-  return is_refracted(vertex, way) ? 1 / square(media_ior(&vertex->beyond, vertex->path->hue))
-                                   : vertex->path->squeeze;
+  return is_refracted(vertex, way) ? squeeze_in(vertex->path, &vertex->beyond) : vertex->path->squeeze;
 }
 
 static void add_light(Path *path, const Lamp *lamp, Lobes light, bool is_straight) {
@@ -53,11 +52,6 @@ static void add_light(Path *path, const Lamp *lamp, Lobes light, bool is_straigh
   Lobes *own = &path->tally->lamps[lamp->staged - path->world->stage->lights];
   own->diffuse += light.diffuse;
   own->specular += light.specular;
-}
-
-// Glass that does not block a lamp has let its light through already.
-static bool was_seen_through_glass(const Path *path, const Lamp *lamp) {
-  return path->last_glass && !stage_blocks_light(path->last_glass, lamp->staged);
 }
 
 // A lamp that no ray can meet shines straight through glass, so its light must not be refracted as well. Only glass
@@ -83,7 +77,7 @@ static bool weigh_lamp(Connection *connection) {
   bsdf_evaluate(&vertex->bsdf, arrival->way, &scattering);
   Lobes lobes = scattering.of_lamps;
   bool passes_glass = settle_glass(connection, &lobes);
-  if (!(largest(lobes.diffuse + lobes.specular) > 0) || was_seen_through_glass(path, lamp)) return false;
+  if (!(largest(lobes.diffuse + lobes.specular) > 0)) return false;
   float density = connection->chance * arrival->density;
   float share = density <= 0                    ? 1 / connection->chance
                 : path->gather == GATHER_SHADOW ? 1 / density
@@ -223,6 +217,11 @@ void gather_direct(Vertex *vertices, int count) {
   if (world->sky.table) gather_sky(&world->sky, &rest);
 }
 
+// Glass that does not block a lamp has let its light through already.
+static bool was_seen_through_glass(const Path *path, const Lamp *lamp) {
+  return path->last_glass && !stage_blocks_light(path->last_glass, lamp->staged);
+}
+
 typedef struct Passing {
   Path *path;
   const Hit *hit;
@@ -242,7 +241,6 @@ static void meet_lamp(void *user, int index) {
   vec3 light = arrival.light * path->squeeze;
   Shadowing shadowing = {.absorption = media_absorption(&path->media), .lamp = lamp->staged};
   if (hit && hit->distance < ray.length) {
-    // If the path goes on through a clear sheet, the lamp is met on that ray.
     if (stage_blocks_light(&world->stage->objects[hit->object], lamp->staged)) return;
     light *= rays_transmittance(world, &ray, &shadowing);
   } else if (path->media.count && ray.length < INFINITY) {

@@ -51,13 +51,13 @@ static void add_lamps(Lamps *lamps, const Stage *stage, Vec3 origin, bool distan
 
 void lamps_update(Lamps *lamps, const Stage *stage, Vec3 origin) {
   lamps_clear(lamps);
-  lamps->all = g_new(Lamp, stage->light_count);
+  lamps->all = g_new0(Lamp, stage->light_count);
   add_lamps(lamps, stage, origin, false);
   lamps->nearby_count = lamps->count;
-  add_lamps(lamps, stage, origin, true);
   g_autofree LightSource *sources = g_new(LightSource, lamps->nearby_count);
   for (int i = 0; i < lamps->nearby_count; i++) sources[i] = source_of(&lamps->all[i]);
   light_tree_build(&lamps->tree, sources, (size_t)lamps->nearby_count);
+  add_lamps(lamps, stage, origin, true);
   float sum = 0;
   for (int i = lamps->nearby_count; i < lamps->count; i++) sum += lamp_strength(&lamps->all[i]);
   for (int i = lamps->nearby_count; i < lamps->count; i++)

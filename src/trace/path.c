@@ -71,11 +71,12 @@ static void go_straight_on(Path *path, const Point *point, vec3 factor) {
   path->ray.from = point->place - point->face * point->margin;
   path->ray.length = INFINITY;
   if (path->order == 0) path->order = 2;
+  if (path->was_turned_back) path->last_glass = &path->world->stage->objects[point->hit.object];
 }
 
 static void enter_media(Path *path, const Media *media) {
   path->media = *media;
-  path->squeeze = 1 / square(media_ior(media, path->hue));
+  path->squeeze = squeeze_in(path, media);
 }
 
 // Russian roulette: a dim path is ended by chance, and those that go on make up for it.
@@ -149,7 +150,7 @@ static bool scatter(Vertex *vertex, const BsdfSample *sample, float random) {
   if (!goes_through || sample->lobe == LOBE_TRANSLUCENT) {
     path->was_turned_back = true;
     path->last_glass = NULL;
-  } else if (path->was_turned_back && path->world->any_lets_lamps_by) {
+  } else if (path->was_turned_back) {
     path->last_glass = &path->world->stage->objects[point->hit.object];
   }
   return true;
@@ -179,7 +180,7 @@ static void glass_bsdf(Path *path, Surface *s, vec3 smooth, float eta, Bsdf *bsd
 static Outcome meet_glass(Vertex *vertex, const Point *touching) {
   Path *path = vertex->path;
   const Point *point = &vertex->point;
-  // The camera may start inside it, and a mesh may be open.
+  // An open mesh can be met from behind first.
   if (point->side < 0 && !media_holds(&path->media, point->material)) {
     if (!path->media.count) path->weight *= decayed(point->material->absorption * point->hit.distance);
     media_cross(&path->media, point->material, true);
@@ -295,8 +296,7 @@ static int advance(Path **paths, int count) {
   return going_on;
 }
 
-static void leave_camera(Path *const *paths, int count, int x, int y) {
-  const World *world = paths[0]->world;
+static void leave_camera(const World *world, Path *const *paths, int count, int x, int y) {
   vec4 randoms[BUNDLE];
   for (int i = 0; i < count; i++)
     randoms[i] = paths[i]->gather == GATHER_LIGHT ? path_random(paths[i], FOR_CAMERA) : (vec4){0.5F, 0.5F, 0, 0};
@@ -315,6 +315,7 @@ void paths_trace(const World *world, Gather gather, int x, int y, int first, int
                       .tally = tally,
                       .sampler = {.seed = seed},
                       .gather = gather,
+                      .media = world->camera_media,
                       .squeeze = 1};
   Path bundle[BUNDLE], *paths[BUNDLE];
   for (; first < end; first += BUNDLE) {
@@ -324,7 +325,7 @@ void paths_trace(const World *world, Gather gather, int x, int y, int first, int
       bundle[i] = fresh;
       bundle[i].sampler.index = (uint32_t)(first + i);
     }
-    leave_camera(paths, count, x, y);
+    leave_camera(world, paths, count, x, y);
     for (int step = 0; count && step < MOST_STEPS; step++) count = advance(paths, count);
   }
 }

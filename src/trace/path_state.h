@@ -47,7 +47,7 @@ typedef struct Path {
   int order;        // 0 on the camera's ray, 1 on the ray that leaves the first surface, and then more
   Media media;
   float hue;                      // for dispersion
-  float squeeze;                  // 1 / ior² of the medium, by which luminance is less when it comes out
+  float squeeze;                  // squeeze_in its media
   const StageObject *last_glass;  // that it has gone through since it was last turned back
   bool is_one_hue;
   bool was_turned_back;  // by any lobe on the near side, where lamps were then seen straight through glass
@@ -56,6 +56,11 @@ typedef struct Path {
 
 static inline vec4 path_random(const Path *path, uint32_t purpose) {
   return sampler_point(sampler_seed(&path->sampler, path->step, purpose), path->sampler.index);
+}
+
+// Luminance goes with the square of the index of refraction. This is the factor from a medium to the camera's.
+static inline float squeeze_in(const Path *path, const Media *media) {
+  return square(media_ior(&path->world->camera_media, path->hue) / media_ior(media, path->hue));
 }
 
 static inline void path_add_rest(Path *path, vec3 light) {

@@ -80,7 +80,8 @@ Image *view_image(const Film *film, const Film *coarse, const Settings *settings
       if (film_paths_at(film, pixel)) {
         value = view_pixel(film, pixel, view);
       } else if (x >= stale) {
-        value = view_pixel(coarse, (size_t)(y / coarse->stride * coarse->width + x / coarse->stride), view);
+        value = view_pixel(
+            coarse, (size_t)(y / coarse->stride) * (size_t)coarse->width + (size_t)(x / coarse->stride), view);
         stale = (x / coarse->stride + 1) * coarse->stride;
       }
       for (int c = 0; c < channels; c++) next[c] = value[c];

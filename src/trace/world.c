@@ -1,6 +1,6 @@
 #include "trace/world.h"
 
-#include "trace/sampler.h"
+#include "trace/rays.h"
 
 bool world_fits(const World *world, const Stage *stage) {
   return world->stage && world->stage->keys.transport == stage->keys.transport &&
@@ -12,6 +12,36 @@ static bool any_lets_lamps_by(const Stage *stage) {
   for (guint i = 0; i < stage->object_count; i++) found |= !stage->objects[i].casts_shadow;
   for (guint i = 0; i < stage->light_count; i++) found |= stage->lights[i].parent_number >= 0;
   return found;
+}
+
+static bool may_hold(const World *world, unsigned object, Vec3 place) {
+  const StageObject *staged = &world->stage->objects[object];
+  return world_material(world, object)->is_solid_glass && staged->mesh->closed &&
+         bounds_distance(staged->bounds, place) == 0;
+}
+
+// The closed volumes that a ray from the camera leaves without having entered them.
+static Media media_at_camera(const World *world) {
+  enum { MOST_SURFACES = 256 };
+  Vec3 eye = world->stage->viewpoint.frame.origin;
+  Media entered = {0}, left = {0}, within = {0};
+  Ray ray = {
+      .from = vec_of(world->camera.view.frame.origin), .way = unit(vec(0.12F, 1, 0.23F)), .length = INFINITY};
+  Hit hit;
+  for (int i = 0; world->materials.any_glass && i < MOST_SURFACES &&
+                  rays_first_hit(world, &ray, &(Sieve){.by_half = true}, &hit);
+       i++) {
+    Point point;
+    point_of_hit(world, &ray, &hit, &point);
+    ray.from = point.place - point.face * point.margin;
+    if (!may_hold(world, hit.object, eye)) continue;
+    if (point.side > 0 || media_holds(&entered, point.material))
+      media_cross(&entered, point.material, point.side > 0);
+    else
+      media_cross(&left, point.material, true);
+  }
+  while (left.count) media_cross(&within, left.entered[--left.count], true);
+  return within;
 }
 
 bool world_update(World *world, const Stage *stage, Error *error) {
@@ -28,6 +58,7 @@ bool world_update(World *world, const Stage *stage, Error *error) {
   world->stage = resource_ref(stage);
   world->camera = trace_camera_of(stage, &world->geometry);
   world->any_lets_lamps_by = any_lets_lamps_by(stage);
+  world->camera_media = media_at_camera(world);
   lamps_update(&world->lamps, stage, world->geometry.origin);
   if (!earlier || geometry_key != world->geometry.key || earlier->keys.materials != stage->keys.materials)
     glow_update(&world->glow, world);

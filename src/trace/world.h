@@ -6,6 +6,7 @@
 #include "trace/glow.h"
 #include "trace/lamps.h"
 #include "trace/material.h"
+#include "trace/media.h"
 #include "trace/sky.h"
 
 typedef struct World {
@@ -16,6 +17,7 @@ typedef struct World {
   Glow glow;
   Sky sky;
   TraceCamera camera;
+  Media camera_media;
   bool any_lets_lamps_by;  // an object casts no shadow, or holds a lamp
 } World;
 

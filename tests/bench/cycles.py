@@ -43,8 +43,8 @@ def in_cycles(things, seed, folder):
     (folder / "job.json").write_text(json.dumps({"things": things, "size": SIZE, "paths": PATHS, "seed": seed, "output": "picture.npy"}))
     # Debian's Blender looks for numpy only where it is told to.
     environment = {**os.environ, "PYTHONPATH": str(Path(np.__file__).parents[1])}
-    done = subprocess.run(["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", HERE / "cycles_in_blender.py", "--", "job.json"],
-                          cwd=folder, env=environment, check=True, capture_output=True, text=True)
+    command = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", HERE / "cycles_in_blender.py", "--", "job.json"]
+    done = subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True, text=True)
     return float(re.search(r"CPU seconds (\S+)", done.stdout)[1]), np.load(folder / "picture.npy")
 
 
@@ -73,8 +73,8 @@ def report():
         for scene, things in SCENES.items():
             ours, theirs = measure(in_moonlit, things, folder), measure(in_cycles, things, folder)
             ratios.append(theirs[0] * theirs[1] / (ours[0] * ours[1]))
-            print(f"| {scene} | {ours[0]:.1f} | {ours[1]:.2e} | {theirs[0]:.1f} | {theirs[1]:.2e} | {ours[2] / theirs[2]:.3f} | {ratios[-1]:.1f}× |",
-                  flush=True)
+            print(f"| {scene} | {ours[0]:.1f} | {ours[1]:.2e} | {theirs[0]:.1f} | {theirs[1]:.2e} | "
+                  f"{ours[2] / theirs[2]:.3f} | {ratios[-1]:.1f}× |", flush=True)
         print(f"\nThe geometric mean is {geometric_mean(ratios):.1f}×; the floor is 2×, and the aim 5×.")
         print("One lamp: %.1f s. 1000 lamps: %.1f s. 10,000 glowing triangles: %.1f s." % tuple(many_lights(folder)))
     return min(ratios) >= 1 and geometric_mean(ratios) >= 2

@@ -147,6 +147,23 @@ test("a slab absorbs by its depth", function()
   near(traced(), left * 0.96 ^ 2 / (ml.vec3(1) - left * left * 0.04 ^ 2), 0.005)
 end)
 
+test("a camera under water sees its colour", function()
+  ml.camera { ortho_height = 0.1 }
+  spec.wall(glowing(1))
+  ml.box { size = 20, material = glass { attenuation_color = { 1, 0.5, 0.1 }, attenuation_distance = 3 } }
+  near(traced(), { 1, 0.5, 0.1 }, 0.005)
+end)
+
+test("glass that casts no shadow passes a lamp's light once", function()
+  floor(matte(0.01))
+  panel { shape = "disc", size = 2, position = { 0, 1, 0 }, intensity = 100 * math.pi }
+  local pane = ml.box { size = { 9, 0.01, 9 }, position = { 0, 0.5, 0 }, casts_shadow = false }
+  for _, fields in ipairs { {}, { thin = true }, { thin = true, roughness = 0.5 } } do
+    pane.material = glass(fields)
+    near(traced { paths = 1024 }, 0.5, 0.01)
+  end
+end)
+
 test("volumes that touch, overlap or nest have no air between them", function()
   ml.camera { ortho_height = 0.1 }
   spec.wall(glowing(1)).position = { 0, 0, -2 }

@@ -129,8 +129,8 @@ static double chi_square_excess(const Bsdf *bsdf) {
   }
   double sum = 0, few_seen = 0, few_expected = 5;
   for (int cell = 0; cell < RINGS * SECTORS; cell++) {
-    double seen = counts[cell / SECTORS][cell % SECTORS],
-           expected = SAMPLES * chance_of_cell(bsdf, cell / SECTORS, cell % SECTORS);
+    int ring = cell / SECTORS, sector = cell % SECTORS;
+    double seen = counts[ring][sector], expected = SAMPLES * chance_of_cell(bsdf, ring, sector);
     if (expected < 5) {
       few_seen += seen;
       few_expected += expected;
@@ -203,7 +203,7 @@ static void smooth_glass_obeys_snell_and_fresnel(void **state) {
   int reflected = 0;
   for (uint32_t i = 0; i < 4096; i++) reflected += bsdf_sample(&bsdf, sampler_point(3, i)).way[2] > 0;
   assert_near(reflected / 4096.0, pow((1.5 * 1.5 - 1) / (1.5 * 1.5 + 1), 2) / 2, 1e-3);
-  assert_near(bsdf_sample(&bsdf, vec(0.01F, 0, 0.9F)).way[2], -sqrt(1 - brewster * brewster), 1e-3);
+  assert_near(bsdf_sample(&bsdf, vec(0.01F, 0, 0.9F)).way[2], -sqrtf(1 - brewster * brewster), 1e-3);
   prepare(&(Case){.shading = SHADING_PBR, .boundary_eta = 1 / 1.5F}, 0.7F, 0, &s, &bsdf);
   assert_true(bsdf_sample(&bsdf, vec(0.5F, 0.5F, 0.999F)).way[2] > 0);  // past the critical angle
 }

@@ -103,11 +103,12 @@ static void an_unfinished_picture_has_no_holes(void **state) {
   Error error;
   g_autoptr(Stage) stage = stage_of("ml.settings { size = { 301, 203 } } ml.environment { color = 0.5 }");
   Backend *tracer = trace_open();
-  RenderProgress progress;
+  RenderProgress progress = {.samples = -1};
   g_auto(Rendering) rendering = {0};
   assert_true(tracer->begin(tracer, stage, (Wanted){0}, &error) && tracer->advance(tracer, 0, &progress, &error) &&
               tracer->read(tracer, &rendering, &error));
   assert_int_equal(progress.samples, 0);
+  g_assert(rendering.linear);
   for (size_t i = 0; i < image_bytes(rendering.linear) / sizeof(float); i++)
     assert_near(((float *)rendering.linear->pixels)[i], 0.5, 0);
   tracer->close(tracer);
