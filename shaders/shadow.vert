@@ -1,13 +1,19 @@
 #include "instance.glsl"
+#include "steps/transform_normal.glsl"
 
 uniform mat4 clip_from_light_offset;
+uniform vec3 distant_direction;  // 0 for a lamp
 
 out vec4 varying_uvs, varying_color;
+out vec3 varying_normal, varying_ray;
 flat out vec2 varying_row_and_thickness;
 
 void main() {
   varying_uvs = vec4(mesh_uv, mesh_second_uv);
   varying_color = mesh_color;
   varying_row_and_thickness = vec2(instance_labels.x, abs(instance_extras.x));
-  gl_Position = clip_from_light_offset * vec4(vec4(mesh_position, 1.0) * instance_rows, 1.0);
+  vec3 offset = vec4(mesh_position, 1.0) * instance_rows;
+  varying_normal = normal_to_world(transpose(mat3(instance_rows)), mesh_normal);
+  varying_ray = distant_direction == vec3(0.0) ? offset : distant_direction;
+  gl_Position = clip_from_light_offset * vec4(offset, 1.0);
 }

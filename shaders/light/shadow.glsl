@@ -6,7 +6,7 @@
 // Multisampling shades a pixel's centre, which can lie past a crease and inside the neighbour. The way back towards the
 // camera is free.
 Receiver drawn_back(Receiver receiver, vec3 V) {
-  receiver.offset += V * (3.0 * this_frame.overshoot * pixel_size_at(receiver.offset));
+  receiver.offset += V * (5.0 * this_frame.overshoot * pixel_size_at(receiver.offset));
   return receiver;
 }
 
@@ -53,7 +53,8 @@ vec4 read_mask(MaskPlace place, int layer) {
 vec3 lamp_shadow(int light, Receiver receiver, MaskPlace place, bool is_wanted) {
   ShadowSpan span = SHADOWS_IN_PARTS || READS_MASKS ? shadow_span_at(light) : ShadowSpan(light, light, light + 1, 0);
   bool is_masked = place.is_found && span.mask > 0;
-  vec3 own = sum_lamp(span, receiver, is_wanted && !is_masked);
+  vec2 unused;
+  vec3 own = sum_lamp(span, receiver, is_wanted && !is_masked, unused);
   return is_masked ? read_mask(place, span.mask).rgb : own;
 }
 
@@ -69,7 +70,8 @@ SkyShadow sky_shadow(Surface s, Receiver receiver, MaskPlace place) {
   bool is_masked = place.is_found && span.mask > 0;
   vec4 lobe = sky_lobe(s.N, s.V, s.alpha), mask = read_mask(place, span.mask);
   vec3 masked_gloss = mix(vec3(mask.a), mask.rgb, smoothstep(MASKED_ALPHA, 0.7, s.alpha));
-  SkySums sums = sum_sky(no_sky_sums(), span.first, is_masked ? span.first_soft : span.end, receiver, lobe);
+  vec2 unused;
+  SkySums sums = sum_sky(span.first, is_masked ? span.first_soft : span.end, receiver, lobe, unused);
   if (READS_MASKS && !ENVIRONMENT_HAS_SUN && is_masked) return SkyShadow(mask.rgb, masked_gloss);
   for (int i = span.first_soft; READS_MASKS && ENVIRONMENT_HAS_SUN && is_masked && i < span.end; i++)
     sums = add_sky_region(sums, shadow_source_at(i), dot(receiver.normal, -shadow_source_at(i).forward), lobe, mask.rgb, masked_gloss);

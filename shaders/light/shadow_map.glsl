@@ -51,7 +51,7 @@ int choose_cube_face(inout vec3 p, inout vec3 n) {
   return 2 * axis + int(behind);
 }
 
-float shadow_map_side(ShadowMapRow map) { return SHADOWS_SOFT ? SHADOW_SIZE * map.share : SHADOW_SIZE; }
+float shadow_map_side(ShadowMapRow map) { return SHADOWS_SHARE_LAYERS ? SHADOW_SIZE * map.share : SHADOW_SIZE; }
 
 bool shadow_map_holds(ShadowMapRow map, vec2 place, float margin, float texels) {
   vec2 from_centre = abs(place * map.scale + map.offset - 0.5) + margin * map.scale;
@@ -90,7 +90,7 @@ ShadowLookup look_up_shadow(ShadowSourceRow source, vec3 offset, vec3 normal, fl
 // The layer's coordinates, the layer, and the depth to compare with.
 vec4 shadow_tap(ShadowMapRow map, vec2 place, float key) {
   vec2 uv = place * map.scale + map.offset;
-  if (SHADOWS_SOFT) uv = clamp(uv, 2.0 / SHADOW_SIZE, 1.0 - 2.0 / SHADOW_SIZE) * map.share + map.corner;
+  if (SHADOWS_SHARE_LAYERS || SHADOWS_SOFT) uv = clamp(uv, 2.0 / SHADOW_SIZE, 1.0 - 2.0 / SHADOW_SIZE) * map.share + map.corner;
   return vec4(uv, map.layer, clamp(key * map.depth_scale + map.depth_offset, 0.0, 1.0) - 2e-7);
 }
 

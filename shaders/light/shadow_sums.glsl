@@ -12,7 +12,11 @@ Receiver facing_light(Receiver receiver, vec3 L) {
   return receiver;
 }
 
-vec3 sum_lamp(ShadowSpan span, Receiver receiver, bool is_wanted) {
+// The sums for the harmonic mean of the blurs, which leans to the sharpest shadow.
+vec2 sharpness_of(float weight, vec3 shadow, float blur) { return weight * (1.0 - shadow.g) * vec2(1.0 / max(blur, 1e-20), 1.0); }
+
+vec3 sum_lamp(ShadowSpan span, Receiver receiver, bool is_wanted, out vec2 sharpness) {
+  sharpness = vec2(0.0);
   vec4 sum = vec4(0.0);
   int i = span.first;
   do {
@@ -22,7 +26,10 @@ vec3 sum_lamp(ShadowSpan span, Receiver receiver, bool is_wanted) {
     // `weight` says how much a source's light goes with the cosine from its axis: fully for a panel.
     float facing = mix(1.0, abs(dot(L, source.forward)) + 1e-5, source.weight.x);
     float weight = (max(dot(own.normal, L), 0.0) + 1e-5) * facing / dot(to_source, to_source);
-    sum += (SHADOWS_IN_PARTS ? weight : 1.0) * vec4(source_shadow(i, i - span.first, own, L, is_wanted), 1.0);
+    float blur;
+    vec3 shadow = source_shadow(i, i - span.first, own, L, is_wanted, blur);
+    sum += (SHADOWS_IN_PARTS ? weight : 1.0) * vec4(shadow, 1.0);
+    sharpness += sharpness_of(weight, shadow, blur);
   } while (SHADOWS_IN_PARTS && ++i < span.end && is_wanted);
   return sum.rgb / max(sum.a, 1e-37);
 }
@@ -31,8 +38,6 @@ vec3 sum_lamp(ShadowSpan span, Receiver receiver, bool is_wanted) {
 struct SkySums {
   vec3 matte, all_matte, gloss, all_gloss;
 };
-
-SkySums no_sky_sums() { return SkySums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0)); }
 
 const float MASKED_ALPHA = 0.15;  // of the glossy lobe that a mask is made for
 
@@ -46,13 +51,16 @@ SkySums add_sky_region(SkySums sums, ShadowSourceRow source, float cosine, vec4 
   return SkySums(sums.matte + arriving * matte_shadow, sums.all_matte + arriving, sums.gloss + in_lobe * gloss_shadow, sums.all_gloss + in_lobe);
 }
 
-SkySums sum_sky(SkySums sums, int first, int end, Receiver receiver, vec4 lobe) {
+SkySums sum_sky(int first, int end, Receiver receiver, vec4 lobe, out vec2 sharpness) {
+  SkySums sums = SkySums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+  sharpness = vec2(0.0);
   int i = first;
   do {
     ShadowSourceRow source = shadow_source_at(i);
     Receiver own = facing_light(receiver, -source.forward);
-    float cosine = i < end ? dot(own.normal, -source.forward) : 0.0;
-    vec3 shadow = source_shadow(i, i - first, own, -source.forward, cosine > 0.0);
+    float cosine = i < end ? dot(own.normal, -source.forward) : 0.0, blur;
+    vec3 shadow = source_shadow(i, i - first, own, -source.forward, cosine > 0.0, blur);
+    sharpness += sharpness_of(source.weight.g * max(cosine, 0.0), shadow, blur);
     sums = add_sky_region(sums, source, cosine, lobe, shadow, shadow);
   } while (++i < end);
   return sums;

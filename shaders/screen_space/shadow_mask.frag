@@ -1,10 +1,12 @@
-// One soft light's shadow, or the environment's, on the nearest surfaces.
+// One soft light's shadow, or the environment's, on the nearest surfaces: the sum of its sources' hard shadows.
 #define FEATURES 0
 #include "light/shadow_sums.glsl"
 #include "screen_space/nearest.glsl"
 
 uniform int masked_light;
-out vec4 mask;
+layout(location = 0) out vec4 mask;
+// The surface, with a normal that is longer than 1 by the shadows' blur over the depth.
+layout(location = 1) out vec4 blurred_surface;
 
 void main() {
   vec4 surface = surface_at(gl_FragCoord.xy);
@@ -13,10 +15,15 @@ void main() {
   float size = max(length(normal), 1e-6);
   Receiver receiver = Receiver(offset, normal / size, max(size - 1.0, 0.0) * surface.w, gl_FragCoord.xy, 0.0, true);
   ShadowSpan span = shadow_span_at(masked_light);
+  vec2 sharpness;
   if (MASKS_SKY) {
-    SkySums sums = sum_sky(no_sky_sums(), span.first_soft, surface.w > 0.0 ? span.end : span.first_soft, receiver, sky_lobe(receiver.normal, V, MASKED_ALPHA));
+    SkySums sums = sum_sky(span.first_soft, surface.w > 0.0 ? span.end : span.first_soft, receiver, sky_lobe(receiver.normal, V, MASKED_ALPHA), sharpness);
     mask = vec4(sums.matte / max(sums.all_matte, 1e-37), sums.gloss.g / max(sums.all_gloss.g, 1e-37));
   } else {
-    mask = vec4(sum_lamp(span, receiver, surface.w > 0.0), 1.0);
+    mask = vec4(sum_lamp(span, receiver, surface.w > 0.0, sharpness), 1.0);
   }
+  float blur = sharpness.x > 0.0 ? sharpness.y / sharpness.x : surface.w;
+  // A map holds a caster's lit side, though at a contact it is the far side that sets the blur. So the umbra stays sharper.
+  if (!MASKS_SKY) blur *= 0.25 + 0.75 * min(2.5 * mask.g, 1.0);
+  blurred_surface = vec4(surface.xyz / size * (1.0 + min(blur / max(surface.w, 1e-30), 1.0)), surface.w);
 }

@@ -1,25 +1,30 @@
-// Averages the grain away, over the neighbours on the same surface. Those that differ by much more than the grain count
-// for little, so a contact's edge stays.
+// One round of an à-trous filter (Dammertz et al. 2010), whose stride doubles each time. It blurs the sources' hard
+// shadows into one another, by as much as the gaps between the sources call for. Since it keeps to the surface, no
+// light gets through a wall, and since the blur is small at a contact, that stays dark.
 #include "screen_space/nearest.glsl"
 
-uniform sampler2D noisy_mask;
+uniform sampler2D unblurred_mask;
+uniform float stride;
 out vec4 mask;
 
+float blur_of(vec4 surface) { return (length(surface.xyz) - 1.0) * surface.w; }
+
 void main() {
-  const int REACH = 2;
-  vec4 own = surface_at(gl_FragCoord.xy), middle = texelFetch(noisy_mask, ivec2(gl_FragCoord.xy), 0), sum = 1e-6 * middle;
+  vec4 own = surface_at(gl_FragCoord.xy), middle = texelFetch(unblurred_mask, ivec2(gl_FragCoord.xy), 0), change = vec4(0.0);
   vec3 P = point_at(gl_FragCoord.xy, own.w), N = normalize(own.xyz + 1e-20);
-  vec2 last = vec2(textureSize(noisy_mask, 0)) - 0.5;
-  float tolerance = 1.5 * texel_size_at(own.w), weights = 1e-6;
-  for (int y = -REACH; y <= REACH; y++) {
-    for (int x = -REACH; x <= REACH; x++) {
-      vec2 pixel = clamp(gl_FragCoord.xy + vec2(x, y), vec2(0.5), last);
-      vec4 other = surface_at(pixel), value = texelFetch(noisy_mask, ivec2(pixel), 0);
-      float unlike = (value.g - middle.g) / 0.3, weight = max(1.0 - unlike * unlike, 0.0) * (1.0 - float(x * x + y * y) / 14.0);
-      if (!shows_same_surface(other, point_at(pixel, other.w), P, N, tolerance)) weight = 0.0;
-      sum += weight * value;
-      weights += weight;
-    }
+  vec2 size = vec2(textureSize(unblurred_mask, 0));
+  float texel = texel_size_at(own.w), own_blur = blur_of(own);
+  for (int i = 0; i < 8; i++) {
+    vec2 aside = vec2((i + i / 4) % 3 - 1, (i + i / 4) / 3 - 1), pixel = gl_FragCoord.xy + aside * stride;
+    vec4 other = surface_at(pixel);
+    vec3 its_point = point_at(pixel, other.w);
+    float blur = max(min(own_blur, blur_of(other)), 1.6 * texel);
+    float weight = (aside.x * aside.y == 0.0 ? 0.125 : 0.0625) * (1.0 - smoothstep(0.45, 0.9, distance(P, its_point) / blur));
+    other.xyz = normalize(other.xyz + 1e-20);
+    bool is_inside = all(greaterThan(pixel, vec2(0.0))) && all(lessThan(pixel, size));
+    // What one pixel gains the other loses, so the light is kept.
+    if (is_inside && shows_same_surface(other, its_point, P, N, texel * (1.0 + 0.15 * stride)))
+      change += weight * (texelFetch(unblurred_mask, ivec2(clamp(pixel, vec2(0.0), size - 1.0)), 0) - middle);
   }
-  mask = sum / weights;
+  mask = middle + change;
 }

@@ -7,6 +7,7 @@ enum {
   TREE_LEVELS = 7,
   ROOT_WIDTH = 8,
   IRRADIANCE_LEVEL = 3,
+  IRRADIANCE_CELLS = (ROOT_WIDTH << IRRADIANCE_LEVEL) * (ROOT_WIDTH << IRRADIANCE_LEVEL) / 2,
   IRRADIANCE_WIDTH = 128,
   NARROWEST = 256,
   WIDEST = 2048
@@ -30,7 +31,7 @@ typedef struct Sums {
 typedef struct Tree {
   Patch *levels[TREE_LEVELS];
   int depth;
-  Sums *cells;  // at IRRADIANCE_LEVEL
+  float toward[3][3][IRRADIANCE_CELLS];  // Sums.toward at IRRADIANCE_LEVEL: by channel, axis and cell
   Vec3 harmonics[9];
 } Tree;
 
@@ -135,7 +136,8 @@ static Tree build_tree(const Image *image) {
       tree.levels[level][i] = patch_of(&sums[i]);
       add_sums(&coarser[i / width / 2 * (width / 2) + i % width / 2], &sums[i]);
     }
-    if (level == IRRADIANCE_LEVEL) tree.cells = g_steal_pointer(&sums);
+    for (int i = 0; level == IRRADIANCE_LEVEL && i < 9 * count; i++)
+ tree.toward[i % 9 / 3][i % 3][i / 9] = (float)sums[i / 9].toward[i % 9 / 3].at[i % 3];
     g_free(sums);
     sums = coarser;
   }
@@ -184,14 +186,21 @@ static Vec3 reflection(const Tree *tree, Vec3 direction, double roughness) {
 
 // The cosine is linear in direction, so a cell's vector sum is exact unless the horizon cuts the cell.
 static Vec3 exact_irradiance(const Tree *tree, Vec3 normal) {
-  enum { WIDTH = ROOT_WIDTH << IRRADIANCE_LEVEL };
-  Vec3 sum = v3_all(0);
-  for (const Sums *cell = tree->cells; cell < tree->cells + WIDTH * WIDTH / 2; cell++) {
-    Vec3 along =
-        v3(v3_dot(cell->toward[0], normal), v3_dot(cell->toward[1], normal), v3_dot(cell->toward[2], normal));
-    sum = v3_add(sum, v3_add(along, v3_abs(along)));
+  enum { LANES = 8 };  // sums side by side, which the compiler can keep in vectors
+  const float x = (float)normal.x, y = (float)normal.y, z = (float)normal.z;
+  Vec3 irradiance = v3_all(0);
+  for (int c = 0; c < 3; c++) {
+    const float(*toward)[IRRADIANCE_CELLS] = tree->toward[c];
+    float sums[LANES] = {0};
+    for (int first = 0; first < IRRADIANCE_CELLS; first += LANES) {
+      for (int i = 0; i < LANES; i++) {
+        float along = toward[0][first + i] * x + toward[1][first + i] * y + toward[2][first + i] * z;
+        sums[i] += along + fabsf(along);
+      }
+    }
+    for (int i = 0; i < LANES; i++) irradiance.at[c] += sums[i] * (0.5 / M_PI);
   }
-  return v3_scale(sum, 0.5 / M_PI);
+  return irradiance;
 }
 
 // Ramamoorthi and Hanrahan 2001. Under a sun it rings below zero, where it is cut off.
@@ -239,7 +248,6 @@ bool panorama_filter(const Image *linear, PanoramaLayers *layers, Error *error) 
       g_thread_pool_push(pool, GINT_TO_POINTER(y * PANORAMA_LAYERS + i), NULL);
   g_thread_pool_free(pool, false, true);
   for (int level = 0; level < tree.depth; level++) g_free(tree.levels[level]);
-  g_free(tree.cells);
   return true;
 }
 

@@ -2,7 +2,10 @@
 
 #include "base/hash.h"
 
-enum { ROWS_PER_SCALE = 300 };  // a picture of twice as many rows has a mask texel for each 2 × 2 pixels
+enum {
+  ROWS_PER_SCALE = 300,  // a picture of twice as many rows has a mask texel for each 2 × 2 pixels
+  SIDES_PER_WIDEST_STRIDE = 24
+};
 
 static void reserve(MaskStore *store, int layers) {
   Tile size = store->prepass.aim.tile;
@@ -17,24 +20,41 @@ static void reserve(MaskStore *store, int layers) {
   store->layers = layers;
 }
 
-static bool draw_mask(MaskStore *store, const Painter *painter, const ShadowSources *sources, int span,
-                      const ShaderInputs *shadows, Error *error) {
-  if (!target_begin(&store->noisy, prepass_result_shape(&store->prepass), error)) return false;
+// Into `into`, or with NULL into the span's layer of the masks.
+static bool blur(MaskStore *store, const Painter *painter, GLuint mask, int stride, Target *into, int layer, Error *error) {
+  if (into && !target_begin(into, prepass_result_shape(&store->prepass), error)) return false;
+  if (!into) glBindFramebuffer(GL_FRAMEBUFFER, store->framebuffer);
+  if (!into) glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, store->masks, 0, layer);
+  g_auto(ShaderInputs) inputs = shader_inputs_from(NULL);
+  define_flag(inputs.defines, "ORTHOGRAPHIC", painter->stage->viewpoint.orthographic);
+  shader_inputs_add(&inputs, "unblurred_mask", GL_TEXTURE_2D, mask, 0);
+  shader_inputs_add(&inputs, "nearest_surfaces", GL_TEXTURE_2D, store->sums.colors[1], 0);
+  const Program *program = device_use_screen_program(painter->device, "screen_space/shadow_mask_blur.frag", &inputs, error);
+  if (!program) return false;
+  glUniform1f(program_uniform(program, "stride"), (float)stride);
+  device_draw_screen(painter->device);
+  return true;
+}
+
+static bool draw_mask(MaskStore *store, const Painter *painter, const ShadowSources *sources, int span, const ShaderInputs *shadows, Error *error) {
+  TargetShape shape = prepass_result_shape(&store->prepass);
+  shape.colors = 2;
+  if (!target_begin(&store->sums, shape, error)) return false;
   g_auto(ShaderInputs) inputs = shader_inputs_from(shadows);
   define_flag(inputs.defines, "MASKS_SKY", span == sources->light_count);
-  const Program *program =
-      prepass_use_program(&store->prepass, painter, "screen_space/shadow_mask.frag", &inputs, error);
+  const Program *program = prepass_use_program(&store->prepass, painter, "screen_space/shadow_mask.frag", &inputs, error);
   if (!program) return false;
   glUniform1i(program_uniform(program, "masked_light"), span);
   device_draw_screen(painter->device);
-
-  g_auto(ShaderInputs) noisy = shader_inputs_from(NULL);
-  shader_inputs_add(&noisy, "noisy_mask", GL_TEXTURE_2D, store->noisy.colors[0], 0);
-  glBindFramebuffer(GL_FRAMEBUFFER, store->framebuffer);
-  glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, store->masks, 0, sources->spans[span].mask);
-  if (!prepass_use_program(&store->prepass, painter, "screen_space/shadow_mask_blur.frag", &noisy, error))
-    return false;
-  device_draw_screen(painter->device);
+  // The widest stride comes first, so that the later ones smooth what it leaves at edges.
+  int widest = 1;
+  while (widest * SIDES_PER_WIDEST_STRIDE < MAX(shape.width, shape.height)) widest *= 2;
+  GLuint mask = store->sums.colors[0];
+  for (int stride = widest, round = 0; stride > 0; stride /= 2, round++) {
+    Target *into = stride > 1 ? &store->blurred[round % 2] : NULL;
+    if (!blur(store, painter, mask, stride, into, sources->spans[span].mask, error)) return false;
+    if (into) mask = into->colors[0];
+  }
   return true;
 }
 

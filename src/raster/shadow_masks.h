@@ -8,7 +8,7 @@
 // A zeroed one is empty.
 typedef struct MaskStore {
   Prepass prepass;
-  Target noisy;
+  Target sums, blurred[2];
   // An array. Its first layer is the prepass, and one follows for each soft light, and for the environment.
   GLuint masks, framebuffer;
   int width, height, layers;

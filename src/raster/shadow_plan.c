@@ -12,7 +12,6 @@ enum {
   FEWEST_SLICES = 4,
   MOST_LAYERS = 128
 };
-#define SOFT_ANGLE 0.03  // from this tangent on, the blur hides the texels of a map of half the side
 
 // One face of one source, while its maps are fitted. Its footprints are in its own plane.
 typedef struct Face {
@@ -163,9 +162,9 @@ static double depth_through(const Face *face, Bounds region, Bounds bounds) {
 static double widest_blur(const Face *face, Bounds region) {
   const Stage *stage = face->stage;
   // A wider margin would cost more sharpness than it is worth: that of a finer level, or that of the contacts.
-  double most = (face->map.level ? 0.2 : face->source->angle > SOFT_ANGLE ? 1 : 16) * breadth(region);
+  double most = (face->map.level ? 0.2 : shadow_source_is_coarse(face->source) ? 2 : 16) * breadth(region);
   double softness = face->source->softness, farthest = region.max.z;
-  if (softness == 0) return 0;
+  if (face->source->taps <= SHARP_TAPS) return 0;
   if (face->map.perspective) return lesser(lesser(softness / region.min.z, 2 * face->source->angle), most);
   for (guint i = 0; i < stage->object_count; i++) {
     if (bounds_is_empty(overlap(face->footprints[i], region))) continue;
@@ -231,7 +230,7 @@ static Bounds view_footprint(const Face *face, double near, double far) {
 }
 
 static bool has_room(const Face *face, int level) {
-  int levels = face->source->angle > SOFT_ANGLE ? MOST_SOFT_LEVELS : MOST_LEVELS;
+  int levels = shadow_source_is_coarse(face->source) ? MOST_SOFT_LEVELS : MOST_LEVELS;
   int maps = face->map.side == face->plan->layer_side ? MOST_LAYERS : 2 * MOST_LAYERS;
   return level < levels && face->plan->row_count < MOST_SHADOW_MAPS && (int)face->plan->maps->len < maps;
 }
@@ -242,7 +241,7 @@ static void add_finer_levels(Face *face, Bounds region) {
   const Viewpoint *view = &face->stage->viewpoint;
   double far = face->visible->far, near = greater(face->visible->near, far * 1e-12);
   int slices = view->orthographic ? 1 : MAX(FEWEST_SLICES, (int)ceil(log(far / near) / log(4)));
-  double ratio = pow(far / near, 1.0 / slices), coarsest = face->source->angle > SOFT_ANGLE ? 6 : 1.5;
+  double ratio = pow(far / near, 1.0 / slices), coarsest = shadow_source_is_coarse(face->source) ? 6 : 1.5;
   for (int slice = 0; slice < slices && has_room(face, face->map.level); slice++, far /= ratio) {
     Bounds seen = view_footprint(face, near, far), finer = shaded_region(face, overlap(seen, region));
     if (bounds_is_empty(finer)) return;
@@ -277,7 +276,7 @@ static void plan_source(Face face, int first_row) {
     face.map = (ShadowMap){.row = first_row + i,
                            .frame = source->faces == 6 ? cube_face(&source->frame, i) : source->frame,
                            .perspective = source->faces > 0,
-                           .side = face.plan->layer_side / (source->angle > SOFT_ANGLE ? 2 : 1)};
+                           .side = face.plan->layer_side / (shadow_source_is_coarse(source) ? 2 : 1)};
     find_footprints(&face);
     trim_slabs(&face);
     Bounds region = shaded_region(&face, (Bounds){v3_all(-INFINITY), v3_all(INFINITY)});

@@ -3,12 +3,11 @@
 #include "base/hash.h"
 #include "raster/sky_regions.h"
 
-enum { SKY_REGIONS = 16, SKY_REGIONS_PER_PASS = 10, MOST_LIGHT_FACES = 200 };
+enum { SKY_REGIONS = 24, SKY_REGIONS_PER_PASS = 10, MOST_LIGHT_FACES = 200 };
 #define WIDEST_SINGLE_FACE 60.0  // degrees; a lamp that shines wider gets a cube
 #define GOLDEN_ANGLE 2.399963229728653
 // One map's filter looks right up to about this tangent. It cannot know what the light's rim sees behind a caster.
-#define WIDEST_SINGLE_SOURCE 0.1
-#define NARROWEST_MASKED_SOURCE 0.05
+#define WIDEST_SINGLE_SOURCE 0.08
 
 // The objects that are not floors, since their shadows are the ones that people look at.
 typedef struct Subject {
@@ -37,8 +36,17 @@ static Affine frame_along(Vec3 origin, Vec3 direction) {
   return affine_looking(origin, v3_scale(direction, -1), v3(0, 1, 0));
 }
 
-static int taps_for(int sources, int passes) {
-  return passes > 1 ? (sources > 1 ? 3 : 8) : sources == 1 ? 20 : sources <= 4 ? 10 : 6;
+// A lone source is blurred by its own filter. Several in one pass are hard, and are blurred together on the screen. Over
+// many passes they are so close together that mostly nothing needs blurring.
+static int taps_for(double angle, int sources, int passes) {
+  if (passes > 1) return angle > 0.04 ? SHARP_TAPS + 1 : sources > 1 ? 1 : SHARP_TAPS;
+  return sources > 1 ? 1 : angle > 0 ? 20 : SHARP_TAPS;
+}
+
+static int parts_for(double width, int most, int passes) {
+  int side = width <= WIDEST_SINGLE_SOURCE ? 1 : width <= 0.14 || passes > 1 ? 2 : width <= 0.4 ? 3 : 4;
+  side = MIN(side, (int)sqrt(most));
+  return side * side;
 }
 
 // Point `index` of `count` that lie evenly over a lamp of size 1. Those of a ball lie evenly over its outline,
@@ -100,9 +108,7 @@ static void add_light(ShadowSources *sources, const Stage *stage, const StageLig
   Emitter emitter = emitter_of(light, &subject);
   double width = v3_largest(emitter.half_size) / emitter.distance;
   int passes = width > 0 ? request.passes : 1;
-  int parts = width <= WIDEST_SINGLE_SOURCE || most_parts < 4                       ? 1
-              : width <= 2.2 * WIDEST_SINGLE_SOURCE || most_parts < 9 || passes > 1 ? 4
-                                                                                    : 9;
+  int parts = parts_for(width, most_parts, passes);
   double covered = light->shape == LIGHT_SHAPE_POINT ? emitter.half_size.x : emitter.radius;
   // The parts overlap a little, so that their shadows do not show one by one.
   double left = sqrt(pow(emitter.radius, 2) - pow(covered, 2) * (1 - lesser(1.5 / (parts * passes), 1)));
@@ -117,7 +123,7 @@ static void add_light(ShadowSources *sources, const Stage *stage, const StageLig
                              .softness = left,
                              .angle = left / emitter.distance,
                              .weight = v3_all(light->shape >= LIGHT_SHAPE_RECTANGLE),
-                             .taps = taps_for(parts, passes)};
+                             .taps = taps_for(left / emitter.distance, parts, passes)};
     source->frame = light->is_distant     ? frame_along(subject.middle, v3_add(axis, aside))
                     : light->reach >= 180 ? affine_identity()
                                           : frame_along(v3_all(0), axis);
@@ -157,7 +163,7 @@ static void add_environment(ShadowSources *sources, const Stage *stage, SourceRe
         .softness = softness,
         .angle = softness,
         .weight = light.irradiance,
-        .taps = taps_for(is_sun ? 1 : count, request.passes)};
+        .taps = taps_for(request.passes > 1 ? 0 : softness, is_sun ? 1 : count, request.passes)};
   }
 }
 
@@ -166,7 +172,7 @@ void shadow_sources_choose(ShadowSources *sources, const Stage *stage, const Lig
   int faces = 0;
   sources->count = sources->mask_count = 0;
   sources->light_count = lights->block.shadowed[1];
-  for (int i = 0; i < sources->light_count; i++) faces += MAX(faces_of(lights->order->pdata[i]), 1);
+  for (int i = 0; i < sources->light_count; i++) faces += MAX(faces_of(lights->order->pdata[i]), 2);  // or too many sources
   for (int i = 0; i <= sources->light_count; i++) {
     ShadowSpan *span = &sources->spans[i];
     *span = (ShadowSpan){.first = sources->count, .first_soft = sources->count};
@@ -176,8 +182,6 @@ void shadow_sources_choose(ShadowSources *sources, const Stage *stage, const Lig
       add_environment(sources, stage, request, cache);
     }
     span->end = sources->count;
-    // Passes that converge average their own grain away.
-    bool is_soft = span->end > span->first_soft && sources->list[span->end - 1].angle > NARROWEST_MASKED_SOURCE;
-    if (is_soft && request.passes == 1) span->mask = ++sources->mask_count;
+    if (span->end - span->first_soft > 1 && request.passes == 1) span->mask = ++sources->mask_count;
   }
 }

@@ -4,6 +4,8 @@
 
 #include "raster/lights.h"
 
+enum { SHARP_TAPS = 4 };  // a source with more has a filter that blurs
+
 typedef struct ShadowSource {
   const StageLight *light;  // NULL for the environment
   Affine frame;             // +Z is the way the light travels, or the middle of a cube's fifth face
@@ -34,4 +36,6 @@ typedef struct SourceRequest {
 
 void shadow_sources_choose(ShadowSources *sources, const Stage *stage, const LightArray *lights,
                            SourceRequest request, Derived *cache);
+// Whether its blur, or the other sources, hide the texels of a map of half the side.
+static inline bool shadow_source_is_coarse(const ShadowSource *source) { return source->angle > 0.03 || source->taps == 1; }
 static inline int shadow_source_faces(const ShadowSource *source) { return MAX(source->faces, 1); }

@@ -90,7 +90,7 @@ static void set_projection(const Program *program, const void *user) {
   ShadowMapRow row = row_of(map);
   Vec3 forward = map->frame.axis[2], w = map->perspective ? forward : v3_all(0);
   double one = map->perspective ? 0 : 1;
-  float rows[4][4];
+  float rows[4][4], direction[3];
   for (int i = 0; i < 2; i++) {
     v3_store(v3_step(v3_scale(map->frame.axis[i], 2.0 * row.scale[i]), w, 2.0 * row.offset[i] - 1), rows[i]);
     rows[i][3] = (float)(one * (2.0 * row.offset[i] - 1));
@@ -99,6 +99,8 @@ static void set_projection(const Program *program, const void *user) {
   rows[2][3] = map->perspective ? -2 * row.depth_scale : 2 * row.depth_offset - 1;
   v3_store(w, rows[3]);
   rows[3][3] = (float)one;
+  v3_store(v3_scale(forward, one), direction);
+  glUniform3fv(program_uniform(program, "distant_direction"), 1, direction);
   glUniformMatrix4fv(program_uniform(program, "clip_from_light_offset"), 1, GL_TRUE, &rows[0][0]);
 }
 
@@ -209,8 +211,8 @@ static uint64_t plan_key_of(const Stage *stage, const ShadowSources *sources) {
     key = hash_word(key, outline_key(m) + m->features);
   for (const ShadowSource *source = sources->list; source < sources->list + sources->count; source++) {
     const StageLight *light = source->light ? source->light : &(StageLight){0};
-    const double shape[] = {source->faces, source->softness,     source->angle,         light->reach,
-                            light->range,  light->parent_number, light->parent_model_id};
+    const double shape[] = {source->faces, source->taps, source->softness,     source->angle,
+                            light->reach,  light->range, light->parent_number, light->parent_model_id};
     key = hash_bytes(hash_bytes(key, shape, sizeof shape), &source->frame, sizeof source->frame);
   }
   return key;
@@ -237,9 +239,10 @@ static void upload_sources(ShadowStore *store, const Stage *stage, const ShadowS
 }
 
 static void describe(const ShadowStore *store, const ShadowSources *sources, ShaderInputs *inputs) {
-  bool sharp = false, soft = false, cubes = false, perspective = false, any = sources->count > 0;
+  bool sharp = false, soft = false, coarse = false, cubes = false, perspective = false, any = sources->count > 0;
   for (const ShadowSource *source = sources->list; source < sources->list + sources->count; source++) {
-    *(source->softness > 0 ? &soft : &sharp) = true;
+    *(source->taps > SHARP_TAPS ? &soft : &sharp) = true;
+    coarse |= shadow_source_is_coarse(source);
     cubes |= source->faces == 6;
     perspective |= source->faces > 0;
   }
@@ -248,6 +251,7 @@ static void describe(const ShadowStore *store, const ShadowSources *sources, Sha
   define_flag(inputs->defines, "SHADOWS_NESTED", any && store->has_finer_maps);
   define_flag(inputs->defines, "SHADOWS_TINTED", any && store->has_tints);
   define_flag(inputs->defines, "SHADOWS_SHARP", sharp);
+  define_flag(inputs->defines, "SHADOWS_SHARE_LAYERS", coarse);
   define_flag(inputs->defines, "SHADOWS_SOFT", soft);
   define_flag(inputs->defines, "SHADOWS_IN_CUBES", cubes);
   define_flag(inputs->defines, "SHADOWS_IN_PERSPECTIVE", perspective);

@@ -8,6 +8,13 @@ static void after_rendering(Script *script, double since) {
   if (!script->watchdog.expired) watchdog_start(&script->watchdog);
 }
 
+// The first question waits for shaders to compile, which is not the script's doing. Later ones count, so that a
+// loop of them still times out.
+static void after_asking(Script *script, double since) {
+  watchdog_unshield(&script->watchdog, since, !script->has_asked);
+  script->has_asked = true;
+}
+
 static void advance_time(lua_State *L) {
   Script *script = script_of(L);
   lua_pushliteral(L, "time");
@@ -62,7 +69,7 @@ static int probe(lua_State *L) {
   Error error;
   double since = watchdog_shield(&script->watchdog);
   Document *document = script->host->probe(script->host->user, script->scene, x, y, &error);
-  watchdog_unshield(&script->watchdog, since, false);
+  after_asking(script, since);
   if (!document) return raise_error(L, &error);
   Value table = value_copy(scratch_begin(L), &document->root);
   resource_unref(document);
@@ -115,7 +122,7 @@ static int brdf(lua_State *L) {
   Error error;
   double since = watchdog_shield(&script->watchdog);
   bool evaluated = script->host->brdf(script->host->user, script->scene, material, samples, count, &error);
-  watchdog_unshield(&script->watchdog, since, false);
+  after_asking(script, since);
   if (!evaluated) return raise_error(L, &error);
   push_lobes(L, samples, count, 1, 1);
   push_lobes(L, samples, count, 1, 0);
