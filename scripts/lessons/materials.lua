@@ -31,9 +31,13 @@ end
 
 ml.text "Type a preset's number, 1 to 25. Up and down change its shininess. Under green_light, red turns black."
 
----@param color ml.Vec3
+---@param color ml.Color
 ---@return string
-local function rgb(color) return ("(%.2f, %.2f, %.2f)"):format(color.r, color.g, color.b) end
+local function rgb(color)
+  local numbers = ml.color(color)
+  return ("(%.2f, %.2f, %.2f)"):format(numbers.r, numbers.g, numbers.b)
+end
+
 local m = big.material
 lesson.formula {
   "colour = ambient + diffuse × N·L + specular × (N·H)^shininess",

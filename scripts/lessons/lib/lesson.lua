@@ -7,7 +7,7 @@ local colors = { N = "#7fb4ff", L = "#ffd75a", V = "#7ddc6a", H = "#ff9ad0", R =
 ---Writes lines along the bottom of the picture.
 ---@param lines string[]
 function lesson.formula(lines)
-  local width, height = table.unpack(ml.settings().size)
+  local width, height = table.unpack(ml.settings().size --[=[@as integer[] ]=])
   local size = math.max(math.min(height / 34, width / 60), 1)
   for i, line in ipairs(lines) do
     ml.text(line, 0.7 * size, height - (#lines - i + 1.5) * 1.25 * size, { size = size, color = "#ffe9b0" })
@@ -17,7 +17,7 @@ end
 ---Draws the vectors again in a corner, from the side and with N upright.
 ---@param vectors table<string, ml.Vec3>
 local function draw_from_the_side(vectors)
-  local width, height = table.unpack(ml.settings().size)
+  local width, height = table.unpack(ml.settings().size --[=[@as integer[] ]=])
   local N, length = vectors.N, 0.15 * height
   local x, y = width - 1.45 * length, height - 0.3 * length
   local spread = vectors.V - (vectors.L or vectors.R)

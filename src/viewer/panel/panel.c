@@ -30,7 +30,9 @@ static void draw_transport(Window *window) {
 static void draw_renderer_row(Window *window) {
   const Snapshot *snapshot = window->snapshot;
   ui_next_width(MIN(8.5F * ui_em(), ui_free_width() / 2));
+  ui_push_id("look");
   int look = ui_combo(look_names[snapshot->look], look_names);
+  ui_pop_id();
   if (look >= 0) window_send(window, (Order){.kind = ORDER_SET_LOOK, .number = look});
   ui_tooltip("T: the renderer that the window looks through. It is not saved");
   g_autofree char *size = g_strdup_printf("%d × %d", snapshot->size[0], snapshot->size[1]);
