@@ -32,7 +32,8 @@ static const Node *whole_of(const Node *node) {
   return node;
 }
 
-bool inspector_pick(Inspector *inspector, const Sight *sight, Renderer *renderer, Identities *identities, Spot spot, Error *error) {
+bool inspector_pick(Inspector *inspector, const Sight *sight, Renderer *renderer, Identities *identities, Spot spot,
+                    Error *error) {
   const Object *object = NULL;
   Vec3 point;
   if (!sight_pick(sight, renderer, spot, &object, &point, error)) return false;
@@ -53,13 +54,16 @@ void inspector_plot_lobe(Inspector *inspector, const Session *session) {
   BrdfSample samples[LOBE_POINTS];
   for (int i = 0; i < LOBE_POINTS; i++) {
     double angle = radians(clamp(i - 90, -89.5, 89.5));
-    samples[i] = (BrdfSample){.to_light = v3(-sin(radians(LOBE_INCIDENCE)), 0, cosine), .to_viewer = v3(sin(angle), 0, cos(angle))};
+    samples[i] = (BrdfSample){.to_light = v3(-sin(radians(LOBE_INCIDENCE)), 0, cosine),
+                              .to_viewer = v3(sin(angle), 0, cos(angle))};
   }
   Error shown_by_the_view;
   inspector->lobe_is_stale = false;
   plot->incidence = LOBE_INCIDENCE;
-  plot->known = material && renderer_brdf(session->renderer, session->scene, material, samples, LOBE_POINTS, &shown_by_the_view) &&
-                renderer_furnace(session->renderer, session->scene, material, cosine, &plot->furnace, &shown_by_the_view);
+  plot->known =
+      material &&
+      renderer_brdf(session->renderer, session->scene, material, samples, LOBE_POINTS, &shown_by_the_view) &&
+      renderer_furnace(session->renderer, session->scene, material, cosine, &plot->furnace, &shown_by_the_view);
   for (int i = 0; plot->known && i < LOBE_POINTS; i++) {
     plot->diffuse[i] = color_luminance(samples[i].diffuse) / cosine;
     plot->whole[i] = plot->diffuse[i] + color_luminance(samples[i].specular) / cosine;
@@ -77,9 +81,14 @@ static char *describe_findings(const Session *session) {
   return g_string_free(text, !text->len);
 }
 
+// The probe counts in the script's pixels, so that `moonlit probe` gives the same table.
 void inspector_settle(Inspector *inspector, const Session *session, const Sight *sight) {
   Error error;
-  g_autoptr(Document) table = inspector->has_probe ? sight_probe(sight, session->renderer, inspector->probe_place, &error) : NULL;
+  Sight own_size = *sight;
+  g_autoptr(Settings) settings = own_size.settings = settings_with(sight->settings, NULL, &error);
+  memcpy(settings->size, session->scene->settings->size, sizeof settings->size);
+  g_autoptr(Document) table =
+      inspector->has_probe ? sight_probe(&own_size, session->renderer, inspector->probe_place, &error) : NULL;
   g_free(inspector->probe);
   inspector->probe = table ? probe_to_text(&table->root) : inspector->has_probe ? error_describe(&error) : NULL;
   g_free(inspector->findings);

@@ -37,13 +37,15 @@ static Settings *aided_settings(const Scene *scene, const Aids *aids) {
 
 Sight sight_of(const Scene *scene, const Aids *aids) {
   const int *size = scene->settings->size;
-  Sight sight = {.own = scene,
-                 .scene = *scene,
-                 .through = (const Light *)identity_find(aids->through, scene),
-                 .settings = aided_settings(scene, aids),
-                 .scale = aids->room[0] ? lesser((double)aids->room[0] / size[0], (double)aids->room[1] / size[1]) : 1};
+  Sight sight = {
+      .own = scene,
+      .scene = *scene,
+      .through = (const Light *)identity_find(aids->through, scene),
+      .settings = aided_settings(scene, aids),
+      .scale = aids->room[0] ? lesser((double)aids->room[0] / size[0], (double)aids->room[1] / size[1]) : 1};
   if (sight.through) sight.scene.camera = sight.lens = lens_at(sight.through);
-  for (int i = 0; i < 2; i++) sight.settings->size[i] = CLAMP((int)lround(size[i] * sight.scale), 1, LIMIT_IMAGE_SIDE);
+  for (int i = 0; i < 2; i++)
+    sight.settings->size[i] = CLAMP((int)lround(size[i] * sight.scale), 1, LIMIT_IMAGE_SIDE);
   sight.view = camera_viewpoint(sight.scene.camera, sight.settings->size);
   return sight;
 }
@@ -63,7 +65,8 @@ Vec3 sight_unproject(const Sight *sight, Spot spot, double depth) {
 
 static int pixel_at(double share, int size) { return (int)clamp(share * size, 0, size - 1); }
 
-bool sight_pick(const Sight *sight, Renderer *renderer, Spot spot, const Object **object, Vec3 *point, Error *error) {
+bool sight_pick(const Sight *sight, Renderer *renderer, Spot spot, const Object **object, Vec3 *point,
+                Error *error) {
   int x = pixel_at(spot.x, sight->view.width), y = pixel_at(spot.y, sight->view.height);
   double depth = 0;
   *object = NULL;
@@ -74,8 +77,9 @@ bool sight_pick(const Sight *sight, Renderer *renderer, Spot spot, const Object 
 }
 
 Document *sight_probe(const Sight *sight, Renderer *renderer, Spot spot, Error *error) {
-  return renderer_probe(renderer, &sight->scene, sight->settings, pixel_at(spot.x, sight->view.width),
-                        pixel_at(spot.y, sight->view.height), error);
+  const int *size = sight->settings->size;
+  return renderer_probe(renderer, &sight->scene, sight->settings, pixel_at(spot.x, size[0]),
+                        pixel_at(spot.y, size[1]), error);
 }
 
 bool aids_set(Aids *aids, const Scene *scene, const char *field, const char *text, Error *error) {
@@ -93,10 +97,10 @@ static bool compares_renderers(const Settings *settings) {
 }
 
 Look look_of(const Settings *settings) {
-  return settings->view == VIEW_ERROR         ? LOOK_ERROR
-         : compares_renderers(settings)       ? LOOK_WIPE
+  return settings->view == VIEW_ERROR          ? LOOK_ERROR
+         : compares_renderers(settings)        ? LOOK_WIPE
          : settings->renderer == RENDERER_PATH ? LOOK_PATH
-                                              : LOOK_RASTER;
+                                               : LOOK_RASTER;
 }
 
 void aids_set_look(Aids *aids, const Scene *scene, Look look) {
@@ -104,10 +108,18 @@ void aids_set_look(Aids *aids, const Scene *scene, Look look) {
   const Settings *own = scene->settings;
   Error unreachable;
   const char *compare = look == LOOK_WIPE ? "{\"renderer\": \"path\"}" : compares_renderers(own) ? "none" : NULL;
-  aids_set(aids, scene, "renderer", look == LOOK_PATH ? "path" : look == LOOK_ERROR ? NULL : "raster", &unreachable);
+  aids_set(aids, scene, "renderer",
+           look == LOOK_PATH    ? "path"
+           : look == LOOK_ERROR ? NULL
+                                : "raster",
+           &unreachable);
   aids_set(aids, scene, "compare", look == LOOK_WIPE && compares_renderers(own) ? NULL : compare, &unreachable);
   if (look == LOOK_ERROR || before->view == VIEW_ERROR)
-    aids_set(aids, scene, "view", look == LOOK_ERROR ? "error" : own->view == VIEW_ERROR ? "color" : NULL, &unreachable);
+    aids_set(aids, scene, "view",
+             look == LOOK_ERROR        ? "error"
+             : own->view == VIEW_ERROR ? "color"
+                                       : NULL,
+             &unreachable);
 }
 
 char *setting_cycled(const Settings *settings, const char *field, double steps) {
@@ -119,6 +131,7 @@ char *setting_cycled(const Settings *settings, const char *field, double steps) 
         at = choice_index(row->choices, value.kind == VALUE_NIL ? "none" : value.string);
     return g_strdup(row->choices[(at + count + (int)steps) % count]);
   }
-  value = value.kind == VALUE_BOOL ? value_bool(!value.boolean) : value_number(round((value.number + steps) * 1e6) / 1e6);
+  value = value.kind == VALUE_BOOL ? value_bool(!value.boolean)
+                                   : value_number(round((value.number + steps) * 1e6) / 1e6);
   return value_to_text(&value, NOTATION_OPTION);
 }
