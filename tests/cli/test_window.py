@@ -229,7 +229,8 @@ def test_a_slow_script_gets_its_shape(window):
 
 
 # Keys by their places: the one that is Z on a US keyboard is 52.
-@pytest.mark.parametrize("layout, darker, undo", [("us", "20", "37+52"), ("ru", "20", "37+52"), ("fr", "15", "37+25"), ("de", "61", "37+29")])
+@pytest.mark.parametrize("layout, darker, undo",
+                         [("us", "20", "37+52"), ("ru", "20", "37+52"), ("fr", "15", "37+25"), ("de", "61", "37+29")])
 def test_shortcuts_work_on_other_layouts(window, layout, darker, undo):
     subprocess.run(["setxkbmap", layout], env=window.environment, check=True)
     window.open(glowing("1"))

@@ -56,8 +56,8 @@ static inline int start(void **state) {
 
 static inline int stop(void **state) {
   Rig *rig = *state;
-  engine_send(rig->engine, (Order){.kind = ORDER_PAUSE});
-  EVENTUALLY(rig, now->is_at_rest);
+  unsigned number = engine_send(rig->engine, (Order){.kind = ORDER_PAUSE});
+  EVENTUALLY(rig, now->orders_done >= number && now->is_at_rest);
   assert_true(engine_stop(rig->engine));
   options_clear(&rig->options);
   g_free(rig);
@@ -75,10 +75,10 @@ static inline char *next_reply(Rig *rig, ReplyKind kind) {
   return text;
 }
 
-// Sends it, and waits until the engine has nothing more to do.
+// Sends it, and waits for the snapshot after it.
 static inline void obey(Rig *rig, Order order) {
   unsigned number = engine_send(rig->engine, order);
-  EVENTUALLY(rig, now->orders_done >= number && now->is_at_rest);
+  EVENTUALLY(rig, now->orders_done >= number);
 }
 
 static inline void edit(Rig *rig, const char *name, const char *text) {

@@ -19,6 +19,38 @@ static void a_material_changes_in_place_under_the_overrides(void **state) {
   assert_string_equal(line, "undisturbed");
 }
 
+static void append_random_fields(GString *out, GRand *dice, const char *before, const char *between,
+                                 const char *after) {
+  static const char *const names[] = {"diffuse", "base_color", "roughness", "metallic", "specular", "clearcoat"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    if (g_rand_int_range(dice, 0, 3) == 0)
+      g_string_append_printf(out, "%s%s%s%.2f%s", before, names[i], between, g_rand_double_range(dice, 0.1, 1),
+                             after);
+}
+
+static void a_reloaded_material_is_what_a_fresh_run_gives(void **state) {
+  Rig *rig = *state;
+  static const char describe[] = "print(m.shading, m.diffuse.r, m.base_color.r, m.shininess, m.roughness, "
+                                 "m.metallic, m.specular.r, m.ambient.r)";
+  g_autoptr(GRand) dice = g_rand_new_with_seed(12);
+  for (int round = 0; round < 8; round++) {
+    g_autoptr(GString) script = g_string_new("m = ml.material('paint', { "), file = g_string_new("");
+    append_random_fields(script, dice, "", " = ", ", ");
+    append_random_fields(g_string_append(script, "}) "), dice, "m.", " = ", " ");
+    append_random_fields(file, dice, "", ": ", ", ");
+    load(rig, script->str);
+    save("paint.json5", "{ %s%s description: '%d' }", round % 2 ? "extends: 'gold', " : "", file->str, round);
+    g_autofree char *marker = g_strdup_printf("%d", round);
+    for (bool is_reloaded = false; !is_reloaded; g_usleep(5000)) {
+      g_autofree char *description = evaluate(rig, "m.description");
+      is_reloaded = g_str_equal(description, marker);
+    }
+    g_autofree char *reloaded = evaluate(rig, describe);
+    obey(rig, (Order){.kind = ORDER_RELOAD});
+    assert_lua(rig, describe, reloaded);
+  }
+}
+
 static void errors_keep_the_last_good_picture(void **state) {
   Rig *rig = *state;
   static const char *const broken[][2] = {{"ml.sphere { raduis = 1 }", "radius"},
@@ -233,6 +265,7 @@ static void reloads_leave_nothing_behind(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {WITH_ENGINE(a_material_changes_in_place_under_the_overrides),
+                                     WITH_ENGINE(a_reloaded_material_is_what_a_fresh_run_gives),
                                      WITH_ENGINE(errors_keep_the_last_good_picture),
                                      WITH_ENGINE(edits_survive_reloads_and_undo),
                                      WITH_ENGINE(copied_lua_gives_the_edited_picture),

@@ -50,6 +50,10 @@ static const Case cases[] = {
      "ml.spot_light { outer = 40, target = { 1, 2, 3 } }"},
     {"ml.point_light { intensity = 2, kelvin = 3000 }", "light#1.kelvin", "none",
      "ml.point_light { intensity = 2 }"},
+    {"ml.box { name = 'a', material = { shader = 'own.glsl' } }", "a.material.uniforms.k", "2",
+     "ml.box { name = 'a', material = { shader = 'own.glsl', uniforms = { k = 2 } } }"},
+    {"ml.box { name = 'a' }", "a.material", FOLDER "paint.json5",
+     "ml.box { name = 'a', material = \"paint.json5\" }"},
     // In a line that sets it already.
     {"local a = ml.box {}\na.size = 2 -- big\n", "object#1.size", "3", "local a = ml.box {}\na.size = 3 -- big\n"},
     // At the end, through a name.
@@ -59,6 +63,8 @@ static const Case cases[] = {
      "local a = ml.box { size = 1 + 1 }\na.size = 3\nreturn a"},
     {"ml.box { size = 1 + 1 } -- last", "object#1.size", "3",
      "ml.box { size = 1 + 1, name = \"box1\" } -- last\nml.find(\"box1\").size = 3\n"},
+    {"ml.model { file = 'pair.obj' } car = ml.model { file = 'pair.obj' }", "object#8.scale", "2",
+     "ml.model { file = 'pair.obj' } car = ml.model { file = 'pair.obj' }\ncar:find(\"b\").scale = 2\n"},
     {"ml.box {}\n", "settings.exposure", "1", "ml.box {}\nml.settings { exposure = 1 }\n"},
     {"ml.box { name = 'a' }\nml.camera { position = { 0, 0, 9 } }:frame()\n", "camera.position", "0,1,5",
      "ml.box { name = 'a' }\nml.camera { position = { 0, 0, 9 } }:frame()\nml.camera { position = { 0, 1, 5 } }\n"},
@@ -78,6 +84,8 @@ static const Case cases[] = {
 
 static void each_edit_goes_to_its_place(void **state) {
   Rig *rig = *state;
+  save("own.glsl", "uniform float k; Lobes shade(Surface s, vec3 L) { return Lobes(vec3(k), vec3(0.0)); }");
+  save("pair.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\no a\nf 1 2 3\no b\nf 3 2 1\n");
   for (const Case *one = cases; one < cases + G_N_ELEMENTS(cases); one++) {
     load(rig, one->before);
     edit(rig, one->name, one->value);
@@ -209,8 +217,7 @@ static const char *const statements[] = {
     "ml.spot_light({ position = ml.vec3(0, 3, @), target = { 0, 0, 0 }; intensity = 2 * p })",
     "local m@ = ml.material { diffuse = 0.5, shininess = 8 }\nml.torus { material = m@ } ml.box { material = m@ }",
     "local function f@(x) return ml.box { scale = x, label = \"{ \\\"@\" } end f@(1) f@(2)",
-    "local l@ = ml.point_light { intensity = 4 }\nl@.intensity = 5\nml.sphere { parent = l@, radius = l@.intensity "
-    "/ 10 }",
+    "local l@ = ml.point_light {}\nl@.intensity = 5\nml.sphere { parent = l@, radius = l@.intensity / 10 }",
     "moving[#moving + 1] = ml.sphere { material = ml.material('paint', { emission = 0.1 }) }",
     "ml.camera { position = { 0, 1, @ + 3 }, fov = 40 }",
 };

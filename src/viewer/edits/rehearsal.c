@@ -119,12 +119,14 @@ static bool compare_fields(Comparison *comparison, Trio trio) {
 }
 
 static const Thing *material_of(const Thing *object) {
-  const Material *material = object ? object_material((const Object *)object) : NULL;
-  return material ? &material->thing : object ? &((Scene *)object->owner)->default_material->thing : NULL;
+  const Material *material = object_material((const Object *)object);
+  return &(material ? material : ((Scene *)object->owner)->default_material)->thing;
 }
 
 static void compare_materials(Comparison *comparison, Trio objects) {
-  Trio trio = {material_of(objects.shown), material_of(objects.unedited), material_of(objects.written)};
+  Trio trio = {.shown = objects.shown ? material_of(objects.shown) : NULL,
+               .unedited = objects.unedited ? material_of(objects.unedited) : NULL,
+               .written = material_of(objects.written)};
   if (g_hash_table_lookup(comparison->materials_seen, trio.written) == trio.shown && trio.shown) return;
   int others = comparison->others;
   if (compare_fields(comparison, trio)) {

@@ -70,7 +70,7 @@ static void draw_knob(UiPoint at, Knob knob, UiColor color) {
 }
 
 static void draw_handle(const Window *window, const Handle *handle, bool is_hovered) {
-  g_autofree UiPoint *points = g_new(UiPoint, (gsize)handle->point_count);
+  g_autofree UiPoint *points = g_new0(UiPoint, (gsize)handle->point_count);
   UiColor color = is_hovered ? 0xffffffffU : handle->rrggbb << 8 | 0xff;
   bool is_faint = handle->number < 0 || handle->is_held_by_knob;
   for (int i = 0; i < handle->point_count; i++) points[i] = viewport_point(&window->view, handle->points[i]);
