@@ -43,6 +43,7 @@ const char *check_point(Check *check, Vec3 point, double scale) {
 }
 
 const Thing *check_ambient_source(const Check *check) {
+  if (check_is_traced(check)) return NULL;
   if (v3_largest(check->scene->settings->ambient) > 0) return &check->scene->settings->thing;
   for (guint i = 0; i < check->layout.lights->len; i++)
     if (v3_largest(layout_light(&check->layout, i)->light->ambient) > 0)
@@ -53,6 +54,12 @@ const Thing *check_ambient_source(const Check *check) {
 bool material_needs_light(const Material *material) {
   return (material->shading != SHADING_UNLIT || material->shader) && v3_largest(material->emission) == 0 &&
          !(material->shader && material->shader->defines_ambient);
+}
+
+bool check_has_glow(const Check *check) {
+  for (guint i = 0; check_is_traced(check) && i < check->layout.objects->len; i++)
+    if (!material_needs_light(layout_object(&check->layout, i)->material)) return true;
+  return false;
 }
 
 Document *check_scene(Renderer *renderer, const Scene *scene, Error *error) {

@@ -32,6 +32,9 @@ static inline bool check_has_ambient_light(const Check *check) {
   return check->scene->environment->exists || check_ambient_source(check);
 }
 bool material_needs_light(const Material *material);
+static inline bool check_is_traced(const Check *check) { return check->scene->settings->renderer == RENDERER_PATH; }
+// Whether a glowing surface lights the others, as it does in the path tracer.
+bool check_has_glow(const Check *check);
 
 void check_lights(Check *check);
 void check_materials(Check *check);

@@ -1,5 +1,6 @@
 // Findings about materials and their maps.
 #include "check/check.h"
+#include "image/asset.h"
 
 static bool script_gave(const Material *material, const char *name) {
   return material_layers_named(material->layers, MATERIAL_TABLE, MATERIAL_PINS) &
@@ -31,6 +32,52 @@ static void check_idle_for_shading(Check *check, const Material *m) {
               "since it is unlit; choose another shading");
 }
 
+static void check_idle_layers(Check *check, const Material *m) {
+  for (const Field *field = material_fields; field < material_fields + MATERIAL_FIELD_COUNT; field++)
+    report_idle(check, m, field->group && m->shading != SHADING_PBR, (const char *[]){field->name, NULL},
+                "since only pbr has it; set shading = \"pbr\"");
+}
+
+// A lobe that was switched off by name is meant to be off, as at the end of a slider.
+static void check_idle_for_lobes(Check *check, const Material *m) {
+  static const struct {
+    int row;           // that turns the lobe on
+    unsigned readers;  // the features that read the fields
+    const char *fields[5];
+  } lobes[] = {
+      {MATERIAL_CLEARCOAT,
+       FEATURE_CLEARCOAT,
+       {"clearcoat_roughness", "clearcoat_roughness_map", "clearcoat_normal_map", "clearcoat_normal_strength"}},
+      {MATERIAL_SHEEN, FEATURE_SHEEN, {"sheen_roughness", "sheen_roughness_map"}},
+      {MATERIAL_ANISOTROPY, FEATURE_ANISOTROPY, {"anisotropy_rotation"}},
+      {MATERIAL_IRIDESCENCE,
+       FEATURE_IRIDESCENCE,
+       {"iridescence_ior", "iridescence_thickness", "iridescence_thickness_map"}},
+      {MATERIAL_TRANSMISSION, FEATURE_TRANSMISSION, {"dispersion"}},
+      {MATERIAL_TRANSMISSION,
+       FEATURE_TRANSMISSION | FEATURE_TRANSLUCENCY,
+       {"thin", "attenuation_color", "attenuation_distance"}},
+      {MATERIAL_TRANSMISSION, FEATURE_TRANSMISSION | FEATURE_SUBSURFACE, {"thickness", "thickness_map"}},
+      {MATERIAL_ATTENUATION_DISTANCE, FEATURE_ABSORPTION, {"attenuation_color"}},
+      {MATERIAL_TRANSLUCENCY, FEATURE_TRANSLUCENCY, {"translucency_color", "translucency_color_map"}},
+  };
+  unsigned features = material_features(m);
+  for (size_t i = 0; i < G_N_ELEMENTS(lobes); i++) {
+    if (features & lobes[i].readers || thing_has(&m->thing, lobes[i].row)) continue;
+    const char *name = material_fields[lobes[i].row].name;
+    g_autofree char *why = g_strdup_printf("which has no %s; add %s = 1, or leave this out", name, name);
+    report_idle(check, m, true, lobes[i].fields, why);
+  }
+  report_idle(check, m, m->thin && features & (FEATURE_ABSORPTION | FEATURE_DISPERSION),
+              (const char *[]){"attenuation_color", "attenuation_distance", "dispersion", NULL},
+              "since a thin wall has no inside; tint it with base_color, or leave thin out");
+  report_idle(check, m,
+              m->metallic == 1 && !m->maps[MAP_METALLIC] &&
+                  features & (FEATURE_TRANSMISSION | FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE),
+              (const char *[]){"transmission", "translucency", "subsurface", NULL},
+              "since no light enters a metal; set metallic = 0");
+}
+
 static void check_idle_for_maps(Check *check, const Material *m, bool has_maps) {
   report_idle(check, m, !m->maps[MAP_NORMAL], (const char *[]){"normal_strength", "normal_flip_y", NULL},
               "which has no normal_map; add one, or leave this out");
@@ -43,8 +90,11 @@ static void check_idle_for_maps(Check *check, const Material *m, bool has_maps) 
 }
 
 // A normal map's texels are unit vectors that mostly point out of the surface.
-static bool looks_like_normals(const Image *image, bool may_lack_z) {
+static bool looks_like_normals(const Image *asset, bool may_lack_z) {
   enum { GRID = 24 };
+  Error out_of_memory;  // which the picture's check reports
+  g_autoptr(Image) image = image_resolve(asset, IMAGE_AS_DATA, &out_of_memory);
+  if (!image) return true;
   int plausible = 0;
   for (int i = 0; i < GRID * GRID; i++) {
     float texel[4];
@@ -63,9 +113,14 @@ static void check_material(Check *check, const Material *m, bool has_maps) {
   const Settings *settings = check->scene->settings;
   bool forced = thing_has(&settings->thing, SETTINGS_SHADING);
   Shading shading = (Shading)(forced && m->shading != SHADING_UNLIT ? settings->shading : m->shading);
-  if (!m->shader && !forced && !settings->compare) check_idle_for_shading(check, m);
+  if (!m->shader && !forced && !settings->compare) {
+    check_idle_for_shading(check, m);
+    check_idle_layers(check, m);
+  }
+  if (!m->shader && shading == SHADING_PBR) check_idle_for_lobes(check, m);
   check_idle_for_maps(check, m, has_maps);
-  report_idle(check, m, !m->shader && !check_has_ambient_light(check), (const char *[]){"occlusion_map", NULL},
+  report_idle(check, m, !m->shader && !check_has_ambient_light(check) && !check_is_traced(check),
+              (const char *[]){"occlusion_map", NULL},
               "since it only dims ambient light, and there is none; add ml.environment { map = \"studio\" }");
   if (!m->shader && (shading == SHADING_PHONG || shading == SHADING_BLINN_PHONG) && m->shininess < 1 &&
       v3_largest(m->specular) > 0)
@@ -79,6 +134,48 @@ static void check_material(Check *check, const Material *m, bool has_maps) {
                  "the normal_map%s%s does not hold tangent-space normals, which look light blue; a grey image is a "
                  "height_map, and a picture a diffuse_map",
                  normals->file->source ? " " : "", normals->file->source ? normals->file->source : "");
+}
+
+// Its file gives a metal's physical numbers too, and nobody chose the classic ones.
+static bool is_classic_metal(const Material *m) {
+  FieldMask twins = FIELD_BIT(MATERIAL_SHININESS) | FIELD_BIT(MATERIAL_METALLIC);
+  FieldMask classic = FIELD_BIT(MATERIAL_SHADING) | FIELD_BIT(MATERIAL_AMBIENT) | FIELD_BIT(MATERIAL_DIFFUSE) |
+                      FIELD_BIT(MATERIAL_SPECULAR) | FIELD_BIT(MATERIAL_SHININESS);
+  return m->shading == SHADING_BLINN_PHONG && m->metallic > 0.5 && !m->shader &&
+         (material_layers_named(m->layers, MATERIAL_FILES, MATERIAL_FILES) & twins) == twins &&
+         !(material_layers_named(m->layers, MATERIAL_TABLE, MATERIAL_PINS) & classic);
+}
+
+// A scene that holds both twins shows the classic one on purpose.
+static bool shows_physical_twin(GHashTable *materials, const Material *classic) {
+  GHashTableIter each;
+  const Material *other = NULL;
+  g_hash_table_iter_init(&each, materials);
+  while (g_hash_table_iter_next(&each, (void **)&other, NULL))
+    if (shading_is_physical((Shading)other->shading) && v3_distance(other->base_color, classic->base_color) == 0)
+      return true;
+  return false;
+}
+
+// Only the first is reported, since the advice is the same for all.
+static void check_classic_metals(Check *check, GHashTable *materials) {
+  const Scene *scene = check->scene;
+  if (!scene->environment->exists || scene->environment->intensity == 0 || scene->settings->compare ||
+      thing_has(&scene->settings->thing, SETTINGS_SHADING))
+    return;
+  for (guint i = 0; i < check->layout.objects->len; i++) {
+    const PlacedObject *placed = layout_object(&check->layout, i);
+    if (!is_classic_metal(placed->material)) continue;
+    const Thing *thing = &placed->object->node.thing;
+    if (!shows_physical_twin(materials, placed->material))
+      check_report(
+          check, "classic_metal", thing,
+          "%s has a metal's classic numbers, which reflect no environment, so it looks like plastic; for the "
+          "physical twin write material = { extends = \"%s\", shading = \"pbr\" }, or keep the look with "
+          "shading = \"blinn_phong\"",
+          check_name(check, thing), placed->material->reference ? placed->material->reference : "gold");
+    return;
+  }
 }
 
 void check_materials(Check *check) {
@@ -95,4 +192,5 @@ void check_materials(Check *check) {
                    "model with them",
                    check_name(check, thing));
   }
+  check_classic_metals(check, seen);
 }

@@ -117,6 +117,9 @@ static void check_exposure(const Study *study, const GArray *lit) {
   double peak = percentile(lit, 0.99), bulk = percentile(lit, 0.6), exposure = study->settings->exposure;
   bool explained = check_has(check, "no_light") || check_has(check, "light_inside_object") ||
                    check_has(check, "light_out_of_reach") || check_has(check, "inverted_normals");
+  // The study is rasterised, so it lacks the light that a path picture gets from other surfaces.
+  bool may_bounce = check_is_traced(check) && study->settings->bounces > 0 && check->layout.objects->len > 1;
+  explained |= check_has_glow(check) || (peak <= 0 && may_bounce);
   if (peak <= 0 && !explained)
     check_report(check, "too_dark", main_light(check),
                  "no light reaches what the camera sees; move a light to the camera's side, or add ml.environment "
@@ -194,6 +197,8 @@ bool check_picture(Check *check, Renderer *renderer, Error *error) {
   g_autoptr(Settings) settings = settings_with(check->scene->settings, NULL, error);
   double shrink = lesser(1, (double)LONGEST_SIDE / MAX(settings->size[0], settings->size[1]));
   for (int i = 0; i < 2; i++) settings->size[i] = MAX(1, (int)(settings->size[i] * shrink));
+  settings->renderer = RENDERER_RASTER;
+  if (check_is_traced(check)) settings->ambient = v3_all(0);
   settings->samples = 1;
   settings->wireframe = false;
   g_clear_pointer(&settings->compare, resource_unref);

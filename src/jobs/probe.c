@@ -29,11 +29,33 @@ static void add_factor(GString *out, const Value *light, const char *key, const 
   if (value && value->kind == VALUE_NUMBER) g_string_append_printf(out, "  %s %.4g", label, value->number);
 }
 
+// With its standard error, where the path tracer has estimated it.
+static void add_term(GString *out, const Value *table, const char *key, const char *label, const char *note) {
+  g_autofree char *noise_key = g_strconcat(key, "_noise", NULL);
+  double noise = v3_largest(vector_in(table, noise_key));
+  g_autofree char *text = noise >= 5e-6 ? g_strdup_printf("± %.5f%s%s", noise, note[0] ? "  " : "", note) : NULL;
+  add_row(out, label, vector_in(table, key), text ? text : note);
+}
+
+static Vec3 light_total(const Value *light) {
+  return v3_add(vector_in(light, "ambient"), v3_add(vector_in(light, "diffuse"), vector_in(light, "specular")));
+}
+
+static bool is_at_most_zero(const Value *light, const char *key) {
+  const Value *factor = value_get(light, key);
+  return factor && factor->kind == VALUE_NUMBER && factor->number <= 0;
+}
+
+// The factors are those of the light's centre, so a lamp with a size, or a translucent surface, may shine despite
+// them.
 static const char *why_dark(const Value *light) {
-  if (value_get(light, "falloff")->number == 0) return "out of range";
-  if (value_get(light, "cone")->number == 0) return "outside its cone";
-  if (value_get(light, "n_dot_l")->number <= 0) return "behind the surface";
-  return value_get(light, "shadow")->number == 0 ? "in shadow" : NULL;
+  if (v3_length(vector_in(light, "diffuse")) + v3_length(vector_in(light, "specular")) != 0) return NULL;
+  if (is_at_most_zero(light, "falloff")) return "out of range";
+  if (is_at_most_zero(light, "cone"))
+    return g_str_equal(string_in(light, "kind"), "area_light") ? "facing away" : "outside its cone";
+  if (is_at_most_zero(light, "n_dot_l")) return "behind the surface";
+  if (value_get(light, "diffuse_noise")) return "no path found its light";
+  return is_at_most_zero(light, "shadow") ? "in shadow" : NULL;
 }
 
 static void add_light(GString *out, const Value *light) {
@@ -42,11 +64,11 @@ static void add_light(GString *out, const Value *light) {
                          dark ? ": " : "", dark ? dark : "");
   static const char *const factors[][2] = {
       {"distance", "distance"}, {"n_dot_l", "N·L"}, {"falloff", "falloff"}, {"cone", "cone"}, {"shadow", "shadow"}};
-  for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
+  for (size_t i = 0; value_get(light, "falloff") && i < G_N_ELEMENTS(factors); i++) {
     add_factor(out, light, factors[i][0], factors[i][1]);
-    if (i == 1) g_string_append_c(out, '\n');  // so that it fits the window's panel
+    if (i == 1 || i == G_N_ELEMENTS(factors) - 1)
+      g_string_append_c(out, '\n');  // so that it fits the window's panel
   }
-  g_string_append_c(out, '\n');
   if (value_get(light, "d") && !dark) {
     Vec3 fresnel = vector_in(light, "f");
     add_factor(out, light, "d", "D");
@@ -56,11 +78,7 @@ static void add_light(GString *out, const Value *light) {
   static const char *const terms[][2] = {
       {"ambient", "+ ambient"}, {"diffuse", "+ diffuse"}, {"specular", "+ specular"}};
   for (size_t i = 0; i < G_N_ELEMENTS(terms); i++)
-    if (v3_length(vector_in(light, terms[i][0])) != 0) add_row(out, terms[i][1], vector_in(light, terms[i][0]), "");
-}
-
-static Vec3 light_total(const Value *light) {
-  return v3_add(vector_in(light, "ambient"), v3_add(vector_in(light, "diffuse"), vector_in(light, "specular")));
+    if (v3_length(vector_in(light, terms[i][0])) != 0) add_term(out, light, terms[i][0], terms[i][1], "");
 }
 
 // In a crowd of lights, those that add nothing are only counted.
@@ -110,12 +128,17 @@ char *probe_to_text(const Value *probe) {
     add_row(out, "position", vector_in(probe, "position"), "");
     add_row(out, "normal", vector_in(probe, "normal"), "");
   }
+  const Value *paths = value_get(probe, "paths");
+  if (paths) g_string_append_printf(out, "The mean of %.0f paths; ± is one standard error.\n", paths->number);
   add_lights(out, value_get(probe, "lights"));
   g_string_append(out, "\nOther light\n");
-  add_row(out, "+ environment", vector_in(probe, "environment"), object ? "with settings.ambient" : "");
-  add_row(out, "+ emission", vector_in(probe, "emission"), "");
-  if (value_get(probe, "behind")) add_row(out, "+ behind", vector_in(probe, "behind"), "seen through it");
-  add_row(out, "= radiance", vector_in(probe, "radiance"), "every + row, summed");
+  add_term(out, probe, "environment", "+ environment",
+           !object ? ""
+           : paths ? "with all bounces"
+                   : "with settings.ambient");
+  add_term(out, probe, "emission", "+ emission", "");
+  if (value_get(probe, "behind")) add_term(out, probe, "behind", "+ behind", "seen through it");
+  add_term(out, probe, "radiance", "= radiance", "every + row, summed");
   add_stages(out, probe);
   return g_string_free(out, false);
 }

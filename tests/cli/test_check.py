@@ -35,8 +35,27 @@ CASES = [
     ("unit_mismatch", BALL + SUN, "ml.camera { fov = %s }", "math.rad(45)", "5"),
     ("unit_mismatch", BALL, "ml.point_light { position = { 0, 0, 20 }, color = %s }", "{ 255, 200, 100 }", "{ 25, 20, 10 }"),
     ("not_finite", SUN, "ml.sphere { material = { shader = 'root.glsl', uniforms = { shift = %s } } }", "-2", "1"),
+    ("light_out_of_reach", BALL + SUN, "ml.area_light { position = { 0, 0, 4 }, direction = { 0, 0, %s } }", "1", "-1"),
+    ("light_out_of_reach", BALL + SUN, "ml.ies_light { file = 'down.ies', position = { 0, %s, 0 } }", "-3", "3"),
+    ("light_inside_object", SUN + "local ball = ml.sphere {}", "ml.area_light { size = 0.1 } ball.material = '%s'", "paper", "lampshade"),
+    ("light_inside_object", SUN + "ml.sphere { material = { emission = 0.1 } }",
+     "ml.point_light { radius = 0.1 } ml.settings { renderer = '%s' }", "path", "raster"),
+    ("no_light", "ml.sphere { position = { 2, 0, 0 }, material = { emission = 1 } }", "ml.sphere {} ml.settings { renderer = '%s' }",
+     "raster", "path"),
+    ("field_has_no_effect", BALL, "ml.point_light { position = { 0, 0, 3 }, shadows = true, softness = 1, radius = %s }", "0.1", "0"),
+    ("field_has_no_effect", BALL, "ml.spot_light { position = { 0, 3, 1 }, roll = 30, %s }", "", "gobo = 'checker'"),
+    ("field_has_no_effect", SUN, "ml.sphere { material = { shading = '%s', clearcoat = 1 } }", "cook_torrance", "pbr"),
+    ("field_has_no_effect", SUN, "ml.sphere { material = { clearcoat_roughness = 0.2, %s } }", "", "clearcoat = 0"),
+    ("field_has_no_effect", SUN, "ml.sphere { material = { transmission = 0.5, attenuation_color = 0.5, %s } }", "",
+     "attenuation_distance = 1"),
+    ("field_has_no_effect", SUN, "ml.sphere { material = { transmission = 0.5, dispersion = 1, thin = %s } }", "true", "false"),
+    ("field_has_no_effect", SUN, "ml.sphere { material = { subsurface = 0.1, metallic = %s } }", "1", "0"),
+    ("classic_metal", "ml.environment { map = 'studio' }", "ml.sphere { material = %s }", "'chrome'",
+     "{ extends = 'chrome', shading = 'blinn_phong' }"),
+    ("classic_metal", SUN, "ml.sphere { material = 'gold' } %s", "ml.environment { map = 'sky' }", ""),
     ("fault_active", BALL + SUN, "ml.settings { %s }", "fault = 'no_encode'", "encoding = 'none'"),
 ]
+DOWNLIGHT = "IESNA:LM-63-2002\nTILT=NONE\n1 -1 1 3 1 1 2 0 0 0\n1 1 10\n0 45 90\n0\n10 8 0\n"
 ROOT_SHADER = """uniform float shift;
 Lobes shade(Surface s, vec3 L) { return Lobes(vec3(0.1 * sqrt(abs(dot(s.N, L)) + shift)), vec3(0.0)); }
 """
@@ -49,6 +68,7 @@ def findings(scene, status):
 @pytest.mark.parametrize("code, first, second, wrong, right", CASES, ids=[case[0] for case in CASES])
 def test_finding_and_near_miss(tmp_path, code, first, second, wrong, right):
     write(tmp_path / "root.glsl", ROOT_SHADER)
+    write(tmp_path / "down.ies", DOWNLIGHT)
     found = findings(write(tmp_path / "wrong.lua", f"{first}\n{second % wrong}\n"), status=1)
     assert [finding["line"] for finding in found if finding["code"] == code] == [2], found
     assert all(finding["message"] for finding in found)
@@ -73,7 +93,36 @@ def test_render_explains_only_a_black_picture(tmp_path, light, explained):
     assert ("no_light" in done.stderr) == explained
 
 
-@pytest.mark.parametrize("name", ["showcase", "examples/faults", "examples/fireflies", "examples/lobes", "examples/surfaces"])
+@pytest.mark.parametrize("name", ["showcase", "gold", "sweeps/presets", "examples/faults", "examples/fireflies", "examples/lobes", "examples/surfaces"])
 def test_shipped_scenes_are_clean(name):
     deliberate = ["fault_active"] if name == "examples/faults" else []
     assert [finding["code"] for finding in findings(name, status=len(deliberate))] == deliberate
+
+
+def test_the_advised_twin_is_healthy(tmp_path):
+    sky = "ml.environment { map = 'studio' }"
+    [finding] = findings(write(tmp_path / "classic.lua", sky + "ml.sphere { material = { extends = 'brass' } }"), status=1)
+    advice = finding["message"].split("write ")[1].split(", or keep")[0]
+    assert "brass" in advice and findings(write(tmp_path / "twin.lua", f"{sky} ml.sphere {{ {advice} }}"), status=0) == []
+
+
+def test_a_path_scene_gets_no_light_from_the_ambient_term(tmp_path):
+    [finding] = findings(write(tmp_path / "scene.lua", BALL + "ml.settings { renderer = 'path', ambient = 0.5 }"), status=1)
+    assert finding["code"] == "no_light" and "leaves out settings.ambient" in finding["message"]
+
+
+def probe_rows(folder, scene, pixel):
+    """The text, and the three numbers of each row that starts with + or =."""
+    text = moonlit("probe", write(folder / "scene.lua", scene), pixel, "--size", "9x9").stdout
+    return text, [[float(number) for number in line[18:].split()[:3]] for line in text.splitlines() if line[:3] in ("  +", "  =")]
+
+
+@pytest.mark.parametrize("renderer, material, pixel, words", [
+    ("path", "paper", "4,4", "±"), ("path", "paper", "0,0", "the background"), ("raster", "glass", "4,4", "+ behind"),
+])
+def test_the_rows_of_the_probe_add_up(tmp_path, renderer, material, pixel, words):
+    scene = f"""ml.settings {{ renderer = '{renderer}' }} ml.environment {{ color = 0.2 }} ml.sphere {{ material = '{material}' }} {SUN}
+        ml.area_light {{ position = {{ 0, 0, 3 }}, direction = {{ 0, 0, 1 }} }}"""
+    text, [*terms, total] = probe_rows(tmp_path, scene, pixel)
+    assert words in text and ("64 paths" in text) == (renderer == "path") and ("facing away" in text) == (pixel == "4,4")
+    assert min(total) > 0.1 and [sum(column) for column in zip(*terms)] == pytest.approx(total, abs=1e-4)
