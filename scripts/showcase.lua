@@ -1,24 +1,25 @@
--- Jade, gold and rubber under moving coloured lights. Save materials/gold.json5 while this is open.
+-- Jade, gold and rubber under moving coloured lamps. Save materials/gold.json5 while this is open, or press T.
 local speed = ml.param("speed", 0.35, { min = 0, max = 2, help = "How fast the lamps go round" })
-local glow = ml.param("glow", 8, { min = 0, max = 30, help = "Each lamp's intensity, in candela" })
+local glow = ml.param("glow", 9, { min = 0, max = 30, help = "Each lamp's intensity, in candela" })
 
-ml.settings { tonemap = "aces", exposure = 0.5, dither = true }
+ml.settings { tonemap = "aces", exposure = 0.7, dither = true }
 ml.camera { position = { 0, 2.9, 10.4 }, target = { 0, 0.82, 0 }, fov = 25 }
 
-local studio = ml.studio { floor = 0, scale = 1.3, color = "#565c6e", intensity = 0.42, softness = 0 }
-studio.key.intensity = 70
+local studio = ml.studio { floor = 0, scale = 1.3, color = "#7d8190", intensity = 0.6 }
 studio.fill:remove()
 studio.rim:remove()
 
--- Each preset has classic numbers and a physical twin. The large objects wear the twin, and the beads the classic.
-ml.sphere { name = "stone", position = { -2.5, 0.9, 0 }, radius = 0.9, material = { extends = "jade", shading = "pbr" } }
-ml.shader_ball { name = "trophy", position = { 0, 1.2, 0 }, radius = 1.2, material = { extends = "gold", shading = "pbr" } }
-ml.torus {
-  name = "tyre", position = { 2.5, 0.96, 0 }, rotation = { 90, -28, 0 }, radius = 0.66, tube_radius = 0.3,
-  material = { extends = "rubber", shading = "pbr" },
-}
-for i, preset in ipairs { "jade", "gold", "rubber" } do
-  ml.sphere { name = preset .. "_bead", position = { 2.1 * i - 3.3, 0.3, 1.5 }, radius = 0.3, segments = 48, material = preset }
+-- Each preset has classic numbers and a physical twin, which is the one that looks real.
+---@param preset string
+---@return ml.Material
+local function physical(preset) return ml.material(preset, { shading = "pbr" }) end
+
+local jade, gold, rubber = physical "jade", physical "gold", physical "rubber"
+ml.sphere { name = "stone", position = { -2.5, 0.9, 0 }, radius = 0.9, material = jade }
+ml.shader_ball { name = "trophy", position = { 0, 1.2, 0 }, radius = 1.2, material = gold }
+ml.torus { name = "tyre", position = { 2.5, 0.96, 0 }, rotation = { 90, -28, 0 }, radius = 0.66, tube_radius = 0.3, material = rubber }
+for i, material in ipairs { gold, rubber, jade } do
+  ml.sphere { name = "bead" .. i, position = { 2.6 * i - 4.0 - (i == 3 and 0.3 or 0), 0.26, 1.5 }, radius = 0.26, segments = 48, material = material }
 end
 
 local lamps = {}

@@ -12,14 +12,16 @@ uniform sampler2DMS radiance;
 uniform sampler2D radiance;
 #endif
 uniform sampler2D backdrop_image;
-uniform mat3 direction_from_pixel, exposure;
+uniform mat3 direction_from_pixel;
+flat in vec3 backdrop_color;
+flat in mat3 exposure_matrix;
 out vec4 resolved;
 
 vec3 backdrop_light() {
-  if (!ENVIRONMENT_MAPPED) return this_environment.backdrop;
+  if (!ENVIRONMENT_MAPPED) return backdrop_color;
   vec3 direction = normalize(direction_from_pixel * vec3(gl_FragCoord.xy, 1.0));
   vec3 mapped = BLURRED ? blurred_panorama(direction, this_environment.backdrop_blur) : textureLod(backdrop_image, panorama_uv(direction), 0.0).rgb;
-  return this_environment.backdrop * max(mapped, 0.0);
+  return backdrop_color * max(mapped, 0.0);
 }
 
 // The upper bound keeps the curves' squares within a float.
@@ -28,7 +30,7 @@ vec4 finished(vec4 light, vec3 backdrop) {
   if (BACKDROP) light.rgb += (1.0 - light.a) * backdrop;
   if (!TONED) return light;
   vec3 straight = TRANSPARENT ? light.rgb / max(light.a, 1e-10) : light.rgb;
-  vec3 shown = clamp(TONEMAP(clamp(WHITE_BALANCED ? exposure * straight : exposure[0][0] * straight, 0.0, 1e15)), 0.0, 1.0);
+  vec3 shown = clamp(TONEMAP(clamp(WHITE_BALANCED ? exposure_matrix * straight : exposure_matrix[0][0] * straight, 0.0, 1e15)), 0.0, 1.0);
   return vec4(TRANSPARENT ? shown * light.a : shown, light.a);
 }
 
@@ -38,7 +40,7 @@ void main() {
   // Most pixels show one fragment in all their samples.
   ivec4 indices = texelFetch(fragment_indices, pixel, 0);
   int count = SAMPLES == 1 || all(equal(indices.xxx, indices.yzw)) ? 1 : SAMPLES;
-#define NEXT_SAMPLE texelFetch(radiance, ivec2(indices.x & (GBUFFER_WIDTH - 1), indices.x / GBUFFER_WIDTH), 0); indices = indices.yzwx
+#define NEXT_SAMPLE texelFetch(radiance, ivec2(indices.x & (GBUFFER_WIDTH - 1), int(uint(indices.x) / uint(GBUFFER_WIDTH))), 0); indices = indices.yzwx
 #else
   int count = SAMPLES;
 #define NEXT_SAMPLE texelFetch(radiance, pixel, i)

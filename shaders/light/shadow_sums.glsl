@@ -57,7 +57,8 @@ SkySums sum_sky(int first, int end, Receiver receiver, vec4 lobe, out vec2 sharp
   int i = first;
   do {
     ShadowSourceRow source = shadow_source_at(i);
-    Receiver own = facing_light(receiver, -source.forward);
+    Receiver own = receiver;
+    if ((FEATURES & FEATURE_TRANSLUCENCY) != 0) own = facing_light(receiver, -source.forward);
     float cosine = i < end ? dot(own.normal, -source.forward) : 0.0, blur;
     vec3 shadow = source_shadow(i, i - first, own, -source.forward, cosine > 0.0, blur);
     sharpness += sharpness_of(source.weight.g * max(cosine, 0.0), shadow, blur);

@@ -7,7 +7,7 @@ uniform float occlusion_reach;
 out vec4 open_share;
 
 void main() {
-  const int DIRECTIONS = 4, STEPS = 6;
+  const int DIRECTIONS = 4, STEPS = 8;
   vec4 own = surface_at(gl_FragCoord.xy);
   vec3 P = point_at(gl_FragCoord.xy, own.w);
   float radius = min(occlusion_reach / texel_size_at(max(own.w, 1e-20)), 0.5 * float(textureSize(nearest_surfaces, 0).y));
@@ -23,7 +23,7 @@ void main() {
       vec3 to_other = point_at(pixel, depth) - P;
       float distance = max(length(to_other), 1e-30), sine = max(dot(own.xyz, to_other) / distance - 0.03, 0.0) / 0.97;
       // A horizon at this elevation hides sine² of the cosine-weighted sky.
-      if (depth > 0.0) highest = max(highest, sine * sine * (1.0 - smoothstep(0.6, 1.0, distance / occlusion_reach)));
+      if (depth > 0.0) highest = max(highest, sine * sine * (1.0 - smoothstep(0.8, 1.2, distance / occlusion_reach)));
     }
     blocked += highest;
   }

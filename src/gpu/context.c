@@ -33,7 +33,7 @@ static bool can_multisample_floats(void) {
   bool can = target_begin(
       &trial, (TargetShape){.width = 1, .height = 1, .samples = 4, .colors = 1, .has_depth = true}, &refusal);
   GLint samples = 0;
-  if (can) glGetIntegerv(GL_SAMPLES, &samples);
+  if (can) glGetTexLevelParameteriv(GL_TEXTURE_2D_MULTISAMPLE, 0, GL_TEXTURE_SAMPLES, &samples);
   target_clear(&trial);
   while (glGetError() == GL_INVALID_OPERATION) can = false;
   return can && samples == 4;

@@ -53,10 +53,10 @@ const CodeTable *code_table(const Settings *settings) {
 }
 
 // Negative values and NaN with its sign set come out as 0.
-static inline int subcode_of(const CodeTable *table, float value) {
+static inline int32_t entry_of(float value) {
   int32_t bits = 0;
   memcpy(&bits, &value, sizeof bits);
-  return table->subcodes[CLAMP((bits >> DROPPED_BITS) - FIRST_INDEX, 0, ENTRIES - 1)];
+  return CLAMP((bits >> DROPPED_BITS) - FIRST_INDEX, 0, ENTRIES - 1);
 }
 
 // From 0 to SUBCODES, along Roberts' R2 sequence: even, and the same in every run.
@@ -64,12 +64,20 @@ static inline int dither_at(int x, int y) {
   return (int)(((uint32_t)x * 3242174889U + (uint32_t)y * 2447445414U) >> 24);
 }
 
+// Each step is a loop of its own, so that the compiler can do all but the look-up in vectors.
 void encode_row(const CodeTable *table, const float *pixels, bool dithers, int y, Image *display) {
+  enum { SPAN = 768 };  // a multiple of three channels and of four
   uint8_t *restrict codes = image_at(display, 0, y);
-  int channels = display->channels, width = display->width;
-  for (int x = 0; x < width; x++, pixels += channels, codes += channels) {
-    int rounding = dithers ? dither_at(x, y) : SUBCODES / 2;
-    for (int c = 0; c < 3; c++) codes[c] = (uint8_t)((subcode_of(table, pixels[c]) + rounding) >> 8);
-    if (channels == 4) codes[3] = (uint8_t)(clamp(pixels[3], 0, 1) * 255 + 0.5);
+  int channels = display->channels, count = display->width * channels;
+  for (int first = 0; first < count; first += SPAN) {
+    int32_t entries[SPAN];
+    uint16_t subcodes[SPAN];
+    int length = MIN(SPAN, count - first);
+    for (int i = 0; i < length; i++) entries[i] = entry_of(pixels[first + i]);
+    for (int i = 0; i < length; i++) subcodes[i] = table->subcodes[entries[i]];
+    for (int i = 0; !dithers && i < length; i++) codes[first + i] = (uint8_t)((subcodes[i] + SUBCODES / 2) >> 8);
+    for (int i = 0, x = first / channels; dithers && i < length; i += channels, x++)
+      for (int c = 0; c < 3; c++) codes[first + i + c] = (uint8_t)((subcodes[i + c] + dither_at(x, y)) >> 8);
   }
+  for (int i = 3; channels == 4 && i < count; i += 4) codes[i] = (uint8_t)(clamp(pixels[i], 0, 1) * 255 + 0.5);
 }

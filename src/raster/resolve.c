@@ -34,8 +34,10 @@ bool resolve_samples(const Frame *frame, const Aim *aim, Samples samples, Resolv
   define_name(inputs.defines, "TONEMAP", "tonemap_", tonemap_names[toned ? settings->tonemap : TONEMAP_NONE]);
   define_flag(inputs.defines, "WHITE_BALANCED", toned && settings->white_balance > 0);
   define_flag(inputs.defines, "TRANSPARENT", toned && settings->transparent);
-  const Program *program = device_use_screen_program(frame->painter.device, "resolve.frag", &inputs, error);
+  Recipe recipe = {.vertex = "resolve.vert", .fragment = "resolve.frag", .defines = inputs.defines->str};
+  const Program *program = programs_use(frame->painter.device->programs, &recipe, error);
   if (!program) return false;
+  program_bind_textures(program, inputs.textures, inputs.texture_count);
   set_uniforms(program, frame->painter.stage, aim);
   glScissor(part.x, part.y, part.width, part.height);
   glEnable(GL_SCISSOR_TEST);
