@@ -1,11 +1,12 @@
 -- Jade, gold and rubber under moving coloured lamps. Save materials/gold.json5 while this is open, or press T.
 local speed = ml.param("speed", 0.35, { min = 0, max = 2, help = "How fast the lamps go round" })
-local glow = ml.param("glow", 9, { min = 0, max = 30, help = "Each lamp's intensity, in candela" })
+local glow = ml.param("glow", 8, { min = 0, max = 30, help = "Each lamp's intensity, in candela" })
 
-ml.settings { tonemap = "aces", exposure = 0.7, dither = true }
+ml.settings { tonemap = "aces", exposure = 0.35, dither = true }
 ml.camera { position = { 0, 2.9, 10.4 }, target = { 0, 0.82, 0 }, fov = 25 }
 
-local studio = ml.studio { floor = 0, scale = 1.3, color = "#7d8190", intensity = 0.6 }
+local studio = ml.studio { floor = 0, scale = 1.3, color = "#858896", intensity = 0.6, softness = 10 }
+studio.key.position, studio.key.kelvin, studio.key.intensity = { -3.5, 8, 2 }, 5400, 170
 studio.fill:remove()
 studio.rim:remove()
 
@@ -18,9 +19,8 @@ local jade, gold, rubber = physical "jade", physical "gold", physical "rubber"
 ml.sphere { name = "stone", position = { -2.5, 0.9, 0 }, radius = 0.9, material = jade }
 ml.shader_ball { name = "trophy", position = { 0, 1.2, 0 }, radius = 1.2, material = gold }
 ml.torus { name = "tyre", position = { 2.5, 0.96, 0 }, rotation = { 90, -28, 0 }, radius = 0.66, tube_radius = 0.3, material = rubber }
-for i, material in ipairs { gold, rubber, jade } do
-  ml.sphere { name = "bead" .. i, position = { 2.6 * i - 4.0 - (i == 3 and 0.3 or 0), 0.26, 1.5 }, radius = 0.26, segments = 48, material = material }
-end
+ml.sphere { name = "gold_bead", position = { -1.45, 0.26, 1.6 }, radius = 0.26, segments = 48, material = gold }
+ml.sphere { name = "jade_bead", position = { 1.4, 0.26, 1.7 }, radius = 0.26, segments = 48, material = jade }
 
 local lamps = {}
 for i, color in ipairs { "#ff6a8a", "#4fc8ff", "#ffc067" } do
@@ -34,6 +34,6 @@ end
 function ml.update(t)
   for i, lamp in ipairs(lamps) do
     local angle = speed * t + 2 * math.pi * i / #lamps + 0.3
-    lamp.position = { 3.7 * math.cos(angle), 1.25 + 0.45 * math.sin(2 * angle + i), 2.2 * math.sin(angle) }
+    lamp.position = { 3.7 * math.cos(angle), 1.7 + 0.45 * math.sin(2 * angle + i), 2.2 * math.sin(angle) }
   end
 end

@@ -24,6 +24,7 @@ void light_vertex(vec3 tint) {
     varying_light[4 * side + 2] = vec4(sums.specular, 0.0);
     varying_light[4 * side + 3] = sums.detail;
   }
+  if (loops_were_cut_short()) varying_light[0].a = -1.0;
 }
 #endif
 

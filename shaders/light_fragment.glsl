@@ -24,6 +24,8 @@ LightSums light_pixel(inout Surface s, Fragment f, Receiver receiver) {
   int side = gl_FrontFacing ? 0 : 4;
   vec3 color = f.texels.of[MAP_DIFFUSE].rgb;
   vec3 highlight_tint = SHADING_IS_PHYSICAL ? mix(vec3(1.0), color, s.metallic) : f.texels.of[MAP_SPECULAR].rgb;
+  prepare_microfacets(s);
+  s.emission *= 1.0 - s.coat_fresnel;
   s.occlusion *= screen_occlusion_at(receiver);
   return LightSums(max(varying_light[side].rgb, 0.0) * color * s.occlusion, max(varying_light[side + 1].rgb, 0.0) * color,
                    max(varying_light[side + 2].rgb, 0.0) * highlight_tint, varying_light[side + 3]);
@@ -31,14 +33,6 @@ LightSums light_pixel(inout Surface s, Fragment f, Receiver receiver) {
 #else
 LightSums light_pixel(inout Surface s, Fragment f, Receiver receiver) { return light_surface(s, receiver); }
 #endif
-
-// A loop that should run four times. If it ends early, the driver has used up its allowance of rounds, and lights are missing.
-bool loops_were_cut_short() {
-  int rounds = 0;
-  do rounds++;
-  while (rounds < 4 + int(this_frame.tile_scale < 0.0));
-  return rounds < 4;
-}
 
 vec4 light_fragment(Fragment f, MaterialRow m) {
   vec3 mesh_normal = HAS_PLANE_mesh_normal ? f.mesh_normal.xyz : f.normal.xyz;
@@ -48,5 +42,8 @@ vec4 light_fragment(Fragment f, MaterialRow m) {
   LightSums light = light_pixel(s, f, Receiver(f.place.xyz, mesh_normal, max(f.normal.w, 0.0), pixel, f.mesh_normal.w, f.bitangent.w > 0.0));
   Shaded shaded = Shaded(s, light, f);
   vec4 result = PROBING ? probe_answer(shaded) : vec4(VIEW(shaded), 1.0) * (BLENDED ? s.opacity : 1.0);
-  return (OWN_SHADER == 1 || LIGHTS_SIZED) && !PROBING && loops_were_cut_short() ? vec4(-1e30) : result;
+#if INTERPOLATION == INTERPOLATION_VERTEX
+  if (varying_light[0].a < 0.0) return vec4(-1e30);
+#endif
+  return loops_were_cut_short() ? vec4(-1e30) : result;
 }

@@ -1,9 +1,9 @@
 -- A product shot: a bottle of perfume, a lacquered box and pearls under three softboxes. Press T for the true picture.
 --   moonlit render examples/product --set settings.samples=64 -o quick.png
 --   moonlit render examples/product --renderer path --set settings.paths=1024 -o product.png
-ml.settings { tonemap = "aces", exposure = 0.6, bloom = 0.02, dither = true }
+ml.settings { tonemap = "aces", exposure = 0.45, bloom = 0.02, dither = true }
 ml.camera { position = { 0.12, 0.17, 0.62 }, target = { 0, 0.058, 0 }, fov = 19, aperture = 0.012 }
-ml.environment { map = "studio", intensity = 0.12, backdrop = false, shadows = true }
+ml.environment { map = "studio", intensity = 0.3, backdrop = false, shadows = true }
 
 ml.plane { name = "table", size = 4, material = { base_color = "#c9a99a", roughness = 0.45 } }
 ml.plane {
@@ -26,9 +26,9 @@ ml.sphere { parent = case, position = { 0, 0.04, 0 }, radius = 0.036, scale = { 
 ml.torus { parent = case, position = { 0, 0.031, 0 }, radius = 0.0358, tube_radius = 0.0014, segments = 96, material = gold }
 
 local pearl = ml.material("pearl", { shading = "pbr" })
-for i = 0, 11 do
-  local along = 0.31 * i
-  local place = { 0.125 - 0.042 * math.cos(along), 0.0065, 0.02 + 0.042 * math.sin(along) }
+for i = 0, 13 do
+  local along = 0.315 * i - 0.9
+  local place = { 0.118 - 0.042 * math.cos(along), 0.0065, 0.005 + 0.042 * math.sin(along) }
   ml.sphere { position = place, radius = 0.0065, segments = 24, material = pearl }
 end
 

@@ -24,7 +24,7 @@ end
 -- Near a wall, where its beam draws its own outline. The peak is set, so that every lamp is well exposed.
 function previews.lamp()
   local plaster = { shading = "lambert", diffuse = 0.7 }
-  ml.settings { ambient = 0.012, markers = true }
+  ml.settings { ambient = 0.04, markers = true }
   ml.camera { position = { 0, 1.9, 6.5 }, target = { 0, 1.55, 0 }, fov = 38 }
   ml.plane { name = "floor", size = 30, material = plaster }
   ml.plane { name = "wall", size = 30, position = { 0, 0, -0.3 }, rotation = { 90, 0, 0 }, material = plaster }

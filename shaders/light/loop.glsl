@@ -40,8 +40,6 @@ void add_one_light(inout LightSums sums, inout LightTallies tallies, Surface s, 
   vec3 arriving = arrival.pattern * reaching;
   vec3 diffuse = lobes.diffuse * (light.diffuse * arriving), specular = lobes.specular * ((LIGHTS_WEIGHED ? light.specular : light.diffuse) * arriving);
   vec3 shadow = has_shadow ? lamp_shadow(index, receiver, masks, reaching > 0.0) : vec3(1.0);
-  // A see-through surface is in its own shadow map, but does not shade itself.
-  if (BLENDED && SHADOWS_TINTED) shadow = min(shadow / max(1.0 - s.opacity, 0.05), vec3(1.0));
   if (brdf_has(s, FEATURE_SUBSURFACE)) {
     diffuse *= 1.0 - 0.6 * subsurface_passing(s);
     sums.diffuse += subsurface_lobe(s, has_shadow ? index : -1, receiver, arrival.L) * light.diffuse * arriving * arrival.facing;
@@ -78,6 +76,15 @@ void add_plain_lights(inout LightSums sums, inout LightTallies tallies, Surface 
   }
 }
 
+// A loop that should run four times. If it ends early, the driver has used up its allowance of rounds, and lights are missing.
+bool loops_were_cut_short() {
+  if (PROBING || (OWN_SHADER == 0 && !LIGHTS_SIZED)) return false;
+  int rounds = 0;
+  do rounds++;
+  while (rounds < 4 + int(this_frame.tile_scale < 0.0));
+  return rounds < 4;
+}
+
 // What a view or the probe wants to know beyond the three terms. The brdf views show one light's factors.
 vec4 light_detail(Surface s, LightTallies tallies, vec3 ambient_gloss) {
   int question = PROBING ? this_lighting.question : DETAIL;
@@ -98,6 +105,7 @@ LightSums light_surface(inout Surface s, Receiver seen) {
   if (brdf_has(s, FEATURE_CLEARCOAT)) s.emission *= 1.0 - s.coat_fresnel;
   float mapped_occlusion = s.occlusion, surround_weight = PROBING ? this_lighting.surround_weight : 1.0;
   s.occlusion *= screen_occlusion_at(seen);
+  if (BLENDED) own_shadow_tint = max(1.0 - s.opacity, 0.05);
   MaskPlace masks = find_in_masks(seen);
   Receiver receiver = drawn_back(seen, s.V);
   LightSums sums = LightSums(AMBIENT_LIGHT ? this_lighting.ambient_light * surround_weight : vec3(0.0), vec3(0.0), vec3(0.0), vec4(0.0));

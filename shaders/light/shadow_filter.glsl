@@ -8,12 +8,15 @@ uniform sampler2DArray shadow_tints;   // what the see-through casters let pass;
 const float TINT_DEPTH_STEP = 3.0 / 65535.0;
 const mat2 GOLDEN_ANGLE = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
 
+// A see-through surface is in its own shadow map, but does not shade itself.
+float own_shadow_tint = 1.0;
+
 vec3 light_through_tap(vec4 tap) {
   float lit = texture(shadow_maps, tap);
   if (!SHADOWS_TINTED) return vec3(lit);
   // Filtering blends the depth at a caster's rim with the far plane's, so a point at the far plane is behind it all.
   vec4 tint = textureLod(shadow_tints, tap.xyz, 0.0);
-  return lit * (tap.w > tint.a + TINT_DEPTH_STEP || tap.w > 1.0 - 1e-6 ? tint.rgb : vec3(1.0));
+  return lit * (tap.w > tint.a + TINT_DEPTH_STEP || tap.w > 1.0 - 1e-6 ? min(tint.rgb / own_shadow_tint, 1.0) : vec3(1.0));
 }
 
 // Four bilinear comparisons make a tent three texels wide; one of many sources takes only one. Leaving a loop is the

@@ -4,6 +4,7 @@
 #include "screen_space/nearest.glsl"
 
 uniform int masked_light;
+uniform float contact_blur;  // at a typical caster's thickness behind its lit side
 layout(location = 0) out vec4 mask;
 // The surface, with a normal that is longer than 1 by the shadows' blur over the depth.
 layout(location = 1) out vec4 blurred_surface;
@@ -23,7 +24,9 @@ void main() {
     mask = vec4(sum_lamp(span, receiver, surface.w > 0.0, sharpness), 1.0);
   }
   float blur = sharpness.x > 0.0 ? sharpness.y / sharpness.x : surface.w;
-  // A map holds a caster's lit side, though at a contact it is the far side that sets the blur. So the umbra stays sharper.
-  if (!MASKS_SKY) blur *= 0.25 + 0.75 * min(2.5 * mask.g, 1.0);
+  // A map holds a caster's lit side, though at a contact it is the far side that sets the blur. So a deep shadow that is
+  // no farther from its caster than that is thick stays sharper.
+  float openness = MASKS_SKY ? smoothstep(0.3, 0.9, mask.g) : min(2.0 * mask.g, 1.0);
+  blur *= mix(0.3, 1.2, max(openness, smoothstep(1.0, 3.0, blur / contact_blur)));
   blurred_surface = vec4(surface.xyz / size * (1.0 + min(blur / max(surface.w, 1e-30), 1.0)), surface.w);
 }

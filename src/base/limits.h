@@ -5,6 +5,7 @@
 #define LIMIT_SEGMENTS 4096
 #define LIMIT_LIGHTS 4096
 #define LIMIT_SHADOW_LIGHTS 16
+#define LIMIT_LIGHT_PATTERNS 256  // different gobos and IES files
 #define LIMIT_OBJECTS 1000000
 #define LIMIT_SERIES 1000000        // sweep cells, and the values of a linspace
 #define LIMIT_LISTED_NAMES 2000000  // that one ml.files may look at

@@ -40,19 +40,24 @@ static uint64_t key_of(const Painter *painter, const Batch *batch, bool for_shad
 }
 
 // Gives each item its batch, and counts the batches' instances.
-static void group(const Painter *painter, const BatchRequest *request, GArray *batches, guint *batch_of_item) {
+static void group(const Painter *painter, const BatchRequest *request, const GArray *items, GArray *batches,
+                  guint *batch_of_item) {
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  void *last_layered = NULL;
   bool joins = painter->stage->settings->object_culling;
-  for (guint i = 0; i < request->items->len; i++) {
-    Batch batch = batch_for(painter->stage, request, &g_array_index(request->items, Item, i));
+  for (guint i = 0; i < items->len; i++) {
+    Batch batch = batch_for(painter->stage, request, &g_array_index(items, Item, i));
     void *key = GSIZE_TO_POINTER(key_of(painter, &batch, request->for_shadow));
+    // A layered object joins only the one just behind it, so that the batches keep their order of depth.
+    if (batch.group == BATCHES_LAYERED && key != last_layered) g_hash_table_remove(numbers, key);
+    if (batch.group == BATCHES_LAYERED) last_layered = key;
     guint number = joins ? GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key)) : 0;
     if (!number) {
       number = g_array_append_val(batches, batch)->len;
       if (joins) g_hash_table_insert(numbers, key, GUINT_TO_POINTER(number));
     }
     Batch *own = &g_array_index(batches, Batch, number - 1);
-    own->order = greater(own->order, batch.order);
+    if (own->group == BATCHES_OPAQUE) own->order = greater(own->order, batch.order);
     own->count++;
     batch_of_item[i] = number - 1;
   }
@@ -79,11 +84,29 @@ static int compare_batches(const void *first, const void *second) {
   return (a->order > b->order) - (a->order < b->order);
 }
 
+// The opaque items stay as they are, and the layered ones follow from the farthest.
+static int compare_items(const void *first, const void *second, void *stage) {
+  const Item *a = first, *b = second;
+  bool a_is_layered = material_is_layered(stage_material(stage, a->object)),
+       b_is_layered = material_is_layered(stage_material(stage, b->object));
+  return a_is_layered && b_is_layered ? (a->depth < b->depth) - (a->depth > b->depth) : a_is_layered - b_is_layered;
+}
+
+static GArray *ordered_items(const Stage *stage, const BatchRequest *request) {
+  bool any_layered = false;
+  for (guint i = 0; request->layers && i < stage->material_count; i++)
+    any_layered |= material_is_layered(&stage->materials[i]);
+  if (!any_layered) return g_array_ref((GArray *)request->items);
+  GArray *items = g_array_copy((GArray *)request->items);
+  g_array_sort_with_data(items, compare_items, (void *)stage);
+  return items;
+}
+
 Batches batches_build(const Painter *painter, const BatchRequest *request, GpuBuffer *instances) {
-  const GArray *items = request->items;
+  g_autoptr(GArray) items = ordered_items(painter->stage, request);
   Batches batches = {.list = g_array_new(false, false, sizeof(Batch)), .instances = instances};
   g_autofree guint *batch_of_item = g_new(guint, items->len);
-  group(painter, request, batches.list, batch_of_item);
+  group(painter, request, items, batches.list, batch_of_item);
   for (guint i = 0, first = 0; i < batches.list->len; i++) {
     Batch *batch = &g_array_index(batches.list, Batch, i);
     batches.groups |= batch->group;

@@ -24,7 +24,7 @@ enum { ATTRIBUTE_INSTANCE = ATTRIBUTE_COUNT, INSTANCE_VECTORS = 5 };
 typedef enum Detail { DETAILS(ENUM_MEMBER) } Detail;
 typedef enum ProbeQuantity { PROBE_QUANTITIES(ENUM_MEMBER) } ProbeQuantity;
 
-enum { BLOCK_FRAME, BLOCK_MATERIALS, BLOCK_LIGHTS, BLOCK_LIGHTING, BLOCK_ENVIRONMENT, BLOCK_SHADOW_SOURCES, BLOCK_SHADOW_MAPS };
+enum { BLOCK_FRAME, BLOCK_MATERIALS, BLOCK_LIGHTS, BLOCK_LIGHTING, BLOCK_ENVIRONMENT, BLOCK_SHADOW_SOURCES, BLOCK_SHADOW_MAPS, BLOCK_COUNT };
 
 // Positions in the shaders are offsets from the camera, along the world's axes, so that floats suffice far away.
 #define FRAME_BLOCK(X) \

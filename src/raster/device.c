@@ -27,6 +27,10 @@ bool device_open(Device *device, int number, Error *error) {
   glGenVertexArrays(1, &device->empty_vertex_array);
   glGenVertexArrays(1, &device->instanced_vertex_array);
   glGenSamplers(MOST_MATERIAL_TEXTURES, device->map_samplers);
+  // A driver may count a block as in use though no code reads it, so each always has a buffer.
+  GpuBuffer blank = {0};
+  buffer_fill(&blank, "", 1, (size_t)device->limits.block_bytes);
+  for (GLuint binding = 0; binding < BLOCK_COUNT; binding++) buffer_bind_block(&blank, binding);
   return true;
 }
 

@@ -14,6 +14,11 @@ static uint64_t view_key(const Frame *frame) {
     key = hash_word(key, m->features & FEATURE_THIN);
     if (m->blends && !frame->shows_light) key = hash_bytes(key, &m->row.opacity, sizeof m->row.opacity);
   }
+  // Where surfaces coincide the later one shows, and materials that happen to be equal are drawn together.
+  for (guint i = 0; i < frame->batches.list->len; i++) {
+    const Batch *batch = &g_array_index(frame->batches.list, Batch, i);
+    key = hash_word(key, (uint64_t)batch->material << 32 | batch->count);
+  }
   return key;
 }
 

@@ -17,6 +17,17 @@ static Vec3 bilinear(const Image *image, double x, double y) {
   return sum;
 }
 
+// Over a box of this many texels, so that a gobo which is made smaller does not alias.
+static Vec3 mean_around(const Image *image, double x, double y, double width, double height) {
+  int columns = (int)ceil(width), rows = (int)ceil(height);
+  Vec3 sum = v3_all(0);
+  for (int row = 0; row < rows; row++)
+    for (int column = 0; column < columns; column++)
+      sum = v3_add(sum, bilinear(image, x + ((column + 0.5) / columns - 0.5) * width,
+                                 y + ((row + 0.5) / rows - 0.5) * height));
+  return v3_scale(sum, 1.0 / (columns * rows));
+}
+
 // An IES table, which has one channel, runs from its first texel's centre to its last's. A gobo runs from edge to
 // edge.
 static void resample(const Image *pattern, int width, int height, float *texels) {
@@ -25,7 +36,10 @@ static void resample(const Image *pattern, int width, int height, float *texels)
     for (int x = 0; x < width; x++, texels += 3) {
       double u = is_table ? x * (pattern->width - 1.0) / (width - 1) : (x + 0.5) * pattern->width / width - 0.5;
       double v = is_table ? y * (pattern->height - 1.0) / (height - 1) : (y + 0.5) * pattern->height / height - 0.5;
-      v3_store(bilinear(pattern, u, v), texels);
+      v3_store(is_table
+                   ? bilinear(pattern, u, v)
+                   : mean_around(pattern, u, v, (double)pattern->width / width, (double)pattern->height / height),
+               texels);
     }
   }
 }

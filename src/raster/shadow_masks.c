@@ -21,7 +21,8 @@ static void reserve(MaskStore *store, int layers) {
 }
 
 // Into `into`, or with NULL into the span's layer of the masks.
-static bool blur(MaskStore *store, const Painter *painter, GLuint mask, int stride, Target *into, int layer, Error *error) {
+static bool blur(MaskStore *store, const Painter *painter, GLuint mask, int stride, Target *into, int layer,
+                 Error *error) {
   if (into && !target_begin(into, prepass_result_shape(&store->prepass), error)) return false;
   if (!into) glBindFramebuffer(GL_FRAMEBUFFER, store->framebuffer);
   if (!into) glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, store->masks, 0, layer);
@@ -29,22 +30,27 @@ static bool blur(MaskStore *store, const Painter *painter, GLuint mask, int stri
   define_flag(inputs.defines, "ORTHOGRAPHIC", painter->stage->viewpoint.orthographic);
   shader_inputs_add(&inputs, "unblurred_mask", GL_TEXTURE_2D, mask, 0);
   shader_inputs_add(&inputs, "nearest_surfaces", GL_TEXTURE_2D, store->sums.colors[1], 0);
-  const Program *program = device_use_screen_program(painter->device, "screen_space/shadow_mask_blur.frag", &inputs, error);
+  const Program *program =
+      device_use_screen_program(painter->device, "screen_space/shadow_mask_blur.frag", &inputs, error);
   if (!program) return false;
   glUniform1f(program_uniform(program, "stride"), (float)stride);
   device_draw_screen(painter->device);
   return true;
 }
 
-static bool draw_mask(MaskStore *store, const Painter *painter, const ShadowSources *sources, int span, const ShaderInputs *shadows, Error *error) {
+static bool draw_mask(MaskStore *store, const Painter *painter, const ShadowSources *sources, int span,
+                      const ShaderInputs *shadows, Error *error) {
   TargetShape shape = prepass_result_shape(&store->prepass);
   shape.colors = 2;
   if (!target_begin(&store->sums, shape, error)) return false;
   g_auto(ShaderInputs) inputs = shader_inputs_from(shadows);
   define_flag(inputs.defines, "MASKS_SKY", span == sources->light_count);
-  const Program *program = prepass_use_program(&store->prepass, painter, "screen_space/shadow_mask.frag", &inputs, error);
+  const Program *program =
+      prepass_use_program(&store->prepass, painter, "screen_space/shadow_mask.frag", &inputs, error);
   if (!program) return false;
   glUniform1i(program_uniform(program, "masked_light"), span);
+  double angle = sources->list[sources->spans[span].end - 1].angle;
+  glUniform1f(program_uniform(program, "contact_blur"), (float)greater(angle * sources->caster_thickness, 1e-20));
   device_draw_screen(painter->device);
   // The widest stride comes first, so that the later ones smooth what it leaves at edges.
   int widest = 1;

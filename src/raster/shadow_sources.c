@@ -12,6 +12,7 @@ enum { SKY_REGIONS = 24, SKY_REGIONS_PER_PASS = 10, MOST_LIGHT_FACES = 200 };
 // The objects that are not floors, since their shadows are the ones that people look at.
 typedef struct Subject {
   Vec3 middle;
+  double thickness;
   double distance, clearance;  // from a lamp: the mean, and to the nearest caster
 } Subject;
 
@@ -21,6 +22,8 @@ static Subject subject_of(const Stage *stage, const StageLight *light) {
   for (const StageObject *object = stage->objects; object < stage->objects + stage->object_count; object++) {
     double size = greater(v3_largest(bounds_size(object->bounds)), 1e-9), weight = 1 / (size * size);
     subject.middle = v3_step(subject.middle, bounds_centre(object->bounds), weight);
+    Vec3 sides = bounds_size(object->bounds);
+    subject.thickness += weight * lesser(sides.x, lesser(sides.y, sides.z));
     weights += weight;
     if (!light) continue;
     subject.distance += weight * v3_distance(bounds_centre(object->bounds), light->frame.origin);
@@ -28,6 +31,7 @@ static Subject subject_of(const Stage *stage, const StageLight *light) {
       subject.clearance = lesser(subject.clearance, bounds_distance(object->bounds, light->frame.origin));
   }
   subject.middle = v3_scale(subject.middle, weights > 0 ? 1 / weights : 0);
+  subject.thickness /= greater(weights, 1e-300);
   subject.distance = greater(weights > 0 ? subject.distance / weights : 1, 1e-9);
   return subject;
 }
@@ -36,8 +40,8 @@ static Affine frame_along(Vec3 origin, Vec3 direction) {
   return affine_looking(origin, v3_scale(direction, -1), v3(0, 1, 0));
 }
 
-// A lone source is blurred by its own filter. Several in one pass are hard, and are blurred together on the screen. Over
-// many passes they are so close together that mostly nothing needs blurring.
+// A lone source is blurred by its own filter. Several in one pass are hard, and are blurred together on the screen.
+// Over many passes they are so close together that mostly nothing needs blurring.
 static int taps_for(double angle, int sources, int passes) {
   if (passes > 1) return angle > 0.04 ? SHARP_TAPS + 1 : sources > 1 ? 1 : SHARP_TAPS;
   return sources > 1 ? 1 : angle > 0 ? 20 : SHARP_TAPS;
@@ -172,7 +176,8 @@ void shadow_sources_choose(ShadowSources *sources, const Stage *stage, const Lig
   int faces = 0;
   sources->count = sources->mask_count = 0;
   sources->light_count = lights->block.shadowed[1];
-  for (int i = 0; i < sources->light_count; i++) faces += MAX(faces_of(lights->order->pdata[i]), 2);  // or too many sources
+  for (int i = 0; i < sources->light_count; i++)
+    faces += MAX(faces_of(lights->order->pdata[i]), 2);  // or too many sources
   for (int i = 0; i <= sources->light_count; i++) {
     ShadowSpan *span = &sources->spans[i];
     *span = (ShadowSpan){.first = sources->count, .first_soft = sources->count};
@@ -184,4 +189,5 @@ void shadow_sources_choose(ShadowSources *sources, const Stage *stage, const Lig
     span->end = sources->count;
     if (span->end - span->first_soft > 1 && request.passes == 1) span->mask = ++sources->mask_count;
   }
+  sources->caster_thickness = sources->mask_count ? subject_of(stage, NULL).thickness : 0;
 }

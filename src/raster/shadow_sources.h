@@ -27,6 +27,7 @@ typedef struct ShadowSources {
   int count;
   ShadowSpan spans[LIMIT_SHADOW_LIGHTS + 1];  // by the light array; the environment's comes after the last
   int light_count, mask_count;
+  double caster_thickness;  // a typical one, if there are masks
 } ShadowSources;
 
 typedef struct SourceRequest {
@@ -37,5 +38,7 @@ typedef struct SourceRequest {
 void shadow_sources_choose(ShadowSources *sources, const Stage *stage, const LightArray *lights,
                            SourceRequest request, Derived *cache);
 // Whether its blur, or the other sources, hide the texels of a map of half the side.
-static inline bool shadow_source_is_coarse(const ShadowSource *source) { return source->angle > 0.03 || source->taps == 1; }
+static inline bool shadow_source_is_coarse(const ShadowSource *source) {
+  return source->angle > 0.03 || source->taps == 1;
+}
 static inline int shadow_source_faces(const ShadowSource *source) { return MAX(source->faces, 1); }

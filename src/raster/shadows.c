@@ -111,8 +111,14 @@ static uint64_t outline_key(const StageMaterial *material) {
 
 static uint64_t content_of(const ShadowStore *store, const Stage *stage, const ShadowMap *map,
                            const ShadowMapRow *row) {
-  const double how[] = {map->perspective, row->corner[0],   row->corner[1],        row->share,
-                        row->layer,       store->has_tints, stage->settings->fault};
+  const double how[] = {map->perspective,
+                        row->corner[0],
+                        row->corner[1],
+                        row->share,
+                        row->layer,
+                        store->has_tints,
+                        stage->settings->encoding,
+                        settings_fault(stage->settings) ? stage->settings->fault : 0};
   uint64_t content = hash_bytes(hash_bytes(hash_bytes(0, how, sizeof how), &map->frame, sizeof map->frame),
                                 &map->window, sizeof map->window);
   for (CasterKind kind = 0; kind < CASTER_KIND_COUNT; kind++) {

@@ -37,10 +37,10 @@ void renderer_close(Renderer *renderer) {
 
 static double memory_limit(void) {
   double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-  struct rlimit space;
-  return getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY
-             ? lesser(bytes, (double)space.rlim_cur)
-             : bytes;
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_AS, &limit) == 0) bytes = lesser(bytes, (double)limit.rlim_cur);
+  if (getrlimit(RLIMIT_DATA, &limit) == 0) bytes = lesser(bytes, (double)limit.rlim_cur);
+  return bytes;
 }
 
 // Counts the float images that exist at once: the sums, their mean, and what the picture makes of that.

@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "image/asset.h"
 #include "image/color.h"
 #include "stage/building.h"
@@ -97,10 +98,16 @@ bool stage_resolve_lights(Building *building) {
   Stage *stage = building->stage;
   stage->light_count = building->layout.lights->len;
   stage->lights = stage_array(stage, stage->light_count, sizeof *stage->lights);
+  g_autoptr(GHashTable) patterns = g_hash_table_new(NULL, NULL);
   for (guint i = 0; i < stage->light_count; i++) {
     const PlacedLight *placed = layout_light(&building->layout, i);
     resolve_light(placed, &stage->lights[i]);
     if (!resolve_pattern(building, placed->light, &stage->lights[i])) return false;
+    if (stage->lights[i].pattern) g_hash_table_add(patterns, stage->lights[i].pattern);
+    if (g_hash_table_size(patterns) > LIMIT_LIGHT_PATTERNS)
+      return fail(building->error, "more different gobos and IES files than the limit of %d",
+                  LIMIT_LIGHT_PATTERNS) ||
+             error_at(building->error, placed->light->node.thing.file, placed->light->node.thing.line);
   }
   return true;
 }

@@ -1,5 +1,7 @@
 #include "stage/refine.h"
 
+#include "base/hash.h"
+
 enum { MOST_TRIANGLES = 4096, CORNER_FLOATS = 24 };
 #define TOO_LARGE 2e4      // an object's size over its distance
 #define FINE_ENOUGH 256.0  // an edge's length over that distance
@@ -71,6 +73,19 @@ static Mesh *mesh_of(GArray *corners, const Mesh *original, Vec3 eye) {
   return mesh;
 }
 
+static Mesh *divided_mesh(Refinement refinement, const Mesh *mesh, Vec3 eye) {
+  g_autoptr(GArray) divided = refinement.corners = g_array_new(false, false, sizeof(Corner));
+  for (size_t i = 0; i < mesh->index_count; i += 3) {
+    Corner corners[3] = {0};
+    for (size_t c = 0; c < 3; c++) {
+      corners[c].position = v3_sub(mesh_position(mesh, mesh->indices[i + c]), eye);
+      exchange(mesh, mesh->indices[i + c], &corners[c], true);
+    }
+    divide(&refinement, corners);
+  }
+  return mesh_of(divided, mesh, eye);
+}
+
 Mesh *refine_near_camera(StageObject *object, Vec3 camera) {
   const Mesh *mesh = object->mesh;
   double size = v3_largest(bounds_size(object->bounds));
@@ -84,16 +99,12 @@ Mesh *refine_near_camera(StageObject *object, Vec3 camera) {
       length_in_world(&refinement, v3_sub(eye, v3_min(v3_max(eye, mesh->bounds.min), mesh->bounds.max)));
   if (size < TOO_LARGE * distance || distance < 1e-13 * size) return NULL;
   refinement.longest = FINE_ENOUGH * distance;
-  g_autoptr(GArray) divided = refinement.corners = g_array_new(false, false, sizeof(Corner));
-  for (size_t i = 0; i < mesh->index_count; i += 3) {
-    Corner corners[3] = {0};
-    for (size_t c = 0; c < 3; c++) {
-      corners[c].position = v3_sub(mesh_position(mesh, mesh->indices[i + c]), eye);
-      exchange(mesh, mesh->indices[i + c], &corners[c], true);
-    }
-    divide(&refinement, corners);
-  }
-  object->mesh = mesh_of(divided, mesh, eye);
+  // The same mesh as last time lets the renderers keep what they have made of it.
+  uint64_t content =
+      hash_bytes(hash_bytes(mesh->resource.serial, &object->world, sizeof object->world), &camera, sizeof camera);
+  g_autofree char *key = g_strdup_printf("refined %" G_GINT64_MODIFIER "x", content);
+  object->mesh = cache_find(key);
+  if (!object->mesh) object->mesh = cache_add(key, divided_mesh(refinement, mesh, eye));
   object->world.origin = camera;
   object->is_refined = true;
   return object->mesh;
