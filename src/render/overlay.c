@@ -2,6 +2,7 @@
 
 #include "image/color.h"
 #include "image/text.h"
+#include "render/lamp_outline.h"
 
 static const Ink lettering = {0xf4f4f2, 1}, backing = {0x0b0c10, 0.62};
 
@@ -145,14 +146,28 @@ Vec3 overlay_marker_place(const Viewpoint *view, const PlacedLight *placed, Vec3
   return light_is_distant(placed->light) ? v3_step(focus, placed->direction, -overlay_sky_radius(view, focus))
                                          : placed->position;
 }
+
+static void paint_lamp_outline(const Overlay *overlay, const PlacedLight *placed, double reach, double width) {
+  for (int curve = 0; curve < LAMP_CURVES; curve++) {
+    Vec3 points[LAMP_CURVE_POINTS];
+    int count = lamp_outline(placed->light, &placed->frame, &overlay->view, reach, curve, points);
+    for (int i = 0; i < count; i++) points[i] = viewpoint_project(&overlay->view, points[i]);
+    for (int rim = 1; rim >= 0; rim--)
+      for (int i = 1; i < count; i++)
+        if (is_near_picture(overlay, points[i - 1]) && is_near_picture(overlay, points[i]))
+          paint_line(overlay->image, points[i - 1].at, points[i].at, width + 2 * rim,
+                     rim ? backing : ink_of(placed));
+  }
+}
+
 static void paint_marker(const Overlay *overlay, const PlacedLight *placed, Vec3 focus) {
   const Viewpoint *view = &overlay->view;
-  bool distant = light_is_distant(placed->light);
   Vec3 place = overlay_marker_place(view, placed, focus), pixel = viewpoint_project(view, place);
   if (!is_near_picture(overlay, pixel)) return;
   double unit = overlay->text_size / 10.0, length = 0.25 * view->half_height * (view->orthographic ? 1 : pixel.z);
   Affine aim = affine_looking(place, placed->direction, view->frame.axis[2]);
-  int rays = light_kind(placed->light) == LIGHT_POINT ? 0 : distant ? 1 : 5;
+  int rays = light_kind(placed->light) == LIGHT_POINT ? 0 : light_kind(placed->light) == LIGHT_SPOT ? 5 : 1;
+  paint_lamp_outline(overlay, placed, 1.5 * length, unit / 2);
   for (int i = 0; i < rays; i++) {
     double spread = i ? radians(placed->light->outer) : 0, around = i * M_PI / 2;
     Vec3 ray = v3(sin(spread) * cos(around), sin(spread) * sin(around), -cos(spread));

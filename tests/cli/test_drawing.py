@@ -37,6 +37,15 @@ def test_text_takes_a_colour_and_a_size(tmp_path):
     assert heights[1] == pytest.approx(3 * heights[0], abs=4)
 
 
+def test_markers_outline_a_lamp_at_its_size(tmp_path):
+    codes = picture(tmp_path, FLAT + "ml.settings { markers = true }\n"
+                    "ml.area_light { position = { 0, 3, 0 }, direction = { 0, 0, -1 }, size = { 6, 2 } }\n"
+                    "ml.point_light { position = { 0, -2, 0 }, radius = 2 }")
+    for rows, box in (slice(0, 40), (20, 80, 10, 30)), (slice(40, 100), (30, 70, 50, 90)):
+        ys, xs = np.nonzero(codes[rows].max(axis=-1) > 20)
+        assert (xs.min(), xs.max(), ys.min() + rows.start, ys.max() + rows.start) == pytest.approx(box, abs=1.5)
+
+
 @pytest.mark.parametrize("call, cause", [("ml.line({ 1, 2 }, 3)", "to must be three numbers"), ("ml.text('a', { colour = 1 })", "'color'"),
                                          ("ml.arrow({ 0, 0 }, { 1, 1 }, { width = 0 })", "width must be above 0"),
                                          ("ml.hold(ml.box(), 'sise', 1)", "'size'")])

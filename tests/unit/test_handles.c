@@ -70,7 +70,7 @@ static void lamps_are_aimed_and_sized(void **state) {
   drag(rig, 0, 0, 3, -3);
   assert_lua_near(rig, "(l.target - { 3, -3, 1 }):length()", 0, 0.06);
   open_scene(rig, FLAT "l = ml.area_light { name = 'soft', direction = { 0, 0, -1 }, size = 4 }", "soft");
-  drag(rig, 2, 0, 1, 0);
+  drag(rig, -2, 0, -1, 0);
   assert_lua(rig, "l.size[1], l.size[2]", "6.0\t4.0");
 }
 

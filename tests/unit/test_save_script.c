@@ -120,6 +120,20 @@ static void lights_are_added_copied_and_deleted_and_undo_goes_past_the_save(void
   assert_lua(rig, count, "111");
 }
 
+static void a_dropped_lamp_is_saved_and_follows_its_file(void **state) {
+  Rig *rig = *state;
+  static const char lamp[] = "IESNA:LM-63-2002\nTILT=NONE\n1 1000 1 3 1 1 2 0 0 0\n1 1 10\n0 45 90\n0\n%d 50 0\n";
+  save("lamp.ies", lamp, 100);
+  load(rig, "ml.box()\n");
+  obey(rig, (Order){.kind = ORDER_OPEN, .name = FOLDER "lamp.ies"});
+  assert_saves_as(rig, NULL);
+  g_autofree char *text = read_file("scene.lua");
+  assert_contains(text, "file = \"lamp.ies\"");
+  obey(rig, (Order){.kind = ORDER_SELECT, .name = "ies"});
+  save("lamp.ies", lamp, 300);
+  EVENTUALLY(rig, now->selected.controls && g_array_index(now->selected.controls, Control, 0).numbers[0] == 300);
+}
+
 static void undo_after_a_save_reaches_the_old_values_and_hides_no_file(void **state) {
   Rig *rig = *state;
   save("paint.json5", "{ roughness: 0.5 }");
@@ -335,6 +349,7 @@ int main(void) {
                                      WITH_ENGINE(an_edit_made_meanwhile_in_an_editor_is_kept),
                                      WITH_ENGINE(a_file_that_cannot_be_written_stops_the_whole_save),
                                      WITH_ENGINE(a_shipped_script_and_a_preview_are_saved_as_local_scripts),
+                                     WITH_ENGINE(a_dropped_lamp_is_saved_and_follows_its_file),
                                      WITH_ENGINE(aids_are_neither_saved_nor_copied),
                                      WITH_ENGINE(any_edits_once_saved_give_the_same_scene_and_leave_the_rest)};
   return cmocka_run_group_tests(tests, NULL, NULL);

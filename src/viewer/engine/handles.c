@@ -1,5 +1,6 @@
 #include "viewer/engine/handles.h"
 
+#include "render/lamp_outline.h"
 #include "render/overlay.h"
 
 // After HANDLE_FREE. Those with three numbers have one for each axis.
@@ -85,7 +86,8 @@ static Affine slide_of(const Rig *rig, int handle) {
   if (handle == HANDLE_SCALE_ALL) distance *= 0.7;
   if (rig->light && handle == HANDLE_RADIUS) distance = rig->light->radius + 0.35 * rig->length;
   if (rig->light && (handle == HANDLE_SIZE || handle == HANDLE_SIZE + 1)) {
-    way = v3_scale(rig->frame.axis[handle - HANDLE_SIZE], handle == HANDLE_SIZE ? 1 : -1);
+    way = rig->frame.axis[handle - HANDLE_SIZE];
+    if (way.x + way.y > 0) way = v3_scale(way, -1);  // on the side that the axes' handles leave free
     distance = greater(rig->light->size[handle - HANDLE_SIZE] / 2, 0.3 * rig->length);
   }
   if (rig->light && handle == HANDLE_CONE) {
@@ -135,19 +137,13 @@ static void add_lamp_knob(const Drawing *drawing, int number, const char *help) 
       (Handle){.number = number, .knob = KNOB_SQUARE, .is_held_by_knob = true, .rrggbb = LAMP_COLOR, .help = help});
 }
 
-static void add_area_handles(const Drawing *drawing) {
+static void add_lamp_outline(const Drawing *drawing) {
   const Rig *rig = &drawing->rig;
-  Vec3 centre = rig->frame.origin, x = v3_scale(rig->frame.axis[0], rig->light->size[0] / 2),
-       y = v3_scale(rig->frame.axis[1], rig->light->size[1] / 2), corners[5];
-  for (int i = 0; i < 5; i++)
-    corners[i] = v3_step(v3_step(centre, x, i % 4 < 2 ? -1 : 1), y, (i + 1) % 4 < 2 ? -1 : 1);
-  if (rig->light->shape == AREA_DISC) {
-    add_ring(drawing, centre, x, y);
-  } else {
-    add_handle(drawing, (Handle){.number = HANDLE_SHOWN, .rrggbb = LAMP_COLOR}, corners, 5);
+  for (int curve = 0; curve < LAMP_CURVES; curve++) {
+    Vec3 points[LAMP_CURVE_POINTS];
+    int count = lamp_outline(rig->light, &rig->frame, &rig->sight->view, cone_length(rig->length), curve, points);
+    if (count) add_handle(drawing, (Handle){.number = HANDLE_SHOWN, .rrggbb = LAMP_COLOR}, points, count);
   }
-  add_lamp_knob(drawing, HANDLE_SIZE, "Its width");
-  add_lamp_knob(drawing, HANDLE_SIZE + 1, "Its height");
 }
 
 static void add_cone_handles(const Drawing *drawing) {
@@ -164,7 +160,6 @@ static void add_cone_handles(const Drawing *drawing) {
 static void add_lamp_handles(const Drawing *drawing) {
   const Rig *rig = &drawing->rig;
   const Light *light = rig->light;
-  const Affine *camera = &rig->sight->view.frame;
   Vec3 beam[] = {rig->frame.origin, light_pose(light).focus};
   Handle aim = {.number = HANDLE_AIM,
                 .knob = KNOB_RING,
@@ -175,11 +170,11 @@ static void add_lamp_handles(const Drawing *drawing) {
   bool is_behind = sight_project(rig->sight, beam[0]).z <= 0;
   if (light_can_aim(light)) add_handle(drawing, aim, beam + is_behind, 2 - is_behind);
   if (light_kind(light) == LIGHT_SPOT) add_cone_handles(drawing);
-  if (light_kind(light) == LIGHT_AREA) add_area_handles(drawing);
-  if (!type_find_field(light->node.thing.type, "radius")) return;
-  if (light->radius > 0)
-    add_ring(drawing, beam[0], v3_scale(camera->axis[0], light->radius), v3_scale(camera->axis[1], light->radius));
-  add_lamp_knob(drawing, HANDLE_RADIUS, "Its radius, which softens highlights and shadows");
+  add_lamp_outline(drawing);
+  if (light_kind(light) == LIGHT_AREA) add_lamp_knob(drawing, HANDLE_SIZE, "Its width");
+  if (light_kind(light) == LIGHT_AREA) add_lamp_knob(drawing, HANDLE_SIZE + 1, "Its height");
+  if (type_find_field(light->node.thing.type, "radius"))
+    add_lamp_knob(drawing, HANDLE_RADIUS, "Its radius, which softens highlights and shadows");
 }
 
 void handles_list(const Sight *sight, const Node *node, Tool tool, GArray *handles, Arena *arena) {
