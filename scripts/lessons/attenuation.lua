@@ -25,7 +25,7 @@ end
 
 local lamp = ml.point_light(falloffs[shown][2])
 lamp.name, lamp.position, lamp.intensity, lamp.kelvin = "lamp", { 0, 1.5, 0 }, 8, 4500
-ml.sphere { parent = lamp, radius = 0.1, material = { shading = "unlit", base_color = 1 } }
+ml.sphere { parent = lamp, radius = 0.1, casts_shadow = false, material = { shading = "unlit", base_color = 1 } }
 
 ---@param key string
 function ml.keypressed(key)
