@@ -1,4 +1,5 @@
 // GGX with two widths (Burley 2012), as KHR_materials_anisotropy has it.
+#include "brdf/split_sum.glsl"
 #include "surface.glsl"
 
 void brdf_prepare_anisotropy(inout Surface s) {
@@ -31,11 +32,20 @@ float brdf_vis_anisotropic(Surface s, vec3 L, float n_dot_l) {
   return 0.5 / max(n_dot_l * s.view_masking + s.n_dot_v * brdf_anisotropic_masking(s, L, n_dot_l), 1e-9);
 }
 
-// The alpha of the round lobe that reflects as much towards V. It is fitted to the lobe's integral, which it meets
-// within 6% up to 55° from the normal, and errs towards losing light.
-float brdf_anisotropic_albedo_alpha(Surface s) {
+// At an anisotropy of this many quarters. `bearing` is the cosine of the angle from the stretch to the view.
+float brdf_anisotropic_albedo(Surface s, int quarters, float bearing) {
+  int below = bearing < 0.5 ? 0 : 1, first = quarters > 0 ? ALBEDO_ANISOTROPIC + 3 * (quarters - 1) + below : ALBEDO_WHITE;
+  return mix(read_albedo_table(first, s.n_dot_v, sqrt(s.alpha)),
+             read_albedo_table(quarters > 0 ? first + 1 : first, s.n_dot_v, sqrt(s.alpha)), 2.0 * bearing - float(below));
+}
+
+// As read_split_sum. The bias is the same share as of a round lobe that is as rough along the view.
+vec2 brdf_anisotropic_split_sum(Surface s) {
   vec2 slant = brdf_anisotropic_slant(s, s.V);
-  float along = slant.x * slant.x, across = slant.y * slant.y, squared = across * across, stretch = s.alphas.x - s.alphas.y;
-  float share = 0.6 - 0.16 * s.alphas.y - 0.15 * along + (0.38 * stretch - 0.13) * across + (0.8 * squared - 0.39) * squared;
-  return min(s.alphas.y + stretch * share, 1.0);
+  slant = dot(slant, slant) > 1e-10 ? normalize(slant) : vec2(1.0, 0.0);
+  float quarters = 4.0 * clamp(s.anisotropy, 0.0, 0.9999);
+  float albedo = mix(brdf_anisotropic_albedo(s, int(quarters), abs(slant.x)),
+                     brdf_anisotropic_albedo(s, int(quarters) + 1, abs(slant.x)), fract(quarters));
+  vec2 of_round = read_split_sum(s.n_dot_v, sqrt(length(slant * s.alphas)));
+  return vec2(albedo, of_round.y * albedo / of_round.x);
 }

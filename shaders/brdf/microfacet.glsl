@@ -77,17 +77,16 @@ void prepare_microfacets(inout Surface s) {
   s.alphas = vec2(s.alpha);
   s.anisotropy_tangent = s.tangent;
   s.view_masking = brdf_smith_masking(s.n_dot_v, s.alpha);
-  float albedo_alpha = s.alpha;
+  vec2 split_sum = read_split_sum(s.n_dot_v, sqrt(s.alpha));
   if (brdf_has(s, FEATURE_ANISOTROPY)) {
     brdf_prepare_anisotropy(s);
     s.view_masking = brdf_anisotropic_masking(s, s.V, s.n_dot_v);
-    albedo_alpha = brdf_anisotropic_albedo_alpha(s);
+    split_sum = brdf_anisotropic_split_sum(s);
   }
   brdf_prepare_fresnel(s);
   brdf_prepare_layers(s);
   brdf_prepare_body(s);
 
-  vec2 split_sum = read_split_sum(s.n_dot_v, sqrt(albedo_alpha));
   float scale = split_sum.x - split_sum.y, bias = split_sum.y;
   s.lobe_albedo = split_sum.x;
   s.energy_gain = brdf_energy_gain(s, s.f0);

@@ -259,6 +259,36 @@ test("only the camera misses a hidden environment", function()
   ml.environment { backdrop = true }
 end)
 
+test("scenes of extreme values give finite light", function()
+  local function pick(choices) return choices[math.random(#choices)] end
+  local extremes = {
+    { "transmission", 1, 0.5 }, { "thin", true }, { "ior", 1, 1000 }, { "dispersion", 100 }, { "subsurface", 1e-30, 1e15, { 0, 0, 1 } },
+    { "sheen", 1 }, { "clearcoat", 1 }, { "anisotropy", 1 }, { "iridescence", 1 }, { "translucency", 1 }, { "opacity", 0, 0.5 },
+    { "emission", 1e15, 1e-30 }, { "attenuation_distance", 1e-30 }, { "attenuation_color", 0 }, { "normal_map", "bricks_normal" },
+    { "normal_strength", 100 }, { "uv_scale", 1e15, 0 }, { "double_sided", false }, { "roughness", 0, 1 }, { "base_color", 0, 1 },
+  }
+  ml.environment { intensity = 1 }
+  for seed = 1, 60 do
+    math.randomseed(seed)
+    spec.clear()
+    local size = pick { 1, 1, 1e-9, 1e14 }
+    local function place() return ml.vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * (2 * size) end
+    for _ = 1, 4 do
+      local material = {}
+      for _, choices in ipairs(extremes) do
+        if math.random() < 0.3 then material[choices[1]] = choices[math.random(2, #choices)] end
+      end
+      local scale = ml.vec3(pick { 1, 0, -1, 1e-12 }, 1, 1) * size
+      ml[pick { "box", "plane", "cone" }] { position = place(), scale = scale, material = material }
+    end
+    ml.point_light { position = place(), radius = pick { 0, size, 1e-20 } }
+    panel { position = place(), size = pick { size, 1e-20, 1e15 } }
+    ml.camera { position = place() * 3, target = place() }
+    local light = traced { paths = 8 }
+    assert(light.x >= 0 and light:length() < math.huge, "seed " .. seed)
+  end
+end)
+
 test("faults and own shaders are refused by name", function()
   local wall = spec.wall {}
   spec.fails("constant_f0", traced, { fault = "constant_f0" })
