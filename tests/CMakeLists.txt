@@ -60,7 +60,10 @@ file(GLOB specs CONFIGURE_DEPENDS specs/*_spec.lua)
 foreach(spec ${specs})
   get_filename_component(name ${spec} NAME_WE)
   add_moonlit_test(specs/${name} LABEL sanitize COMMAND moonlit run ${spec} -o out/${name})
-  add_moonlit_test(specs/${name}/minimum GL minimum COMMAND moonlit run ${spec} -o out/${name}-minimum)
+  # Other limits mean compiling every shader again, so only those that come near a limit run twice.
+  if(name MATCHES "fast_paths|display|surfaces|edge_cases|glass")
+    add_moonlit_test(specs/${name}/minimum GL minimum COMMAND moonlit run ${spec} -o out/${name}-minimum)
+  endif()
 endforeach()
 
 # Those that measure memory or build packages, or mostly wait for other programs, mean nothing under the sanitizers.

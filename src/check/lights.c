@@ -37,6 +37,14 @@ static void check_inside(Check *check, const PlacedLight *placed) {
     if ((is_bulb && !blocks) || lets_light_out(around->material) || !encloses(around, placed->position) ||
         encloses(around, check->scene->camera->node.position))
       continue;
+    if (around->object->node.parent == &light->node) {
+      check_report(
+          check, "light_inside_object", &light->node.thing,
+          "%s is inside its own child, %s from line %d, which blocks all its light; give that casts_shadow = false",
+          check_name(check, &light->node.thing), check_name(check, &around->object->node.thing),
+          around->object->node.thing.line);
+      return;
+    }
     double size = v3_largest(bounds_size(around->bounds));
     Vec3 outside = v3_step(bounds_centre(around->bounds), v3(1, 1.2, 1.5), size);
     check_report(check, "light_inside_object", &light->node.thing,

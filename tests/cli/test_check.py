@@ -40,6 +40,8 @@ CASES = [
     ("light_inside_object", SUN + "local ball = ml.sphere {}", "ml.area_light { size = 0.1 } ball.material = '%s'", "paper", "lampshade"),
     ("light_inside_object", SUN + "ml.sphere { material = { emission = 0.1 } }",
      "ml.point_light { radius = 0.1 } ml.settings { renderer = '%s' }", "path", "raster"),
+    ("light_inside_object", BALL + "ml.settings { renderer = 'path' }",
+     "ml.sphere { radius = 0.1, casts_shadow = %s, parent = ml.point_light { position = { 0, 0, 3 } } }", "true", "false"),
     ("no_light", "ml.sphere { position = { 2, 0, 0 }, material = { emission = 1 } }", "ml.sphere {} ml.settings { renderer = '%s' }",
      "raster", "path"),
     ("field_has_no_effect", BALL, "ml.point_light { position = { 0, 0, 3 }, shadows = true, softness = 1, radius = %s }", "0.1", "0"),
@@ -93,7 +95,8 @@ def test_render_explains_only_a_black_picture(tmp_path, light, explained):
     assert ("no_light" in done.stderr) == explained
 
 
-@pytest.mark.parametrize("name", ["showcase", "gold", "sweeps/presets", "examples/faults", "examples/fireflies", "examples/lobes", "examples/surfaces"])
+@pytest.mark.parametrize("name", ["showcase", "gold", "sweeps/presets", "examples/room",
+                                  "examples/faults", "examples/fireflies", "examples/lobes", "examples/surfaces"])
 def test_shipped_scenes_are_clean(name):
     deliberate = ["fault_active"] if name == "examples/faults" else []
     assert [finding["code"] for finding in findings(name, status=len(deliberate))] == deliberate

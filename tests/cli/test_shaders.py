@@ -34,11 +34,20 @@ VARIANTS = {
                       each("interpolation", interpolations)
                     end""", 24),
     "maps_shadows_environment": ("everything() each('interpolation', interpolations) each('shading', { 'phong' })", 10),
+    "lamps": ("""ml.area_light { position = { 0, 3, 0 }, shadows = true } ml.point_light { position = { 2, 0, 2 }, radius = 0.1 }
+        ml.spot_light { position = { 0, 0, 3 }, gobo = 'checker' } ml.environment { shadows = true }
+        ball.material.shading = 'lambert' ml.render { ambient_occlusion = 1 }""", 10),
+    "lobes": ("""ball.material = { clearcoat = 1, clearcoat_normal_map = 'bricks_normal', sheen = 0.2, anisotropy = 0.5, ior = 1.4,
+        iridescence = 1, translucency = 0.2, subsurface = 0.1, transmission = 0.5, dispersion = 1, attenuation_distance = 1 }
+        ml.directional_light { shadows = true } ml.render {}""", 8),
+    "relighting": ("""ball.material.diffuse_map = 'checker' ml.settings { samples = 4 }
+        each('exposure', { 0, 1 }) each('view', { 'part', 'geometric_normal' })""", 10),
     "harmonics": ("ml.environment { map = 'sky', irradiance = 'sh' } ml.render {}", 4),
-    "blending": ("ball.material.opacity = 0.5 ml.render { transparent = true, markers = true }", 2),
+    "blending": ("""ball.material.opacity = 0.5 for i = 1, 17 do ml.box { size = i / 20, material = ball.material } end
+        ml.render { transparent = true, markers = true }""", 8),
     "more_lights_than_a_block_holds": ("""for i = 1, 4000 do ml.point_light { position = { i, 0, 2 }, range = 3 } end
                                           each('light_culling', { true, false })""", 2),
-    "views": ("each('view', { 'ambient', 'normal', 'uv', 'depth', 'id', 'shadow', 'brdf_d', 'light_count' }) ml.probe(4, 4)", 4),
+    "views": ("each('view', { 'ambient', 'normal', 'uv', 'depth', 'id', 'shadow', 'brdf_d', 'irradiance' }) ml.probe(4, 4)", 4),
     "display": ("""each('samples', { 1, 4, 16 }) each('tonemap', { 'neutral', 'aces', 'agx', 'reinhard' })
                    each('encoding', { 'none', 2.2 }) each('dither', { true })""", 4),
     "faults": (f"ball.material.normal_map = 'bricks_normal' each('fault', {{ {FAULTS} }})", 13),

@@ -2,7 +2,7 @@
 local spec = require "spec"
 local test, near, centre = spec.test, spec.near, spec.centre
 
-local function glowing(color) return { shading = "unlit", base_color = 0, emission = color } end
+local glowing = spec.glowing
 local function stage(name) for _, s in ipairs(ml.probe(4, 4).stages) do if s.name == name then return s.value end end end
 
 test("encoding happens once, last", function()

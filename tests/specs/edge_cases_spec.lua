@@ -84,7 +84,7 @@ test("a uniform starts at what its declaration says, or is refused", function()
   ml.directional_light { direction = { 0, 0, -1 }, intensity = 1 }
   near(centre {}, { 0.3, 0.2, 0.15 })
   for _, wrong in ipairs { "float a = 1.0 / 3.0", "float a = PI", "float a = radians(30.0)", "vec3 a = 0.1 * vec3(1, 2, 3)",
-    "vec3 a = vec3(vec2(1, 2), 3)", "sampler2D a" } do
+    "vec3 a = vec3(vec2(1, 2), 3)", "sampler3D a" } do
     spec.fails("wrong.glsl:2:", ml.material, { shader = shader("wrong.glsl", "\nuniform " .. wrong .. ";", body) })
   end
 end)

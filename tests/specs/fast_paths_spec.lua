@@ -1,4 +1,4 @@
--- No fast path may change the picture.
+-- No fast path may change the picture. Those that keep work for the next one are in tests/unit/test_relight.c.
 local spec = require "spec"
 local test = spec.test
 
@@ -76,39 +76,5 @@ test("a cached shadow map follows whatever changes it", function()
     before = after
   end
 end)
-
-for _, samples in ipairs { 1, 4, 16 } do
-  test(("a picture that is drawn again only in part equals a whole one, with %d samples"):format(samples), function()
-    local settings = ml.settings { size = { 150, 100 }, samples = samples, background = { 0.01, 7, 0.3 } }
-    local camera = ml.camera { position = { 0, 2, 7 } }
-    local floor, twin = ml.plane { size = 30, position = { 0, -1, 0 } }, ml.plane { size = 3, position = { 0, -1, 0 }, material = "ruby" }
-    local ball, box = ml.sphere { position = { -2, 0, 0 } }, ml.box { position = { 2, 0, 1 }, rotation = { 20, 30, 0 }, material = "gold" }
-    local pane = ml.box { position = { -1, 0, 2 }, size = { 2, 1, 0.1 } }
-    local light = ml.point_light { position = { 2, 4, 3 }, intensity = 60, shadows = true }
-    local fading = ml.texture { size = 8, pixel = function(u) return 1, 1, 1, u end }
-    local changes = {
-      function() ball.material.roughness = 0.2 end, function() box.material.diffuse = 0.1 end,
-      function() twin.material.shading = "pbr" end, function() floor.material.base_color = 0.3 end,
-      function() pane.material.opacity = 0.5 end, function() ball.material.base_color = "red" end, function() pane.material.opacity = 1 end,
-      function() pane.material.diffuse_map = fading end, function() pane.material.alpha_cutoff = 0.8 end,
-      function() ball.material.diffuse_map = "checker" end, function() ball.material, box.material = box.material, ball.material end,
-      function() light.intensity = 30 end, function() ball.segments = 6 end, function() ball.casts_shadow = false end,
-      function() settings.background = 0.2 end, function() settings.wireframe = true end, function() ball.material.emission = 0.2 end,
-      function() settings.wireframe = false end, function() ml.environment { map = "sky", intensity = 1, backdrop = true } end,
-      function() ball.material.diffuse = 0.9 end, function() ml.environment { backdrop = false } end,
-      function() ml.environment { map = "studio" } end, function() camera.ortho_height = 6 end,
-      function() ball.material.emission = 0.4 end, function() ball.position.y = 0.2 end, function() ball.material.opacity = 0 end,
-    }
-    local before = ml.render {}
-    for i, change in ipairs(changes) do
-      change()
-      local after = ml.render {}
-      ml.render { size = 3 } -- so that the next one is drawn whole
-      local whole = ml.render {}
-      assert(whole:diff(before) > 0 and whole:diff(after) == 0, ("change %d is off by %g"):format(i, whole:diff(after)))
-      before = after
-    end
-  end)
-end
 
 spec.run()

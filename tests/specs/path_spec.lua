@@ -8,20 +8,13 @@ local function traced(options)
   return ml.vec3(ml.render(options):mean())
 end
 
-local function matte(color) return { shading = "lambert", diffuse = color } end
-local function glowing(color) return { shading = "unlit", base_color = 0, emission = color } end
+local matte, glowing = spec.matte, spec.glowing
 local function glass(fields) return ml.material({ base_color = 1, roughness = 0, transmission = 1 }, fields) end
 
 -- The middle of a floor, seen from just above.
 local function floor(material)
   ml.camera { position = { 0, 0.1, 0 }, target = { 0, 0, 0 }, ortho_height = 0.002 }
   return ml.plane { size = 99, material = material or matte(1) }
-end
-
--- The harness removes a group with its children.
-local function panel(fields)
-  fields.parent = ml.group {}
-  return ml.area_light(fields)
 end
 
 test("bounces in a glowing ball are a geometric series", function()
@@ -55,7 +48,7 @@ end)
 
 test("a disc, a ball and a glowing ball give their closed forms", function()
   local ground = floor()
-  local disc = panel { shape = "disc", size = 2, position = { 0, 1, 0 } }
+  local disc = ml.area_light { shape = "disc", size = 2, position = { 0, 1, 0 } }
   near(traced(), 0.5, 0.005)
   disc.direction = { 0, 1, 0 }
   near(traced(), 0)
@@ -99,7 +92,7 @@ end)
 test("every object blocks, but for a lamp's parent and those that cast no shadow", function()
   floor()
   local lid = ml.plane { size = 9, position = { 0, 0.5, 0 }, material = matte(0) }
-  local disc = panel { shape = "disc", size = 2, position = { 0, 1, 0 } }
+  local disc = ml.area_light { shape = "disc", size = 2, position = { 0, 1, 0 } }
   near(traced(), 0)
   lid.casts_shadow = false
   near(traced(), 0.5, 0.005)
@@ -156,7 +149,7 @@ end)
 
 test("glass that casts no shadow passes a lamp's light once", function()
   floor(matte(0.01))
-  panel { shape = "disc", size = 2, position = { 0, 1, 0 }, intensity = 100 * math.pi }
+  ml.area_light { shape = "disc", size = 2, position = { 0, 1, 0 }, intensity = 100 * math.pi }
   local pane = ml.box { size = { 9, 0.01, 9 }, position = { 0, 0.5, 0 }, casts_shadow = false }
   for _, fields in ipairs { {}, { thin = true }, { thin = true, roughness = 0.5 } } do
     pane.material = glass(fields)
@@ -199,7 +192,7 @@ end)
 test("a clear sheet passes all light, however few the bounces", function()
   floor()
   ml.plane { size = 99, position = { 0, 0.5, 0 }, material = glass { base_color = 0.5, thin = true, specular_weight = 0 } }
-  panel { shape = "disc", size = 2, position = { 0, 1, 0 } }
+  ml.area_light { shape = "disc", size = 2, position = { 0, 1, 0 } }
   ml.environment { intensity = 1 }
   near(traced { bounces = 0 }, 0.5 * (0.5 + 1), 0.005)
   near(traced { paths = 1024 }, 0.5 * (0.5 + 1), 0.01)
@@ -282,7 +275,7 @@ test("scenes of extreme values give finite light", function()
       ml[pick { "box", "plane", "cone" }] { position = place(), scale = scale, material = material }
     end
     ml.point_light { position = place(), radius = pick { 0, size, 1e-20 } }
-    panel { position = place(), size = pick { size, 1e-20, 1e15 } }
+    ml.area_light { position = place(), size = pick { size, 1e-20, 1e15 } }
     ml.camera { position = place() * 3, target = place() }
     local light = traced { paths = 8 }
     assert(light.x >= 0 and light:length() < math.huge, "seed " .. seed)

@@ -3,6 +3,7 @@ local spec = {}
 local made, tests = {}, {}
 
 local makers = "sphere box plane cylinder cone torus shader_ball mesh model group directional_light point_light spot_light sun"
+  .. " area_light ies_light"
 for name in makers:gmatch "%S+" do
   local constructor = ml[name]
   ml[name] = function(...)
@@ -21,13 +22,15 @@ end
 local function reset()
   spec.clear()
   ml.update = nil
-  ml.settings {
+  local settings = ml.settings {
     size = 9, samples = 1, shading = "none", interpolation = "none", fault = "none", ambient = 0, background = 0, multiscatter = true,
     transparent = false, exposure = 0, tonemap = "none", encoding = "srgb", dither = false, view = "color", wireframe = false,
-  }.compare = nil
-  local camera = ml.camera { position = { 0, 0, 3 }, target = { 0, 0, 0 }, up = { 0, 1, 0 }, fov = 45 }
-  camera.ortho_height, camera.near, camera.far = nil, nil, nil
-  ml.environment { color = 1, intensity = 0, rotation = 0, irradiance = "exact" }.map = nil
+    renderer = "raster", bloom = 0,
+  }
+  settings.compare, settings.ambient_occlusion, settings.white_balance = nil, nil, nil
+  local camera = ml.camera { position = { 0, 0, 3 }, target = { 0, 0, 0 }, up = { 0, 1, 0 }, fov = 45, aperture = 0 }
+  camera.ortho_height, camera.near, camera.far, camera.focus = nil, nil, nil, nil
+  ml.environment { color = 1, intensity = 0, rotation = 0, irradiance = "exact", shadows = false }.map = nil
 end
 
 function spec.test(name, body) tests[#tests + 1] = { name = name, body = body } end
@@ -71,6 +74,15 @@ function spec.at(image, point) return spec.rgb(image, ml.camera():project(point)
 
 -- A square that fills the view and faces +Z, at z = 0.
 function spec.wall(material) return ml.plane { size = 8, rotation = { 90, 0, 0 }, material = material } end
+
+function spec.matte(color) return { shading = "lambert", diffuse = color or 1 } end
+
+function spec.glowing(color) return { shading = "unlit", base_color = 0, emission = color } end
+
+-- Fails unless low <= got <= high.
+function spec.within(got, low, high)
+  if got < low or got > high or got ~= got then error(("got %s, expected %s to %s"):format(got, low, high), 2) end
+end
 
 function spec.write(name, text)
   local file = assert(io.open(name, "wb"))

@@ -1,0 +1,75 @@
+"""What the rasteriser's files hold, what it does on a driver with the least that OpenGL 3.3 promises, and its place in the build."""
+import json
+import math
+import re
+import resource
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from harness import MOONLIT, ROOT, measures_memory, moonlit, write
+
+MINIMUM = {"MOONLIT_GL": "debug,minimum"}
+
+
+def picture(folder, scene, *options, **more):
+    moonlit("render", write(folder / "scene.lua", scene), *options, "-o", folder / "picture.png", **more)
+    return Image.open(folder / "picture.png")
+
+
+def test_every_id_has_a_colour_of_its_own(tmp_path):
+    scene = """ml.camera { position = { 0, 0, 3 }, ortho_height = 100 }
+        for i = 0, 9999 do ml.box { position = { i % 100 - 49.5, i // 100 - 49.5, 0 } } end"""
+    colours = set(picture(tmp_path, scene, "--view", "id", "--size", "100x100").convert("RGB").getdata())
+    assert len(colours) == 10000 and (0, 0, 0) not in colours
+
+
+def test_a_depth_picture_says_how_to_read_it(tmp_path):
+    scene = """ml.camera { position = { 0, 0, 0 }, target = { 0, 0, -1 }, ortho_height = 1 }
+        for i, depth in ipairs { 2, 5, 40 } do ml.box { position = { i - 2, 0, -depth - 0.5 } } end"""
+    image = picture(tmp_path, scene, "--view", "depth", "--size", "3x1")
+    nearest, span = map(float, re.search(r"depth = (\S+) \* exp\((\S+) \* \(1 - code / 255\)\)", image.text["Comment"]).groups())
+    depths = [nearest * math.exp(span * (1 - code / 255)) for code in image.convert("L").getdata()]
+    assert depths == pytest.approx([2, 5, 40], rel=0.01)
+
+
+def test_four_samples_need_no_multisampling(tmp_path):
+    scene = """ml.camera { position = { 0, 0, 3 }, ortho_height = 1 } ml.settings { samples = 4, encoding = 'none' }
+        ml.box { size = { 2, 9, 1 }, position = { -0.75, 0, 0 }, material = { shading = 'unlit', base_color = 0.8 } }"""
+    assert picture(tmp_path, scene, "--size", "1x1", env=MINIMUM).getpixel((0, 0))[0] == round(0.75 * 0.8 * 255)
+
+
+def test_too_many_maps_are_named(tmp_path):
+    names = [f"{field}_map" for field in """diffuse normal occlusion emission roughness metallic specular_weight specular_tint clearcoat
+        clearcoat_roughness clearcoat_normal sheen sheen_roughness anisotropy iridescence iridescence_thickness""".split()]
+    scene = "\nml.sphere { material = { %s } }" % ", ".join(f"{name} = 'checker'" for name in names)
+    message = moonlit("render", write(tmp_path / "scene.lua", scene), "-o", tmp_path / "a.png", env=MINIMUM, status=1).stderr
+    assert "scene.lua:2:" in message and "16 maps" in message and set(names) <= set(message.split())
+
+
+@measures_memory
+def test_a_picture_too_large_for_memory_is_refused(tmp_path):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (4 * 2**30,) * 2)
+    done = moonlit("render", write(tmp_path / "scene.lua", "ml.sphere {}"), "--size", "16384x16384", "-o", tmp_path / "a.exr",
+                   preexec_fn=cap, env={"LP_NUM_THREADS": "2"}, status=1)
+    assert "16384x16384" in done.stderr and "GB of memory" in done.stderr and not (tmp_path / "a.exr").exists()
+
+
+@pytest.mark.parametrize("source, allowed, forbidden", [
+    ("stage/stage.c", "scene/scene.h", "gpu/context.h"), ("stage/stage.c", "image/image.h", "glad/gl.h"),
+    ("raster/tile.c", "gpu/target.h", "script/script.h"), ("picture/develop.c", "stage/stage.h", "raster/raster.h"),
+    ("render/renderer.c", "trace/trace.h", "session/session.h"),
+])
+def test_a_wrong_include_does_not_compile(source, allowed, forbidden):
+    commands = json.loads((Path(MOONLIT).parent / "compile_commands.json").read_text())
+    [entry] = [entry for entry in commands if entry["file"] == str(ROOT / "src" / source)]
+    words = shlex.split(entry["command"])
+
+    def compiles(header):
+        return subprocess.run([*words[:words.index("-o")], "-E", "-x", "c", "-"], input=f'#include "{header}"\n',
+                              cwd=entry["directory"], capture_output=True, text=True).returncode == 0
+    assert compiles(allowed) and not compiles(forbidden)

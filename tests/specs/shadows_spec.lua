@@ -1,0 +1,185 @@
+-- Soft shadows, those of the environment, and ambient occlusion, in the rasteriser.
+local spec = require "spec"
+local test, near, within = spec.test, spec.near, spec.within
+local pi = math.pi
+
+local function solid(kind, fields)
+  fields.material = fields.material or spec.matte()
+  return ml[kind](fields)
+end
+
+local function look(position, target, size)
+  ml.camera { position = position, target = target }
+  ml.settings { size = size or 64 }
+end
+
+-- The mean of the shadow term, or another number, along a line of the world.
+local function along(image, from, to)
+  local sum = 0
+  for i = 0, 15 do sum = sum + spec.at(image, ml.vec3(from):lerp(to, i / 15)).x end
+  return sum / 16
+end
+
+local function shadow(samples) return ml.render { view = "shadow", samples = samples } end
+
+local function least(image) return -(-image):max() end
+
+test("the shadow view weighs each light by what it would add", function()
+  spec.wall(spec.matte())
+  solid("box", { position = { 2, 0, 2 } })
+  ml.directional_light { to_light = { 1, 0, 1 }, intensity = 3, shadows = true }
+  local other = ml.directional_light { to_light = { -1, 0, 1 }, intensity = 1, shadows = true }
+  near(spec.rgb(shadow()), 0.25)
+  other.intensity = 0
+  near(spec.rgb(shadow()), 0)
+  other.intensity, other.to_light = 1, { 0, 0, -1 }
+  near(spec.rgb(shadow()), 0)
+end)
+
+test("a floor of any size is lit, and holds a sharp shadow", function()
+  local floor = solid("plane", {})
+  solid("box", { position = { 0, 0.5, 0 } })
+  ml.directional_light { direction = { 1, -1, 0 }, shadows = true }
+  look({ 1.2, 5, 0.5 }, { 0.8, 0, 0 })
+  for _, size in ipairs { 1e4, 1e6, 1e8 } do
+    floor.size = size
+    local image = ml.render {}
+    near(along(image, { 0.65, 0, 0 }, { 1.35, 0, 0 }), 0)
+    near(along(image, { 1.65, 0, 0 }, { 2.4, 0, 0 }), math.sqrt(0.5))
+  end
+end)
+
+test("a distant moon leaves nearby shadows alone", function()
+  solid("plane", { size = 20 })
+  solid("box", { position = { 0, 0.5, 0 } })
+  solid("sphere", { position = { 3e5, 2e5, -3e5 }, radius = 2e3, segments = 8 })
+  ml.directional_light { direction = { 1, -1, 0 }, shadows = true }
+  look({ 1.2, 5, 0.5 }, { 0.8, 0, 0 })
+  local image = shadow()
+  near(along(image, { 0.65, 0, 0 }, { 1.35, 0, 0 }), 0)
+  near(along(image, { 1.65, 0, 0 }, { 2.4, 0, 0 }), 1)
+end)
+
+test("the crease between two boxes has no dark dashes", function()
+  solid("box", { size = { 8, 1, 8 }, position = { 0, -0.5, 0 } })
+  solid("box", { size = { 8, 6, 1 }, position = { 0, 3, -0.5 } })
+  ml.directional_light { to_light = { 0.3, 1, 1 }, shadows = true }
+  look({ 0.5, 1.5, 2 }, { 0, 0, 0 })
+  within(least(ml.render { samples = 4 }), 0.95 / ml.vec3(0.3, 1, 1):length(), 1)
+end)
+
+test("a coarse ball does not shadow its own lit side", function()
+  solid("sphere", { segments = 12 })
+  local light = ml.directional_light { to_light = { 1, 0.3, 0.2 } }
+  ml.settings { size = 64 }
+  local unshadowed = ml.render {}
+  light.shadows = true
+  within((unshadowed - ml.render {}):max(), 0, 0.06)
+end)
+
+test("a see-through caster's shadow is even", function()
+  spec.wall(spec.matte())
+  solid("plane", { size = 6, position = { 5, 0, 4 }, rotation = { 90, 0, 7 }, material = { opacity = 0.3 } })
+  ml.directional_light { to_light = { 5, 0, 4 }, shadows = true }
+  ml.settings { size = 32 }
+  local image = shadow()
+  near({ least(image), image:max(), 0 }, { 0.7, 0.7, 0 })
+end)
+
+test("a soft light leaves the edge of a hard one as it was", function()
+  solid("plane", { size = 20 })
+  solid("sphere", { position = { 0, 1, 0 }, radius = 0.5, segments = 24 })
+  ml.directional_light { direction = { 1, -1, 0 }, shadows = true }
+  look({ 1.2, 5, 0.5 }, { 0.8, 0, 0 })
+  local alone = ml.render {}
+  ml.directional_light { direction = { -1, -1, 0 }, shadows = true, softness = 20, intensity = 0 }
+  within((alone - ml.render {}):abs():max(), 0, 1e-4)
+end)
+
+test("a soft shadow is dark at the contact, and has no ghost on the lit side", function()
+  solid("plane", { size = 20 })
+  solid("box", { size = { 1, 2, 3 }, position = { 0, 1, 0 } })
+  local light = ml.directional_light { direction = { 1, -0.8, 0 }, shadows = true }
+  look({ 0, 7, 0.01 }, { 0, 0, 0 })
+  ml.camera { ortho_height = 5 }
+  for _, softness in ipairs { 15, 30, 36 } do -- the whole disc stays above the horizon, and behind the box
+    light.softness = softness
+    local image = shadow()
+    within(along(image, { 0.6, 0, -0.5 }, { 0.6, 0, 0.5 }), 0, 0.1)
+    within(along(image, { -2.4, 0, 0 }, { -0.7, 0, 0 }), 0.97, 1)
+  end
+end)
+
+test("a wide lamp's penumbra is the share of it that is seen", function()
+  solid("plane", { size = 20 })
+  solid("plane", { size = 20, position = { -10, 4, 0 } })
+  ml.area_light { position = { 0, 8, 0 }, size = 2, intensity = 64 * pi, shadows = true }
+  look({ 0, 3, 0 }, { 0, 0, 0 }, 32)
+  ml.camera { ortho_height = 3.2 }
+  for samples, tolerance in pairs { [1] = 0.12, [64] = 0.03 } do
+    local image = ml.render { samples = samples }
+    for x = -1.45, 1.5, 0.5 do
+      local unshadowed = (64 / (64 + x * x + 0.7)) ^ 2 -- cos⁴, at the mean square of the offsets
+      local seen = math.max(0, math.min((1 + x) / 2, 1))
+      within(along(image, { x, 0, -0.2 }, { x, 0, 0.2 }) - seen * unshadowed, -tolerance, tolerance)
+    end
+  end
+end)
+
+-- A ball of radius r hides cos θ · (r/d)² of an even sky from a floor.
+local function ball_on_floor()
+  solid("plane", { size = 30 })
+  solid("sphere", { position = { 0, 1, 0 }, segments = 32 })
+  look({ 3, 2, 3 }, { 1, 0, 0 }, 48)
+  return ml.environment { intensity = 1 }
+end
+
+test("a ball hides its share of an even sky, and ambient occlusion does not darken that again", function()
+  ball_on_floor().shadows = true
+  local places = ml.render { view = "position" }
+  for samples, tolerance in pairs { [1] = 0.1, [64] = 0.04 } do
+    local image = ml.render { samples = samples }
+    for _, x in ipairs { 0.7, 1.2, 2 } do
+      local hidden = (spec.at(places, { x, 0, 0 }) - { 0, 1, 0 }):length() ^ -3
+      within(spec.at(image, { x, 0, 0 }).x - (1 - hidden), -tolerance, tolerance)
+    end
+  end
+  within((ml.render {} - ml.render { ambient_occlusion = 2 }):abs():max(), 0, 1e-5)
+end)
+
+test("a closed room keeps the sky out", function()
+  solid("box", { size = 8 })
+  ml.environment { intensity = 1, shadows = true }
+  ml.camera { fov = 120 }
+  within(ml.render { size = 32 }:mean(), 0, 0.02)
+end)
+
+test("the sun of a panorama casts a shadow, which turns with the map", function()
+  local sky = ball_on_floor()
+  sky.shadows, sky.map = true, ml.texture { size = { 128, 64 }, pixel = function(u, v)
+    return math.abs(u - 0.25) < 0.008 and math.abs(v - 0.75) < 0.016 and 500 or 0.01 -- 45° up, towards -Z
+  end }
+  look({ 0, 9, 0 }, { 0, 0, 0 }, 48)
+  for rotation, shaded in pairs { [0] = ml.vec3(0, 0, 1.7), [90] = ml.vec3(1.7, 0, 0) } do
+    sky.rotation = rotation
+    local image = ml.render {}
+    within(spec.at(image, shaded).x / spec.at(image, -shaded).x, 0, 0.03)
+    near(spec.at(image, -shaded), 500 * (2 * pi / 64) * (pi / 32) * 0.5 / pi + 0.01, 0.03)
+  end
+end)
+
+test("ambient occlusion darkens only the ambient term, only within reach, and leaves no halo", function()
+  solid("plane", { size = 30 })
+  solid("box", { size = { 20, 4, 1 }, position = { 0, 2, -0.5 } })
+  solid("sphere", { position = { 1, 2, 3 }, radius = 0.3, segments = 16 })
+  look({ 0, 4, 5 }, { 0, 0, 1 })
+  ml.settings { ambient = 1, ambient_occlusion = 1 }
+  local image = ml.render {}
+  within(along(image, { -1, 0, 0.1 }, { 1, 0, 0.1 }), 0.45, 0.8) -- a wall hides half of the sky from its foot
+  near(along(image, { -1, 0, 1.3 }, { 2.2, 0, 1.3 }), 1)
+  assert(image:diff(ml.render { view = "occlusion" }) < 1e-6)
+  ml.directional_light { to_light = { 0, 1, 0 } }
+  near(along(ml.render {} - image, { -1, 0, 0.1 }, { 1, 0, 0.1 }), 1)
+end)
+
+spec.run()
