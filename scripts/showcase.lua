@@ -25,10 +25,6 @@ ml.sphere { name = "jade_bead", position = { 1.4, 0.26, 1.7 }, radius = 0.26, se
 local lamps = {}
 for i, color in ipairs { "#ff6a8a", "#4fc8ff", "#ffc067" } do
   lamps[i] = ml.point_light { name = "lamp" .. i, color = color, intensity = glow }
-  ml.sphere {
-    parent = lamps[i], radius = 0.05, segments = 16, casts_shadow = false,
-    material = { shading = "unlit", base_color = 0, emission = ml.color(color) * 2 },
-  }
 end
 
 function ml.update(t)

@@ -31,7 +31,7 @@ void add_one_light(inout LightSums sums, inout LightTallies tallies, Surface s, 
   LightArrival arrival = light_arrival(light, s.offset);
   float cosine = max(dot(s.N, arrival.L), 0.0), reaching = arrival.falloff * arrival.cone;
   Lobes lobes = shade(s, arrival.L);
-  if (LIGHTS_SIZED) {
+  if (has_shadow ? SHADOW_LIGHTS_SIZED : PLAIN_LIGHTS_SIZED) {
     float sized_cosine;
     Lobes sized = sized_lamp_lobes(s, light, arrival, sized_cosine);
     if (int(light.shape) != LIGHT_SHAPE_POINT) lobes = sized;

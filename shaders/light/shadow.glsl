@@ -37,10 +37,13 @@ MaskPlace find_in_masks(Receiver receiver) {
   for (int i = 0; i < 4; i++) {
     ivec2 texel = mask_texel(corner, i);
     vec4 surface = texelFetch(shadow_masks, ivec3(texel, 0), 0);
-    if (!shows_same_surface(surface, point_in_camera_space((vec2(texel) + 0.5) * float(MASK_SCALE), surface.w), point, normal, tolerance)) weights[i] = 0.0;
+    vec3 its_point = point_in_camera_space((vec2(texel) + 0.5) * float(MASK_SCALE), surface.w);
+    // At a tight curve or an outline none may match, and then one that is merely near will do.
+    float near = surface.w > 0.0 && distance(its_point, point) < 12.0 * tolerance ? 1e-3 * max(dot(surface.xyz, normal) + 0.3, 0.0) : 0.0;
+    if (!shows_same_surface(surface, its_point, point, normal, tolerance)) weights[i] *= near;
   }
   float total = dot(weights, vec4(1.0));
-  return MaskPlace(corner, weights / max(total, 1e-9), total > 0.0);
+  return MaskPlace(corner, weights / max(total, 1e-20), total > 0.0);
 }
 
 vec4 read_mask(MaskPlace place, int layer) {

@@ -137,7 +137,7 @@ static Tree build_tree(const Image *image) {
       add_sums(&coarser[i / width / 2 * (width / 2) + i % width / 2], &sums[i]);
     }
     for (int i = 0; level == IRRADIANCE_LEVEL && i < 9 * count; i++)
- tree.toward[i % 9 / 3][i % 3][i / 9] = (float)sums[i / 9].toward[i % 9 / 3].at[i % 3];
+      tree.toward[i % 9 / 3][i % 3][i / 9] = (float)sums[i / 9].toward[i % 9 / 3].at[i % 3];
     g_free(sums);
     sums = coarser;
   }
@@ -146,42 +146,54 @@ static Tree build_tree(const Image *image) {
   return tree;
 }
 
+// Four neighbouring pixels walk the tree together, a lane each.
+enum { PIXELS_TOGETHER = 4 };
+typedef float Lanes __attribute__((vector_size(PIXELS_TOGETHER * sizeof(float))));
+typedef int32_t LaneMask __attribute__((vector_size(sizeof(Lanes))));
+
 typedef struct Gather {
   const Tree *tree;
-  float direction[3], alpha_squared;
-  float light[3], weight;
+  Lanes direction[3], light[3], weight;
+  float alpha_squared;
 } Gather;
 
-static float cosine_to(const Gather *gather, const float *direction) {
+static Lanes cosine_to(const Gather *gather, const float *direction) {
   return gather->direction[0] * direction[0] + gather->direction[1] * direction[1] +
          gather->direction[2] * direction[2];
 }
 
 // D(H)·(N·L) with N = V (Karis 2013), up to a constant.
-static float lobe(float cosine, float alpha_squared) {
-  float spread = (1 - cosine) + (1 + cosine) * alpha_squared;
-  return MAX(cosine, 0) / (spread * spread);
+static Lanes lobe(Lanes cosine, float alpha_squared) {
+  Lanes spread = (1 - cosine) + (1 + cosine) * alpha_squared;
+  return (Lanes)((LaneMask)cosine & (cosine > 0)) / (spread * spread);
 }
 
 static void gather_patch(Gather *gather, int level, int x, int y) {
   const Patch *patch = &gather->tree->levels[level][y * (ROOT_WIDTH << level) + x];
-  float cosine = cosine_to(gather, patch->middle), size = 2 * (float)M_PI / (float)(ROOT_WIDTH << level);
-  if (cosine < -size) return;
-  float distance_squared = MIN(2 * (1 - cosine) + 2 * gather->alpha_squared, 1);
+  Lanes cosine = cosine_to(gather, patch->middle);
+  float nearest = MAX(MAX(cosine[0], cosine[1]), MAX(cosine[2], cosine[3])),
+        size = 2 * (float)M_PI / (float)(ROOT_WIDTH << level);
+  if (nearest < -size) return;
+  float distance_squared = MIN(2 * (1 - nearest) + 2 * gather->alpha_squared, 1);
   if (level + 1 < gather->tree->depth && size * size > OPENING * OPENING * distance_squared) {
     for (int i = 0; i < 4; i++) gather_patch(gather, level + 1, 2 * x + i % 2, 2 * y + i / 2);
     return;
   }
-  float weight = lobe(cosine_to(gather, patch->brightest), gather->alpha_squared);
+  Lanes weight = lobe(cosine_to(gather, patch->brightest), gather->alpha_squared);
   for (int c = 0; c < 3; c++) gather->light[c] += weight * patch->energy[c];
   gather->weight += lobe(cosine, gather->alpha_squared) * patch->solid_angle;
 }
 
-static Vec3 reflection(const Tree *tree, Vec3 direction, double roughness) {
-  Gather gather = {tree, .alpha_squared = (float)pow(roughness, 4)};
-  v3_store(direction, gather.direction);
+static void fill_reflections(const Tree *tree, double roughness, Image *image, int first, int y) {
+  Gather gather = {.tree = tree, .alpha_squared = (float)pow(roughness, 4)};
+  for (int lane = 0; lane < PIXELS_TOGETHER; lane++) {
+    Vec3 direction = panorama_direction((first + lane + 0.5) / image->width, (y + 0.5) / image->height);
+    for (int i = 0; i < 3; i++) gather.direction[i][lane] = (float)direction.at[i];
+  }
   for (int i = 0; i < ROOT_WIDTH * ROOT_WIDTH / 2; i++) gather_patch(&gather, 0, i % ROOT_WIDTH, i / ROOT_WIDTH);
-  return v3_scale(v3_from_floats(gather.light), 1 / gather.weight);
+  for (int lane = 0; lane < PIXELS_TOGETHER; lane++)
+    for (int c = 0; c < 3; c++)
+      ((float *)image_at(image, first + lane, y))[c] = gather.light[c][lane] / gather.weight[lane];
 }
 
 // The cosine is linear in direction, so a cell's vector sum is exact unless the horizon cuts the cell.
@@ -222,13 +234,12 @@ static void fill_row(void *job, void *user) {
   const Work *work = user;
   int layer = GPOINTER_TO_INT(job) % PANORAMA_LAYERS, y = GPOINTER_TO_INT(job) / PANORAMA_LAYERS;
   Image *image = work->layers->images[layer];
-  for (int x = 0; x < image->width; x++) {
-    Vec3 direction = panorama_direction((x + 0.5) / image->width, (y + 0.5) / image->height);
-    Vec3 value = layer == LAYER_EXACT_IRRADIANCE ? exact_irradiance(work->tree, direction)
-                 : layer == LAYER_SH_IRRADIANCE
-                     ? harmonic_irradiance(work->tree, direction)
-                     : reflection(work->tree, direction, layer / (ENVIRONMENT_ROUGHNESSES - 1.0));
-    v3_store(value, image_at(image, x, y));
+  for (int x = 0; x < image->width && layer < ENVIRONMENT_ROUGHNESSES; x += PIXELS_TOGETHER)
+    fill_reflections(work->tree, layer / (ENVIRONMENT_ROUGHNESSES - 1.0), image, x, y);
+  for (int x = 0; x < image->width && layer >= ENVIRONMENT_ROUGHNESSES; x++) {
+    Vec3 normal = panorama_direction((x + 0.5) / image->width, (y + 0.5) / image->height);
+    v3_store((layer == LAYER_EXACT_IRRADIANCE ? exact_irradiance : harmonic_irradiance)(work->tree, normal),
+             image_at(image, x, y));
   }
 }
 

@@ -34,6 +34,12 @@ static void define_features(GString *defines, const LightRow *rows, guint count)
   LIGHT_FLAGS(DEFINE_LIGHT_FLAG)
 }
 
+static bool any_is_sized(const GPtrArray *order, const int32_t range[2]) {
+  for (int i = range[0]; i < range[1]; i++)
+    if (((const StageLight *)order->pdata[i])->shape != LIGHT_SHAPE_POINT) return true;
+  return false;
+}
+
 static void upload_rows(LightStore *store, const Device *device, const Stage *stage, const GPtrArray *order,
                         ShaderInputs *inputs) {
   g_autofree LightRow *rows = g_new(LightRow, order->len + 1);
@@ -73,6 +79,8 @@ LightArray lights_upload(LightStore *store, const Device *device, const Stage *s
   LightArray array = order_lights(stage, request.lights);
   define_number(inputs->defines, "SHADOW_LIGHTS", array.block.shadowed[1]);
   define_flag(inputs->defines, "PLAIN_LIGHTS", array.block.plain[1] > array.block.plain[0]);
+  define_flag(inputs->defines, "SHADOW_LIGHTS_SIZED", any_is_sized(array.order, array.block.shadowed));
+  define_flag(inputs->defines, "PLAIN_LIGHTS_SIZED", any_is_sized(array.order, array.block.plain));
   define_flag(inputs->defines, "AMBIENT_LIGHT", v3_largest(stage->settings->ambient) > 0);
   upload_rows(store, device, stage, array.order, inputs);
   if (request.clusters) clusters_build(&store->clusters, &device->limits, &stage->viewpoint, visible, &array);

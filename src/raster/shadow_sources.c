@@ -18,12 +18,15 @@ typedef struct Subject {
 
 static Subject subject_of(const Stage *stage, const StageLight *light) {
   Subject subject = {.clearance = INFINITY};
-  double weights = 0;
+  double weights = 0, thicknesses = 0;
   for (const StageObject *object = stage->objects; object < stage->objects + stage->object_count; object++) {
+    if (!object->casts_shadow) continue;
     double size = greater(v3_largest(bounds_size(object->bounds)), 1e-9), weight = 1 / (size * size);
     subject.middle = v3_step(subject.middle, bounds_centre(object->bounds), weight);
     Vec3 sides = bounds_size(object->bounds);
-    subject.thickness += weight * lesser(sides.x, lesser(sides.y, sides.z));
+    double thickness = lesser(sides.x, lesser(sides.y, sides.z));
+    subject.thickness += thickness * thickness;  // so that thick things count for more
+    thicknesses += thickness;
     weights += weight;
     if (!light) continue;
     subject.distance += weight * v3_distance(bounds_centre(object->bounds), light->frame.origin);
@@ -31,7 +34,7 @@ static Subject subject_of(const Stage *stage, const StageLight *light) {
       subject.clearance = lesser(subject.clearance, bounds_distance(object->bounds, light->frame.origin));
   }
   subject.middle = v3_scale(subject.middle, weights > 0 ? 1 / weights : 0);
-  subject.thickness /= greater(weights, 1e-300);
+  subject.thickness /= greater(thicknesses, 1e-300);
   subject.distance = greater(weights > 0 ? subject.distance / weights : 1, 1e-9);
   return subject;
 }

@@ -1,4 +1,4 @@
-"""bench.py [ROUNDS]: times the workloads in moonlit and in three.js by turns, and prints medians and ratios."""
+"""bench.py [ROUNDS [PART...]]: times the workloads in moonlit and in its peers by turns. See PARTS."""
 import json
 import math
 import os
@@ -9,6 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+
+import cycles
 
 HERE = Path(__file__).resolve().parent
 MOONLIT, FRAMES = HERE.parents[1] / "build/moonlit", HERE.parents[1] / "build/frames"
@@ -90,12 +92,12 @@ def save_to_picture(saves=9):
     return median(times[1:])
 
 
-# Work, what it is set against, the ratio aimed at, and the two timings.
+# Work, what it is set against, the floor of the ratio, and the two timings.
 ROWS = [
     ("first picture, whole process", "three.js", 8, first_picture, lambda: three("sweep", 1)["total_ms"]),
     ("first picture, whole process", "f3d", 2, first_picture, f3d_picture),
-    ("sweep.lua, 64 cells written", "three.js", 2.5, lambda: sweep("sweep")[0], lambda: three("sweep", 64)["total_ms"]),
-    ("relight.lua, 64 cells written", "three.js", 1.8, lambda: sweep("relight")[0], lambda: three("relight", 64)["total_ms"]),
+    ("sweep.lua, 64 cells written", "three.js", 3.2, lambda: sweep("sweep")[0], lambda: three("sweep", 64)["total_ms"]),
+    ("relight.lua, 64 cells written", "three.js", 7, lambda: sweep("relight")[0], lambda: three("relight", 64)["total_ms"]),
     ("lights.lua, 64 lamps, a frame", "three.js", 8, lambda: frame("lights", 20), lambda: three("lights", 6)["step_ms"]),
     ("objects.lua, a frame", "three.js", 1.2, lambda: frame("objects", 20), lambda: three("objects", 20)["step_ms"]),
     ("lights.lua, 1024 lamps, a frame", "no culling", 20, lambda: frame("lights", 6, "lights=1024"),
@@ -103,18 +105,37 @@ ROWS = [
 ]
 
 
-def report(rounds):
-    print("| Work | moonlit, ms | Against | ms | Ratio | Aim |\n|---|---|---|---|---|---|")
-    for work, against, aim, ours, theirs in ROWS:
+def peers(rounds):
+    print("| Work | moonlit, ms | Against | ms | Ratio | Floor |\n|---|---|---|---|---|---|")
+    for work, against, floor, ours, theirs in ROWS:
         pairs = [(ours(), theirs()) for _ in range(rounds)]
         own, other = (median(times) for times in zip(*pairs))
-        print(f"| {work} | {own:.0f} | {against} | {other:.0f} | {other / own:.1f}× | {aim}× |", flush=True)
+        print(f"| {work} | {own:.0f} | {against} | {other:.0f} | {other / own:.1f}× | {floor}× |", flush=True)
+
+
+def scaling(rounds):
     print(f"\nA saved material to its PNG: {save_to_picture():.0f} ms; a frame takes {frame('sweep', 20):.0f} ms.")
     few, many = sweep("sweep"), sweep("sweep", "--vary", "roughness=0.1:1:80", "--vary", "metallic=0:1:8")
     print(f"64 cells: {few[0]:.0f} ms and {few[1]:.0f} MB. 640 cells: {many[0]:.0f} ms and {many[1]:.0f} MB.")
     print(f"64 lamps: {frame('lights', 10):.0f} ms a frame. 640 lamps: {frame('lights', 10, 'lights=640'):.0f} ms.")
     print(f"10,000 objects: {frame('objects', 10):.0f} ms a frame. 100,000 objects: {tenfold_objects():.0f} ms.")
 
+
+FEATURES = {
+    "plain": "A spot light and an environment", "shadow": "with the spot's shadow", "gobo": "with a gobo", "ball": "with a `radius`",
+    "area": "An area light in its place", "area_shadow": "with its shadow", "environment": "Shadows of the environment",
+    "occlusion": "Ambient occlusion", "sky": "A sky whose sun moves", "bloom": "Bloom", "lens": "Depth of field, at 16 samples",
+    "glass": "A glass ball",
+}
+
+
+def features(rounds):
+    print("\n| `lamps.lua` | A frame, ms |\n|---|---|")
+    for feature, meaning in FEATURES.items():
+        print(f"| {meaning} | {frame('lamps', 2 * rounds + 2, f'feature={feature}'):.0f} |", flush=True)
+
+
+PARTS = {"peers": peers, "scaling": scaling, "features": features, "cycles": lambda rounds: cycles.report()}
 
 if __name__ == "__main__":
     if "DISPLAY" not in os.environ:  # the peers need one
@@ -123,4 +144,5 @@ if __name__ == "__main__":
         output("npm", "install", "--no-package-lock", cwd=HERE / "three")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        report(int(sys.argv[1]) if len(sys.argv) > 1 else 3)
+        for part in sys.argv[2:] or PARTS:
+            PARTS[part](int(sys.argv[1]) if len(sys.argv) > 1 else 3)
