@@ -40,24 +40,24 @@ static LightSource source_of(const Lamp *lamp) {
                        .can_be_met = lamp->can_be_met};
 }
 
-static void add_lamps(Lamps *lamps, const Stage *stage, Vec3 origin, bool distant) {
+static void add_lamps(Lamps *lamps, const Stage *stage, Vec3 origin, bool distant, GArray *sources) {
   for (guint i = 0; i < stage->light_count; i++) {
     Lamp lamp = lamp_of(&stage->lights[i], origin);
     if (lamp.staged->is_distant != distant || !(lamp_strength(&lamp) > 0)) continue;
     lamps->all[lamps->count++] = lamp;
     lamps->any_can_be_met |= lamp.can_be_met;
+    if (!distant) g_array_append_vals(sources, (LightSource[]){source_of(&lamp)}, 1);
   }
 }
 
 void lamps_update(Lamps *lamps, const Stage *stage, Vec3 origin) {
   lamps_clear(lamps);
   lamps->all = g_new0(Lamp, stage->light_count);
-  add_lamps(lamps, stage, origin, false);
+  g_autoptr(GArray) sources = g_array_new(false, false, sizeof(LightSource));
+  add_lamps(lamps, stage, origin, false, sources);
   lamps->nearby_count = lamps->count;
-  g_autofree LightSource *sources = g_new(LightSource, lamps->nearby_count);
-  for (int i = 0; i < lamps->nearby_count; i++) sources[i] = source_of(&lamps->all[i]);
-  light_tree_build(&lamps->tree, sources, (size_t)lamps->nearby_count);
-  add_lamps(lamps, stage, origin, true);
+  add_lamps(lamps, stage, origin, true, sources);
+  light_tree_build(&lamps->tree, (const LightSource *)sources->data, sources->len);
   float sum = 0;
   for (int i = lamps->nearby_count; i < lamps->count; i++) sum += lamp_strength(&lamps->all[i]);
   for (int i = lamps->nearby_count; i < lamps->count; i++)

@@ -243,8 +243,7 @@ static void guide_denoiser(const Vertex *vertex) {
 }
 
 // Casts each path's ray. Those that meet a surface get a vertex, with its point; the count of those is returned.
-static int cast(Path *const *paths, int count, Vertex *vertices) {
-  const World *world = paths[0]->world;
+static int cast(const World *world, Path *const *paths, int count, Vertex *vertices) {
   Hit hits[BUNDLE];
   bool is_met[BUNDLE];
   for (int i = 0; i < count; i++) {
@@ -268,9 +267,9 @@ static int cast(Path *const *paths, int count, Vertex *vertices) {
 }
 
 // Takes each path past its next surface. Those that go on are left in `paths`, and their count is returned.
-static int advance(Path **paths, int count) {
+static int advance(const World *world, Path **paths, int count) {
   Vertex vertices[BUNDLE];
-  int met = cast(paths, count, vertices), scattering = 0, going_on = 0;
+  int met = cast(world, paths, count, vertices), scattering = 0, going_on = 0;
   for (int i = 0; i < met; i++) {
     Vertex *vertex = &vertices[scattering];
     if (i != scattering) {
@@ -326,6 +325,6 @@ void paths_trace(const World *world, Gather gather, int x, int y, int first, int
       bundle[i].sampler.index = (uint32_t)(first + i);
     }
     leave_camera(world, paths, count, x, y);
-    for (int step = 0; count && step < MOST_STEPS; step++) count = advance(paths, count);
+    for (int step = 0; count && step < MOST_STEPS; step++) count = advance(world, paths, count);
   }
 }
