@@ -78,7 +78,7 @@ for i = 1, sides do
   table.move({ i, next, sides + next, i, sides + next, sides + i }, 1, 6, #indices + 1, indices)
 end
 ml.mesh { positions = positions, indices = indices, position = foot + ml.vec3(0, 1.35, 0), material = "lampshade" }
-local bulb = ml.point_light { name = "bulb", position = foot + ml.vec3(0, 1.5, 0), radius = 0.03, kelvin = 2900 }
+local bulb = ml.point_light { name = "bulb", position = foot + ml.vec3(0, 1.5, 0), radius = 0.03, kelvin = 2900, shadows = true }
 
 function ml.update(t)
   local day = t / 12 % 1

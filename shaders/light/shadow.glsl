@@ -4,9 +4,9 @@
 #include "surface.glsl"
 
 // Multisampling shades a pixel's centre, which can lie past a crease and inside the neighbour. The way back towards the
-// camera is free.
+// camera is free; but it leads away from a light that shines through the surface.
 Receiver drawn_back(Receiver receiver, vec3 V) {
-  receiver.offset += V * (5.0 * this_frame.overshoot * pixel_size_at(receiver.offset));
+  if (!IS_LIT_FROM_BEHIND) receiver.offset += V * (5.0 * this_frame.overshoot * pixel_size_at(receiver.offset));
   return receiver;
 }
 

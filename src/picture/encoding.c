@@ -71,7 +71,7 @@ void encode_row(const CodeTable *table, const float *pixels, bool dithers, int y
   int channels = display->channels, count = display->width * channels;
   for (int first = 0; first < count; first += SPAN) {
     int32_t entries[SPAN];
-    uint16_t subcodes[SPAN];
+    uint16_t subcodes[SPAN] = {0};
     int length = MIN(SPAN, count - first);
     for (int i = 0; i < length; i++) entries[i] = entry_of(pixels[first + i]);
     for (int i = 0; i < length; i++) subcodes[i] = table->subcodes[entries[i]];

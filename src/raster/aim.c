@@ -73,7 +73,9 @@ void aim_upload(GpuBuffer *buffer, const Stage *stage, const Visible *visible, c
   const double plane[] = {2 * view->half_width / view->width, -2 * view->half_height / view->height,
                           view->shift[0] - view->half_width, view->shift[1] + view->half_height};
   for (int i = 0; i < 4; i++) block.plane_from_pixel[i] = (float)plane[i];
-  project(view, visible, aim, block.clip_from_offset);
+  mat4 clip_from_offset;
+  project(view, visible, aim, clip_from_offset);
+  memcpy(block.clip_from_offset, clip_from_offset, sizeof clip_from_offset);
   for (int i = 0; i < 3; i++) v3_store(view->frame.axis[i], block.camera_axes[i]);
   v3_store(view->frame.origin, block.camera_position);
   buffer_fill(buffer, &block, sizeof block, 0);

@@ -34,7 +34,7 @@ size_t gbuffer_capture_bytes(const Frame *frame, const MaterialPass *forward, co
 // Draws the opaque objects. Leaves *captured NULL if the list is longer than the driver's textures hold.
 bool gbuffer_capture(const Frame *frame, const MaterialPass *forward, const Aim *aim, GBuffer **captured,
                      Error *error);
-void gbuffer_free(void *gbuffer);
+void gbuffer_free(void *item);
 
 // Shades the runs whose material or light has changed. `lighting` is a key of all but the material that shading
 // reads. `changed` gets the pixels that show them.

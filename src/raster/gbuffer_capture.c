@@ -126,7 +126,7 @@ static void sort_pixel(Capture *capture, Strip strip, int x, int y) {
 static bool sort_fragments(Capture *capture, const Target *drawn, Error *error) {
   int width = drawn->shape.width, height = drawn->shape.height;
   size_t plane_floats = (size_t)width * (size_t)drawn->shape.samples * STRIP_ROWS * 4;
-  g_autofree float *vectors = g_new(float, plane_floats *(size_t)capture->planes);
+  g_autofree float *vectors = g_new0(float, plane_floats *(size_t)capture->planes);
   Target strip = {0};
   bool read = true;
   for (int top = 0; top < height && read; top += STRIP_ROWS) {
@@ -244,7 +244,7 @@ bool gbuffer_capture(const Frame *frame, const MaterialPass *forward, const Aim 
       .aim = aim,
       .planes = most_planes(frame, forward),
       .piles = g_new0(Pile, runs),
-      .references = g_new(Reference, (size_t)aim->tile.width * (size_t)aim->tile.height * (size_t)aim->samples)};
+      .references = g_new0(Reference, (size_t)aim->tile.width * (size_t)aim->tile.height * (size_t)aim->samples)};
   g_auto(ShaderInputs) inputs = shader_inputs_from(NULL);
   define_number(inputs.defines, "PLANE_COUNT", capture.planes);
   MaterialPass pass = {.vertex = "forward.vert",

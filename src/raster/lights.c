@@ -112,7 +112,9 @@ static GLuint upload_albedo_tables(int count) {
 void lights_add_albedo_tables(LightStore *store, const Stage *stage, ShaderInputs *inputs) {
   int count = ALBEDO_PLAIN_TABLES;
   for (guint i = 0; i < stage->material_count; i++)
-    if (stage->materials[i].features) count = ALBEDO_TABLE_COUNT;
+    if (stage->materials[i].features)
+      count =
+          MAX(count, stage->materials[i].features & FEATURE_ANISOTROPY ? ALBEDO_TABLE_COUNT : ALBEDO_ANISOTROPIC);
   if (count > store->albedo_table_count) {
     glDeleteTextures(1, &store->albedo_tables);
     store->albedo_tables = upload_albedo_tables(count);

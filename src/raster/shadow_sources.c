@@ -64,6 +64,8 @@ static Vec3 point_on(LightShape shape, int index, int count) {
   if (count == 1) return v3_all(0);
   if (shape == LIGHT_SHAPE_RECTANGLE)
     return v3(2 * (column + (row + 0.5) / side) / side - 1, 2 * (row + (side - column - 0.5) / side) / side - 1, 0);
+  // A spiral of so few points is lopsided. This ring has the disc's own mean square radius.
+  if (count == 4) return v3(M_SQRT1_2 * cos(0.3 + index * M_PI / 2), M_SQRT1_2 * sin(0.3 + index * M_PI / 2), 0);
   double depth = shape == LIGHT_SHAPE_DISC ? 0 : sqrt(1 - share) * cos(2 * M_PI * index * 0.7548776662);
   return v3(sqrt(share) * cos(index * GOLDEN_ANGLE), sqrt(share) * sin(index * GOLDEN_ANGLE), depth);
 }
