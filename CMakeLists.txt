@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(moonlit VERSION 0.1.0 DESCRIPTION "A Lua-scriptable lighting sandbox" LANGUAGES C CXX)
+project(moonlit VERSION 0.2.0 DESCRIPTION "A Lua-scriptable lighting sandbox" LANGUAGES C CXX)
 
 option(MOONLIT_TESTS "Build the tests; needs cmocka" OFF)
 option(MOONLIT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)

@@ -1,33 +1,20 @@
 #!/bin/sh
-# Makes the generated pages, the editor's files and the pictures. With "text", it leaves the pictures alone.
+# Makes the generated pages, the editor's files and the pictures. With "text", it leaves the pictures alone;
+# with the names of pictures, such as "room" or "lessons/gamma", it makes only those.
 set -eu
 cd "$(dirname "$0")/.."
 moonlit=${MOONLIT:-build/moonlit}
 
-# Each lesson, and the chapters of LearnOpenGL that it goes with.
-lessons='terms|Colors; Basic Lighting
-models|Basic Lighting; Advanced Lighting
-gouraud|Basic Lighting
-normal_matrix|Basic Lighting
-materials|Colors; Materials
-maps|Lighting maps
-casters|Light casters; Multiple lights
-attenuation|Light casters; Gamma Correction
-gamma|Gamma Correction
-normal_maps|Normal Mapping; Parallax Mapping
-to_pbr|PBR Theory; PBR Lighting
-pbr_grid|PBR Lighting
-environment|Diffuse irradiance; Specular IBL
-kelvin|
-precision|
-own_shader|'
+# A line for each lesson: its name, and the chapters of LearnOpenGL that it goes with.
+lessons=$(cat scripts/lessons/contents.txt)
 
 gallery() {
   cat <<'HEAD'
 # Lessons
 
-Open one with `moonlit lessons/NAME`, move its sliders, and click a pixel to see its sum. The chapters are those of
-[LearnOpenGL](https://learnopengl.com). `./dev docs` makes this page.
+Open one with `moonlit lessons/NAME`, and go on with Next or Page Down. Each shows its formula with live numbers: move the
+sliders, right-click to choose the point, and left-click to probe a pixel. Ctrl+S makes a copy of your own. The chapters are
+those of [LearnOpenGL](https://learnopengl.com).
 HEAD
   echo "$lessons" | while IFS='|' read -r name chapters; do
     printf '\n## [%s](../scripts/lessons/%s.lua)\n\n' "$name" "$name"
@@ -44,9 +31,51 @@ HEAD
 gallery > docs/lessons.md
 [ "${1:-}" != text ] || exit 0
 
-echo "$lessons" | while IFS='|' read -r name _; do
-  "$moonlit" render "lessons/$name" -o "docs/pictures/lessons/$name.jpg"
+work=build/docs
+mkdir -p "$work"
+
+# Saves the named examples of a page, so that its pictures are made by the code that it shows.
+save_examples() {
+  awk -v folder="$work" '
+    /^```/ { if (file) close(file); file = $2 ? folder "/" $2 : ""; sub(/materials\//, "", file); next }
+    file { print > file }' "$1"
+}
+
+# Leaves the sheet of a sweep as the picture.
+sheet() {
+  "$moonlit" sweep "$@" -o "$work/sweep" --overwrite
+  cp "$work/sweep/sheet.png" "$work/picture.png"
+}
+
+render() { "$moonlit" render "$@" -o "$work/picture.png"; }
+
+# The path tracer's half needs a build that has the denoiser.
+both_renderers() {
+  "$moonlit" render "$@" --set settings.samples=16 -o "$work/raster.png"
+  "$moonlit" render "$@" --renderer path --set settings.paths=64 --set settings.denoise=true -o "$work/path.png"
+  ffmpeg -nostdin -v error -y -i "$work/raster.png" -i "$work/path.png" \
+    -filter_complex '[0]pad=iw+8:color=white[left];[left][1]hstack' "$work/picture.png"
+}
+
+draw() {
+  case $1 in
+  showcase) render showcase --set settings.samples=16 ;;
+  room) both_renderers examples/room --time 2 --size 640x440 ;;
+  product) both_renderers examples/product --size 640x440 ;;
+  sheet) sheet sweeps/roughness_metalness --size 200x200 ;;
+  tutorial) render "$work/ball.lua" --size 640x360 ;;
+  softbox | evening) sheet "$work/$1.lua" --size 360x240 --set settings.samples=16 ;;
+  patterns) render "$work/patterns.lua" --size 800x400 ;;
+  views) sheet examples/surfaces --size 320x200 --vary settings.view=color,specular,shadow,albedo,normal,id ;;
+  *) render "$1" --size 880x495 ;;
+  esac
+}
+
+save_examples docs/tutorial.md
+save_examples docs/lamps.md
+# window.jpg is a screenshot, and is not made here.
+pictures=${*:-showcase room product sheet tutorial softbox evening patterns views $(echo "$lessons" | sed 's/|.*//; s,^,lessons/,')}
+for picture in $pictures; do
+  draw "$picture"
+  ffmpeg -nostdin -v error -y -i "$work/picture.png" -pix_fmt yuvj444p -q:v 3 "docs/pictures/$picture.jpg"
 done
-"$moonlit" render showcase --set settings.samples=16 -o docs/pictures/showcase.jpg
-"$moonlit" sweep sweeps/roughness_metalness --size 200x200 -o build/docs-sweep --overwrite
-cp build/docs-sweep/sheet.png docs/pictures/sheet.png
