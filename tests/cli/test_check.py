@@ -41,7 +41,7 @@ CASES = [
     ("light_inside_object", SUN + "ml.sphere { material = { emission = 0.1 } }",
      "ml.point_light { radius = 0.1 } ml.settings { renderer = '%s' }", "path", "raster"),
     ("light_inside_object", BALL + "ml.settings { renderer = 'path' }",
-     "ml.sphere { radius = 0.1, casts_shadow = %s, parent = ml.point_light { position = { 0, 0, 3 } } }", "true", "false"),
+     "ml.sphere { radius = 0.1, casts_shadow = %s, parent = ml.point_light { position = { 0, 2, 2 } } }", "true", "false"),
     ("no_light", "ml.sphere { position = { 2, 0, 0 }, material = { emission = 1 } }", "ml.sphere {} ml.settings { renderer = '%s' }",
      "raster", "path"),
     ("field_has_no_effect", BALL, "ml.point_light { position = { 0, 0, 3 }, shadows = true, softness = 1, radius = %s }", "0.1", "0"),

@@ -41,6 +41,13 @@ def test_counts(tmp_path, code, limit):
     run(tmp_path, code % limit)
 
 
+def test_light_patterns(tmp_path):
+    code = """for i = 1, %d do ml.spot_light { gobo = ml.texture { size = 1, pixel = function() return i end } } end
+        ml.sphere { material = { shading = 'lambert' } } ml.render { size = 1 }"""
+    assert "256" in run(tmp_path, code % 257, status=1)
+    run(tmp_path, code % 256)
+
+
 def test_size_option(tmp_path):
     done = moonlit("render", "gold", "--size", "16385x1", "-o", "a.png", cwd=tmp_path, status=None)
     assert done.returncode in (1, 2) and "16384" in done.stderr and not (tmp_path / "a.png").exists()
