@@ -9,6 +9,7 @@
 #define TOP 6440.0
 #define EYE_HEIGHT 0.05
 #define GROUND_ALBEDO 0.2
+#define HAZE_SHARE 0.25  // of what dims ml.sun; all of it, lying so low, would hide the sunset's colours
 #define HAZE_ALBEDO 0.92
 #define HAZE_ASYMMETRY 0.72
 
@@ -31,7 +32,7 @@ typedef struct Air {
 static Air air_at(const Atmosphere *atmosphere, double height) {
   static const Vec3 ozone = {{0.038, 0.028, 0.005}};  // its optical depth, in a layer from 10 to 40 km
   Vec3 molecules = v3_scale(atmosphere->depths.molecules, exp(-height / 8) / 8);
-  Vec3 haze = v3_scale(atmosphere->depths.haze, exp(-height / 1.2) / 1.2);
+  Vec3 haze = v3_scale(atmosphere->depths.haze, HAZE_SHARE * exp(-height / 1.2) / 1.2);
   return (Air){.molecules = molecules,
                .haze = v3_scale(haze, HAZE_ALBEDO),
                .extinction = v3_step(v3_add(molecules, haze), ozone, greater(1 - fabs(height - 25) / 15, 0) / 15)};
