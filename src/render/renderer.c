@@ -6,7 +6,7 @@
 #include "render/state.h"
 #include "trace/trace.h"
 
-enum { TASK_SHARE = 1000 };  // of a picture's progress
+enum { TASK_SHARE = 100000 };  // of a picture's progress
 
 Renderer *renderer_open(int device, Error *error) {
   Raster *raster = raster_open(device, error);

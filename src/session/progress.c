@@ -25,13 +25,15 @@ Progress progress_begin(const char *noun, long total) {
   return (Progress){noun, total, .started = g_get_monotonic_time(), .shown = isatty(STDERR_FILENO)};
 }
 
-void progress_step(Progress *progress) {
+void progress_step(Progress *progress) { progress_reach(progress, (double)progress->done + 1); }
+
+void progress_reach(Progress *progress, double done) {
   gint64 now = g_get_monotonic_time();
-  progress->done++;
+  progress->done = (long)done;
   if (!progress->shown || now - progress->drawn < REDRAW_MICROSECONDS) return;
   progress->drawn = now;
-  long left = (long)((double)(now - progress->started) / G_USEC_PER_SEC *
-                         (double)(progress->total - progress->done) / (double)progress->done +
+  long left = (long)((double)(now - progress->started) / G_USEC_PER_SEC * ((double)progress->total - done) /
+                         MAX(done, 1e-6) +
                      0.5);
   g_autoptr(GString) bar = g_string_new("");
   for (long i = 0; i < BAR_WIDTH; i++)

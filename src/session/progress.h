@@ -16,6 +16,8 @@ void catch_interrupts(void);
 // Also does that.
 Progress progress_begin(const char *noun, long total);
 void progress_step(Progress *progress);
+// For work that goes on between whole steps.
+void progress_reach(Progress *progress, double done);
 // Wipes the bar, for a message or at the end.
 void progress_erase(Progress *progress);
 bool progress_interrupted(void);

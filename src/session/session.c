@@ -32,8 +32,7 @@ static bool finish_picture(Session *session, const Scene *scene, Error *error) {
   while (going && done.done < done.total) {
     going = is_stopped(session, scene) ? fail(error, "interrupted before the picture was finished")
                                        : renderer_advance(session->renderer, SLICE_SECONDS, &done, error);
-    bar.done = MAX(100 * done.done / done.total, 1) - 1;
-    progress_step(&bar);
+    progress_reach(&bar, 100.0 * (double)done.done / (double)done.total);
   }
   progress_erase(&bar);
   return going;
