@@ -18,10 +18,18 @@ static Vec3 heat(double t) {
   return v3_lerp(stops[(int)place], stops[(int)place + 1], place - floor(place));
 }
 
-// Each step can be undone, so every id has a colour of its own, and only the background's 0 is black.
+// Every id has a colour of its own, and none is black. The first ids step round the hues by the golden angle, so
+// that they are easy to tell apart, and carry their number in the last bits. The others are scattered by steps that
+// can be undone. Blue's last bit parts the two kinds.
 static Vec3 color_of_id(double id) {
-  uint32_t scattered = (uint32_t)id * 0x9E3779U & 0xFFFFFF;
-  scattered = (scattered ^ scattered >> 12) * 0x85EBCBU & 0xFFFFFF;
+  uint32_t number = (uint32_t)id, codes[3];
+  if (number < 256) {
+    double hue = 2 * M_PI * id * 0.6180339887, shade = 0.45 + 0.08 * (number % 3);
+    for (int c = 0; c < 3; c++) codes[c] = (uint32_t)(255 * (shade + 0.35 * cos(hue - c * 2 * M_PI / 3))) & 0xF0;
+    return v3_scale(v3(codes[0] | (number & 15), codes[1] | number >> 4, codes[2] | 1), 1 / 255.0);
+  }
+  uint32_t scattered = number * 0x1E3779U & 0x7FFFFF;
+  scattered = ((scattered ^ scattered >> 12) * 0x05EBCBU & 0x7FFFFF) << 1;
   return v3_scale(v3(scattered >> 16, scattered >> 8 & 255, scattered & 255), 1 / 255.0);
 }
 
