@@ -218,31 +218,32 @@ static bool render_shots(Cell *cell, const Value *values, Error *error) {
   return !extras.measures || add_measures(cell, &extras, error);
 }
 
-// Under --accept-changes, a view that is added to a kept cell may have read other files than the rest of it.
-static void note_later_inputs(Cell *cell, const Value *inputs) {
-  const Value *known = value_get(&cell->record, "later_inputs");
+// A view that is added to a kept cell may come from other files, or another version, than the rest of it.
+// Those that differ from the record's `key` are listed under later_KEY.
+static void note_later(Cell *cell, const char *key, const char *later_key, const Value *now) {
+  const Value *known = value_get(&cell->record, later_key), *first = value_get(&cell->record, key);
   Value later = value_table();
   for (guint i = 0; i < cell->sweep->plan.outputs->len; i++) {
     const Shot *shot = &cell->shots[i];
-    const Value *own = shot->is_kept ? value_get(known, shot->output->name) : inputs;
-    if (own && !value_equal(own, value_get(&cell->record, "inputs")))
-      value_put(&cell->arena, &later, shot->output->name, *own);
+    const Value *own = shot->is_kept ? value_get(known, shot->output->name) : now;
+    if (own && !(first && value_equal(own, first))) value_put(&cell->arena, &later, shot->output->name, *own);
   }
-  replace_table(cell, "later_inputs", later);
+  replace_table(cell, later_key, later);
 }
 
 static bool note_origin(Cell *cell, Error *error) {
   Sweep *sweep = cell->sweep;
-  Value inputs;
+  Value inputs, version = value_string(MOONLIT_VERSION);
   if (!sweep_list_inputs(sweep, sweep->session->sources, &cell->arena, &inputs, error)) return false;
   if (value_get(&cell->record, "inputs")) {
-    note_later_inputs(cell, &inputs);
+    note_later(cell, "inputs", "later_inputs", &inputs);
+    note_later(cell, "moonlit", "later_moonlit", &version);
     return true;
   }
   const GpuContext *context = renderer_context(sweep->session->renderer);
   g_autofree char *driver = g_strdup_printf("%s, OpenGL %s", context->renderer, context->version);
   value_put(&cell->arena, &cell->record, "inputs", inputs);
-  value_put(&cell->arena, &cell->record, "moonlit", value_string(MOONLIT_VERSION));
+  value_put(&cell->arena, &cell->record, "moonlit", version);
   value_put(&cell->arena, &cell->record, "driver", value_string(arena_string(&cell->arena, driver)));
   return true;
 }

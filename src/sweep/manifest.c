@@ -85,16 +85,19 @@ bool sweep_write_json(const Sweep *sweep, Error *error) {
   write_json_head(sweep, draft.stream);
   fputs("\"cells\": [", draft.stream);
   long foreign = 0;
+  bool has_mixed_cell = false;
   for (long index = 0; index < sweep->plan.cells; index++) {
     g_auto(Arena) arena = {0};
     Value cell = sweep_manifest_cell(sweep, index, &arena);
     const Value *driver = value_get(&cell, "driver"), *version = value_get(&cell, "moonlit");
     foreign += version && version->kind == VALUE_STRING && !g_str_equal(version->string, MOONLIT_VERSION);
+    const Value *later = value_get(&cell, "later_moonlit");
+    has_mixed_cell |= later && later->count;
     if (driver && driver->kind == VALUE_STRING) add_new(drivers, driver->string);
     fputs(index ? ",\n" : "\n", draft.stream);
     write_value(draft.stream, &cell);
   }
-  if (foreign && foreign < sweep->plan.cells)
+  if (foreign && (foreign < sweep->plan.cells || has_mixed_cell))
     fprintf(stderr,
             "moonlit: %ld of the cells are from another version of moonlit; manifest.json names each one's\n",
             foreign);

@@ -155,6 +155,14 @@ def test_a_folder_of_the_first_release_resumes_and_extends():
     assert [[cell["values"]["level"]] for cell in cells("draws")[:3]] == drawn
 
 
+def test_a_view_added_by_a_later_version_says_so():
+    shutil.copytree(Path(__file__).parent / "first_release", ".", dirs_exist_ok=True)
+    assert "another version" in sweep("--extend", save="color.npy,depth.npy", out="grid").stderr
+    manifest = json.loads(Path("grid/manifest.json").read_text())
+    assert [(cell["moonlit"], cell["later_moonlit"]) for cell in manifest["cells"]] == 3 * [
+        ("0.1.0", {"depth.npy": manifest["moonlit"]})]
+
+
 @pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: data[:-4] + b"\0\0\0\1", lambda data: b""])
 def test_a_damaged_file_is_rendered_again(damage):
     sweep("--vary", "level=0,1")
