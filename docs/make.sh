@@ -49,9 +49,9 @@ sheet() {
 
 render() { "$moonlit" render "$@" -o "$work/picture.png"; }
 
-# The path tracer's half needs a build that has the denoiser.
+# The traced pictures need a build that has the denoiser.
 both_renderers() {
-  "$moonlit" render "$@" --set settings.samples=16 -o "$work/raster.png"
+  "$moonlit" render "$@" --set settings.samples=64 -o "$work/raster.png"
   "$moonlit" render "$@" --renderer path --set settings.paths=64 --set settings.denoise=true -o "$work/path.png"
   ffmpeg -nostdin -v error -y -i "$work/raster.png" -i "$work/path.png" \
     -filter_complex '[0]pad=iw+8:color=white[left];[left][1]hstack' "$work/picture.png"
@@ -63,18 +63,19 @@ draw() {
   room) both_renderers examples/room --time 2 --size 640x440 ;;
   product) both_renderers examples/product --size 640x440 ;;
   sheet) sheet sweeps/roughness_metalness --size 200x200 ;;
+  twins) render gold --size 640x360 --set settings.samples=16 ;;
   tutorial) render "$work/ball.lua" --size 640x360 ;;
+  presets) render "$work/presets.lua" --size 800x420 --renderer path --set settings.paths=32 --set settings.denoise=true ;;
   softbox | evening) sheet "$work/$1.lua" --size 360x240 --set settings.samples=16 ;;
   patterns) render "$work/patterns.lua" --size 800x400 ;;
-  views) sheet examples/surfaces --size 320x200 --vary settings.view=color,specular,shadow,albedo,normal,id ;;
+  views) sheet examples/surfaces --size 300x200 --vary settings.view=color,albedo,normal,shadow ;;
   *) render "$1" --size 880x495 ;;
   esac
 }
 
-save_examples docs/tutorial.md
-save_examples docs/lamps.md
+for page in tutorial lamps materials; do save_examples "docs/$page.md"; done
 # window.jpg is a screenshot, and is not made here.
-pictures=${*:-showcase room product sheet tutorial softbox evening patterns views $(echo "$lessons" | sed 's/|.*//; s,^,lessons/,')}
+pictures=${*:-showcase room product sheet presets twins tutorial softbox evening patterns views $(echo "$lessons" | sed 's/|.*//; s,^,lessons/,')}
 for picture in $pictures; do
   draw "$picture"
   ffmpeg -nostdin -v error -y -i "$work/picture.png" -pix_fmt yuvj444p -q:v 3 "docs/pictures/$picture.jpg"

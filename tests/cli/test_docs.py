@@ -8,16 +8,21 @@ from pathlib import Path
 import pytest
 from harness import MOONLIT, ROOT, moonlit, write
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.M | re.S)
 GENERATED = {"reference": "docs/reference.md", "commands": "docs/commands.md", "stubs": "assets/editor/moonlit.lua",
              "schema": "assets/editor/material.schema.json"}
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if "```sh" in page.read_text()], ids=lambda page: page.name)
+def examples(page):
+    """The blocks that are commands, or files with a name. Lua without a name is only a fragment."""
+    return [block for block in BLOCK.findall(page.read_text()) if block[1] or block[0] in ("sh", "python")]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path):
     folder, environment = tmp_path, {**os.environ, "PATH": f"{Path(MOONLIT).parent}:{os.environ['PATH']}"}
-    for language, name, text in BLOCK.findall(page.read_text()):
+    for language, name, text in examples(page):
         if name:
             write(folder / name, text)
         if language == "lua":
@@ -30,8 +35,18 @@ def test_examples_run(page, tmp_path):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    assert [link for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()) if not (page.parent / link).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], file
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme] == []
 
 
 @pytest.mark.parametrize("what", GENERATED)
