@@ -27,6 +27,7 @@ static bool wipe(Image **left, const Image *right, int column, Error *error) {
   if (!both) return false;
   copy_columns(both, *left, 0, column);
   copy_columns(both, right, column, both->width);
+  if (g_strcmp0((*left)->note, right->note) == 0) both->note = g_strdup(right->note);
   resource_unref(*left);
   *left = both;
   return true;

@@ -17,11 +17,22 @@ Wanted develop_needs(const Settings *settings, PictureParts parts) {
 typedef struct Darkroom {
   const Settings *settings;
   const Image *source;
+  const Image *unspread;  // the picture before bloom, if it has any
   bool is_toned;
   Affine exposure;
   const CodeTable *codes;
   Image *display;
 } Darkroom;
+
+// Bloom spreads light and no matter: objects keep their outlines, and a glow covers the background as far as it is
+// bright.
+static void cover_glow(const Darkroom *room, float *pixels, int y) {
+  const float *unspread = image_at(room->unspread, 0, y);
+  for (size_t i = 0; i < 4 * (size_t)room->unspread->width; i += 4) {
+    float light = (float)v3_largest(affine_vector(&room->exposure, v3_from_floats(pixels + i)));
+    pixels[i + 3] = CLAMP(light, unspread[i + 3], 1);
+  }
+}
 
 static void make_straight(float *pixels, int count) {
   for (float *pixel = pixels; pixel < pixels + 4 * (size_t)count; pixel += 4)
@@ -41,6 +52,7 @@ static void develop_rows(void *user, int first, int end) {
   g_autofree float *changed = changes ? g_malloc(image_row_bytes(source)) : NULL;
   for (int y = first; y < end; y++) {
     if (changes) memcpy(changed, image_at(source, 0, y), image_row_bytes(source));
+    if (source->channels == 4 && room->unspread) cover_glow(room, changed, y);
     if (source->channels == 4) make_straight(changed, source->width);
     if (!room->is_toned) tone(room, changed, source->width, source->channels);
     encode_row(room->codes, changes ? changed : image_at(source, 0, y), room->settings->dither, y, room->display);
@@ -55,6 +67,7 @@ static Image *display_of(const Rendering *rendering, const Settings *settings, E
   if (!display) return NULL;
   Darkroom room = {.settings = settings,
                    .source = source,
+                   .unspread = settings->bloom > 0 ? rendering->linear : NULL,
                    .is_toned = rendering->toned != NULL,
                    .exposure = exposure_matrix(settings),
                    .codes = code_table(settings),

@@ -180,9 +180,11 @@ static Picture *read_side(Renderer *renderer, const Side *side, const RenderRequ
   return develop(&rendering, side->settings, parts_of(request), error);
 }
 
-// A picture that is all data stays clean. One with a wipe is for looking at.
+// A picture that is all data stays clean.
 static bool paint_overlay(const Renderer *renderer, const RenderRequest *request, Image *display, Error *error) {
-  if (!display || (renderer->side_count == 1 && !view_is_light((View)request->settings->view))) return true;
+  View left = (View)renderer->sides[0].settings->view;
+  View right = (View)renderer->sides[renderer->side_count - 1].settings->view;
+  if (!display || (left == right && !view_is_light(left))) return true;
   g_auto(Layout) layout = {0};
   if (request->settings->markers) layout_fill(&layout, request->scene);
   return overlay_paint(display, request, &layout, error);

@@ -130,6 +130,21 @@ test("bloom moves its share of the light and keeps the sum, also in a corner", f
   end
 end)
 
+test("bloom on a transparent picture leaves a dark object's outline as it is", function()
+  ml.camera { ortho_height = 32 }
+  ml.box { size = 8, material = spec.glowing(0) }
+  local function saved(bloom) return ml.image(ml.render { size = 32, transparent = true, bloom = bloom }:save(bloom .. ".png")) end
+  local shown = saved(0.5)
+  assert(select(4, shown:pixel(12, 16)) == 1 and select(4, shown:pixel(11, 16)) == 0)
+end)
+
+test("a wipe leaves captions out of a picture that is all data", function()
+  ml.camera { ortho_height = 32 }
+  ml.text "a caption"
+  local image = ml.render { size = 96, view = "mask", compare = { tonemap = "aces" } }
+  assert(ml.image(image:save "wiped.png"):max() == 0)
+end)
+
 test("white balance shows light of its kelvin as grey, and is not in float files", function()
   spec.wall(spec.matte(0.215861)) -- code 128
   ml.point_light { position = N, kelvin = 3000 }
