@@ -93,6 +93,11 @@ def test_a_cut_off_file_is_an_error(tmp_path, form):
     assert "cut short" in loaded(tmp_path / "picture", status=1)
 
 
+def test_an_array_of_booleans_is_a_mask(tmp_path):
+    (tmp_path / "mask.npy").write_bytes(npy(np.array([[True, False]])))
+    assert loaded(tmp_path / "mask.npy").reshape(2, -1)[:, 0].tolist() == [1, 0]
+
+
 def test_a_tga_keeps_a_real_alpha(tmp_path):
     (tmp_path / "picture.tga").write_bytes(tga(51))
     assert loaded(tmp_path / "picture.tga")[0, 0] == near([0.2, 0, 0, 0.2])

@@ -1,10 +1,10 @@
-// NumPy arrays of floats, or of 8-bit or 16-bit codes, in either order of axes and of bytes.
+// NumPy arrays of floats, of 8-bit or 16-bit codes or of booleans, in either order of axes and of bytes.
 #include "image/read/decoding.h"
 
 enum { VERSION_AT = 6, HEADER_SIZE_AT = 8 };
 
 typedef struct Array {
-  bool is_big_endian, has_floats, is_fortran;
+  bool is_big_endian, has_floats, has_booleans, is_fortran;
   size_t item_bytes;
   long height, width, channels;
   const uint8_t *items;
@@ -18,11 +18,12 @@ static GStrv find(const char *pattern, const char *text) {
 }
 
 static bool parse_header(const char *header, Array *array) {
-  g_auto(GStrv) type = find("'descr': *'([<>|=])(f[248]|u[12])'", header);
+  g_auto(GStrv) type = find("'descr': *'([<>|=])(f[248]|u[12]|b1)'", header);
   g_auto(GStrv) shape = find("'shape': *\\((\\d{1,9}), *(\\d{1,9})(?:, *([1-4]))?,? *\\)", header);
   if (!type || !shape) return false;
   *array = (Array){.is_big_endian = type[1][0] == '>',
                    .has_floats = type[2][0] == 'f',
+                   .has_booleans = type[2][0] == 'b',
                    .is_fortran = g_regex_match_simple("'fortran_order': *True", header, G_REGEX_RAW, 0),
                    .item_bytes = (size_t)g_ascii_digit_value(type[2][1]),
                    .height = strtol(shape[1], NULL, 10),
@@ -40,7 +41,9 @@ static void copy_item(const Array *array, size_t index, uint8_t *to) {
   size_t size = array->item_bytes;
   for (size_t i = 0; i < size; i++)
     item.bytes[i] = array->items[index * size + (array->is_big_endian ? size - 1 - i : i)];
-  if (!array->has_floats || size == sizeof(float)) {
+  if (array->has_booleans) {
+    *to = item.bytes[0] ? UINT8_MAX : 0;
+  } else if (!array->has_floats || size == sizeof(float)) {
     memcpy(to, item.bytes, size);
   } else {
     *(float *)to = size == sizeof item.half ? float_from_half(item.half) : (float)item.wide;
@@ -63,7 +66,8 @@ bool read_npy(Decoding *decoding) {
   g_autofree char *header = g_strndup((const char *)decoding->bytes + header_at, start - header_at);
   Array array;
   if (!parse_header(header, &array))
-    return fail(decoding->error, "expected an array of floats, uint8 or uint16, shaped (H, W) or (H, W, 1 to 4)");
+    return fail(decoding->error,
+                "expected an array of floats, booleans, uint8 or uint16, shaped (H, W) or (H, W, 1 to 4)");
   if (!image_check_size(array.width, array.height, decoding->error)) return false;
   if (decoding->size - start < (size_t)(array.height * array.width * array.channels) * array.item_bytes)
     return decoding_fail_damaged(decoding, "the data ends early");
