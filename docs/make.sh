@@ -49,7 +49,6 @@ sheet() {
 
 render() { "$moonlit" render "$@" -o "$work/picture.png"; }
 
-# The traced pictures need a build that has the denoiser.
 both_renderers() {
   "$moonlit" render "$@" --set settings.samples=64 -o "$work/raster.png"
   "$moonlit" render "$@" --renderer path --set settings.paths=64 --set settings.denoise=true -o "$work/path.png"
@@ -74,8 +73,9 @@ draw() {
 }
 
 for page in tutorial lamps materials; do save_examples "docs/$page.md"; done
-# window.jpg is a screenshot, and is not made here.
-pictures=${*:-showcase room product sheet presets twins tutorial softbox evening patterns views $(echo "$lessons" | sed 's/|.*//; s,^,lessons/,')}
+# The last three need a build that has the denoiser. window.jpg is a screenshot, and is not made here.
+lesson_pictures=$(echo "$lessons" | sed 's/|.*//; s,^,lessons/,')
+pictures=${*:-showcase sheet twins tutorial softbox evening patterns views $lesson_pictures presets room product}
 for picture in $pictures; do
   draw "$picture"
   ffmpeg -nostdin -v error -y -i "$work/picture.png" -pix_fmt yuvj444p -q:v 3 "docs/pictures/$picture.jpg"
