@@ -13,6 +13,8 @@ void main() {
   vec4 surface = surface_at(gl_FragCoord.xy);
   vec3 offset = this_frame.camera_axes * point_at(gl_FragCoord.xy, surface.w);
   vec3 normal = this_frame.camera_axes * surface.xyz, V = ORTHOGRAPHIC ? this_frame.camera_axes[2] : normalize(-offset);
+  // A crack that is finer than a coarse mask would show as dashes. The way back towards the camera leads out of it.
+  offset += V * (5.0 * texel_size_at(surface.w) * (1.0 - 1.0 / this_frame.tile_scale));
   float size = max(length(normal), 1e-6);
   Receiver receiver = Receiver(offset, normal / size, max(size - 1.0, 0.0) * surface.w, gl_FragCoord.xy, 0.0, true);
   ShadowSpan span = shadow_span_at(masked_light);
@@ -27,6 +29,6 @@ void main() {
   // A map holds a caster's lit side, though at a contact it is the far side that sets the blur. So a deep shadow that is
   // no farther from its caster than that is thick stays sharper.
   float openness = MASKS_SKY ? smoothstep(0.3, 0.9, mask.g) : min(2.0 * mask.g, 1.0);
-  blur *= mix(0.3, 1.2, max(openness, smoothstep(1.0, 3.0, blur / contact_blur)));
+  blur *= mix(0.8, 1.4, max(openness, smoothstep(1.0, 3.0, blur / contact_blur)));
   blurred_surface = vec4(surface.xyz / size * (1.0 + min(blur / max(surface.w, 1e-30), 1.0)), surface.w);
 }

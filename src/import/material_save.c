@@ -104,12 +104,14 @@ Value material_changes_for(const Material *material, const Field *field, Value v
   material_resolve(material->layers, MATERIAL_FILES, saved);
   material_resolve(material->layers, MATERIAL_FILE_EDITS, edited);
   FieldMask own = field_mask(&material_type, field),
-            twins = material_with_twins(own) & ~own & material_layers_named(material->layers, MATERIAL_FILES, MATERIAL_FILES);
+            twins = material_with_twins(own) & ~own &
+                    material_layers_named(material->layers, MATERIAL_FILES, MATERIAL_FILES);
   Value changes = value_table();
   value_put(arena, &changes, field->name, value);
   for (int row = 0; row < MATERIAL_FIELD_COUNT; row++)
     if (twins & FIELD_BIT(row))
-      value_put(arena, &changes, material_fields[row].name, thing_get(&edited->thing, &material_fields[row], arena));
+      value_put(arena, &changes, material_fields[row].name,
+                thing_get(&edited->thing, &material_fields[row], arena));
   // Metalness may have selected a preset's physical twin; or the new field would make another shading be inferred.
   Shading inferred = shading_inferred(material_layers_named(material->layers, MATERIAL_FILES, MATERIAL_TABLE));
   if (thing_has(&edited->thing, MATERIAL_SHADING) && edited->shading != saved->shading)

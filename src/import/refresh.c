@@ -30,17 +30,21 @@ static bool reload_maps_and_shader(Material *material, Sources *sources, Error *
 
 static bool prepare_material(GArray *refreshes, Material *old, Error *error) {
   Scene *scene = old->thing.owner;
-  Material *fresh = old->reference ? material_load(scene, old->reference, old->referrer, error) : material_new(scene, NULL);
+  Material *fresh =
+      old->reference ? material_load(scene, old->reference, old->referrer, error) : material_new(scene, NULL);
   if (!fresh) return false;
   g_array_append_vals(refreshes, &(Refresh){.thing = &old->thing, .material = fresh}, 1);
-  material_layers_append(fresh->layers, old->layers, old->reference ? MATERIAL_FILE_EDITS : MATERIAL_FILES, MATERIAL_PINS, MATERIAL_PINS);
+  material_layers_append(fresh->layers, old->layers, old->reference ? MATERIAL_FILE_EDITS : MATERIAL_FILES,
+                         MATERIAL_PINS, MATERIAL_PINS);
   material_resolve(fresh->layers, MATERIAL_PINS, fresh);
   return reload_maps_and_shader(fresh, scene->sources, error);
 }
 
 static bool prepare_image(GArray *refreshes, Thing *thing, int row, const Image *old, Error *error) {
   Image *image = old ? import_image_again(old, ((Scene *)thing->owner)->sources, error) : NULL;
-  if (image) g_array_append_vals(refreshes, &(Refresh){.thing = thing, .field = &thing->type->fields[row], .image = image}, 1);
+  if (image)
+    g_array_append_vals(refreshes, &(Refresh){.thing = thing, .field = &thing->type->fields[row], .image = image},
+                        1);
   return image || !old || error_at(error, thing->file, thing->line);
 }
 
@@ -65,14 +69,16 @@ bool import_refresh(Scene *scene, Error *error) {
   g_autoptr(GArray) refreshes = g_array_new(false, false, sizeof(Refresh));
   g_array_set_clear_func(refreshes, refresh_clear);
   EACH (Material, material, scene->materials) {
-    if (!prepare_material(refreshes, material, error)) return error_at(error, material->thing.file, material->thing.line);
+    if (!prepare_material(refreshes, material, error))
+      return error_at(error, material->thing.file, material->thing.line);
   }
   EACH (Light, light, scene->lights) {
     if (!prepare_image(refreshes, &light->node.thing, LIGHT_FILE, light->file, error) ||
         !prepare_image(refreshes, &light->node.thing, LIGHT_GOBO, light->gobo, error))
       return false;
   }
-  if (!prepare_image(refreshes, &scene->environment->thing, ENVIRONMENT_MAP, scene->environment->map, error)) return false;
+  if (!prepare_image(refreshes, &scene->environment->thing, ENVIRONMENT_MAP, scene->environment->map, error))
+    return false;
   for (guint i = 0; i < refreshes->len; i++) commit(&g_array_index(refreshes, Refresh, i));
   return true;
 }

@@ -3,10 +3,9 @@
 #include "raster/blocks.h"
 
 // One more plane follows for each map's texel.
-#define PLANES(X)                                                                                     \
-  X(place)                                                                                            \
-  X(normal) X(mesh_normal) X(tangent) X(bitangent) X(color) X(uvs) X(centre) X(labels) X(face_normal) \
-      X(coat_normal)
+#define PLANES(X) \
+  X(place)        \
+  X(normal) X(mesh_normal) X(tangent) X(bitangent) X(color) X(uvs) X(centre) X(labels) X(face_normal) X(coat_normal)
 #define PLANE_CONSTANT(member) PLANE_##member,
 #define PLANE_NAME(member) #member,
 enum { PLANES(PLANE_CONSTANT) PLANE_FIRST_TEXEL };

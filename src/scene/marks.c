@@ -46,7 +46,8 @@ FieldKeys thing_keys(const Thing *thing) {
   for (int row = 0; row < thing->type->field_count; row++) {
     const Field *field = &thing->type->fields[row];
     if (field->marks == AFFECTS_NOTHING || (!field->initial && !thing_has(thing, row))) continue;
-    keys[field->marks] = hash_slot(keys[field->marks] + (uint64_t)row, field->type, (const char *)thing + field->offset);
+    keys[field->marks] =
+        hash_slot(keys[field->marks] + (uint64_t)row, field->type, (const char *)thing + field->offset);
   }
   uint64_t shading = hash_word(keys[AFFECTS_VISIBILITY], keys[AFFECTS_SHADING]);
   return (FieldKeys){keys[AFFECTS_VISIBILITY], shading, hash_word(shading, keys[AFFECTS_FINISH])};

@@ -1,5 +1,5 @@
-// The mark on a field's row says how early in the making of a picture the field is read. Renderers keep work from one
-// picture to the next by keys that are derived from the marks, so a row without one is never overlooked.
+// The mark on a field's row says how early in the making of a picture the field is read. Renderers keep work from
+// one picture to the next by keys that are derived from the marks, so a row without one is never overlooked.
 #pragma once
 
 #include "base/thing.h"

@@ -49,7 +49,7 @@ static void clear(Thing *thing) {
 }
 
 const ThingType material_type = {"material",       "material",       "How a surface answers light.",
-                                 sizeof(Material), material_fields, MATERIAL_FIELD_COUNT,
+                                 sizeof(Material), material_fields,  MATERIAL_FIELD_COUNT,
                                  .check = check,   .settle = settle, .advise = advise,
                                  .clear = clear};
 

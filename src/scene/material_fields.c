@@ -48,15 +48,16 @@ const Field material_fields[MATERIAL_FIELD_COUNT] = {
 #define MAP_IS_COLOR(role, factor, channel, is_color, ...) [MAP_##role] = (is_color),
 #define MAP_CHANNEL(role, factor, channel, ...) [MAP_##role] = CHANNEL_##channel,
 #define MAP_FACTOR(role, ...) {MAP_##role, MATERIAL_##role},
-#define VALUE_FEATURE(constant, glsl_type, name, field_type, feature, ...) [MATERIAL_##constant] = FEATURE_##feature,
+#define VALUE_FEATURE(constant, glsl_type, name, field_type, feature, ...) \
+  [MATERIAL_##constant] = FEATURE_##feature,
 
 static const struct {
   MapRole role;
   int row;
 } factor_maps[] = {FACTOR_MAPS(MAP_FACTOR)};
 
-static const Feature row_features[MATERIAL_FIELD_COUNT] = {
-    MATERIAL_VALUES(VALUE_FEATURE)[MATERIAL_THIN] = FEATURE_THIN};
+static const Feature row_features[MATERIAL_FIELD_COUNT] = {MATERIAL_VALUES(VALUE_FEATURE)[MATERIAL_THIN] =
+                                                               FEATURE_THIN};
 
 bool map_role_is_color(MapRole role) {
   static const bool is_color[] = {MATERIAL_MAP_ROWS(MAP_IS_COLOR)};
@@ -69,8 +70,9 @@ Channel map_role_channel(MapRole role) {
 }
 
 FieldMask material_physical_fields(void) {
-  FieldMask physical = FIELD_BIT(MATERIAL_BASE_COLOR) | FIELD_BIT(MATERIAL_METALLIC) | FIELD_BIT(MATERIAL_ROUGHNESS) |
-                       FIELD_BIT(MATERIAL_MAPS + MAP_ROUGHNESS) | FIELD_BIT(MATERIAL_MAPS + MAP_METALLIC);
+  FieldMask physical = FIELD_BIT(MATERIAL_BASE_COLOR) | FIELD_BIT(MATERIAL_METALLIC) |
+                       FIELD_BIT(MATERIAL_ROUGHNESS) | FIELD_BIT(MATERIAL_MAPS + MAP_ROUGHNESS) |
+                       FIELD_BIT(MATERIAL_MAPS + MAP_METALLIC);
   for (int row = 0; row < MATERIAL_FIELD_COUNT; row++)
     if (material_fields[row].group) physical |= FIELD_BIT(row);
   return physical;
@@ -108,7 +110,8 @@ unsigned material_features(const Material *material) {
   unsigned features = 0;
   for (int row = 0; row < MATERIAL_FIELD_COUNT; row++) {
     const Field *field = &material_fields[row];
-    if (row_features[row] && memcmp((const char *)material + field->offset, default_of(row), field->type->size) != 0)
+    if (row_features[row] &&
+        memcmp((const char *)material + field->offset, default_of(row), field->type->size) != 0)
       features |= row_features[row];
   }
   if (material->maps[MAP_SPECULAR_WEIGHT] || material->maps[MAP_SPECULAR_TINT]) features |= FEATURE_SPECULAR;

@@ -48,7 +48,8 @@ static Document *take_uniforms(MaterialLayers *layers, MaterialLayer layer, cons
 // A script may assign in every frame, so what an assignment hides is dropped. A pin that it hits is applied afresh
 // afterwards, since a pin on one component takes the others from below.
 static bool is_dropped_by(const Given *given, MaterialLayer layer, FieldMask fields) {
-  bool repeats = given->layer == layer && layer != MATERIAL_FILES && layer != MATERIAL_TABLE && given->row != MATERIAL_UNIFORMS;
+  bool repeats = given->layer == layer && layer != MATERIAL_FILES && layer != MATERIAL_TABLE &&
+                 given->row != MATERIAL_UNIFORMS;
   return (repeats || (layer == MATERIAL_ASSIGNED && given->layer == MATERIAL_PINS)) &&
          material_with_twins(fields) & FIELD_BIT(given->row);
 }
@@ -78,8 +79,8 @@ static bool starts_assignment(const MaterialLayers *layers, guint index) {
   return !index || given[-1].layer != given->layer || given[-1].assignment != given->assignment;
 }
 
-void material_layers_append(MaterialLayers *layers, const MaterialLayers *from, MaterialLayer first, MaterialLayer last,
-                            MaterialLayer highest) {
+void material_layers_append(MaterialLayers *layers, const MaterialLayers *from, MaterialLayer first,
+                            MaterialLayer last, MaterialLayer highest) {
   for (guint i = 0; i < from->len; i++) {
     Given given = *given_at(from, i);
     if (given.layer < first || given.layer > last) continue;
@@ -93,7 +94,8 @@ void material_layers_append(MaterialLayers *layers, const MaterialLayers *from, 
 FieldMask material_layers_named(const MaterialLayers *layers, MaterialLayer first, MaterialLayer last) {
   FieldMask named = 0;
   for (guint i = 0; i < layers->len; i++)
-    if (given_at(layers, i)->layer >= first && given_at(layers, i)->layer <= last) named |= FIELD_BIT(given_at(layers, i)->row);
+    if (given_at(layers, i)->layer >= first && given_at(layers, i)->layer <= last)
+      named |= FIELD_BIT(given_at(layers, i)->row);
   return named;
 }
 

@@ -1,5 +1,5 @@
-// A material is what its files, its script and its pins have said, in layers. Its fields follow from those alone, so
-// reloading a file only has to replace a layer.
+// A material is what its files, its script and its pins have said, in layers. Its fields follow from those alone,
+// so reloading a file only has to replace a layer.
 #pragma once
 
 #include "scene/material_fields.h"
@@ -31,8 +31,8 @@ MaterialLayers *material_layers_new(void);
 // Adds one assignment: the values that `from` holds for these fields.
 void material_layers_add(MaterialLayers *layers, MaterialLayer layer, const Material *from, FieldMask fields);
 // Appends the layers of `from` between `first` and `last`. Those above `highest` become part of that one.
-void material_layers_append(MaterialLayers *layers, const MaterialLayers *from, MaterialLayer first, MaterialLayer last,
-                            MaterialLayer highest);
+void material_layers_append(MaterialLayers *layers, const MaterialLayers *from, MaterialLayer first,
+                            MaterialLayer last, MaterialLayer highest);
 // The fields that these layers name.
 FieldMask material_layers_named(const MaterialLayers *layers, MaterialLayer first, MaterialLayer last);
 // Whether the script or a pin sets the field or its twin; or, if `uniform` is not empty, that uniform.

@@ -63,7 +63,9 @@ static int component_index(const Field *field, const char *detail) {
 }
 
 // A pin on a file stands for a change in that file, so what the script sets stays on top.
-static bool is_on_file(const char *pin_name, const Thing *thing) { return after_word(pin_name, material_path_of(thing)) != NULL; }
+static bool is_on_file(const char *pin_name, const Thing *thing) {
+  return after_word(pin_name, material_path_of(thing)) != NULL;
+}
 
 // A model's lamp may have the name of the node that carries it. If both took a position, it would count twice.
 static bool belongs_to_carrier(const Thing *thing, const char *pin_name, const char *field_name) {
@@ -174,8 +176,9 @@ static bool apply_together(Pin **pins, guint count, Thing *thing, Error *error) 
     const Field *field = pin_field(pins[i]->name, thing, &detail);
     if (field) add_to_layer(&layer, thing, field, detail, pins[i]->text, &arena);
   }
-  bool applied = is_on_file(pins[0]->name, thing) ? thing_assign(thing, &layer, &(Origin){.layer = LAYER_FILE}, NULL, error)
-                                                  : scene_assign(thing, &layer, &(Origin){.layer = LAYER_PIN}, error);
+  bool applied = is_on_file(pins[0]->name, thing)
+                     ? thing_assign(thing, &layer, &(Origin){.layer = LAYER_FILE}, NULL, error)
+                     : scene_assign(thing, &layer, &(Origin){.layer = LAYER_PIN}, error);
   for (guint i = count; i-- > 0;) {
     pins[i]->used = pins[i]->used || applied;
     if (!applied) error_prepend(error, "--set %s=%s%s", pins[i]->name, pins[i]->text, i + 1 == count ? ": " : " ");
@@ -189,9 +192,9 @@ static bool apply_layer(Pins *pins, Thing *thing, FieldMask fields, PinSource so
   for (guint i = 0; i < pins->len; i++) {
     Pin *pin = pins->pdata[i];
     const char *detail = NULL;
-    const Field *field =
-        pin->source == source ? pin_field(pin->name, thing, &detail) : NULL;
-    if (field && fields & field_mask(thing->type, field) && is_on_file(pin->name, thing) == on_file) g_ptr_array_add(taken, pin);
+    const Field *field = pin->source == source ? pin_field(pin->name, thing, &detail) : NULL;
+    if (field && fields & field_mask(thing->type, field) && is_on_file(pin->name, thing) == on_file)
+      g_ptr_array_add(taken, pin);
   }
   if (!taken->len || apply_together((Pin **)taken->pdata, taken->len, thing, error)) return true;
   if (source != PIN_TRIAL) return false;

@@ -72,7 +72,8 @@ static int hold_param(lua_State *L) {
   Pins *pins = script_of(L)->scene->pins;
   const char *name = lua_tostring(L, 1);
   Value value = value_from_lua(L, 2, scratch_begin(L));
-  if (param_find(script_of(L)->scene, name, NULL)) return raise_message(L, "hold '%s' before ml.param declares it", name);
+  if (param_find(script_of(L)->scene, name, NULL))
+    return raise_message(L, "hold '%s' before ml.param declares it", name);
   if (pins_find(pins, name) && !pins_find(pins, name)->for_this_run) return 0;
   g_autofree char *text = value_to_text(&value, NOTATION_OPTION);
   Pin *pin = pins_set(pins, name, text);

@@ -1,5 +1,5 @@
-// A cache of what is made from a resource, such as a mesh with tangents or a texture on the GPU. An entry lasts for as
-// long as its original does.
+// A cache of what is made from a resource, such as a mesh with tangents or a texture on the GPU. An entry lasts for
+// as long as its original does.
 #pragma once
 
 #include "base/resource.h"

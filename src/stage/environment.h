@@ -6,14 +6,14 @@
 
 typedef struct StageEnvironment {
   bool exists;
-  Image *map;       // equirectangular RGB floats, linear, finite and not negative; NULL for an even surround
-  Vec3 color;       // multiplies the map; 0 if there is no environment
-  double turn[2];   // the cosine and sine of its rotation about Y; see stage_environment_turned
-  bool shadows;     // in the rasteriser
-  bool harmonics;   // the rasteriser takes its irradiance from nine spherical harmonics
-  bool shows_map;   // the camera sees the map, times `backdrop`; else it sees `backdrop` alone
-  Vec3 backdrop;    // 0 with `transparent`
-  double blur;      // of the map as the camera sees it, as a mirror's roughness
+  Image *map;      // equirectangular RGB floats, linear, finite and not negative; NULL for an even surround
+  Vec3 color;      // multiplies the map; 0 if there is no environment
+  double turn[2];  // the cosine and sine of its rotation about Y; see stage_environment_turned
+  bool shadows;    // in the rasteriser
+  bool harmonics;  // the rasteriser takes its irradiance from nine spherical harmonics
+  bool shows_map;  // the camera sees the map, times `backdrop`; else it sees `backdrop` alone
+  Vec3 backdrop;   // 0 with `transparent`
+  double blur;     // of the map as the camera sees it, as a mirror's roughness
 } StageEnvironment;
 
 // From a direction in the map to the one in the world.

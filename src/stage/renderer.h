@@ -5,8 +5,8 @@
 
 // One view of a stage. Both images are floats, top row first. The caller owns the references.
 typedef struct Rendering {
-  // A light view has RGB, and with `transparent` premultiplied alpha. A data view has RGBA: its one or three numbers
-  // (one is repeated), and an alpha that is 0 on the background.
+  // A light view has RGB, and with `transparent` premultiplied alpha. A data view has RGBA: its one or three
+  // numbers (one is repeated), and an alpha that is 0 on the background.
   Image *linear;
   // The rasteriser's alone, on request: the mean of each pixel's samples after exposure and tone mapping, as RGBA.
   // Tone mapping their mean instead would leave the edge of a very bright thing as jagged as with one sample.
@@ -32,8 +32,8 @@ typedef struct RenderProgress {
 // The first member of each renderer. All calls come from one thread.
 typedef struct Backend Backend;
 struct Backend {
-  // Starts on the view that the stage's settings name, and keeps a reference to the stage. Work done for the last stage
-  // is kept as far as the keys allow, but never shows: the finished result depends on this stage alone.
+  // Starts on the view that the stage's settings name, and keeps a reference to the stage. Work done for the last
+  // stage is kept as far as the keys allow, but never shows: the finished result depends on this stage alone.
   bool (*begin)(Backend *self, const Stage *stage, Wanted wanted, Error *error);
   // Works for about this long, or until it has finished. It always makes some progress.
   bool (*advance)(Backend *self, double seconds, RenderProgress *progress, Error *error);

@@ -1,4 +1,5 @@
-// Structs that C and GLSL share. Each is one list of X(GLSL type, name), laid out in C as std140 lays it out in GLSL.
+// Structs that C and GLSL share. Each is one list of X(GLSL type, name), laid out in C as std140 lays it out in
+// GLSL.
 #pragma once
 
 #include <stdalign.h>

@@ -9,7 +9,8 @@
 // Places are shares of the picture's width and height.
 typedef enum OrderKind {
   ORDER_RESIZE,  // x, y: the room for the picture, in the screen's pixels
-  ORDER_KEY,     // name; number: its modifiers; text: if the script is to hear it, the shortcut that it means otherwise
+  ORDER_KEY,     // name; number: its modifiers; text: if the script is to hear it, the shortcut that it means
+                 // otherwise
   ORDER_KEY_UP,  // name
   ORDER_CLICK,   // x, y; number: the button. Unless the script claims it, the left one selects and probes
   ORDER_EDIT,    // name, text
@@ -17,13 +18,13 @@ typedef enum OrderKind {
   ORDER_CYCLE,   // name: a field of the settings; x: steps through its choices, or is added to it
   ORDER_UNDO,
   ORDER_REDO,
-  ORDER_SET_AID,    // name: a field of the settings; text. Aids change the window's picture, but are no edits
-  ORDER_CYCLE_AID,  // as ORDER_CYCLE
-  ORDER_SET_LOOK,   // number: a Look; or with -1, the next
-  ORDER_SELECT,     // name: an address, or NULL for nothing
-  ORDER_SET_TOOL,   // number: a Tool
-  ORDER_GRAB,       // number: a handle of the selection; name: a light to select first; x, y
-  ORDER_DRAG,       // x, y
+  ORDER_SET_AID,          // name: a field of the settings; text. Aids change the window's picture, but are no edits
+  ORDER_CYCLE_AID,        // as ORDER_CYCLE
+  ORDER_SET_LOOK,         // number: a Look; or with -1, the next
+  ORDER_SELECT,           // name: an address, or NULL for nothing
+  ORDER_SET_TOOL,         // number: a Tool
+  ORDER_GRAB,             // number: a handle of the selection; name: a light to select first; x, y
+  ORDER_DRAG,             // x, y
   ORDER_PLACE_HIGHLIGHT,  // x, y
   ORDER_LOOK_THROUGH,     // the selected light; or back to the camera
   ORDER_ADD_LIGHT,        // number: a LightKind

@@ -1,5 +1,5 @@
-// The window's edits, with their undo. An edit holds in the running scene as a pin, and in every later run, until it
-// is saved into a file.
+// The window's edits, with their undo. An edit holds in the running scene as a pin, and in every later run, until
+// it is saved into a file.
 #pragma once
 
 #include "session/session.h"
@@ -29,7 +29,8 @@ EditList *edits_in_force(const Edits *edits, const Scene *scene);
 
 // `name` and `text` are as for --set.
 bool edits_set(Edits *edits, Scene *scene, const char *name, const char *text, unsigned gesture, Error *error);
-bool edits_set_field(Edits *edits, Thing *thing, const char *field, const Value *value, unsigned gesture, Error *error);
+bool edits_set_field(Edits *edits, Thing *thing, const char *field, const Value *value, unsigned gesture,
+                     Error *error);
 bool edits_move_camera(Edits *edits, Scene *scene, const char *field, const Value *value, Error *error);
 // Drops the edit of this name.
 void edits_revert(Edits *edits, Scene *scene, const char *name);

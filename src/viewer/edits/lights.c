@@ -31,7 +31,10 @@ char *edits_fresh_name(const Edits *edits, const Scene *scene, const char *stem)
 }
 
 static void add_field(EditList *list, Identity *light, const Field *field, const char *text) {
-  Edit edit = {.kind = EDIT_FIELD, .thing = light, .member = field->name, .text = text,
+  Edit edit = {.kind = EDIT_FIELD,
+               .thing = light,
+               .member = field->name,
+               .text = text,
                .before = field->initial ? field->initial : "none"};
   edit_list_set(list, &edit);
 }
@@ -97,7 +100,10 @@ void edits_delete_light(Edits *edits, const Light *light) {
   if (edit_list_has(edits->list, EDIT_ADD, identity)) {
     edit_list_remove_thing(edits->list, identity);
   } else {
-    edit_list_set(edits->list, &(Edit){.kind = EDIT_DELETE, .thing = identity, .member = "visible", .text = "false",
+    edit_list_set(edits->list, &(Edit){.kind = EDIT_DELETE,
+                                       .thing = identity,
+                                       .member = "visible",
+                                       .text = "false",
                                        .before = light->node.visible ? "true" : "false"});
   }
 }
@@ -120,7 +126,8 @@ static bool make_light(const EditList *list, const Identity *light, Scene *scene
 bool edit_list_make_lights(const EditList *list, Scene *scene, Error *error) {
   for (guint i = 0; i < list->len; i++) {
     const Edit *edit = edit_list_at(list, i);
-    if (edit->kind == EDIT_ADD && !scene_find_thing(scene, edit->thing->name) && !make_light(list, edit->thing, scene, error))
+    if (edit->kind == EDIT_ADD && !scene_find_thing(scene, edit->thing->name) &&
+        !make_light(list, edit->thing, scene, error))
       return false;
   }
   return true;

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-static const char *line_ending(const LuaSource *source) { return strstr(source->text->str, "\r\n") ? "\r\n" : "\n"; }
+static const char *line_ending(const LuaSource *source) {
+  return strstr(source->text->str, "\r\n") ? "\r\n" : "\n";
+}
 
 static size_t indent_start(const LuaSource *source, size_t at) {
   while (at && (source->text->str[at - 1] == ' ' || source->text->str[at - 1] == '\t')) at--;
@@ -149,7 +151,8 @@ static bool starts_statement(const LuaSource *source, int index) {
   int before = index - 1;
   if (lua_token(source, index)->depth != 0) return false;
   if (lua_token(source, before)->kind == TOKEN_SYMBOL)
-    return lua_is(source, before, ")") || lua_is(source, before, "}") || lua_is(source, before, "]") || lua_is(source, before, ";");
+    return lua_is(source, before, ")") || lua_is(source, before, "}") || lua_is(source, before, "]") ||
+           lua_is(source, before, ";");
   return !is_operator_word(source, before) && !lua_is(source, before, "return") && !lua_is(source, before, "local");
 }
 
@@ -186,7 +189,8 @@ static void insert_line(LuaSource *source, size_t at, const char *line, bool sta
 // Nothing may follow a script's `return`.
 void lua_append_line(LuaSource *source, const char *line) {
   int next = 0;
-  while (lua_token(source, next)->kind && !lua_is(source, next, "return")) next = lua_token(source, next)->partner + 1;
+  while (lua_token(source, next)->kind && !lua_is(source, next, "return"))
+    next = lua_token(source, next)->partner + 1;
   size_t at = lua_token(source, next)->kind ? lua_token(source, next)->start : source->text->len;
   insert_line(source, at, line, lua_is(source, next - 1, "end"));
 }

@@ -55,8 +55,10 @@ static bool is_any(const LuaSource *source, int index, const char *const *texts)
 }
 
 static void match_brackets(LuaSource *source) {
-  static const char *const openers[] = {"(", "{", "[", "function", "do", "if", "repeat", NULL},
-                           *const closers[] = {")", "}", "]", "end", "until", NULL};
+  static const char *const openers[] = {"(", "{", "[", "function", "do", "if", "repeat", NULL}, *const closers[] = {
+                                                                                                    ")",     "}",
+                                                                                                    "]",     "end",
+                                                                                                    "until", NULL};
   g_autoptr(GArray) open = g_array_new(false, false, sizeof(int));
   Token *tokens = (Token *)source->tokens->data;
   for (int i = 0; i < (int)source->tokens->len; i++) {
@@ -120,7 +122,9 @@ void lua_splice(LuaSource *source, size_t start, size_t end, const char *replace
   size_t new_end = start + strlen(replacement);
   for (guint i = 0; i < source->tokens->len; i++) {
     Token *token = &g_array_index(source->tokens, Token, i);
-    guint was = token->start < start ? i : token->start >= new_end ? old->len - (source->tokens->len - i) : old->len;
+    guint was = token->start < start      ? i
+                : token->start >= new_end ? old->len - (source->tokens->len - i)
+                                          : old->len;
     token->origin = was < old->len ? g_array_index(old, Token, was).origin : -1;
   }
 }
@@ -168,7 +172,8 @@ int lua_match(const LuaSource *source, int index, const char *phrase) {
 
 int lua_item_end(const LuaSource *source, int index) {
   int depth = lua_token(source, index)->depth;
-  while (lua_token(source, index)->depth == depth && depth >= 0 && !lua_is(source, index, ",") && !lua_is(source, index, ";"))
+  while (lua_token(source, index)->depth == depth && depth >= 0 && !lua_is(source, index, ",") &&
+         !lua_is(source, index, ";"))
     index = lua_token(source, index)->partner + 1;
   return index - 1;
 }

@@ -177,7 +177,8 @@ bool saved_files_write(const GArray *files, Error *error) {
   }
   for (guint i = 0; i < files->len; i++) {
     const SavedFile *file = &g_array_index(files, SavedFile, i);
-    if (file_stamp(file->to) != file->stamp) return fail(error, "'%s' was saved by something else just now; save again", file->to);
+    if (file_stamp(file->to) != file->stamp)
+      return fail(error, "'%s' was saved by something else just now; save again", file->to);
   }
   for (guint i = 0; i < files->len; i++)
     if (!draft_commit(&g_array_index(drafts, Draft, i), error)) return false;

@@ -11,8 +11,8 @@ typedef struct SavedFile {
   bool is_edited;
 } SavedFile;
 
-// Of SavedFile. The first is the script, as yet unchanged. moonlit's own scripts are copied into a new folder with the
-// files that they use, and a preview becomes a script in the working folder.
+// Of SavedFile. The first is the script, as yet unchanged. moonlit's own scripts are copied into a new folder with
+// the files that they use, and a preview becomes a script in the working folder.
 GArray *saved_files_begin(const Session *session, Error *error);
 // Adds the material files that the list changes. A preset is copied to materials/ beside the script, where its name
 // then finds it first.

@@ -39,8 +39,9 @@ bool camera_steer(const Sight *sight, Edits *edits, const Order *order, Error *e
   if (order->kind == ORDER_TURN) target = v3_sub(position, turned(&camera, -order->x, order->y));
   if (order->kind == ORDER_ZOOM) position = v3_lerp(target, position, order->x);
   if (order->kind == ORDER_PAN || order->kind == ORDER_FLY) {
-    Vec3 shift = affine_vector(&sight->view.frame, order->kind == ORDER_PAN ? v3(-order->x * height, order->y * height, 0)
-                                                                            : v3_scale(v3(order->x, order->y, order->z), distance));
+    Vec3 shift = affine_vector(&sight->view.frame, order->kind == ORDER_PAN
+                                                       ? v3(-order->x * height, order->y * height, 0)
+                                                       : v3_scale(v3(order->x, order->y, order->z), distance));
     position = v3_add(position, shift);
     target = v3_add(target, shift);
   }
@@ -60,6 +61,7 @@ bool camera_frame_node(Scene *scene, Edits *edits, const Node *node, Error *erro
   const Value *height = value_get(&fields, "ortho_height");
   Vec3 position, target;
   return value_to_numbers(value_get(&fields, "position"), position.at, 3) &&
-         value_to_numbers(value_get(&fields, "target"), target.at, 3) && move_camera(scene, edits, position, target, error) &&
+         value_to_numbers(value_get(&fields, "target"), target.at, 3) &&
+         move_camera(scene, edits, position, target, error) &&
          (!height || edits_move_camera(edits, scene, "ortho_height", height, error));
 }

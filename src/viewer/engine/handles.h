@@ -11,7 +11,7 @@ typedef struct Grab {
   Vec3 point, axis;  // of that line
   double start;      // where the mouse was along it
   Spot spot;
-  double length;  // of the handles, in the world
+  double length;      // of the handles, in the world
   Vec3 place, value;  // the thing's, in the world; and of the field that the handle changes
 } Grab;
 

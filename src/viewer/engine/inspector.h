@@ -1,4 +1,5 @@
-// What is selected, and what is worked out about the scene once the user pauses: the findings, the probe and the lobe.
+// What is selected, and what is worked out about the scene once the user pauses: the findings, the probe and the
+// lobe.
 #pragma once
 
 #include "viewer/engine/handles.h"
@@ -19,6 +20,7 @@ void inspector_select(Inspector *inspector, Identity *selection);
 // The material that the panel shows, or NULL. A preview is there for its material, so that shows from the start.
 Material *inspector_material(const Inspector *inspector, const Session *session);
 // Selects and probes what shows there. A click on a model selects it whole, and a further one its part.
-bool inspector_pick(Inspector *inspector, const Sight *sight, Renderer *renderer, Identities *identities, Spot spot, Error *error);
+bool inspector_pick(Inspector *inspector, const Sight *sight, Renderer *renderer, Identities *identities, Spot spot,
+                    Error *error);
 void inspector_plot_lobe(Inspector *inspector, const Session *session);
 void inspector_settle(Inspector *inspector, const Session *session, const Sight *sight);

@@ -1,5 +1,5 @@
-// The order of the shipped lessons, from scripts/lessons/contents.txt. Each line there is a name, then a bar and what the
-// manual says of it.
+// The order of the shipped lessons, from scripts/lessons/contents.txt. Each line there is a name, then a bar and
+// what the manual says of it.
 #pragma once
 
 #include "session/subject.h"

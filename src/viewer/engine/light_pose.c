@@ -10,7 +10,8 @@ LightPose light_pose(const Light *light) {
   Affine world = node_world(&light->node);
   Vec3 direction = light_direction(light, &world), subject = camera->target;
   double distance = greater(v3_distance(camera->node.position, subject), 1e-6);
-  if (light_is_distant(light)) return (LightPose){.position = v3_step(subject, direction, -distance), .focus = subject};
+  if (light_is_distant(light))
+    return (LightPose){.position = v3_step(subject, direction, -distance), .focus = subject};
   LightPose pose = {.position = world.origin, .focus = subject};
   if (thing_has(&light->node.thing, LIGHT_TARGET)) {
     pose.focus = light->target;
@@ -28,7 +29,9 @@ bool hand_set_vector(Hand hand, Thing *thing, const char *field, Vec3 vector, do
   return edits_set_field(hand.edits, thing, field, &value, hand.gesture, error);
 }
 
-static double three_digits(double number) { return number == 0 ? 0 : v3_round(v3_all(number), fabs(number) / 100).x; }
+static double three_digits(double number) {
+  return number == 0 ? 0 : v3_round(v3_all(number), fabs(number) / 100).x;
+}
 
 bool hand_set_size(Hand hand, Thing *thing, const char *field, const double *numbers, size_t count, Error *error) {
   g_auto(Arena) arena = {0};
@@ -59,7 +62,8 @@ bool hand_aim_lamp(Hand hand, Light *light, Vec3 point, Error *error) {
 
 static Vec3 sun_angles(Vec3 to_light) {
   double azimuth = degrees(atan2(to_light.x, -to_light.z));
-  return v3_round(v3(degrees(asin(clamp(to_light.y, -1, 1))), azimuth < 0 ? azimuth + 360 : azimuth, 0), ANGLE_STEP);
+  return v3_round(v3(degrees(asin(clamp(to_light.y, -1, 1))), azimuth < 0 ? azimuth + 360 : azimuth, 0),
+                  ANGLE_STEP);
 }
 
 static bool turn_distant_light(Hand hand, Light *light, Vec3 to_light, Error *error) {
@@ -71,13 +75,14 @@ static bool turn_distant_light(Hand hand, Light *light, Vec3 to_light, Error *er
            edits_set_field(hand.edits, thing, "azimuth", &azimuth, hand.gesture, error);
   }
   bool has_direction = thing_has(thing, LIGHT_DIRECTION) && !thing_has(thing, LIGHT_TO_LIGHT);
-  return hand_set_vector(hand, thing, has_direction ? "direction" : "to_light", v3_scale(local, has_direction ? -1 : 1),
-                         DIRECTION_STEP, error);
+  return hand_set_vector(hand, thing, has_direction ? "direction" : "to_light",
+                         v3_scale(local, has_direction ? -1 : 1), DIRECTION_STEP, error);
 }
 
 bool hand_pose_light(Hand hand, Light *light, LightPose pose, Error *error) {
   if (light_is_distant(light)) return turn_distant_light(hand, light, v3_sub(pose.position, pose.focus), error);
-  bool keeps_target = thing_has(&light->node.thing, LIGHT_TARGET) && v3_distance(light->target, pose.focus) < 1e-6 * hand.step;
+  bool keeps_target =
+      thing_has(&light->node.thing, LIGHT_TARGET) && v3_distance(light->target, pose.focus) < 1e-6 * hand.step;
   return hand_move(hand, &light->node, pose.position, error) &&
          (!light_can_aim(light) || keeps_target || hand_aim_lamp(hand, light, pose.focus, error));
 }
@@ -86,9 +91,11 @@ bool hand_pose_light(Hand hand, Light *light, LightPose pose, Error *error) {
 Value new_light_fields(const Scene *scene, LightKind kind, Arena *arena) {
   const Camera *camera = scene->camera;
   Viewpoint view = camera_viewpoint(camera, scene->settings->size);
-  double half_height = view.half_height * (view.orthographic ? 1 : v3_distance(camera->node.position, camera->target));
+  double half_height =
+      view.half_height * (view.orthographic ? 1 : v3_distance(camera->node.position, camera->target));
   double side = scene->lights.length % 2 ? 1 : -1, step = half_height / 10;
-  Vec3 offset = affine_vector(&view.frame, v3_scale(v3(side * (0.8 - 0.1 * (scene->lights.length / 2 % 5)), 0.65, 0.9), half_height));
+  Vec3 offset = affine_vector(
+      &view.frame, v3_scale(v3(side * (0.8 - 0.1 * (scene->lights.length / 2 % 5)), 0.65, 0.9), half_height));
   bool is_distant = kind == LIGHT_DIRECTIONAL || kind == LIGHT_SUN;
   Value fields = value_table();
   value_put(arena, &fields, "position", value_vec3(arena, v3_round(v3_add(camera->target, offset), step)));
@@ -98,7 +105,8 @@ Value new_light_fields(const Scene *scene, LightKind kind, Arena *arena) {
   value_put(arena, &fields, "azimuth", value_number(round(sun_angles(v3_normalize(offset)).y)));
   value_put(arena, &fields, "size", value_number(v3_round(v3_all(half_height / 2), step).x));
   double intensity = 1.5 * (is_distant ? 1 : v3_dot(offset, offset));
-  if (kind != LIGHT_IES) value_put(arena, &fields, "intensity", value_number(v3_round(v3_all(intensity), intensity / 10).x));
+  if (kind != LIGHT_IES)
+    value_put(arena, &fields, "intensity", value_number(v3_round(v3_all(intensity), intensity / 10).x));
   int shadow_lights = 0;
   EACH (Light, light, scene->lights) shadow_lights += light->shadows;
   if (shadow_lights < LIMIT_SHADOW_LIGHTS) value_put(arena, &fields, "shadows", value_bool(true));

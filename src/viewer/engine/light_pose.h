@@ -3,13 +3,15 @@
 
 #include "viewer/edits/edits.h"
 
-// A distant light stands as far from the camera's target as the camera does. A lamp that cannot aim has that target for
-// its focus.
+// A distant light stands as far from the camera's target as the camera does. A lamp that cannot aim has that target
+// for its focus.
 typedef struct LightPose {
   Vec3 position, focus;
 } LightPose;
 
-static inline bool light_can_aim(const Light *light) { return type_find_field(light->node.thing.type, "target") != NULL; }
+static inline bool light_can_aim(const Light *light) {
+  return type_find_field(light->node.thing.type, "target") != NULL;
+}
 LightPose light_pose(const Light *light);
 
 // One gesture's way to edit.

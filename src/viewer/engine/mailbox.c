@@ -59,7 +59,8 @@ void mailbox_enter(Mailbox *mailbox, Phase phase) {
 bool mailbox_await(Mailbox *mailbox, Phase phase, gint64 microseconds) {
   gint64 deadline = g_get_monotonic_time() + microseconds;
   LOCKED(mailbox);
-  while (microseconds && mailbox->phase < phase && g_cond_wait_until(&mailbox->changed, &mailbox->lock, deadline)) continue;
+  while (microseconds && mailbox->phase < phase && g_cond_wait_until(&mailbox->changed, &mailbox->lock, deadline))
+    continue;
   return mailbox->phase >= phase;
 }
 

@@ -33,7 +33,7 @@ Reply *mailbox_take_reply(Mailbox *mailbox);
 void mailbox_publish(Mailbox *mailbox, Snapshot *snapshot);
 Snapshot *mailbox_snapshot(Mailbox *mailbox);
 
-// The unsaved edits as text are kept ready, since the engine may be too busy to ask when the window closes. Takes over
-// the text, which may be NULL.
+// The unsaved edits as text are kept ready, since the engine may be too busy to ask when the window closes. Takes
+// over the text, which may be NULL.
 void mailbox_keep_unsaved(Mailbox *mailbox, char *text);
 void mailbox_print_unsaved(Mailbox *mailbox);

@@ -1,5 +1,5 @@
-// The scene as the window looks at it: at the screen's size, under its aids, and perhaps through a light. None of that
-// changes the scene itself.
+// The scene as the window looks at it: at the screen's size, under its aids, and perhaps through a light. None of
+// that changes the scene itself.
 #pragma once
 
 #include "viewer/edits/identity.h"
@@ -30,7 +30,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sight, sight_clear)
 Vec3 sight_project(const Sight *sight, Vec3 point);
 Vec3 sight_unproject(const Sight *sight, Spot spot, double depth);
 // The object that shows there, or NULL, and its point in the world.
-bool sight_pick(const Sight *sight, Renderer *renderer, Spot spot, const Object **object, Vec3 *point, Error *error);
+bool sight_pick(const Sight *sight, Renderer *renderer, Spot spot, const Object **object, Vec3 *point,
+                Error *error);
 Document *sight_probe(const Sight *sight, Renderer *renderer, Spot spot, Error *error);
 
 // An aid that has the scene's own value is dropped, so that the script has the setting back. NULL drops it too.

@@ -11,8 +11,12 @@ enum { MOST_TREE_ROWS = 1000, MOST_MARKERS = 256 };
 
 static void snapshot_clear(void *resource) {
   Snapshot *snapshot = resource;
-  GArray *arrays[] = {snapshot->parameters.controls, snapshot->selected.controls, snapshot->material.controls,
-                      snapshot->tree, snapshot->markers, snapshot->handles};
+  GArray *arrays[] = {snapshot->parameters.controls,
+                      snapshot->selected.controls,
+                      snapshot->material.controls,
+                      snapshot->tree,
+                      snapshot->markers,
+                      snapshot->handles};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     if (arrays[i]) g_array_unref(arrays[i]);
   resource_unref(snapshot->picture);
@@ -55,16 +59,18 @@ static void add_row(Snapshot *snapshot, const Edits *edits, const Thing *thing) 
   const Node *node = thing_node(thing);
   const Material *material = node && node->role == NODE_OBJECT ? object_material((const Object *)node) : NULL;
   if (edits_have_deleted(edits, thing)) return;
-  TreeRow row = {.label = thing_title(thing, &snapshot->arena),
-                 .address = address_of(snapshot, thing),
-                 .edited = edits_touch(edits, thing, NULL) || (material && edits_touch(edits, &material->thing, NULL)),
-                 .hidden = node && !node->visible};
+  TreeRow row = {
+      .label = thing_title(thing, &snapshot->arena),
+      .address = address_of(snapshot, thing),
+      .edited = edits_touch(edits, thing, NULL) || (material && edits_touch(edits, &material->thing, NULL)),
+      .hidden = node && !node->visible};
   for (const Node *above = node ? node->parent : NULL; above && row.depth < 8; above = above->parent) row.depth++;
   g_array_append_val(snapshot->tree, row);
 }
 
 static void add_branch(Snapshot *snapshot, const Edits *edits, const Node *root) {
-  for (const Node *node = root->parent ? NULL : root; node && snapshot->tree->len < MOST_TREE_ROWS; node = node_next(node, root))
+  for (const Node *node = root->parent ? NULL : root; node && snapshot->tree->len < MOST_TREE_ROWS;
+       node = node_next(node, root))
     add_row(snapshot, edits, &node->thing);
 }
 
@@ -95,7 +101,8 @@ static void add_marker(Snapshot *snapshot, const Sight *sight, const Light *ligh
   }
   if (v3_largest(light_strength(light)) > 0) strength = light_strength(light);
   for (int c = 0; c < 3; c++)
-    marker.rrggbb = marker.rrggbb << 8 | srgb_nearest_code((float)(strength.at[c] / greater(v3_largest(strength), 1e-30)));
+    marker.rrggbb =
+        marker.rrggbb << 8 | srgb_nearest_code((float)(strength.at[c] / greater(v3_largest(strength), 1e-30)));
   g_array_append_val(snapshot->markers, marker);
 }
 
@@ -111,7 +118,8 @@ static void add_selection(Snapshot *snapshot, const Engine *engine, const Sight 
   snapshot->selects_light = node && node->role == NODE_LIGHT;
   Bounds bounds = snapshot->selects_object ? node_bounds(node) : bounds_empty();
   snapshot->has_outline = !bounds_is_empty(bounds);
-  for (int i = 0; snapshot->has_outline && i < 8; i++) snapshot->outline[i] = sight_project(sight, bounds_corner(bounds, i));
+  for (int i = 0; snapshot->has_outline && i < 8; i++)
+    snapshot->outline[i] = sight_project(sight, bounds_corner(bounds, i));
   snapshot->lacks_material = snapshot->selects_object && !material && ((const Object *)node)->mesh;
   if (!material) return;
   snapshot->material = section_of_thing(engine->edits, &material->thing, &snapshot->arena);
@@ -165,7 +173,8 @@ Snapshot *snapshot_take(const Engine *engine) {
                          .can_undo = engine->edits->undo->len > 0,
                          .can_redo = engine->edits->redo->len > 0,
                          .drafts = presenter->allows_drafts,
-                         .is_at_rest = presenter->quality == QUALITY_FINAL && !engine->inspector.is_stale && !engine->edits->need_rerun,
+                         .is_at_rest = presenter->quality == QUALITY_FINAL && !engine->inspector.is_stale &&
+                                       !engine->edits->need_rerun,
                          .lesson = engine->course.place,
                          .lesson_count = engine->course.count,
                          .time = engine->clock.time,

@@ -6,7 +6,8 @@
 #define BUSY_SECONDS 0.8
 
 UiPoint viewport_point(const Viewport *view, Spot spot) {
-  return (UiPoint){view->corner.x + (float)spot.x * view->extent.x, view->corner.y + (float)spot.y * view->extent.y};
+  return (UiPoint){view->corner.x + (float)spot.x * view->extent.x,
+                   view->corner.y + (float)spot.y * view->extent.y};
 }
 
 // In the middle, on whole pixels, as the engine sizes it.
@@ -32,7 +33,8 @@ static Order order_at(const Window *window, OrderKind kind, UiPoint place) {
 static void begin_drag(Window *window, const UiMouse *mouse, Hover hover) {
   const Snapshot *snapshot = window->snapshot;
   Viewport *view = &window->view;
-  bool on_wipe = snapshot->wipe >= 0 && fabsf(viewport_point(view, (Spot){snapshot->wipe, 0}).x - mouse->place.x) < 0.7F * ui_em();
+  bool on_wipe = snapshot->wipe >= 0 &&
+                 fabsf(viewport_point(view, (Spot){snapshot->wipe, 0}).x - mouse->place.x) < 0.7F * ui_em();
   window_new_gesture(window);
   view->drags = snapshot->selects_light && (view->places_highlight || mouse->control) ? DRAGS_HIGHLIGHT
                 : hover.handle || hover.marker                                        ? DRAGS_HANDLE
@@ -65,7 +67,8 @@ static void continue_drag(Window *window, const UiMouse *mouse) {
 
 static void follow_mouse(Window *window, const UiMouse *mouse, Hover hover) {
   const Viewport *view = &window->view;
-  bool moved = !mouse->pressed && (mouse->moved.x != 0 || mouse->moved.y != 0), drags = moved && mouse->down[0] && mouse->dragged;
+  bool moved = !mouse->pressed && (mouse->moved.x != 0 || mouse->moved.y != 0),
+       drags = moved && mouse->down[0] && mouse->dragged;
   if (mouse->pressed) begin_drag(window, mouse, hover);
   if (mouse->wheel != 0) steer(window, ORDER_ZOOM, pow(ZOOM_PER_NOTCH, mouse->wheel), 0);
   if (mouse->clicked > 1 || (mouse->clicked && view->drags == DRAGS_CAMERA)) {
@@ -82,8 +85,8 @@ static void follow_mouse(Window *window, const UiMouse *mouse, Hover hover) {
 
 static void draw_error(const Window *window) {
   float margin = 0.7F * ui_em();
-  ui_begin_panel("error", (UiPoint){margin, margin}, (UiPoint){window->view.size.x - 2 * margin, 0}, (UiPoint){0, 0},
-                 0x2a1214f0);
+  ui_begin_panel("error", (UiPoint){margin, margin}, (UiPoint){window->view.size.x - 2 * margin, 0},
+                 (UiPoint){0, 0}, 0x2a1214f0);
   ui_text(window->snapshot->error, UI_ERROR);
   if (window->snapshot->error_source) ui_fixed_text(window->snapshot->error_source, UI_TEXT, false);
   ui_end_panel();
@@ -91,9 +94,11 @@ static void draw_error(const Window *window) {
 
 // What the mouse does, while that is not the usual.
 static char *describe_mode(const Window *window) {
-  if (window->view.places_highlight) return g_strdup("Click a surface to put the light's highlight there. Escape ends this.");
+  if (window->view.places_highlight)
+    return g_strdup("Click a surface to put the light's highlight there. Escape ends this.");
   if (!window->snapshot || !window->snapshot->looks_through) return NULL;
-  return g_strdup_printf("Looking through %s. Orbit, pan and zoom move it; Escape goes back.", window->snapshot->looks_through);
+  return g_strdup_printf("Looking through %s. Orbit, pan and zoom move it; Escape goes back.",
+                         window->snapshot->looks_through);
 }
 
 static void draw_messages(Window *window) {
