@@ -20,7 +20,8 @@ for i = 1, count do
   reaches[i] = i % 2 == 0 and ml.vec3(2.5, 0, 0.4) or ml.vec3(0.4, 0, 2.5)
   local color = ml.hsv(20 + 9 * homes[i].x + 40 * math.random(), 0.7)
   lamps[i] = ml.point_light { color = color, intensity = 0.5, range = 1.8 }
-  ml.sphere { casts_shadow = false, parent = lamps[i], radius = 0.035, segments = 8, material = { shading = "unlit", base_color = 0, emission = color * 4 } }
+  local glow = { shading = "unlit", base_color = 0, emission = color * 4 }
+  ml.sphere { casts_shadow = false, parent = lamps[i], radius = 0.035, segments = 8, material = glow }
 end
 
 function ml.update(t)

@@ -21,6 +21,11 @@ static bool is_refracted(const Vertex *vertex, vec3 way) {
   return vertex->point.material->is_solid_glass && dot(way, vertex->point.smooth) < 0;
 }
 
+static bool continues_line_of_sight(const Vertex *vertex, vec3 way) {
+  return !vertex->path->was_turned_back && vertex->point.material->staged->features & FEATURE_TRANSMISSION &&
+         dot(way, vertex->point.smooth) < 0;
+}
+
 static void aim(Connection *connection, bool passes_glass) {
   const Vertex *vertex = connection->vertex;
   const Arrival *arrival = &connection->arrival;
@@ -35,7 +40,8 @@ static void aim(Connection *connection, bool passes_glass) {
   connection->shadowing = (Shadowing){
       .absorption = media_absorption(is_refracted(vertex, arrival->way) ? &vertex->beyond : &vertex->path->media),
       .lamp = connection->lamp ? connection->lamp->staged : NULL,
-      .is_sky = !connection->lamp && arrival->distance == INFINITY,
+      .passes_backdrops = !connection->lamp && arrival->distance == INFINITY &&
+                          sky_passes_backdrops(ray.way, continues_line_of_sight(vertex, ray.way)),
       .passes_glass = passes_glass};
 }
 

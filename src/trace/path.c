@@ -49,8 +49,9 @@ static void leave_scene(Path *path) {
 static void gather_on_the_way(Path *path, const Hit *hit) {
   const World *world = path->world;
   if (world->lamps.any_can_be_met) gather_lamps_met(path, hit);
-  if (hit && world->any_lets_lamps_by && world_lets_sky_by(world, hit->object) && largest(world->sky.color) > 0)
-    gather_sky_met(path, rays_transmittance(world, &path->ray, &(Shadowing){.is_sky = true}));
+  if (hit && world->any_lets_lamps_by && world_lets_sky_by(world, hit->object) && largest(world->sky.color) > 0 &&
+      sky_passes_backdrops(path->ray.way, !path->was_turned_back))
+    gather_sky_met(path, rays_transmittance(world, &path->ray, &(Shadowing){.passes_backdrops = true}));
 }
 
 static void gather_emission(Path *path, const Point *point, const Surface *s) {

@@ -101,7 +101,7 @@ static bool lets_by(Query *query, const Hit *hit) {
   const World *world = query->world;
   const Shadowing *shadowing = query->shadowing;
   if (shadowing->lamp && !stage_blocks_light(&world->stage->objects[hit->object], shadowing->lamp)) return true;
-  if (shadowing->is_sky && world_lets_sky_by(world, hit->object)) return true;
+  if (shadowing->passes_backdrops && world_lets_sky_by(world, hit->object)) return true;
   const TraceMaterial *material = world_material(world, hit->object);
   bool is_passed =
       material->is_clear_sheet || (shadowing->passes_glass && material->staged->features & FEATURE_TRANSMISSION);
@@ -125,7 +125,7 @@ vec3 rays_transmittance(const World *world, const Ray *ray, const Shadowing *sha
       .world = world, .ray = ray, .shadowing = shadowing, .passing = splat(1), .absorption = shadowing->absorption};
   bool dims = materials->any_missed || materials->any_clear_sheet ||
               (shadowing->passes_glass && materials->any_glass) ||
-              ((shadowing->lamp || shadowing->is_sky) && world->any_lets_lamps_by);
+              ((shadowing->lamp || shadowing->passes_backdrops) && world->any_lets_lamps_by);
   struct RTCRay cast = embree_ray(ray);
   embree_occlude(world->geometry.scene, &query.context, dims ? dim : NULL, &cast);
   if (cast.tfar < 0) return splat(0);

@@ -23,7 +23,7 @@ bool rays_touching(const World *world, const Sieve *sieve, Point *point, Point *
 typedef struct Shadowing {
   vec3 absorption;         // of what the ray starts in
   const StageLight *lamp;  // NULL for other light
-  bool is_sky;
+  bool passes_backdrops;
   bool passes_glass;  // in a straight line; it passes clear sheets in any case
 } Shadowing;
 

@@ -33,6 +33,10 @@ static inline bool world_lets_sky_by(const World *world, unsigned object) {
          !(material->features & FEATURE_TRANSMISSION);
 }
 
+// What the camera sees through glass is the backdrop alone, as it is beside the glass. Nor does a floor let light
+// up.
+static inline bool sky_passes_backdrops(vec3 way, bool is_line_of_sight) { return way[1] > 0 && !is_line_of_sight; }
+
 // Whether paths through this stage are the same as through the world's own.
 bool world_fits(const World *world, const Stage *stage);
 // Starts from a zeroed World, and keeps what the stage's keys allow.

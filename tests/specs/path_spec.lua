@@ -112,6 +112,22 @@ test("the environment shines in through a backdrop, but not through other things
   near(traced(), 0.5, 0.01)
 end)
 
+test("glass and a mirror show a backdrop alone, without the environment behind it", function()
+  ml.environment { intensity = 1, map = ml.texture { size = { 8, 4 }, pixel = function() return 0.5 end } }
+  local black = ml.material { shading = "unlit", base_color = 0, double_sided = false }
+  ml.plane { size = 1e4, position = { 0, -2, 0 }, material = black, casts_shadow = false }
+  ml.plane { size = 1e4, position = { 0, 0, -2 }, rotation = { 90, 0, 0 }, material = black, casts_shadow = false }
+  ml.camera { position = { 0, 0, 5 }, target = { 0, 0, 0 }, fov = 2 }
+  local ball = ml.sphere {}
+  for _, roughness in ipairs { 0, 0.3 } do
+    ball.material = glass { ior = 1.01, roughness = roughness }
+    assert(ml.render { renderer = "path", paths = 16 }:mean() < 0.005)
+  end
+  ball:remove()
+  ml.plane { rotation = { 120, 0, 0 }, material = { base_color = 1, metallic = 1, roughness = 0 } }
+  assert(ml.render { renderer = "path", paths = 16 }:mean() < 0.005)
+end)
+
 test("a gobo is upright as the lamp sees it", function()
   spec.wall(matte(1))
   local slide = ml.texture { size = 16, pixel = function(u, v) return u > 0.5 and 1 or 0, v > 0.5 and 1 or 0, 1 end }
