@@ -25,5 +25,16 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
   return hash_word(hash, word);
 }
 
+// For many bytes. It is several times as quick, since the processor can work on its four chains at once.
+static inline uint64_t hash_block(uint64_t hash, const void *bytes, size_t size) {
+  const char *next = bytes;
+  uint64_t chains[4] = {0}, words[4];
+  for (; size >= sizeof words; size -= sizeof words, next += sizeof words) {
+    memcpy(words, next, sizeof words);
+    for (int i = 0; i < 4; i++) chains[i] = hash_word(chains[i], words[i]);
+  }
+  return hash_bytes(hash_bytes(hash, chains, sizeof chains), next, size);
+}
+
 // Uniform in [0, 1).
 static inline double hash_fraction(uint64_t hash) { return (double)(hash >> 11) * 0x1p-53; }

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 
 void buffer_fill(GpuBuffer *buffer, const void *bytes, size_t size, size_t room) {
-  uint64_t content = hash_bytes(size, bytes, size);
+  uint64_t content = hash_block(size, bytes, size);
   room = MAX(MAX(room, size), 16);
   if (buffer->name && buffer->content == content && buffer->size == room) return;
   if (!buffer->name) glGenBuffers(1, &buffer->name);

@@ -48,7 +48,10 @@ bool target_begin(Target *target, TargetShape shape, Error *error) {
 
 // The count is a constant in each use, which lets the compiler unroll it.
 static inline void take_row(float *restrict out, const float *restrict rgba, int width, int channels, bool adds) {
-  for (int x = 0; x < width; x++, out += channels, rgba += 4)
+  int x = 0;
+  // Whole pixels copy quickest. An alpha that is not wanted lands where the next pixel's red then goes.
+  for (; !adds && x < width - 1; x++, out += channels, rgba += 4) memcpy(out, rgba, sizeof(float[4]));
+  for (; x < width; x++, out += channels, rgba += 4)
     for (int c = 0; c < channels; c++) out[c] = adds ? out[c] + rgba[c] : rgba[c];
 }
 

@@ -21,15 +21,23 @@ bool image_check_size(long width, long height, Error *error) {
               LIMIT_IMAGE_SIDE);
 }
 
-Image *image_new(int width, int height, int channels, PixelFormat format, Error *error) {
+static Image *allocate(int width, int height, int channels, PixelFormat format, void *(*get)(gsize), Error *error) {
   if (!image_check_size(width, height, error)) return NULL;
   g_autoptr(Image) image = resource_new(sizeof *image, image_clear);
   *image = (Image){
       .resource = image->resource, .width = width, .height = height, .channels = channels, .format = format};
-  image->pixels = g_try_malloc0(image_bytes(image));
+  image->pixels = get(image_bytes(image));
   if (image->pixels) return g_steal_pointer(&image);
   fail(error, "not enough memory for an image of %d x %d", width, height);
   return NULL;
+}
+
+Image *image_new(int width, int height, int channels, PixelFormat format, Error *error) {
+  return allocate(width, height, channels, format, g_try_malloc0, error);
+}
+
+Image *image_new_unset(int width, int height, int channels, PixelFormat format, Error *error) {
+  return allocate(width, height, channels, format, g_try_malloc, error);
 }
 
 void image_drop_alpha(Image *image) {

@@ -28,6 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, resource_unref)
 
 // Zeroed. Fails past the size limit, or when memory runs out.
 Image *image_new(int width, int height, int channels, PixelFormat format, Error *error);
+// For a caller that writes every pixel at once.
+Image *image_new_unset(int width, int height, int channels, PixelFormat format, Error *error);
 bool image_check_size(long width, long height, Error *error);
 // Frees what it owns. For a Resource.clear that does more.
 void image_clear(void *resource);

@@ -63,7 +63,8 @@ static Image *display_of(const Rendering *rendering, const Settings *settings, E
   g_autoptr(Image) source = rendering->toned      ? resource_ref(rendering->toned)
                             : settings->bloom > 0 ? bloom_spread(rendering->linear, settings->bloom, error)
                                                   : resource_ref(rendering->linear);
-  Image *display = source ? image_new(source->width, source->height, source->channels, PIXELS_U8, error) : NULL;
+  Image *display =
+      source ? image_new_unset(source->width, source->height, source->channels, PIXELS_U8, error) : NULL;
   if (!display) return NULL;
   Darkroom room = {.settings = settings,
                    .source = source,

@@ -13,6 +13,7 @@ struct CodeTable {
   double encoding;
   int times;
   uint16_t subcodes[ENTRIES];
+  uint8_t codes[ENTRIES];  // rounded, for pictures without dither
 };
 
 static int times_encoded(const Settings *settings) {
@@ -49,14 +50,18 @@ const CodeTable *code_table(const Settings *settings) {
   }
   table->subcodes[0] = 0;
   table->subcodes[ENTRIES - 1] = 255 * SUBCODES;
+  for (int i = 0; i < ENTRIES; i++) table->codes[i] = (uint8_t)((table->subcodes[i] + SUBCODES / 2) >> 8);
   return table;
 }
 
-// Negative values and NaN with its sign set come out as 0.
+// Negative values and NaN come out as 0.
 static inline int32_t entry_of(float value) {
+  const float least = 1.0F / (1 << OCTAVES);
+  value = value > least ? value : least;
+  value = value < 1 ? value : 1;
   int32_t bits = 0;
   memcpy(&bits, &value, sizeof bits);
-  return CLAMP((bits >> DROPPED_BITS) - FIRST_INDEX, 0, ENTRIES - 1);
+  return (bits >> DROPPED_BITS) - FIRST_INDEX;
 }
 
 // From 0 to SUBCODES, along Roberts' R2 sequence: even, and the same in every run.
@@ -64,20 +69,24 @@ static inline int dither_at(int x, int y) {
   return (int)(((uint32_t)x * 3242174889U + (uint32_t)y * 2447445414U) >> 24);
 }
 
-// Each step is a loop of its own, so that the compiler can do all but the look-up in vectors.
+static void look_up(const uint8_t *restrict table, const int32_t *entries, int count, uint8_t *restrict codes) {
+#pragma GCC unroll 8
+  for (int i = 0; i < count; i++) codes[i] = table[entries[i]];
+}
+
+// The entries are found in a loop of their own, which the compiler can do in vectors.
 void encode_row(const CodeTable *table, const float *pixels, bool dithers, int y, Image *display) {
   enum { SPAN = 768 };  // a multiple of three channels and of four
   uint8_t *restrict codes = image_at(display, 0, y);
   int channels = display->channels, count = display->width * channels;
   for (int first = 0; first < count; first += SPAN) {
     int32_t entries[SPAN];
-    uint16_t subcodes[SPAN] = {0};
     int length = MIN(SPAN, count - first);
     for (int i = 0; i < length; i++) entries[i] = entry_of(pixels[first + i]);
-    for (int i = 0; i < length; i++) subcodes[i] = table->subcodes[entries[i]];
-    for (int i = 0; !dithers && i < length; i++) codes[first + i] = (uint8_t)((subcodes[i] + SUBCODES / 2) >> 8);
+    if (!dithers) look_up(table->codes, entries, length, codes + first);
     for (int i = 0, x = first / channels; dithers && i < length; i += channels, x++)
-      for (int c = 0; c < 3; c++) codes[first + i + c] = (uint8_t)((subcodes[i + c] + dither_at(x, y)) >> 8);
+      for (int c = 0; c < 3; c++)
+        codes[first + i + c] = (uint8_t)((table->subcodes[entries[i + c]] + dither_at(x, y)) >> 8);
   }
   for (int i = 3; channels == 4 && i < count; i += 4) codes[i] = (uint8_t)(clamp(pixels[i], 0, 1) * 255 + 0.5);
 }

@@ -41,6 +41,16 @@ static void choose_tiles(Job *job, int longest_side, int sources) {
   job->rows = (view->height + side - 1) / side;
 }
 
+static long steps_of(const Job *job) { return (long)job->frame.passes * job->columns * job->rows; }
+
+// A picture of several steps can be read before all its tiles are drawn.
+static Image *sum_new(const Job *job, Error *error) {
+  const Settings *settings = job->stage->settings;
+  int channels = settings->transparent || !job->frame.shows_light ? 4 : 3;
+  return (steps_of(job) > 1 ? image_new : image_new_unset)(settings->size[0], settings->size[1], channels,
+                                                           PIXELS_F32, error);
+}
+
 static bool job_begin(Raster *raster, Job *job, const Stage *stage, FrameRequest request, Wanted wanted,
                       Error *error) {
   job_clear(job);
@@ -49,16 +59,10 @@ static bool job_begin(Raster *raster, Job *job, const Stage *stage, FrameRequest
   int sources = 0;
   if (!prepare(raster, job, error) || !light_pass(raster, job, 0, &sources, error)) return false;
   choose_tiles(job, raster->device.limits.tile_side, sources);
-  const Settings *settings = stage->settings;
   bool tones = wanted.toned && job->frame.shows_light;
-  int channels = settings->transparent || !job->frame.shows_light ? 4 : 3;
-  if (tones && !(job->sums.toned = image_new(settings->size[0], settings->size[1], channels, PIXELS_F32, error)))
-    return false;
-  if (tones && !wanted.linear) return true;
-  return (job->sums.linear = image_new(settings->size[0], settings->size[1], channels, PIXELS_F32, error)) != NULL;
+  if (tones && !(job->sums.toned = sum_new(job, error))) return false;
+  return (tones && !wanted.linear) || (job->sums.linear = sum_new(job, error)) != NULL;
 }
-
-static long steps_of(const Job *job) { return (long)job->frame.passes * job->columns * job->rows; }
 
 static bool job_step(Raster *raster, Job *job, Error *error) {
   const Viewpoint *view = &job->stage->viewpoint;
