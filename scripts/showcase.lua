@@ -1,14 +1,13 @@
 -- Jade, gold and rubber under moving coloured lamps. Save materials/gold.json5 while this is open, or press T.
 local speed = ml.param("speed", 0.35, { min = 0, max = 2, help = "How fast the lamps go round" })
-local glow = ml.param("glow", 8, { min = 0, max = 30, help = "Each lamp's intensity, in candela" })
+local glow = ml.param("glow", 12, { min = 0, max = 30, help = "Each lamp's intensity, in candela" })
 
 ml.settings { tonemap = "aces", exposure = 0.35, dither = true }
 ml.camera { position = { 0, 2.9, 10.4 }, target = { 0, 0.82, 0 }, fov = 25 }
 
-local studio = ml.studio { floor = 0, scale = 1.3, color = "#858896", intensity = 0.6, softness = 10 }
-studio.key.position, studio.key.kelvin, studio.key.intensity = { -3.5, 8, 2 }, 5400, 170
-studio.fill:remove()
-studio.rim:remove()
+local studio = ml.studio { floor = 0, scale = 1.3, color = "#5d6274", intensity = 0.75 }
+for _, softbox in ipairs { studio.key, studio.fill, studio.rim } do softbox:remove() end -- they are slow without a GPU
+ml.directional_light { name = "key", direction = { 4, -7, 0.6 }, kelvin = 5400, intensity = 2.8, shadows = true, softness = 8 }
 
 -- Each preset has classic numbers and a physical twin, which is the one that looks real.
 ---@param preset string
