@@ -114,7 +114,10 @@ def peers(rounds):
 
 
 def scaling(rounds):
-    print(f"\nA saved material to its PNG: {save_to_picture():.0f} ms; a frame takes {frame('sweep', 20):.0f} ms.")
+    print(f"\nA saved material to its PNG: {save_to_picture():.0f} ms. A frame of the showcase: {output(FRAMES, 'showcase', 8).strip()} ms.")
+    for preset in ("velvet", "gold", "glass"):
+        times = [whole_process(MOONLIT, "render", preset, "-o", "preview.png")[0] for _ in range(rounds)]
+        print(f"The preview of {preset}: {median(times):.0f} ms.")
     few, many = sweep("sweep"), sweep("sweep", "--vary", "roughness=0.1:1:80", "--vary", "metallic=0:1:8")
     print(f"64 cells: {few[0]:.0f} ms and {few[1]:.0f} MB. 640 cells: {many[0]:.0f} ms and {many[1]:.0f} MB.")
     print(f"64 lamps: {frame('lights', 10):.0f} ms a frame. 640 lamps: {frame('lights', 10, 'lights=640'):.0f} ms.")
