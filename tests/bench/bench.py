@@ -114,7 +114,8 @@ def peers(rounds):
 
 
 def scaling(rounds):
-    print(f"\nA saved material to its PNG: {save_to_picture():.0f} ms. A frame of the showcase: {output(FRAMES, 'showcase', 8).strip()} ms.")
+    print(f"\nA saved material to its PNG: {save_to_picture():.0f} ms.")
+    print(f"A frame of the showcase: {float(output(FRAMES, 'showcase', 8)):.0f} ms.")
     for preset in ("velvet", "gold", "glass"):
         times = [whole_process(MOONLIT, "render", preset, "-o", "preview.png")[0] for _ in range(rounds)]
         print(f"The preview of {preset}: {median(times):.0f} ms.")
