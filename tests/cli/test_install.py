@@ -45,6 +45,10 @@ def assert_sweeps(prefix, home):
     dull, glossy = (np.asarray(Image.open(home / "cells" / row["color.png"])) for row in rows)
     assert dull.shape[:2] == (24, 32) and (dull != glossy).any()
     assert all((home / "cells" / name).stat().st_size > 0 for name in ("sheet.png", "index.html", "manifest.json"))
+    write(home / "sky.lua", "ml.settings { paths = 4 } ml.environment { color = 0.5, intensity = 1 } ml.sphere {}")
+    call(program, "render", "sky.lua", "--renderer", "path", "--size", "32x24", "-o", "traced.npy", **options)
+    traced = np.load(home / "traced.npy")
+    assert np.allclose(traced[0, 0, :3], 0.5) and 0 < traced[12, 16, 0] != 0.5
     assert (prefix / "share/man/man1/moonlit.1").stat().st_size > 0
 
 
@@ -75,6 +79,6 @@ def test_debian_package(folder):
     call("cpack", "-G", "DEB", "-B", folder / "package", cwd=BUILD, umask=0o022)
     [package] = (folder / "package").glob("moonlit_*.deb")
     depends = call("dpkg-deb", "--field", package, "Depends")
-    assert "libc6" in depends and "libgl1-mesa-dri" in depends
+    assert "libc6" in depends and "libembree" in depends and "libgl1-mesa-dri" in depends
     call("dpkg", "-x", package, folder / "root")
     assert_sweeps(folder / "root/usr", folder / "home")
