@@ -246,8 +246,9 @@ static void reloads_leave_nothing_behind(void **state) {
   Error error;
   g_autoptr(Session) session = session_open(&options, &error);
   int objects = 0;
-  size_t memory = 0;
-  for (int i = 0; i <= 200; i++) {
+  // The driver's own pools grow now and then, as its threads happen to run. A leak grows in every stretch.
+  long memory = 0, least_growth = LONG_MAX;
+  for (int i = 0; i <= 250; i++) {
     save("reloaded.lua",
          "ml.settings { size = 16 } ml.point_light { position = { 0, 3, 3 }, shadows = %s } ml.sphere { segments = "
          "%d, "
@@ -257,10 +258,13 @@ static void reloads_leave_nothing_behind(void **state) {
     g_autoptr(Picture) picture = session_render(session, NULL, true, true, &error);
     assert_non_null(picture);
     if (i == 50) objects = renderer_count_gl_objects(session->renderer);
-    if (i == 50) memory = mallinfo2().uordblks;
+    if (i % 50) continue;
+    long used = (long)mallinfo2().uordblks;
+    if (i > 50) least_growth = MIN(least_growth, used - memory);
+    memory = used;
   }
   assert_int_equal(renderer_count_gl_objects(session->renderer), objects);
-  assert_true(mallinfo2().uordblks < memory + (1 << 18));
+  assert_true(least_growth < 1 << 15);
 }
 
 int main(void) {
