@@ -8,6 +8,13 @@ ml.camera { position = { 0, 1.25, 5.4 }, target = { 0, -0.06, 0 }, fov = 28 }
 
 local previews = {}
 
+-- The studio's environment already fills and rims, and each softbox is slow without a GPU.
+---@param floor number
+local function studio(floor)
+  local lamps = ml.studio { floor = floor }
+  lamps.fill.visible, lamps.rim.visible = false, false
+end
+
 function previews.environment()
   ml.environment { map = reference }
   ml.camera { position = { 0, 0.4, 6 }, fov = 45 }
@@ -17,7 +24,7 @@ end
 
 function previews.model()
   local model = ml.model { name = "model", file = reference, fit = 2 }
-  ml.studio { floor = model:bounds().y - 0.002 } -- or a flat base would fight with the floor
+  studio(model:bounds().y - 0.002) -- or a flat base would fight with the floor
   ml.camera { position = { 1.6, 1.5, 5.4 }, target = { 0, 0, 0 } }:frame(model)
 end
 
@@ -66,7 +73,7 @@ function previews.material()
     local size = ml.settings().size
     ml.camera { position = { 0, 1.6, 7 }, fov = 2 * math.deg(math.atan(0.25 * math.max(1, 1.55 * size[2] / size[1]))) }
   end
-  ml.studio { floor = ball:bounds().y }
+  studio(ball:bounds().y)
 end
 
 previews[kind]()
