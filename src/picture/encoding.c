@@ -84,7 +84,7 @@ void encode_row(const CodeTable *table, const float *pixels, bool dithers, int y
     int length = MIN(SPAN, count - first);
     for (int i = 0; i < length; i++) entries[i] = entry_of(pixels[first + i]);
     if (!dithers) look_up(table->codes, entries, length, codes + first);
-    for (int i = 0, x = first / channels; dithers && i < length; i += channels, x++)
+    for (int i = 0, x = first / channels; dithers && i + 2 < length; i += channels, x++)
       for (int c = 0; c < 3; c++)
         codes[first + i + c] = (uint8_t)((table->subcodes[entries[i + c]] + dither_at(x, y)) >> 8);
   }
