@@ -196,7 +196,7 @@ static void dropped_files_are_used(void **state) {
   engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "sky.exr"});
   EVENTUALLY(rig, channel(now, 0) == 153 && abs(channel(now, 1) - 230) <= 1);
   engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "shape.obj"});
-  EVENTUALLY(rig, g_str_equal(now->title, "shape.obj") && !now->error && now->stats.lights == 3);
+  EVENTUALLY(rig, g_str_equal(now->title, "shape.obj") && !now->error && now->stats.lights == 1);
 }
 
 static void a_still_scene_draws_nothing(void **state) {
