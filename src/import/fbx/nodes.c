@@ -71,6 +71,23 @@ static bool add_tree(const Fbx *fbx, const struct aiNode *source, int parent, GP
   return node->index >= 0;
 }
 
+// Assimp 5.4 gives the targets in any order, and calls each "channel.shape", unless the channel's name has a dot.
+static bool is_target_of(const struct aiAnimMesh *target, const FbxRecord *channel, const FbxRecord *shape) {
+  g_autofree char *both = g_strconcat(channel->label, ".", shape->label, NULL);
+  const char *name = target->mName.data;
+  return g_str_equal(name, shape->label) || g_str_equal(name, both) ||
+         (strchr(channel->label, '.') && g_str_equal(name, channel->label));
+}
+
+static void set_weight(const Fbx *fbx, const FbxNode *node, const FbxRecord *channel, const FbxRecord *shape) {
+  const FbxRecord *percent = fbx_child(channel, "DeformPercent");
+  const struct aiMesh *mesh = fbx->scene->mMeshes[node->source->mMeshes[0]];
+  for (size_t t = 0; percent && t < MIN(mesh->mNumAnimMeshes, node->weight_count); t++)
+    if (is_target_of(mesh->mAnimMeshes[t], channel, shape))
+      g_array_index(fbx->model->weights, double, node->first_weight + t) =
+          clamp(g_ascii_strtod(percent->arguments[0], NULL) / 100, -100, 100);
+}
+
 // The file has Shape to BlendShapeChannel to BlendShape to Geometry to Model, and Assimp has a morph target for
 // each shape. Of a channel with shapes on the way, only the last is used.
 static void read_weights(const Fbx *fbx, const FbxNode *node) {
@@ -79,16 +96,11 @@ static void read_weights(const Fbx *fbx, const FbxNode *node) {
       fbx_inputs(outline, fbx_object(outline, "Model", node->source->mName.data), "Geometry", NULL);
   g_autoptr(GPtrArray) deformers =
       fbx_inputs(outline, geometries->len ? geometries->pdata[0] : NULL, "Deformer", NULL);
-  size_t passed = 0;
   for (guint d = 0; d < deformers->len; d++) {
     g_autoptr(GPtrArray) channels = fbx_inputs(outline, deformers->pdata[d], "Deformer", NULL);
     for (guint c = 0; c < channels->len; c++) {
       g_autoptr(GPtrArray) shapes = fbx_inputs(outline, channels->pdata[c], "Geometry", NULL);
-      const FbxRecord *percent = fbx_child(channels->pdata[c], "DeformPercent");
-      passed += shapes->len;
-      if (percent && shapes->len && passed <= node->weight_count)
-        g_array_index(fbx->model->weights, double, node->first_weight + passed - 1) =
-            clamp(g_ascii_strtod(percent->arguments[0], NULL) / 100, -100, 100);
+      if (shapes->len) set_weight(fbx, node, channels->pdata[c], shapes->pdata[shapes->len - 1]);
     }
   }
 }

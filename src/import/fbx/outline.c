@@ -133,8 +133,9 @@ static void index_objects(FbxOutline *outline) {
                   *connections = fbx_child(&outline->root, "Connections");
   for (FbxRecord *object = objects ? objects->first_child : NULL; object; object = object->next) {
     const char *name = object->arguments[1], *colons = outline->is_binary ? NULL : strstr(name, "::");
+    object->label = colons ? colons + 2 : name;
     g_hash_table_insert(outline->objects, g_strdup(object->arguments[0]), object);
-    g_hash_table_insert(outline->objects, g_strconcat(object->name, " ", colons ? colons + 2 : name, NULL), object);
+    g_hash_table_insert(outline->objects, g_strconcat(object->name, " ", object->label, NULL), object);
   }
   for (FbxRecord *link = connections ? connections->first_child : NULL; link; link = link->next) {
     GPtrArray *inputs = g_hash_table_lookup(outline->inputs, link->arguments[2]);

@@ -10,6 +10,7 @@ enum { FBX_MOST_ARGUMENTS = 8 };
 typedef struct FbxRecord {
   const char *name;
   const char *arguments[FBX_MOST_ARGUMENTS];  // as text; "" past the last
+  const char *label;                          // an object's own name
   struct FbxRecord *first_child, *next;
 } FbxRecord;
 
