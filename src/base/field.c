@@ -41,11 +41,25 @@ bool field_parse_numbers(const Field *field, const Value *value, int count, bool
   return true;
 }
 
+static const char *const axis_names[] = {"x", "y", "z", "w", NULL};
+
+static int index_among(const char *const *names, const char *name) {
+  for (int i = 0; names[i]; i++)
+    if (g_str_equal(names[i], name)) return i;
+  return -1;
+}
+
 int component_named(const Field *field, const char *name) {
-  static const char letters[] = "xyzrgb";
-  const char *letter = name[0] && !name[1] ? strchr(letters, name[0]) : NULL;
-  bool is_plane_size = field && field->type == &field_pair && field->kinds;
-  return !letter ? -1 : is_plane_size && *letter == 'z' ? 1 : (int)(letter - letters) % 3;
+  static const char *const channel_names[] = {"r", "g", "b", NULL};
+  if (field && field->type->component_names) return index_among(field->type->component_names, name);
+  bool is_plane_size = field && field->type == &field_pair && field->kinds;  // whose second number lies along Z
+  if (is_plane_size && g_str_equal(name, "z")) return 1;
+  int axis = index_among(axis_names, name);
+  return axis >= 0 ? axis : index_among(channel_names, name);
+}
+
+const char *component_name(const Field *field, int index) {
+  return (field && field->type->component_names ? field->type->component_names : axis_names)[index];
 }
 
 Range field_range(const Field *field) { return field->type->range.max != 0 ? field->type->range : field->range; }

@@ -36,6 +36,8 @@ typedef struct FieldType {
                 Error *error);
   Value (*read)(const Field *field, const void *slot, Arena *arena);
   Range range;  // for a type that has one of its own
+  const char *const
+      *component_names;  // for a list that is no vector, but whose numbers have names; NULL-terminated
 } FieldType;
 
 #define FIELD_SLOT_BYTES 24
@@ -86,8 +88,10 @@ bool field_parse_numbers(const Field *field, const Value *value, int count, bool
                          Error *error);
 Value field_read_vector(const Field *field, const void *slot, Arena *arena);
 Value field_read_document(const Field *field, const void *slot, Arena *arena);
-// The index that x, y, z or r, g, b stands for, or -1. `field` may be NULL.
+// The index that x, y, z, w or r, g, b or one of the type's own names stands for, or -1. `field` may be NULL.
 int component_named(const Field *field, const char *name);
+// The reverse, for an index from 0 to 3.
+const char *component_name(const Field *field, int index);
 // What each of its numbers may be.
 Range field_range(const Field *field);
 // The index of `word` in any letter case, or -1.

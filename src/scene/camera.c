@@ -11,13 +11,26 @@ static const Settings *settings_of(const Camera *camera) {
   return ((const Scene *)camera->node.thing.owner)->settings;
 }
 
+// In metres if the camera is orthographic, else at a depth of 1.
+static double half_view_height(const Camera *camera) {
+  return camera->ortho_height > 0 ? camera->ortho_height / 2 : tan(radians(camera->fov) / 2);
+}
+
+// In pixels of `size`. Those that were not given follow fov.
+static Intrinsics own_intrinsics(const Camera *camera, const int size[2]) {
+  double focal_length = size[1] / (2 * half_view_height(camera));
+  double numbers[INTRINSICS_COUNT] = {focal_length, focal_length, size[0] / 2.0, size[1] / 2.0};
+  for (int i = 0; camera->intrinsics && i < INTRINSICS_COUNT; i++)
+    if (camera->intrinsics->root.items[i].kind == VALUE_NUMBER)
+      numbers[i] = camera->intrinsics->root.items[i].number;
+  return (Intrinsics){.fx = numbers[0], .fy = numbers[1], .cx = numbers[2], .cy = numbers[3]};
+}
+
 static Value derive_intrinsics(const Thing *thing, Arena *arena) {
   const Camera *camera = (const Camera *)thing;
-  if (camera->intrinsics) return camera->intrinsics->root;
-  Viewpoint view =
-      camera_viewpoint(camera, camera->calibrated_size[0] ? camera->calibrated_size : settings_of(camera)->size);
-  Intrinsics k = viewpoint_intrinsics(&view);
-  return value_numbers(arena, (double[]){k.fx, k.fy, k.cx, k.cy}, 4);
+  Intrinsics k =
+      own_intrinsics(camera, camera->calibrated_size[0] ? camera->calibrated_size : settings_of(camera)->size);
+  return value_numbers(arena, (double[]){k.fx, k.fy, k.cx, k.cy}, INTRINSICS_COUNT);
 }
 
 static Value derive_pose(const Thing *thing, Arena *arena) {
@@ -35,8 +48,8 @@ static const Field fields[] = {
     [CAMERA_FAR] = {FIELD(Camera, far, field_number), .range = RANGE_POSITIVE, .unit = "m",
                     .help = "Cuts away what is farther. Fitted to the scene unless set."},
     [CAMERA_UP] = {FIELD(Camera, up, field_direction), "0,1,0", .help = "The way that is up in the picture."},
-    [CAMERA_FOV] = {FIELD(Camera, fov, field_number), "45", .range = {0, 179, true}, .unit = "degrees",
-                    .help = "The vertical field of view."},
+    [CAMERA_FOV] = {FIELD(Camera, fov, field_number), "45", .range = {.max = 179, .above_min = true},
+                    .unit = "degrees", .help = "The vertical field of view."},
     [CAMERA_INTRINSICS] = {FIELD(Camera, intrinsics, field_intrinsics), .unit = "pixels",
                            .derive = derive_intrinsics,
                            .help = "fx, fy, cx and cy, as in a sweep's manifest. It replaces fov until that is set "
@@ -44,7 +57,7 @@ static const Field fields[] = {
     [CAMERA_POSE] = {FIELD(Camera, pose, field_pose), .derive = derive_pose,
                      .help = "The manifest's camera_to_world, as four rows. It sets position, target and up, and "
                              "can always be read."},
-    {FIELD(Camera, calibrated_size, field_pixels), .range = {1, 1e6}, .unit = "pixels",
+    {FIELD(Camera, calibrated_size, field_pixels), .range = {.min = 1, .max = 1e6}, .unit = "pixels",
      .help =
          "The picture size that the intrinsics are for; other sizes show the same view. settings.size unless set."},
     {FIELD(Camera, aperture, field_number), "0", .range = RANGE_NOT_NEGATIVE, .unit = "m",
@@ -92,10 +105,14 @@ static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
   return changed | FIELD_BIT(CAMERA_INTRINSICS);
 }
 
-const ThingType camera_type = {
-    "camera",       "camera",        "Sets fields of the scene's camera, and returns it.",
-    sizeof(Camera), fields,          G_N_ELEMENTS(fields),
-    .check = check, .settle = settle};
+const ThingType camera_type = {.name = "camera",
+                               .family = "camera",
+                               .help = "Sets fields of the scene's camera, and returns it.",
+                               .size = sizeof(Camera),
+                               .fields = fields,
+                               .field_count = G_N_ELEMENTS(fields),
+                               .check = check,
+                               .settle = settle};
 
 Affine camera_frame(const Camera *camera) {
   return affine_looking(camera->node.position, v3_sub(camera->target, camera->node.position), camera->up);
@@ -107,8 +124,7 @@ static void apply_intrinsics(const Camera *camera, Viewpoint *view) {
   const int *size = camera->calibrated_size[0]                              ? camera->calibrated_size
                     : thing_has(&settings_of(camera)->thing, SETTINGS_SIZE) ? settings_of(camera)->size
                                                                             : own;
-  const Value *given = camera->intrinsics->root.items;
-  Intrinsics k = {.fx = given[0].number, .fy = given[1].number, .cx = given[2].number, .cy = given[3].number};
+  Intrinsics k = own_intrinsics(camera, size);
   view->half_height = size[1] / (2 * k.fy);
   view->half_width = size[1] / (2 * k.fx) * view->width / view->height;
   view->shift[0] = (size[0] / 2.0 - k.cx) / k.fx;
@@ -116,7 +132,7 @@ static void apply_intrinsics(const Camera *camera, Viewpoint *view) {
 }
 
 Viewpoint camera_viewpoint(const Camera *camera, const int size[2]) {
-  double half = camera->ortho_height > 0 ? camera->ortho_height / 2 : tan(radians(camera->fov) / 2);
+  double half = half_view_height(camera);
   Viewpoint view = {
       .frame = camera_frame(camera),
       .orthographic = camera->ortho_height > 0,

@@ -20,7 +20,7 @@ typedef struct Camera {
   double fov;
   double ortho_height, near, far, focus;  // 0 while not set
   double aperture;
-  Document *intrinsics;    // fx, fy, cx and cy; NULL while fov or ortho_height holds
+  Document *intrinsics;    // see field_intrinsics; NULL while fov or ortho_height holds
   Document *pose;          // only on its way into position, target and up
   int calibrated_size[2];  // 0 while not set
 } Camera;

@@ -1,28 +1,49 @@
 #include "scene/camera_fields.h"
 
 #include "base/value_text.h"
+#include "scene/camera.h"
 
 // Published poses are often rounded, some to two decimals.
 #define ROTATION_TOLERANCE 0.02
 
+static const char *const intrinsics_names[] = {"fx", "fy", "cx", "cy", NULL};
+
+// NULL unless the value is a list of four, or a table of four that has this one's name.
+static const Value *intrinsic_in(const Value *value, int index) {
+  if (value->count != INTRINSICS_COUNT) return NULL;
+  return value->kind == VALUE_LIST ? &value->items[index] : value_get(value, intrinsics_names[index]);
+}
+
+Value intrinsics_with(const Value *given, int index, Value number, Arena *arena) {
+  if (given->kind != VALUE_NIL && !intrinsic_in(given, index)) return *given;  // wrong, which assigning will say
+  Value list = value_list();
+  for (int i = 0; i < INTRINSICS_COUNT; i++) {
+    const Value *other = intrinsic_in(given, i);
+    value_push(arena, &list, i == index ? number : other ? value_keyed(NULL, *other) : value_nil());
+  }
+  return list;
+}
+
 static bool parse_intrinsics(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                              Error *error) {
-  static const Field parts[] = {{.name = "fx", .range = RANGE_POSITIVE},
-                                {.name = "fy", .range = RANGE_POSITIVE},
-                                {.name = "cx"},
-                                {.name = "cy"}};
-  double numbers[4];
-  for (size_t i = 0; i < 4; i++) {
-    const Value *part = value->count != 4           ? NULL
-                        : value->kind == VALUE_LIST ? &value->items[i]
-                                                    : value_get(value, parts[i].name);
+  const Document *present = ((const Camera *)thing)->intrinsics;
+  g_auto(Arena) arena = {0};
+  Value list = value_list();
+  for (int i = 0; i < INTRINSICS_COUNT; i++) {
+    const Value *part = intrinsic_in(value, i);
+    bool is_focal_length = i < 2;
+    Field limits = {.name = intrinsics_names[i], .range = is_focal_length ? (Range)RANGE_POSITIVE : (Range){0}};
+    double number = 0;
     if (!part)
       return fail_expected(error, field->name, "{ fx, fy, cx, cy } in pixels, as a list or by name", value);
-    if (!field_number.parse(&parts[i], part, thing, origin, &numbers[i], error))
+    if (part->kind == VALUE_NIL) {
+      value_push(&arena, &list, present ? present->root.items[i] : value_nil());
+    } else if (field_number.parse(&limits, part, thing, origin, &number, error)) {
+      value_push(&arena, &list, value_number(number));
+    } else {
       return error_prepend(error, "%s.", field->name);
+    }
   }
-  g_auto(Arena) arena = {0};
-  Value list = value_numbers(&arena, numbers, 4);
   *(Document **)slot = document_new(&list);
   return true;
 }
@@ -31,7 +52,8 @@ const FieldType field_intrinsics = {.lua_type = "number[]|{ fx: number, fy: numb
                                     .size = sizeof(Document *),
                                     .holds = HOLDS_RESOURCE,
                                     .parse = parse_intrinsics,
-                                    .read = field_read_document};
+                                    .read = field_read_document,
+                                    .component_names = intrinsics_names};
 
 // Four rows or the upper three, in lists of their own or run together.
 static bool read_rows(const Value *value, double rows[16]) {
