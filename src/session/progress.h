@@ -11,7 +11,7 @@ typedef struct Progress {
   bool shown;
 } Progress;
 
-// From here on, a first Ctrl-C or SIGTERM only sets progress_interrupted. A second ends the program.
+// From here on, a first Ctrl-C, SIGTERM or SIGHUP only sets progress_interrupted. A second ends the program.
 void catch_interrupts(void);
 // Also does that.
 Progress progress_begin(const char *noun, long total);
