@@ -30,7 +30,8 @@ static bool hdr_encode(const Image *image, GString *out, Error *error) {
 }
 
 static bool exr_encode(const Image *image, GString *out, Error *error) {
-  ExrPixels pixels = {image->width, image->height, image->channels, image->pixels};
+  ExrPixels pixels = {
+      .width = image->width, .height = image->height, .channels = image->channels, .values = image->pixels};
   char cause[256];
   return exr_write(&pixels, append_bytes, out, cause, sizeof cause) || fail(error, "%s", cause);
 }

@@ -123,8 +123,8 @@ Image *image_thumbnail(const Image *image, int width, int height, Error *error) 
     int top = y * image->height / height, bottom = MAX(top + 1, (y + 1) * image->height / height);
     for (int x = 0; x < width; x++) {
       int left = x * image->width / width, right = MAX(left + 1, (x + 1) * image->width / width);
-      average_block(image, (Block){left, right, top, bottom}, (x / 8 + y / 8) % 2 ? 0.06F : 0.1F,
-                    image_at(thumbnail, x, y));
+      average_block(image, (Block){.left = left, .right = right, .top = top, .bottom = bottom},
+                    (x / 8 + y / 8) % 2 ? 0.06F : 0.1F, image_at(thumbnail, x, y));
     }
   }
   return thumbnail;

@@ -67,4 +67,4 @@ static Image *import_image(Scene *scene, const char *name, const char *const *ge
   return NULL;
 }
 
-const Importer file_importer = {import_image, import_material, import_model};
+const Importer file_importer = {.image = import_image, .material = import_material, .model = import_model};

@@ -38,9 +38,14 @@ static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
   return 0;
 }
 
-const ThingType map_type = {"map",          "map",           "A map given as a table.",
-                            sizeof(Map),    fields,          G_N_ELEMENTS(fields),
-                            .check = check, .settle = settle};
+const ThingType map_type = {.name = "map",
+                            .family = "map",
+                            .help = "A map given as a table.",
+                            .size = sizeof(Map),
+                            .fields = fields,
+                            .field_count = G_N_ELEMENTS(fields),
+                            .check = check,
+                            .settle = settle};
 
 // Besides named fields, takes the file as a table's only listed item: { "bricks.png", wrap = "clamp" }.
 static Value named_fields(const Value *value, Arena *arena) {
@@ -77,8 +82,8 @@ static Value read_map(const Field *field, const void *slot, Arena *arena) {
   return map->set == FIELD_BIT(MAP_FILE) ? thing_get(map, &fields[MAP_FILE], arena) : thing_to_table(map, arena);
 }
 
-const FieldType field_map = {"string|ml.Image|ml.MapFields",
-                             sizeof(Map *),
+const FieldType field_map = {.lua_type = "string|ml.Image|ml.MapFields",
+                             .size = sizeof(Map *),
                              .holds = HOLDS_RESOURCE,
                              .names_files = true,
                              .parse = parse_map,

@@ -4,7 +4,9 @@
 
 #include "base/hash.h"
 
-const int attribute_floats[ATTRIBUTE_COUNT] = {3, 3, 2, 2, 4, 4, 3};
+const int attribute_floats[ATTRIBUTE_COUNT] = {
+    [ATTRIBUTE_POSITION] = 3, [ATTRIBUTE_NORMAL] = 3,  [ATTRIBUTE_UV] = 2,    [ATTRIBUTE_SECOND_UV] = 2,
+    [ATTRIBUTE_COLOR] = 4,    [ATTRIBUTE_TANGENT] = 4, [ATTRIBUTE_CENTRE] = 3};
 
 static _Atomic size_t bytes_in_use;
 

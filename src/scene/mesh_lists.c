@@ -55,8 +55,11 @@ static Value read_list(const Field *field, const void *slot, Arena *arena) {
   return items;
 }
 
-#define LIST_TYPE(lua_type) \
-  { lua_type, sizeof(NumberList *), .holds = HOLDS_RESOURCE, .parse = parse_list, .read = read_list }
+#define LIST_TYPE(notation)                                                                             \
+  {                                                                                                     \
+    .lua_type = (notation), .size = sizeof(NumberList *), .holds = HOLDS_RESOURCE, .parse = parse_list, \
+    .read = read_list                                                                                   \
+  }
 const FieldType field_vector_list = LIST_TYPE("ml.Vector[]");
 const FieldType field_uv_list = LIST_TYPE("number[][]");
 const FieldType field_color_list = LIST_TYPE("ml.Color[]");

@@ -80,9 +80,12 @@ static Value read_model(const Field *field, const void *slot, Arena *arena) {
   return value_string((*(ModelUse *const *)slot)->model->path);
 }
 
-const FieldType field_model = {
-    "string",          sizeof(ModelUse *), .holds = HOLDS_RESOURCE, .names_files = true, .parse = parse_model,
-    .read = read_model};
+const FieldType field_model = {.lua_type = "string",
+                               .size = sizeof(ModelUse *),
+                               .holds = HOLDS_RESOURCE,
+                               .names_files = true,
+                               .parse = parse_model,
+                               .read = read_model};
 
 static bool parse_animation(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                             Error *error) {
@@ -92,8 +95,11 @@ static bool parse_animation(const Field *field, const Value *value, Thing *thing
   return true;
 }
 
-const FieldType field_animation = {"string|integer", sizeof(Document *), .holds = HOLDS_RESOURCE,
-                                   .parse = parse_animation, .read = field_read_document};
+const FieldType field_animation = {.lua_type = "string|integer",
+                                   .size = sizeof(Document *),
+                                   .holds = HOLDS_RESOURCE,
+                                   .parse = parse_animation,
+                                   .read = field_read_document};
 
 static Value node_names(const Object *object, Arena *arena) {
   Value names = value_list();

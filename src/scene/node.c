@@ -28,8 +28,11 @@ static bool parse_parent(const Field *field, const Value *value, Thing *thing, c
   return true;
 }
 
-const FieldType field_parent = {"ml.Object|ml.Light|ml.Camera", sizeof(Node *), .holds = HOLDS_RESOURCE,
-                                .parse = parse_parent, .read = field_read_thing};
+const FieldType field_parent = {.lua_type = "ml.Object|ml.Light|ml.Camera",
+                                .size = sizeof(Node *),
+                                .holds = HOLDS_RESOURCE,
+                                .parse = parse_parent,
+                                .read = field_read_thing};
 
 void node_settle(Node *node) {
   if (node->listed_under == node->parent) return;

@@ -35,6 +35,19 @@ extern const FieldType field_parent;
     FIELD(Node, visible, field_bool), "true", .help = "False hides it and its children."                          \
   }
 
+// One row of a family's table of types. The file that uses it defines `fields`, `check`, `settle` and `advise`.
+#define NODE_TYPE(Struct, family_name, which, type_name, help_text) \
+  [which] = {.name = (type_name),                                   \
+             .family = (family_name),                               \
+             .help = (help_text),                                   \
+             .size = sizeof(Struct),                                \
+             .fields = fields,                                      \
+             .field_count = G_N_ELEMENTS(fields),                   \
+             .kind = (which),                                       \
+             .check = check,                                        \
+             .settle = settle,                                      \
+             .advise = advise}
+
 // NULL for a thing that is no node.
 Node *thing_node(const Thing *thing);
 // For the `settle` hook of every node type.

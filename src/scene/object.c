@@ -48,8 +48,8 @@ static Value derive_matrix(const Thing *thing, Arena *arena) {
   return rows;
 }
 
-static const FieldType field_matrix = {"number[][]", sizeof(Matrix *), .holds = HOLDS_RESOURCE,
-                                       .parse = parse_matrix};
+static const FieldType field_matrix = {
+    .lua_type = "number[][]", .size = sizeof(Matrix *), .holds = HOLDS_RESOURCE, .parse = parse_matrix};
 
 static const Field fields[] = {
     NODE_FIELDS,
@@ -96,13 +96,27 @@ static const Field fields[] = {
                             .kinds = KIND(TORUS), .help = "Half the tube's thickness."},
     {FIELD(Object, height, field_number), "2", .range = RANGE_POSITIVE, .unit = "m",
      .kinds = KIND(CYLINDER) | KIND(CONE), .help = "Along Y, centred on its position."},
-    {"size", &field_extent, offsetof(Object, box_size), "1", .range = RANGE_POSITIVE, .unit = "m",
-     .kinds = KIND(BOX), .help = "Along X, Y and Z."},
-    {"size", &field_pair, offsetof(Object, plane_size), "10", .range = RANGE_POSITIVE, .unit = "m",
-     .kinds = KIND(PLANE), .help = "Along X and Z."},
+    {.name = "size",
+     .type = &field_extent,
+     .offset = offsetof(Object, box_size),
+     "1",
+     .range = RANGE_POSITIVE,
+     .unit = "m",
+     .kinds = KIND(BOX),
+     .help = "Along X, Y and Z."},
+    {.name = "size",
+     .type = &field_pair,
+     .offset = offsetof(Object, plane_size),
+     "10",
+     .range = RANGE_POSITIVE,
+     .unit = "m",
+     .kinds = KIND(PLANE),
+     .help = "Along X and Z."},
     {FIELD(Object, casts_shadow, field_bool), "true", .help = "False on a group or model reaches what is in it."},
     {FIELD(Object, label, field_text), .help = "A caption that follows it."},
-    {"class", &field_text, offsetof(Object, class_name),
+    {.name = "class",
+     .type = &field_text,
+     .offset = offsetof(Object, class_name),
      .help = "What kind of thing it is, for a sweep's manifest."},
 };
 
@@ -178,17 +192,7 @@ static const char *advise(const Thing *thing, const char *name) {
              : NULL;
 }
 
-#define OBJECT_TYPE(which, name, help) \
-  [which] = {name,                     \
-             "object",                 \
-             help,                     \
-             sizeof(Object),           \
-             fields,                   \
-             G_N_ELEMENTS(fields),     \
-             which,                    \
-             .check = check,           \
-             .settle = settle,         \
-             .advise = advise}
+#define OBJECT_TYPE(kind, name, help) NODE_TYPE(Object, "object", kind, name, help)
 
 const ThingType object_types[OBJECT_KIND_COUNT] = {
     OBJECT_TYPE(OBJECT_SPHERE, "sphere", "A ball."),

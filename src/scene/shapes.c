@@ -33,8 +33,8 @@ static uint32_t vertex_count(const Builder *b) { return b->positions->len / 3; }
 static void add_ring(Builder *b, Ring ring, bool flat_uvs) {
   double outward = cos(radians(ring.normal_angle)), upward = sin(radians(ring.normal_angle));
   for (int i = 0; i <= b->segments; i++) {
-    double angle = i < b->segments ? 2 * M_PI * i / b->segments : 0, x = -sin(angle),
-           z = -cos(angle);  // the seam is at the back
+    double angle = i < b->segments ? 2 * M_PI * i / b->segments : 0;
+    double x = -sin(angle), z = -cos(angle);  // the seam is at the back
     Vec3 position = v3(ring.radius * x, ring.y, ring.radius * z);
     add_vertex(b, position, v3(outward * x, upward, outward * z),
                flat_uvs ? 0.5 + position.x / 2 : (double)i / b->segments,
@@ -70,8 +70,9 @@ static void add_arcs(Builder *b, const Arc *arcs, size_t count) {
   for (const Arc *arc = arcs; arc < arcs + count; arc++) {
     for (int i = 0; i <= arc->steps; i++) {
       double angle = lerp(arc->from, arc->to, (double)i / arc->steps);
-      Ring ring = {arc->centre_radius + arc->radius * cos(radians(angle)),
-                   arc->centre_y + arc->radius * sin(radians(angle)), angle, 0};
+      Ring ring = {.radius = arc->centre_radius + arc->radius * cos(radians(angle)),
+                   .y = arc->centre_y + arc->radius * sin(radians(angle)),
+                   .normal_angle = angle};
       if (ring.radius < 1e-12) ring.radius = 0;
       if (rings->len) length += hypot(ring.radius - last.radius, ring.y - last.y);
       ring.v = length;
@@ -84,7 +85,8 @@ static void add_arcs(Builder *b, const Arc *arcs, size_t count) {
 }
 
 static void add_cap(Builder *b, double y, double radius, bool top) {
-  Ring rim = {radius, y, top ? 90 : -90, 0}, centre = {0, y, rim.normal_angle, 0};
+  Ring centre = {.y = y, .normal_angle = top ? 90 : -90}, rim = centre;
+  rim.radius = radius;
   add_lathe(b, (Ring[]){top ? rim : centre, top ? centre : rim}, 2, true);
 }
 
@@ -113,7 +115,7 @@ static void add_cone(Builder *b) {
   Ring rings[RINGS];
   for (int i = 0; i < RINGS; i++) {
     double radius = pow(1 - (double)i / (RINGS - 1), 2);
-    rings[i] = (Ring){radius, 1 - 2 * radius, degrees(atan(0.5)), 1 - radius};
+    rings[i] = (Ring){.radius = radius, .y = 1 - 2 * radius, .normal_angle = degrees(atan(0.5)), .v = 1 - radius};
   }
   add_cap(b, -1, 1, false);
   add_lathe(b, rings, RINGS, false);
@@ -123,6 +125,7 @@ static void add_cone(Builder *b) {
 // and flat parts, and on tight edges.
 static void add_shader_ball(Builder *b) {
   int fine = MAX(2, b->segments / 16), wide = MAX(2, b->segments / 4);
+  // Each row of these tables is: centre_radius, centre_y, radius, from, to, steps.
   const Arc foot[] = {{0.7, -0.97, 0.03, -90, 0, fine},
                       {0.69, -0.92, 0.04, 0, 90, fine},
                       {0.58, -0.86, -0.02, 90, 0, fine},
@@ -147,16 +150,18 @@ static void add_shader_ball(Builder *b) {
 static void add_shape(Builder *b, Shape shape, double tube) {
   int rings = MAX(2, b->segments / 2);
   switch (shape) {
-    case SHAPE_SPHERE: add_arcs(b, &(Arc){0, 0, 1, -90, 90, rings}, 1); break;
+    case SHAPE_SPHERE: add_arcs(b, &(Arc){.radius = 1, .from = -90, .to = 90, .steps = rings}, 1); break;
     case SHAPE_BOX: add_box(b); break;
     case SHAPE_PLANE: add_square(b, v3(0, 1, 0), v3(0, 0, -1), 0); break;
     case SHAPE_CYLINDER:
       add_cap(b, -1, 1, false);
-      add_lathe(b, (Ring[]){{1, -1, 0, 0}, {1, 1, 0, 1}}, 2, false);
+      add_lathe(b, (Ring[]){{.radius = 1, .y = -1, .v = 0}, {.radius = 1, .y = 1, .v = 1}}, 2, false);
       add_cap(b, 1, 1, true);
       break;
     case SHAPE_CONE: add_cone(b); break;
-    case SHAPE_TORUS: add_arcs(b, &(Arc){1, 0, tube, -180, 180, MAX(3, rings)}, 1); break;
+    case SHAPE_TORUS:
+      add_arcs(b, &(Arc){.centre_radius = 1, .radius = tube, .from = -180, .to = 180, .steps = MAX(3, rings)}, 1);
+      break;
     case SHAPE_SHADER_BALL: add_shader_ball(b); break;
   }
 }

@@ -20,7 +20,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (g_regex_match_simple(":\\W*(\\d{4}|[\\d.]+e|0x)", text->str, G_REGEX_RAW | G_REGEX_CASELESS, 0))
     return 0;  // long ranges are only slow
   if (!arguments_parse((int)g_strv_length(words), words, &request, &options, &error)) return 0;
-  Importer importer = {no_image, file_importer.material, file_importer.model};
+  Importer importer = file_importer;
+  importer.image = no_image;
   g_autoptr(Scene) scene = scene_new(NULL, options.pins, &importer, NULL, &error);
   Value named = value_from_option(&arena, "{ name: 'a' }");
   if (scene && scene_add(scene, &light_types[LIGHT_SPOT], &named, &(Origin){0}, &error))
