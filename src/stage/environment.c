@@ -14,10 +14,10 @@ static Image *clean_radiance(const Image *original, bool decodes, Error *error) 
       float rgba[4];
       image_get(map, x, y, rgba);
       for (int c = 0; c < 3; c++)
-        rgba[c] = decodes          ? (float)srgb_decode(rgba[c])
-                  : isinf(rgba[c]) ? 65504
-                  : rgba[c] > 0    ? MIN(rgba[c], BRIGHTEST)
-                                   : 0;
+        rgba[c] = decodes               ? (float)srgb_decode(rgba[c])
+                  : rgba[c] == INFINITY ? 65504
+                  : rgba[c] > 0         ? MIN(rgba[c], BRIGHTEST)
+                                        : 0;
       image_set(image, x, y, rgba);
     }
   }

@@ -4,7 +4,9 @@
 
 enum { MOST_LAMPS_SAMPLED_EACH = 8 };  // at the first surface
 
-#define SHORT_OF_THE_END 0.9999F
+// Shadow rays end this much early. A lamp may lie in a wall of any size; a glowing triangle knows its own margin.
+#define SHORT_OF_A_LAMP 0.9999F
+#define SHORT_OF_A_GLOW 0.999999F
 
 // One vertex's sample of one source.
 typedef struct Connection {
@@ -17,13 +19,8 @@ typedef struct Connection {
   float chance;      // with which the lamp was picked
 } Connection;
 
-static bool is_refracted(const Vertex *vertex, vec3 way) {
-  return vertex->point.material->is_solid_glass && dot(way, vertex->point.smooth) < 0;
-}
-
 static bool continues_line_of_sight(const Vertex *vertex, vec3 way) {
-  return !vertex->path->was_turned_back && vertex->point.material->staged->features & FEATURE_TRANSMISSION &&
-         dot(way, vertex->point.smooth) < 0;
+  return !vertex->path->was_turned_back && vertex->point.material->is_glass && dot(way, vertex->point.smooth) < 0;
 }
 
 static void aim(Connection *connection, bool passes_glass) {
@@ -34,20 +31,21 @@ static void aim(Connection *connection, bool passes_glass) {
     vec3 between = arrival->end - ray.from;
     float distance = length(between);
     ray.way = between / distance;
-    ray.length = distance * SHORT_OF_THE_END;
+    ray.length = distance * (connection->lamp ? SHORT_OF_A_LAMP : SHORT_OF_A_GLOW);
   }
   connection->ray = ray;
-  connection->shadowing = (Shadowing){
-      .absorption = media_absorption(is_refracted(vertex, arrival->way) ? &vertex->beyond : &vertex->path->media),
-      .lamp = connection->lamp ? connection->lamp->staged : NULL,
-      .passes_backdrops = !connection->lamp && arrival->distance == INFINITY &&
-                          sky_passes_backdrops(ray.way, continues_line_of_sight(vertex, ray.way)),
-      .passes_glass = passes_glass};
+  connection->shadowing =
+      (Shadowing){.absorption = media_absorption(media_towards(vertex, arrival->way)),
+                  .lamp = connection->lamp ? connection->lamp->staged : NULL,
+                  .sampler = vertex->path->sampler,
+                  .passes_backdrops = !connection->lamp && arrival->distance == INFINITY &&
+                                      sky_passes_backdrops(ray.way, continues_line_of_sight(vertex, ray.way)),
+                  .passes_glass = passes_glass};
 }
 
 // Light from beyond glass is squeezed by the medium that it is in, not by the path's.
 static float squeeze_towards(const Vertex *vertex, vec3 way) {
-  return is_refracted(vertex, way) ? squeeze_in(vertex->path, &vertex->beyond) : vertex->path->squeeze;
+  return vertex->parts_media ? squeeze_in(vertex->path, media_towards(vertex, way)) : vertex->path->squeeze;
 }
 
 static void add_light(Path *path, const Lamp *lamp, Lobes light, bool is_straight) {
@@ -96,13 +94,13 @@ static bool weigh_lamp(Connection *connection) {
   return true;
 }
 
-// The environment is in the air, whatever medium an open mesh has left the path in.
 static bool weigh_rest(Connection *connection) {
   const Vertex *vertex = connection->vertex;
   const Arrival *arrival = &connection->arrival;
   Scattering scattering;
   bsdf_evaluate(&vertex->bsdf, arrival->way, &scattering);
-  float squeeze = arrival->distance < INFINITY ? squeeze_towards(vertex, arrival->way) : 1;
+  float squeeze = arrival->distance < INFINITY ? squeeze_towards(vertex, arrival->way)
+                                               : squeeze_of_sky(vertex->path, media_towards(vertex, arrival->way));
   vec3 factor = vertex->path->weight * arrival->light *
                 (squeeze * share_of(arrival->density, scattering.density) / arrival->density);
   connection->light = (Lobes){scattering.of_rest.diffuse * factor, scattering.of_rest.specular * factor};
@@ -242,12 +240,14 @@ static void meet_lamp(void *user, int index) {
   Arrival arrival;
   if (!lamp_meet(lamp, last->receiver.place, path->ray.way, &arrival) || was_seen_through_glass(path, lamp)) return;
   Ray ray = path->ray;
-  ray.length = arrival.distance * SHORT_OF_THE_END - last->travelled;
+  ray.length = arrival.distance * SHORT_OF_A_LAMP - last->travelled;
   if (ray.length < 0) return;
   vec3 light = arrival.light * path->squeeze;
-  Shadowing shadowing = {.absorption = media_absorption(&path->media), .lamp = lamp->staged};
+  Shadowing shadowing = {
+      .absorption = media_absorption(&path->media), .lamp = lamp->staged, .sampler = path->sampler};
   if (hit && hit->distance < ray.length) {
     if (stage_blocks_light(&world->stage->objects[hit->object], lamp->staged)) return;
+    shadowing.clear_for = hit->distance;
     light *= rays_transmittance(world, &ray, &shadowing);
   } else if (path->media.count && ray.length < INFINITY) {
     light *= decayed(shadowing.absorption * ray.length);

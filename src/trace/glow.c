@@ -95,7 +95,7 @@ bool glow_sample(const World *world, const LightPick *pick, vec2 random, Arrival
   point.smooth *= point.side;
   arrival->distance = length(between);
   arrival->way = between / arrival->distance;
-  arrival->end = point.place + point.face * (point.side * point.margin);
+  arrival->end = point.place + point.face * (point.side * (point.margin + 0x1p-21F * arrival->distance));
   arrival->light = glow_at(&point, -arrival->way);
   arrival->density = density_at(&point, receiver->place, pick->chance);
   return arrival->density > 0;

@@ -12,14 +12,14 @@ static bool is_flat(const Lamp *lamp) {
 static Lamp lamp_of(const StageLight *light, Vec3 origin) {
   LightRow row = stage_light_row(light, origin);
   const Vec3 *axes = light->frame.axis;
-  float area = row.half_size[0] * row.half_size[light->shape == LIGHT_SHAPE_RECTANGLE];
+  float area = row.half_size[0] * row.half_size[1] * (light->shape == LIGHT_SHAPE_RECTANGLE ? 4 : PI);
   return (Lamp){.place = vec_at(row.place),
                 .diffuse = vec_at(row.diffuse),
                 .specular = vec_at(row.specular),
                 .axes = {vec_of(axes[0]), vec_of(axes[1]), vec_of(axes[2])},
                 .row = row,
                 .staged = light,
-                .area = most(area * (light->shape == LIGHT_SHAPE_RECTANGLE ? 4 : PI), 1e-30F),
+                .area = most(area, 1e-30F),
                 .disc_height = (float)(2 * pow(sin(radians(light->softness) / 2), 2)),
                 .can_be_met = light->is_distant ? light->softness >= LEAST_DISC_THAT_RAYS_MEET
                                                 : light->shape != LIGHT_SHAPE_POINT};
@@ -31,13 +31,14 @@ static float lamp_strength(const Lamp *lamp) { return total(lanes_max(lamp->diff
 static LightSource source_of(const Lamp *lamp) {
   const float *half = lamp->row.half_size;
   double reach = lamp->staged->reach;
-  return (LightSource){.centre = lamp->place,
-                       .axis = -lamp->axes.z,
-                       .radius = lamp->staged->shape == LIGHT_SHAPE_RECTANGLE ? hypotf(half[0], half[1]) : half[0],
-                       .intensity = lamp_strength(lamp) / most(total(vec_at(lamp->row.attenuation)), 1e-4F),
-                       .cos_edge = reach > 90 ? -1 : (float)greater(cos(radians(reach)), 0),
-                       .range = lamp->staged->range > 0 ? (float)lamp->staged->range : INFINITY,
-                       .can_be_met = lamp->can_be_met};
+  return (LightSource){
+      .centre = lamp->place,
+      .axis = -lamp->axes.z,
+      .radius = lamp->staged->shape == LIGHT_SHAPE_RECTANGLE ? hypotf(half[0], half[1]) : most(half[0], half[1]),
+      .intensity = lamp_strength(lamp) / most(total(vec_at(lamp->row.attenuation)), 1e-4F),
+      .cos_edge = reach > 90 ? -1 : (float)greater(cos(radians(reach)), 0),
+      .range = lamp->staged->range > 0 ? (float)lamp->staged->range : INFINITY,
+      .can_be_met = lamp->can_be_met};
 }
 
 static void add_lamps(Lamps *lamps, const Stage *stage, Vec3 origin, bool distant, GArray *sources) {
@@ -164,8 +165,9 @@ bool lamp_sample(const Lamp *lamp, vec3 place, vec2 random, Arrival *arrival) {
   vec3 to_centre = lamp->place - place;
   const float *half = lamp->row.half_size;
   if (is_flat(lamp)) {
-    vec2 within = lamp->staged->shape == LIGHT_SHAPE_DISC ? on_circle(random[1]) * (sqrtf(random[0]) * half[0])
-                                                          : (2 * random - 1) * (vec2){half[0], half[1]};
+    vec2 within =
+        lamp->staged->shape == LIGHT_SHAPE_DISC ? on_circle(random[1]) * sqrtf(random[0]) : 2 * random - 1;
+    within *= (vec2){half[0], half[1]};
     return arrive_from_panel(lamp, place, to_centre + lamp->axes.x * within[0] + lamp->axes.y * within[1], arrival);
   }
   float squared = most(dot(to_centre, to_centre), 1e-30F), distance = sqrtf(squared);
@@ -194,7 +196,7 @@ bool lamp_meet(const Lamp *lamp, vec3 place, vec3 way, Arrival *arrival) {
   vec3 to_panel = way * (dot(to_centre, lamp->axes.z) / approach),
        within = basis_in(&lamp->axes, to_panel - to_centre);
   bool is_within = lamp->staged->shape == LIGHT_SHAPE_DISC
-                       ? square(within[0]) + square(within[1]) < square(half[0])
+                       ? square(within[0] / half[0]) + square(within[1] / half[1]) < 1
                        : fabsf(within[0]) < half[0] && fabsf(within[1]) < half[1];
   return is_within && arrive_from_panel(lamp, place, to_panel, arrival);
 }

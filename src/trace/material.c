@@ -32,7 +32,9 @@ static TraceMaterial describe(const StageMaterial *staged) {
   TraceMaterial material = {
       .staged = staged,
       .may_be_missed = staged->blends || staged->has_cutouts,
+      .is_glass = transmits,
       .is_solid_glass = transmits && !is_thin,
+      .has_inside = (transmits && !is_thin) || staged->features & FEATURE_SUBSURFACE,
       .is_clear_sheet = transmits && is_thin && (row->roughness <= LEAST_ROUGHNESS || staged->maps[MAP_ROUGHNESS]),
       .glows = largest(vec_at(row->emission)) > 0 || staged->shading == SHADING_UNLIT};
   for (int c = 0; material.is_solid_glass && staged->features & FEATURE_ABSORPTION && c < 3; c++)
@@ -60,7 +62,8 @@ bool materials_update(Materials *materials, const Stage *stage, Error *error) {
     *material = describe(staged);
     if (!add_textures(materials, earlier, material, error)) return false;
     materials->any_single_sided |= !staged->double_sided;
-    materials->any_glass |= (staged->features & FEATURE_TRANSMISSION) != 0;
+    materials->any_glass |= material->is_glass;
+    materials->any_solid_glass |= material->is_solid_glass;
     materials->any_dispersion |= staged->row.dispersion > 0;
     materials->any_clear_sheet |= material->is_clear_sheet;
   }

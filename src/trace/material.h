@@ -9,7 +9,9 @@ typedef struct TraceMaterial {
   const StageMaterial *staged;
   Texture *textures;   // by role; NULL without maps
   bool may_be_missed;  // by its opacity or its alpha
+  bool is_glass;       // solid or thin
   bool is_solid_glass;
+  bool has_inside;      // it is solid glass, or light walks under its surface
   bool is_clear_sheet;  // thin and smooth glass, which light passes in a straight line
   bool glows;
 } TraceMaterial;
@@ -18,7 +20,7 @@ typedef struct Materials {
   TraceMaterial *all;
   guint count;
   GHashTable *images;  // what image_resolve gave, by the image's serial number and use
-  bool any_missed, any_single_sided, any_glass, any_clear_sheet, any_dispersion;
+  bool any_missed, any_single_sided, any_glass, any_solid_glass, any_clear_sheet, any_dispersion;
 } Materials;
 
 // Starts from zeroed Materials. Refuses own shaders.

@@ -1,24 +1,17 @@
 #include "trace/path_state.h"
 
 #include "base/hash.h"
+#include "trace/glass.h"
 #include "trace/subsurface.h"
 
 enum { MOST_STEPS = 1024 };  // surfaces that scatter nothing count too
 
 #define ROULETTE_WEIGHT 0.25F  // gives the least noise in a given time, in rooms of ordinary colours
-#define LEAST_CONTRAST 0.002F  // of two indices of refraction; the lobe between closer ones is too sharp for floats
 
 // Where a path goes depends on all its turns together, so those of neighbouring steps are spread evenly together.
 static inline vec4 random_for_bsdf(const Path *path) {
   uint32_t seed = sampler_seed(&path->sampler, path->step / SAMPLER_PARTS, FOR_BSDF);
   return sampler_part(seed, path->sampler.index, path->step % SAMPLER_PARTS);
-}
-
-static Sieve sieve_of(const Path *path) {
-  return (Sieve){
-      .chance = {.seed = sampler_seed(&path->sampler, path->step, FOR_OPACITY), .index = path->sampler.index},
-      .by_half = path->order == 0 && path->gather != GATHER_LIGHT,
-      .culls_backs = path->scatterings == 0};
 }
 
 static void set_guides(Path *path, vec3 albedo, vec3 normal) {
@@ -34,8 +27,8 @@ static bool could_be_sampled(const Path *path) { return path->last.sampled_rest 
 static vec3 gather_sky_met(Path *path, vec3 passing) {
   float density = 0;
   vec3 light = sky_light(&path->world->sky, path->ray.way, &density);
-  path_add_rest(
-      path, path->weight * light * passing * (could_be_sampled(path) ? share_of(path->last.density, density) : 1));
+  float share = could_be_sampled(path) ? share_of(path->last.density, density) : 1;
+  path_add_rest(path, path->weight * light * passing * (share * squeeze_of_sky(path, &path->media)));
   return light;
 }
 
@@ -49,9 +42,10 @@ static void leave_scene(Path *path) {
 static void gather_on_the_way(Path *path, const Hit *hit) {
   const World *world = path->world;
   if (world->lamps.any_can_be_met) gather_lamps_met(path, hit);
-  if (hit && world->any_lets_lamps_by && world_lets_sky_by(world, hit->object) && largest(world->sky.color) > 0 &&
-      sky_passes_backdrops(path->ray.way, !path->was_turned_back))
-    gather_sky_met(path, rays_transmittance(world, &path->ray, &(Shadowing){.passes_backdrops = true}));
+  if (!hit || !world->any_lets_lamps_by || !world_lets_sky_by(world, hit->object)) return;
+  Shadowing shadowing = {.sampler = path->sampler, .clear_for = hit->distance, .passes_backdrops = true};
+  if (largest(world->sky.color) > 0 && sky_passes_backdrops(path->ray.way, !path->was_turned_back))
+    gather_sky_met(path, rays_transmittance(world, &path->ray, &shadowing));
 }
 
 static void gather_emission(Path *path, const Point *point, const Surface *s) {
@@ -117,9 +111,16 @@ static void make_matte(Surface *s, vec3 color) {
 static bool scatter_under_surface(Vertex *vertex, vec3 sunk) {
   Path *path = vertex->path;
   Surface *s = &vertex->surface;
-  Sieve sieve = {.chance = sieve_of(path).chance};
-  path->weight *= sunk * subsurface_walk(path->world, s, &sieve, path_random(path, FOR_WALK), &vertex->point);
+  WalkEnd end = {.point = vertex->point, .media = vertex->parts_media ? vertex->beyond : path->media};
+  subsurface_walk(path->world, s, path->sampler, path->step, &end);
+  path->weight *= sunk;
+  if (path->order == 0) path->matte_part = splat(1);
+  path_add_rest(path, path->weight * end.glow * path->squeeze);
+  path->weight *= end.passing;
   if (!(largest(path->weight) > 0)) return false;
+  vertex->point = end.point;
+  vertex->parts_media = false;
+  enter_media(path, &end.media);
   path->step++;
   make_matte(s, splat(1));
   s->N = s->V = vertex->point.smooth;
@@ -144,9 +145,9 @@ static bool scatter(Vertex *vertex, const BsdfSample *sample, float random) {
   }
   if (!follow_lobe(vertex, sample->way, random)) return false;
   bool goes_through = vertex->bsdf.reaches_behind && dot(sample->way, point->smooth) < 0;
-  if (goes_through && point->material->is_solid_glass) {
+  if (goes_through && vertex->parts_media) {
     enter_media(path, &vertex->beyond);
-    path->is_one_hue |= vertex->surface.dispersion > 0;
+    path->is_one_hue |= point->material->is_solid_glass && vertex->surface.dispersion > 0;
   }
   if (!goes_through || sample->lobe == LOBE_TRANSLUCENT) {
     path->was_turned_back = true;
@@ -159,46 +160,12 @@ static bool scatter(Vertex *vertex, const BsdfSample *sample, float random) {
 
 typedef enum Outcome { ENDS, GOES_STRAIGHT_ON, SCATTERS } Outcome;
 
-// From air, glass is one lobe among the material's. From anywhere else the path meets either a bare boundary or the
-// material's opaque part, by their shares.
-static void glass_bsdf(Path *path, Surface *s, vec3 smooth, float eta, Bsdf *bsdf) {
-  bool takes_hue = s->dispersion > 0 && !path->is_one_hue;
-  if (!path->media.count) {
-    bsdf_of_surface(bsdf, s, smooth, most(eta, 1 + LEAST_CONTRAST));
-  } else {
-    float clear = s->transmission * (1 - s->metallic);
-    if (clear >= 1 || path_random(path, FOR_BOUNDARY)[0] < clear) {
-      bsdf_of_boundary(bsdf, s, smooth, fabsf(eta - 1) < LEAST_CONTRAST ? 1 + LEAST_CONTRAST : eta);
-    } else {
-      s->metallic /= 1 - clear;
-      s->transmission = 0;
-      bsdf_of_surface(bsdf, s, smooth, 1);
-    }
-  }
-  if (takes_hue) bsdf->refracted *= hue_color(path->hue);
-}
-
-static Outcome meet_glass(Vertex *vertex, const Point *touching) {
-  Path *path = vertex->path;
-  const Point *point = &vertex->point;
-  // An open mesh can be met from behind first.
-  if (point->side < 0 && !media_holds(&path->media, point->material)) {
-    if (!path->media.count) path->weight *= decayed(point->material->absorption * point->hit.distance);
-    media_cross(&path->media, point->material, true);
-  }
-  Media *beyond = &vertex->beyond;
-  *beyond = path->media;
-  media_cross(beyond, point->material, point->side > 0);
-  if (touching) media_cross(beyond, touching->material, touching->side > 0);
-  float eta = media_ior(beyond, path->hue) / media_ior(&path->media, path->hue);
-  if (path->media.count && beyond->count && fabsf(eta - 1) < LEAST_CONTRAST) {
-    go_straight_on(path, point, splat(1));
-    path->last.is_behind_glass = true;
-    enter_media(path, beyond);
-    return GOES_STRAIGHT_ON;
-  }
-  glass_bsdf(path, &vertex->surface, point->smooth, eta, &vertex->bsdf);
-  return SCATTERS;
+static Outcome meet_glass(Vertex *vertex) {
+  if (glass_prepare_bsdf(vertex)) return SCATTERS;
+  go_straight_on(vertex->path, &vertex->point, splat(1));
+  vertex->path->last.is_behind_glass = true;
+  enter_media(vertex->path, &vertex->beyond);
+  return GOES_STRAIGHT_ON;
 }
 
 // Shadow rays pass a clear sheet however few bounces are left, so paths must too.
@@ -213,24 +180,18 @@ static Outcome pass_last_surface(Path *path, const Point *point, Surface *s) {
 static Outcome meet_surface(Vertex *vertex) {
   Path *path = vertex->path;
   const Settings *settings = path->world->stage->settings;
-  Point *point = &vertex->point, other;
+  const Point *point = &vertex->point;
   Surface *s = &vertex->surface;
-  bool touches = false;
-  if (point->material->is_solid_glass || path->media.count) {
-    Sieve sieve = sieve_of(path);
-    path->weight *= decayed(media_absorption(&path->media) * point->hit.distance);
-    touches = rays_touching(path->world, &sieve, point, &other);
-    if (touches && !other.material->is_solid_glass) *point = other;
-  }
+  vertex->parts_media = path->world->materials.any_solid_glass && glass_find_media(vertex);
   point_surface(point, -path->ray.way, s);
   s->multiscatter = settings->multiscatter;
   if (path->order == 0) path->tally->coverage++;
   bool measures = path->order == 0 && path->gather == GATHER_IRRADIANCE;
   if (measures) make_matte(s, splat(PI));
-  if (point->material->is_solid_glass) vertex->beyond = path->media;
+  if (path->gather == GATHER_SHADOW) s->features &= ~FEATURE_SUBSURFACE;  // it ends here, so it takes no walk
   if (point->material->glows && !measures) gather_emission(path, point, s);
   if (path->scatterings > settings->bounces) return pass_last_surface(path, point, s);
-  if (point->material->is_solid_glass && !measures) return meet_glass(vertex, touches ? &other : NULL);
+  if (point->material->is_solid_glass && !measures) return meet_glass(vertex);
   if (point->material->is_clear_sheet) vertex->before_sheet = path->last;
   bsdf_of_surface(&vertex->bsdf, s, point->smooth, 1);
   return SCATTERS;
@@ -248,11 +209,12 @@ static int cast(const World *world, Path *const *paths, int count, Vertex *verti
   Hit hits[BUNDLE];
   bool is_met[BUNDLE];
   for (int i = 0; i < count; i++) {
-    Sieve sieve = sieve_of(paths[i]);
+    Sieve sieve = path_sieve(paths[i]);
     is_met[i] = rays_first_hit(world, &paths[i]->ray, &sieve, &hits[i]);
   }
   for (int i = 0; i < count; i++)
     if (paths[i]->scatterings) gather_on_the_way(paths[i], is_met[i] ? &hits[i] : NULL);
+  // Those that met something go to the front of `order`. A branch here would be mispredicted too often.
   int order[BUNDLE], met = 0, missed = count;
   for (int i = 0; i < count; i++) {
     order[is_met[i] ? met : missed - 1] = i;

@@ -8,21 +8,6 @@
 #include "trace/path.h"
 #include "trace/rays.h"
 
-// What a step of a path draws random numbers for. Each lamp that is sampled by itself has one more.
-typedef enum Purpose {
-  FOR_CAMERA,
-  FOR_HUE,
-  FOR_OPACITY,
-  FOR_BOUNDARY,
-  FOR_BSDF,
-  FOR_WALK,
-  FOR_SKY,
-  FOR_GLOW,
-  FOR_DISTANT,
-  FOR_NEARBY,
-  FOR_LAMP
-} Purpose;
-
 // How light was sampled where the path last scattered. Light that its ray then meets is weighed against that.
 typedef struct LastScattering {
   Lobes lamp_weight;  // as Path.weight, for lamps
@@ -63,6 +48,19 @@ static inline float squeeze_in(const Path *path, const Media *media) {
   return square(media_ior(&path->world->camera_media, path->hue) / media_ior(media, path->hue));
 }
 
+// The environment is in the air. Only an open mesh lets a path get there from a medium, and then nothing is
+// squeezed.
+static inline float squeeze_of_sky(const Path *path, const Media *media) {
+  return media->count || !path->world->camera_media.count ? 1 : squeeze_in(path, media);
+}
+
+static inline Sieve path_sieve(const Path *path) {
+  return (Sieve){.sampler = path->sampler,
+                 .step = path->step,
+                 .by_half = path->order == 0 && path->gather != GATHER_LIGHT,
+                 .culls_backs = path->scatterings == 0};
+}
+
 static inline void path_add_rest(Path *path, vec3 light) {
   vec3 matte = light * path->matte_part;
   path->tally->terms[TERM_REST_MATTE] += matte;
@@ -79,10 +77,16 @@ typedef struct Vertex {
   Point point;
   Bsdf bsdf;
   Surface surface;
-  Media beyond;                 // where solid glass leads to
+  Media beyond;                 // on its far side; set only if it `parts_media`
   LastScattering before_sheet;  // what counts again if the path goes on through a clear sheet
   Path *path;
+  bool parts_media;  // it is a face of solid glass, or lies against one
 } Vertex;
+
+// The media that a ray from the vertex starts in.
+static inline const Media *media_towards(const Vertex *vertex, vec3 way) {
+  return vertex->parts_media && dot(way, vertex->point.smooth) < 0 ? &vertex->beyond : &vertex->path->media;
+}
 
 // Samples the lamps, the glowing surfaces and the environment for up to BUNDLE vertices, and notes how in each
 // path's `last`.

@@ -1,5 +1,7 @@
 #include "trace/rays.h"
 
+enum { MOST_EDGE_HITS = 8 };
+
 typedef struct Query {
   QueryContext context;  // first, since it is what Embree hands to a filter
   const World *world;
@@ -10,6 +12,8 @@ typedef struct Query {
   vec3 passing;     // what the surfaces so far let through
   vec3 depth;       // each face of solid glass adds or takes its absorption times its distance
   vec3 absorption;  // of the glass that has been entered and not left
+  Hit edge_hits[MOST_EDGE_HITS];
+  int edge_hit_count;
 } Query;
 
 static inline struct RTCRay embree_ray(const Ray *ray) {
@@ -38,6 +42,14 @@ static Hit filtered_hit(const struct RTCFilterFunctionNArguments *arguments) {
   return hit_of((const struct RTCHit *)arguments->hit, ((const struct RTCRay *)arguments->ray)->tfar);
 }
 
+// A thing with an inside is there or not for a whole path, since a path that entered it must also find its way out.
+static bool is_missed(const Sampler *sampler, uint32_t step, const Point *point, float opacity) {
+  if (opacity <= 0 || opacity >= 1) return opacity <= 0;
+  bool is_whole = point->material->has_inside;
+  uint32_t seed = stirred(sampler_seed(sampler, is_whole ? 0 : step, FOR_OPACITY) + point->hit.object);
+  return sampler_point(stirred(seed + (is_whole ? 0 : point->hit.triangle)), sampler->index)[0] >= opacity;
+}
+
 static bool is_sifted_out(const Query *query, const Hit *hit) {
   const Sieve *sieve = query->sieve;
   const TraceMaterial *material = world_material(query->world, hit->object);
@@ -48,9 +60,7 @@ static bool is_sifted_out(const Query *query, const Hit *hit) {
   point_of_hit(query->world, query->ray, hit, &point);
   if (culls && point.side < 0) return true;
   float opacity = point_opacity(&point);
-  if (sieve->by_half || opacity <= 0 || opacity >= 1) return opacity < 0.5F;
-  uint32_t seed = stirred(stirred(sieve->chance.seed + hit->object) + hit->triangle);
-  return sampler_point(seed, sieve->chance.index)[0] >= opacity;
+  return sieve->by_half ? opacity < 0.5F : is_missed(&sieve->sampler, sieve->step, &point, opacity);
 }
 
 static void sift(const struct RTCFilterFunctionNArguments *arguments) {
@@ -76,7 +86,8 @@ bool rays_first_hit(const World *world, const Ray *ray, const Sieve *sieve, Hit 
 bool rays_touching(const World *world, const Sieve *sieve, Point *point, Point *other) {
   float reach = 4 * point->margin;
   Ray ray = {.from = point->place + point->face * reach, .way = -point->face, .length = 2 * reach};
-  Sieve others = {.chance = sieve->chance, .skips_object = true, .object = point->hit.object};
+  Sieve others = {
+      .sampler = sieve->sampler, .step = sieve->step, .skips_object = true, .object = point->hit.object};
   Hit hit;
   if (!rays_first_hit(world, &ray, &others, &hit)) return false;
   point_of_hit(world, &ray, &hit, other);
@@ -97,18 +108,28 @@ static vec3 through_glass(Query *query, const Point *point) {
   return s.transmitted_share;
 }
 
+// Embree reports a ray through an edge once for each triangle that shares the edge.
+static bool is_repeated(Query *query, const Hit *hit) {
+  if (least(least(hit->u, hit->v), 1 - hit->u - hit->v) > 1e-6F) return false;
+  for (const Hit *seen = query->edge_hits; seen < query->edge_hits + query->edge_hit_count; seen++)
+    if (seen->object == hit->object && fabsf(seen->distance - hit->distance) <= 1e-5F * hit->distance) return true;
+  if (query->edge_hit_count < MOST_EDGE_HITS) query->edge_hits[query->edge_hit_count++] = *hit;
+  return false;
+}
+
 static bool lets_by(Query *query, const Hit *hit) {
   const World *world = query->world;
   const Shadowing *shadowing = query->shadowing;
   if (shadowing->lamp && !stage_blocks_light(&world->stage->objects[hit->object], shadowing->lamp)) return true;
   if (shadowing->passes_backdrops && world_lets_sky_by(world, hit->object)) return true;
   const TraceMaterial *material = world_material(world, hit->object);
-  bool is_passed =
-      material->is_clear_sheet || (shadowing->passes_glass && material->staged->features & FEATURE_TRANSMISSION);
+  bool is_passed = material->is_clear_sheet || (shadowing->passes_glass && material->is_glass);
   if (!is_passed && !material->may_be_missed) return false;
+  if (is_repeated(query, hit)) return true;
   Point point;
   point_of_hit(world, query->ray, hit, &point);
   float opacity = point_opacity(&point);
+  if (material->has_inside) opacity = is_missed(&shadowing->sampler, 0, &point, opacity) ? 0 : 1;
   query->passing *= 1 - opacity + (is_passed && opacity > 0 ? through_glass(query, &point) * opacity : splat(0));
   return largest(query->passing) > 0;
 }
@@ -121,12 +142,19 @@ static void dim(const struct RTCFilterFunctionNArguments *arguments) {
 vec3 rays_transmittance(const World *world, const Ray *ray, const Shadowing *shadowing) {
   if (!is_castable(ray)) return splat(1);
   const Materials *materials = &world->materials;
-  Query query = {
-      .world = world, .ray = ray, .shadowing = shadowing, .passing = splat(1), .absorption = shadowing->absorption};
+  Query query;  // an initialiser would also clear its edge hits, which takes time
+  query.world = world;
+  query.ray = ray;
+  query.shadowing = shadowing;
+  query.passing = splat(1);
+  query.depth = splat(0);
+  query.absorption = shadowing->absorption;
+  query.edge_hit_count = 0;
   bool dims = materials->any_missed || materials->any_clear_sheet ||
               (shadowing->passes_glass && materials->any_glass) ||
               ((shadowing->lamp || shadowing->passes_backdrops) && world->any_lets_lamps_by);
   struct RTCRay cast = embree_ray(ray);
+  cast.tnear = 0.9999F * shadowing->clear_for;  // what lies in the same place still blocks
   embree_occlude(world->geometry.scene, &query.context, dims ? dim : NULL, &cast);
   if (cast.tfar < 0) return splat(0);
   if (!materials->any_glass) return query.passing;

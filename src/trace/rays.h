@@ -4,10 +4,11 @@
 #include "trace/point.h"
 #include "trace/sampler.h"
 
-// Which surfaces count.
+// Which surfaces a ray can meet.
 typedef struct Sieve {
-  Sampler chance;    // decides where a surface is see-through
-  bool by_half;      // in its place, a surface is there if it is at least half opaque
+  Sampler sampler;  // with `step`, it decides where a surface is see-through
+  uint32_t step;
+  bool by_half;      // in place of that, a surface is there if it is at least half opaque
   bool culls_backs;  // those that the rasteriser does not draw
   bool skips_object;
   unsigned object;
@@ -23,6 +24,8 @@ bool rays_touching(const World *world, const Sieve *sieve, Point *point, Point *
 typedef struct Shadowing {
   vec3 absorption;         // of what the ray starts in
   const StageLight *lamp;  // NULL for other light
+  Sampler sampler;         // of the path
+  float clear_for;         // the distance that the path's own ray has come already
   bool passes_backdrops;
   bool passes_glass;  // in a straight line; it passes clear sheets in any case
 } Shadowing;

@@ -5,7 +5,7 @@
 #include "trace/vectors.h"
 
 typedef struct Sampler {
-  uint32_t seed;   // of the pixel, stirred by each draw
+  uint32_t seed;   // of the pixel
   uint32_t index;  // of the path in its pixel
 } Sampler;
 
@@ -23,6 +23,21 @@ static inline uint32_t stirred(uint32_t x) {
 enum { SAMPLER_PARTS = 4 };
 vec4 sampler_part(uint32_t seed, uint32_t index, uint32_t part);
 static inline vec4 sampler_point(uint32_t seed, uint32_t index) { return sampler_part(seed, index, SAMPLER_PARTS); }
+
+// What a step of a path draws random numbers for. Each lamp that is sampled by itself has one more.
+typedef enum Purpose {
+  FOR_CAMERA,
+  FOR_HUE,
+  FOR_OPACITY,
+  FOR_BOUNDARY,
+  FOR_BSDF,
+  FOR_WALK,
+  FOR_SKY,
+  FOR_GLOW,
+  FOR_DISTANT,
+  FOR_NEARBY,
+  FOR_LAMP
+} Purpose;
 
 // A seed for one purpose at one scattering. Paths that skip a purpose still agree on the others.
 static inline uint32_t sampler_seed(const Sampler *sampler, uint32_t step, uint32_t purpose) {

@@ -9,8 +9,10 @@ typedef struct Walk {
   vec3 extinction, albedo;  // per metre, and of one scattering
   vec3 light, densities;    // the walk's value; and its density had each channel chosen the steps, up to a factor
   Ray ray;
+  Sieve sieve;
   uint32_t random;
-  int nesting;  // how many bodies of its material it is within
+  int nesting;   // how many bodies of its material it is within
+  float way_in;  // the side through which it entered, which is the back if the mesh is open or inside out
 } Walk;
 
 // The albedo of one scattering that gives a thick piece this colour (van de Hulst 1980, as Kulla and Conty 2017
@@ -40,52 +42,79 @@ static void weigh_step(Walk *walk, float distance, bool scatters) {
   walk->light *= density * (scatters ? walk->albedo : splat(1)) / mean;
 }
 
-// True if the walk comes out here. Another thing's surface, within the body or against it, turns it back.
-static bool meet_surface(const World *world, const Sieve *sieve, const TraceMaterial *own, Walk *walk,
-                         Point *point) {
+// True if the walk comes out here. Glass is no obstacle, since milk is often modelled to reach into its wall. Any
+// other thing's surface, within the body or against it, turns the walk back.
+static bool meet_surface(const World *world, Walk *walk, Point *met, WalkEnd *end) {
   Point other;
-  if (rays_touching(world, sieve, point, &other) && point->material == own && other.material != own) *point = other;
-  if (point->material == own) {
-    walk->nesting += (int)point->side;
-    walk->ray.from = point->place - point->face * point->margin;
-    return walk->nesting == 0;
+  const Point *faces[] = {met, &other};
+  int count = rays_touching(world, &walk->sieve, met, &other) ? 2 : 1;
+  const TraceMaterial *own = end->point.material;
+  for (int i = 0; i < count; i++) {
+    const Point *face = faces[i];
+    if (face->material == own || face->material->is_glass) continue;
+    if (face->material->glows) end->glow += walk->light * point_emission(face, -walk->ray.way);
+    const StageMaterial *staged = face->material->staged;
+    walk->light *= staged->shading == SHADING_UNLIT ? splat(0) : vec_at(staged->row.base_color);
+    walk->ray.from = face->place + face->face * face->margin;
+    walk->ray.way = cosine_about(face->face, next_pair(walk));
+    return false;
   }
-  walk->light *= vec_at(point->material->staged->row.base_color);
-  walk->ray.from = point->place + point->face * point->margin;
-  walk->ray.way = cosine_about(point->face, next_pair(walk));
-  return false;
+  for (int i = 0; i < count; i++) {
+    if (faces[i]->material == own)
+      walk->nesting += (int)(faces[i]->side * walk->way_in);
+    else if (faces[i]->material->is_solid_glass)
+      media_cross(&end->media, faces[i]->material, faces[i]->side > 0);
+  }
+  walk->ray.from = met->place - met->face * met->margin;
+  if (walk->nesting > 0) return false;
+  end->point = met->material == own ? *met : other;
+  end->point.face = -end->point.face;
+  end->point.smooth = -end->point.smooth;
+  return true;
 }
 
-vec3 subsurface_walk(const World *world, const Surface *s, const Sieve *sieve, vec4 random, Point *point) {
+// False if Russian roulette ends the walk.
+static bool scatter(Walk *walk) {
+  vec2 pair = next_pair(walk);
+  walk->ray.from += walk->ray.way * walk->ray.length;
+  walk->ray.way = on_cone(2 * root(pair[0] * (1 - pair[0])), 1 - 2 * pair[0], pair[1]);
+  float survival = 4 * largest(walk->light);
+  if (survival < 1 && next_random(&walk->random) >= survival) return false;
+  walk->light /= least(survival, 1);
+  return true;
+}
+
+void subsurface_walk(const World *world, const Surface *s, Sampler sampler, uint32_t step, WalkEnd *end) {
+  const Point *start = &end->point;
+  uint32_t seed = sampler_seed(&sampler, step, FOR_WALK);
+  vec4 first =
+      sampler_point(seed, sampler.index);  // its direction, the channel that it follows, and its first length
   Walk walk = {
       .extinction = 1 / lanes_max(s->subsurface, splat(1e-3F * largest(s->subsurface))),
       .albedo = single_albedo(s->base_color),
       .light = splat(1),
       .densities = splat(1),
-      .ray = {.from = point->place - point->face * point->margin, .way = cosine_about(-point->face, random)},
-      .random = stirred(sieve->chance.seed ^ stirred(sieve->chance.index)),
-      .nesting = 1};
-  float extinction = walk.extinction[MIN((int)(3 * random[2]), 2)];
-  for (int step = 0; step < MOST_STEPS; step++) {
+      .ray = {.from = start->place - start->face * start->margin, .way = cosine_about(-start->face, first)},
+      .sieve = {.sampler = sampler, .step = step},
+      .random = stirred(seed ^ stirred(sampler.index)),
+      .nesting = 1,
+      .way_in = start->side};
+  float extinction = walk.extinction[MIN((int)(3 * first[2]), 2)];
+  const Media at_start = end->media;
+  end->passing = end->glow = splat(0);
+  for (int taken = 0; taken < MOST_STEPS; taken++) {
     Hit hit;
-    walk.ray.length = -logf(1 - (step ? next_random(&walk.random) : random[3])) / extinction;
-    bool is_met = rays_first_hit(world, &walk.ray, sieve, &hit);
+    walk.ray.length = -logf(1 - (taken ? next_random(&walk.random) : first[3])) / extinction;
+    bool is_met = rays_first_hit(world, &walk.ray, &walk.sieve, &hit);
     weigh_step(&walk, is_met ? hit.distance : walk.ray.length, !is_met);
-    if (is_met) {
-      Point met;
-      point_of_hit(world, &walk.ray, &hit, &met);
-      if (!meet_surface(world, sieve, point->material, &walk, &met)) continue;
-      *point = met;
-      point->face = -met.face;
-      point->smooth = -met.smooth;
-      return walk.light;
+    if (!is_met) {
+      if (!scatter(&walk)) return;
+      continue;
     }
-    vec2 pair = next_pair(&walk);
-    walk.ray.from += walk.ray.way * walk.ray.length;
-    walk.ray.way = on_cone(2 * root(pair[0] * (1 - pair[0])), 1 - 2 * pair[0], pair[1]);
-    float survival = 4 * largest(walk.light);
-    if (survival < 1 && next_random(&walk.random) >= survival) return splat(0);
-    walk.light /= least(survival, 1);
+    Point met;
+    point_of_hit(world, &walk.ray, &hit, &met);
+    if (meet_surface(world, &walk, &met, end)) break;
   }
-  return walk.light;
+  if (walk.nesting > 0) end->media = at_start;
+  end->passing = walk.light;
 }

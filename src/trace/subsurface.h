@@ -3,6 +3,12 @@
 
 #include "trace/rays.h"
 
-// Walks from `point`, and moves it to where the walk comes out, seen from outside. Returns the share of the light
-// that gets there; if that is 0, the point means nothing.
-vec3 subsurface_walk(const World *world, const Surface *s, const Sieve *sieve, vec4 random, Point *point);
+typedef struct WalkEnd {
+  Point point;   // seen from outside
+  Media media;   // the glass that lies around that point
+  vec3 passing;  // the share of the light that gets there; if that is 0, the two above mean nothing
+  vec3 glow;     // the luminance that things within the body have added
+} WalkEnd;
+
+// `end` starts as the place where the walk goes in, and is moved to where it comes out.
+void subsurface_walk(const World *world, const Surface *s, Sampler sampler, uint32_t step, WalkEnd *end);

@@ -15,12 +15,11 @@ static bool any_lets_lamps_by(const Stage *stage) {
 }
 
 static bool may_hold(const World *world, unsigned object, Vec3 place) {
-  const StageObject *staged = &world->stage->objects[object];
-  return world_material(world, object)->is_solid_glass && staged->mesh->closed &&
-         bounds_distance(staged->bounds, place) == 0;
+  return world_material(world, object)->is_solid_glass &&
+         bounds_distance(world->stage->objects[object].bounds, place) == 0;
 }
 
-// The closed volumes that a ray from the camera leaves without having entered them.
+// The volumes that a ray from the camera leaves without having entered them.
 static Media media_at_camera(const World *world) {
   enum { MOST_SURFACES = 256 };
   Vec3 eye = world->stage->viewpoint.frame.origin;
@@ -28,7 +27,7 @@ static Media media_at_camera(const World *world) {
   Ray ray = {
       .from = vec_of(world->camera.view.frame.origin), .way = unit(vec(0.12F, 1, 0.23F)), .length = INFINITY};
   Hit hit;
-  for (int i = 0; world->materials.any_glass && i < MOST_SURFACES &&
+  for (int i = 0; world->materials.any_solid_glass && i < MOST_SURFACES &&
                   rays_first_hit(world, &ray, &(Sieve){.by_half = true}, &hit);
        i++) {
     Point point;

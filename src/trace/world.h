@@ -28,9 +28,8 @@ static inline const TraceMaterial *world_material(const World *world, unsigned o
 // A backdrop, such as a studio's, is not drawn from outside and casts no shadow. The environment shines in through
 // it.
 static inline bool world_lets_sky_by(const World *world, unsigned object) {
-  const StageMaterial *material = stage_material(world->stage, object);
-  return !world->stage->objects[object].casts_shadow && !material->double_sided &&
-         !(material->features & FEATURE_TRANSMISSION);
+  const TraceMaterial *material = world_material(world, object);
+  return !world->stage->objects[object].casts_shadow && !material->staged->double_sided && !material->is_glass;
 }
 
 // What the camera sees through glass is the backdrop alone, as it is beside the glass. Nor does a floor let light

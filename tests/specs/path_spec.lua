@@ -61,6 +61,24 @@ test("a disc, a ball and a glowing ball give their closed forms", function()
   near(traced(), 1, 0.01)
 end)
 
+test("a disc of two sizes is an ellipse", function()
+  local ground = floor()
+  ml.area_light { shape = "disc", size = { 4, 1 }, position = { 0, 1, 0 } }
+  near(traced(), 1 / math.sqrt((1 + 2 ^ 2) * (1 + 0.5 ^ 2)), 0.005)
+  ground.material = { base_color = 1, metallic = 1, roughness = 0 }
+  ml.camera { position = { 0.18, 0.1, 0 } }
+  near(traced(), 1, 0.02)
+  ml.camera { position = { 0, 0.1, 0.07 } }
+  near(traced(), 0, 0.1)
+end)
+
+test("a mask a tenth of a millimetre before a glowing screen hides it", function()
+  floor()
+  ml.plane { size = 1, position = { 0, 3, 0 }, material = glowing(100) }
+  ml.plane { size = 2, position = { 0, 2.9999, 0 }, material = matte(0) }
+  near(traced(), 0)
+end)
+
 test("a sun's disc keeps its illuminance at any softness", function()
   floor()
   local sun = ml.directional_light {}
@@ -101,6 +119,24 @@ test("every object blocks, but for a lamp's parent and those that cast no shadow
   near(traced { view = "shadow" }, 0.75, 0.005)
   lid.material.opacity, disc.parent, disc.position = 1, lid, { 0, 0.5, 0 }
   near(traced(), 0.5, 0.005)
+end)
+
+test("a shadow ray through an edge is dimmed once", function()
+  floor()
+  ml.directional_light {}
+  ml.box { size = 0.5, position = { 0, 1, 0 }, material = { opacity = 0.5 } }
+  near(traced { view = "shadow", paths = 1 }, 0.25)
+end)
+
+test("a veil dims light once, whatever lies behind it", function()
+  floor()
+  ml.plane { size = 1e4, position = { 0, 0.3, 0 }, material = { shading = "lambert", diffuse = 0, opacity = 0.5 } }
+  local backdrop = ml.plane { size = 1e4, position = { 0, 0.5, 0 }, rotation = { 180, 0, 0 }, material = matte(0), casts_shadow = false }
+  backdrop.material.double_sided = false
+  ml.area_light { shape = "disc", size = 2, position = { 0, 1, 0 } }
+  near(traced { paths = 1024 }, 0.5 * 0.5, 0.01)
+  ml.environment { intensity = 1 }
+  near(traced { paths = 1024 }, 0.5 * (0.5 + 1), 0.01)
 end)
 
 test("the environment shines in through a backdrop, but not through other things that cast no shadow", function()
@@ -163,6 +199,39 @@ test("a camera under water sees its colour", function()
   near(traced(), { 1, 0.5, 0.1 }, 0.005)
 end)
 
+-- A mesh of one's own, about the origin.
+local function tetrahedron(size, material)
+  local corners = { { 1, 1, 1 }, { 1, -1, -1 }, { -1, 1, -1 }, { -1, -1, 1 } }
+  return ml.mesh { positions = corners, indices = { 1, 2, 3, 1, 3, 4, 1, 4, 2, 2, 4, 3 }, scale = size, material = material }
+end
+
+test("to a camera within glass, light from the air is brighter by the square of the index", function()
+  tetrahedron(20, glass { ior = 1.1 })
+  ml.environment { intensity = 1 }
+  spec.wall(matte(1))
+  near(traced { bounces = 256 }, 1.1 ^ 2, 0.01)
+end)
+
+test("opacity fades a solid as a whole", function()
+  ml.camera { ortho_height = 0.1 }
+  spec.wall(glowing(1)).position = { 0, 0, -9 }
+  local slab = ml.box { size = { 4, 4, 0.1 } }
+  slab.material = glass { ior = 1, attenuation_color = { 1, 0.5, 0 }, attenuation_distance = 0.1, opacity = 0.4 }
+  near(traced(), { 1, 0.8, 0.6 }, 0.01)
+  spec.clear()
+  ml.environment { intensity = 1 }
+  ml.box { material = { base_color = 1, subsurface = 0.3, opacity = 0.4 } }
+  near(traced(), 0.4, 0.01)
+end)
+
+test("water fills a tank of thin panes", function()
+  ml.camera { ortho_height = 0.1 }
+  spec.wall(glowing(1)).position = { 0, 0, -2 }
+  ml.box { material = glass { thin = true, ior = 1 } }
+  ml.box { material = glass { ior = 1, attenuation_color = { 1, 0.5, 0.1 }, attenuation_distance = 1 } }
+  near(traced(), { 1, 0.5, 0.1 }, 0.005)
+end)
+
 test("glass that casts no shadow passes a lamp's light once", function()
   floor(matte(0.01))
   ml.area_light { shape = "disc", size = 2, position = { 0, 1, 0 }, intensity = 100 * math.pi }
@@ -219,6 +288,36 @@ test("a thick piece of stone keeps its colour", function()
   ml.environment { intensity = 1 }
   ml.box { size = 4, material = { base_color = { 0.2, 0.5, 0.8 }, specular_weight = 0, subsurface = { 0.03, 0.02, 0.01 } } }
   near(traced { size = 8 }, { 0.2, 0.5, 0.8 }, 0.03)
+end)
+
+test("it does so behind glass that touches or overlaps it, and from the back of a plane", function()
+  ml.camera { ortho_height = 0.2 }
+  ml.environment { intensity = 1 }
+  local milk = { base_color = { 0.2, 0.5, 0.8 }, specular_weight = 0, subsurface = 0.02 }
+  ml.box { size = 2, material = milk }
+  local wall = ml.box { size = { 3, 3, 0.2 }, material = glass { ior = 1 } }
+  for _, z in ipairs { 1.1, 1.099 } do
+    wall.position = { 0, 0, z }
+    near(traced(), milk.base_color, 0.03)
+  end
+  spec.clear()
+  spec.wall(milk).rotation = { -90, 0, 0 }
+  near(traced(), milk.base_color, 0.03)
+end)
+
+test("a glowing core shines out through wax", function()
+  ml.camera { ortho_height = 0.1 }
+  ml.environment { intensity = 1 }
+  ml.sphere { material = { base_color = 1, subsurface = 0.2 } }
+  ml.sphere { radius = 0.7, material = glowing(1) }
+  near(traced(), 1, 0.01)
+end)
+
+test("the shadow view shows shadows on wax", function()
+  floor { subsurface = 0.01, specular_weight = 0 }
+  ml.directional_light {}
+  ml.plane { position = { 0, 0.5, 0 } }
+  near(traced { view = "shadow", paths = 1 }, 0)
 end)
 
 test("a closed room lets in no light, near the origin or far from it", function()
