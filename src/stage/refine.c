@@ -90,7 +90,7 @@ Mesh *refine_near_camera(StageObject *object, Vec3 camera) {
   const Mesh *mesh = object->mesh;
   double size = v3_largest(bounds_size(object->bounds));
   if (size < TOO_LARGE * bounds_distance(object->bounds, camera) || mesh->index_count / 3 > MOST_TRIANGLES ||
-      size > 1e30)
+      size > 1e30 || affine_determinant(&object->world) == 0)
     return NULL;
   Affine from_world = affine_inverse(&object->world);
   Vec3 eye = affine_point(&from_world, camera);

@@ -26,7 +26,9 @@ static bool continues_line_of_sight(const Vertex *vertex, vec3 way) {
 static void aim(Connection *connection, bool passes_glass) {
   const Vertex *vertex = connection->vertex;
   const Arrival *arrival = &connection->arrival;
-  Ray ray = {.from = point_start(&vertex->point, arrival->way), .way = arrival->way, .length = INFINITY};
+  Ray ray = {.from = rays_start(vertex->path->world, &vertex->point, arrival->way),
+             .way = arrival->way,
+             .length = INFINITY};
   if (arrival->distance < INFINITY) {
     vec3 between = arrival->end - ray.from;
     float distance = length(between);

@@ -97,7 +97,7 @@ static bool follow_lobe(Vertex *vertex, vec3 L, float random) {
   path->last.travelled = 0;
   path->last.is_behind_glass = false;
   path->scatterings++;
-  path->ray = (Ray){.from = point_start(&vertex->point, L), .way = L, .length = INFINITY};
+  path->ray = (Ray){.from = rays_start(path->world, &vertex->point, L), .way = L, .length = INFINITY};
   return true;
 }
 

@@ -56,8 +56,6 @@ void point_of_hit(const World *world, const Ray *ray, const Hit *hit, Point *poi
   settle_margin(point);
 }
 
-// From a flat triangle up to the curved surface that its normals stand for (Hanika 2021). Without it, a coarse ball
-// would shadow itself in facets.
 vec3 point_lift(const Point *point) {
   const float weights[3] = {1 - point->hit.u - point->hit.v, point->hit.u, point->hit.v};
   vec3 lift = splat(0);

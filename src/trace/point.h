@@ -22,14 +22,8 @@ typedef struct Point {
 void point_on_triangle(const World *world, const Hit *hit, Point *point);
 void point_of_hit(const World *world, const Ray *ray, const Hit *hit, Point *point);
 
+// From a flat triangle up to the curved surface that its normals stand for (Hanika 2021).
 vec3 point_lift(const Point *point);
-
-// Where a ray along `way` starts: clear of the triangle, on the side that the smooth surface sends it to.
-static inline vec3 point_start(const Point *point, vec3 way) {
-  float side = copysignf(1, dot(way, point->smooth));
-  vec3 start = point->place + point->face * (side * point->margin);
-  return side > 0 && dot(way, point->face) < 0.05F ? start + point_lift(point) : start;
-}
 
 // The material with its maps, seen from V. The physical shadings have yet to be prepared.
 void point_surface(const Point *point, vec3 V, Surface *s);

@@ -83,6 +83,15 @@ bool rays_first_hit(const World *world, const Ray *ray, const Sieve *sieve, Hit 
   return cast.hit.geomID != RTC_INVALID_GEOMETRY_ID;
 }
 
+vec3 rays_lifted(const World *world, const Point *point, vec3 start) {
+  vec3 lift = point_lift(point);
+  float height = length(lift);
+  if (!(height > point->margin)) return start;
+  Ray ray = {.from = start, .way = lift / height, .length = height + 4 * point->margin};
+  Hit hit;
+  return rays_first_hit(world, &ray, &(Sieve){.by_half = true}, &hit) ? start : start + lift;
+}
+
 bool rays_touching(const World *world, const Sieve *sieve, Point *point, Point *other) {
   float reach = 4 * point->margin;
   Ray ray = {.from = point->place + point->face * reach, .way = -point->face, .length = 2 * reach};

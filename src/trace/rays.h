@@ -16,6 +16,17 @@ typedef struct Sieve {
 
 bool rays_first_hit(const World *world, const Ray *ray, const Sieve *sieve, Hit *hit);
 
+// Raises the start of a grazing ray by point_lift, without which a coarse ball would shadow itself in facets.
+// Where another surface is in the way it stays as it is, or light would leak through a floor.
+vec3 rays_lifted(const World *world, const Point *point, vec3 start);
+
+// Where a ray along `way` starts: clear of the triangle, on the side that the smooth surface sends it to.
+static inline vec3 rays_start(const World *world, const Point *point, vec3 way) {
+  float side = copysignf(1, dot(way, point->smooth));
+  vec3 start = point->place + point->face * (side * point->margin);
+  return side > 0 && dot(way, point->face) < 0.05F ? rays_lifted(world, point, start) : start;
+}
+
 // Another object's surface that lies in the same place as this point, as where water fills a glass. Rounding
 // decides which of the two a ray finds first, and it then starts again beyond both. The margins of both are widened
 // for that.

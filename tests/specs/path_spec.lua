@@ -202,7 +202,8 @@ end)
 -- A mesh of one's own, about the origin.
 local function tetrahedron(size, material)
   local corners = { { 1, 1, 1 }, { 1, -1, -1 }, { -1, 1, -1 }, { -1, -1, 1 } }
-  return ml.mesh { positions = corners, indices = { 1, 2, 3, 1, 3, 4, 1, 4, 2, 2, 4, 3 }, scale = size, material = material }
+  local indices = { 1, 2, 3, 1, 3, 4, 1, 4, 2, 2, 4, 3 }
+  return ml.mesh { positions = corners, normals = corners, indices = indices, scale = size, material = material }
 end
 
 test("to a camera within glass, light from the air is brighter by the square of the index", function()
@@ -328,6 +329,22 @@ test("a closed room lets in no light, near the origin or far from it", function(
     near(traced(), 0)
     room:remove()
   end
+end)
+
+test("nor does a coarse, smooth thing on its floor", function()
+  ml.environment { intensity = 1 }
+  ml.box { size = 8, position = { 0, 3, 0 }, material = matte(0.9) }
+  tetrahedron(1, matte(1))
+  ml.camera { position = { 2, -0.5, 2 } }
+  spec.within(traced().x, 0, 0.001)
+end)
+
+test("a coarse ball has no facets in its shading", function()
+  ml.camera { position = { 0, 5, 0 }, ortho_height = 1 }
+  ml.sphere { segments = 8, material = matte(1) }
+  ml.directional_light { to_light = { 1, 0, 0.3 } }
+  local shadowed = traced { paths = 16, size = 8, bounces = 0 }
+  near(shadowed, ml.render { samples = 16, size = 8 }:mean(), 0.02)
 end)
 
 test("a huge floor does not shadow itself", function()
