@@ -58,7 +58,7 @@ void add_shadowed_lights(inout LightSums sums, inout LightTallies tallies, Surfa
   int i = PROBING ? this_lighting.shadowed.x : 0, end = PROBING ? this_lighting.shadowed.y : SHADOW_LIGHTS;
   if (i >= end) return;
   do add_one_light(sums, tallies, s, receiver, masks, i, true);
-  while (++i < end);
+  while (++i < end && !is_idle_helper());
 }
 
 // First the lights that reach everywhere, then the cluster's.

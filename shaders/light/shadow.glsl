@@ -1,4 +1,5 @@
 // A surface's shadows: from the screen's masks where they show it, and else from the shadow maps themselves.
+#include "light/helper_pixels.glsl"
 #include "light/shadow_sums.glsl"
 #include "screen_space/camera_space.glsl"
 #include "surface.glsl"
@@ -57,7 +58,7 @@ vec3 lamp_shadow(int light, Receiver receiver, MaskPlace place, bool is_wanted) 
   ShadowSpan span = SHADOWS_IN_PARTS || READS_MASKS ? shadow_span_at(light) : ShadowSpan(light, light, light + 1, 0);
   bool is_masked = place.is_found && span.mask > 0;
   vec2 unused;
-  vec3 own = sum_lamp(span, receiver, is_wanted && !is_masked, unused);
+  vec3 own = sum_lamp(span, receiver, is_wanted && !is_masked && !is_idle_helper(), unused);
   return is_masked ? read_mask(place, span.mask).rgb : own;
 }
 
@@ -74,7 +75,8 @@ SkyShadow sky_shadow(Surface s, Receiver receiver, MaskPlace place) {
   vec4 lobe = sky_lobe(s.N, s.V, s.alpha), mask = read_mask(place, span.mask);
   vec3 masked_gloss = mix(vec3(mask.a), mask.rgb, smoothstep(MASKED_ALPHA, 0.7, s.alpha));
   vec2 unused;
-  SkySums sums = sum_sky(span.first, is_masked ? span.first_soft : span.end, receiver, lobe, unused);
+  int end = is_idle_helper() ? span.first : is_masked ? span.first_soft : span.end;
+  SkySums sums = sum_sky(span.first, end, receiver, lobe, unused);
   if (READS_MASKS && !ENVIRONMENT_HAS_SUN && is_masked) return SkyShadow(mask.rgb, masked_gloss);
   for (int i = span.first_soft; READS_MASKS && ENVIRONMENT_HAS_SUN && is_masked && i < span.end; i++)
     sums = add_sky_region(sums, shadow_source_at(i), dot(receiver.normal, -shadow_source_at(i).forward), lobe, mask.rgb, masked_gloss);

@@ -5,6 +5,7 @@
 // into a cosine too (Heitz 2018), so Lambert's formula for a polygon serves both, with no fitted table.
 #include "brdf/microfacet.glsl"
 #include "light/arrival.glsl"
+#include "light/helper_pixels.glsl"
 
 const int OUTLINE_POINTS = 16;
 
@@ -117,7 +118,7 @@ LampSample sample_lamp(LightRow light, LightArrival arrival, SimpleLobe lobe) {
   // For a lamp much smaller than the lobe its centre is as good, and more precise.
   float breadth = max(light.half_size.x, light.half_size.y) / arrival.distance;
   bool is_point = breadth < (lobe.is_glossy ? 0.02 * min(lobe.alphas.x, lobe.alphas.y) : 1e-3);
-  vec3 sum = form_factor(panel, lobe, !is_point && arrival.falloff * arrival.cone > 0.0);
+  vec3 sum = form_factor(panel, lobe, !is_point && !is_idle_helper() && arrival.falloff * arrival.cone > 0.0);
   vec3 stretched_view = vec3(lobe.V.xy * lobe.alphas, lobe.V.z), axis = lobe.is_glossy ? normalize(stretched_view) : vec3(0.0, 0.0, 1.0);
   float share = dot(sum, axis);
   vec3 middle = normalize(sum * sign(share) + vec3(0.0, 0.0, 1e-15));

@@ -1,6 +1,6 @@
 #include "formulas/panorama_filter.h"
 
-#include "image/color.h"
+#include "base/parallel.h"
 #include "image/panorama.h"
 
 enum {
@@ -81,10 +81,11 @@ static Sums *sum_pixels(const Image *image, int width) {
     for (int x = 0; x < image->width; x++) {
       Vec3 direction = v3(around[x].x * down.x, down.y, around[x].z * down.x),
            energy = v3_scale(v3_from_floats(image_at(image, x, y)), solid_angle);
-      Sums pixel = {energy,
-                    v3_scale(direction, solid_angle),
-                    {v3_scale(direction, energy.x), v3_scale(direction, energy.y), v3_scale(direction, energy.z)},
-                    solid_angle};
+      Sums pixel = {
+          .energy = energy,
+          .middle = v3_scale(direction, solid_angle),
+          .toward = {v3_scale(direction, energy.x), v3_scale(direction, energy.y), v3_scale(direction, energy.z)},
+          .solid_angle = solid_angle};
       add_sums(&sums[y / step * width + x / step], &pixel);
     }
   }
@@ -146,21 +147,26 @@ static Tree build_tree(const Image *image) {
   return tree;
 }
 
-// Four neighbouring pixels walk the tree together, a lane each.
-enum { PIXELS_TOGETHER = 4 };
-typedef float Lanes __attribute__((vector_size(PIXELS_TOGETHER * sizeof(float))));
+// A square of neighbouring pixels walks the tree together. Each of its rows is one vector.
+enum { BLOCK_SIDE = 4 };
+typedef float Lanes __attribute__((vector_size(BLOCK_SIDE * sizeof(float))));
 typedef int32_t LaneMask __attribute__((vector_size(sizeof(Lanes))));
+
+typedef struct BlockRow {
+  Lanes direction[3], light[3], weight;
+} BlockRow;
 
 typedef struct Gather {
   const Tree *tree;
-  Lanes direction[3], light[3], weight;
+  BlockRow rows[BLOCK_SIDE];
   float alpha_squared;
 } Gather;
 
-static Lanes cosine_to(const Gather *gather, const float *direction) {
-  return gather->direction[0] * direction[0] + gather->direction[1] * direction[1] +
-         gather->direction[2] * direction[2];
+static Lanes cosine_to(const BlockRow *row, const float *direction) {
+  return row->direction[0] * direction[0] + row->direction[1] * direction[1] + row->direction[2] * direction[2];
 }
+
+static Lanes larger(Lanes a, Lanes b) { return (Lanes)(((LaneMask)a & (a > b)) | ((LaneMask)b & (a <= b))); }
 
 // D(H)·(N·L) with N = V (Karis 2013), up to a constant.
 static Lanes lobe(Lanes cosine, float alpha_squared) {
@@ -170,8 +176,10 @@ static Lanes lobe(Lanes cosine, float alpha_squared) {
 
 static void gather_patch(Gather *gather, int level, int x, int y) {
   const Patch *patch = &gather->tree->levels[level][y * (ROOT_WIDTH << level) + x];
-  Lanes cosine = cosine_to(gather, patch->middle);
-  float nearest = MAX(MAX(cosine[0], cosine[1]), MAX(cosine[2], cosine[3])),
+  Lanes cosines[BLOCK_SIDE], largest = {-1, -1, -1, -1};
+  for (int i = 0; i < BLOCK_SIDE; i++)
+    largest = larger(largest, cosines[i] = cosine_to(&gather->rows[i], patch->middle));
+  float nearest = MAX(MAX(largest[0], largest[1]), MAX(largest[2], largest[3])),
         size = 2 * (float)M_PI / (float)(ROOT_WIDTH << level);
   if (nearest < -size) return;
   float distance_squared = MIN(2 * (1 - nearest) + 2 * gather->alpha_squared, 1);
@@ -179,21 +187,31 @@ static void gather_patch(Gather *gather, int level, int x, int y) {
     for (int i = 0; i < 4; i++) gather_patch(gather, level + 1, 2 * x + i % 2, 2 * y + i / 2);
     return;
   }
-  Lanes weight = lobe(cosine_to(gather, patch->brightest), gather->alpha_squared);
-  for (int c = 0; c < 3; c++) gather->light[c] += weight * patch->energy[c];
-  gather->weight += lobe(cosine, gather->alpha_squared) * patch->solid_angle;
+  for (int i = 0; i < BLOCK_SIDE; i++) {
+    BlockRow *row = &gather->rows[i];
+    Lanes weight = lobe(cosine_to(row, patch->brightest), gather->alpha_squared);
+    for (int c = 0; c < 3; c++) row->light[c] += weight * patch->energy[c];
+    row->weight += lobe(cosines[i], gather->alpha_squared) * patch->solid_angle;
+  }
 }
 
-static void fill_reflections(const Tree *tree, double roughness, Image *image, int first, int y) {
+static Vec3 direction_of_pixel(const Image *image, int x, int y) {
+  return panorama_direction((x + 0.5) / image->width, (y + 0.5) / image->height);
+}
+
+static void fill_reflections(const Tree *tree, double roughness, Image *image, int left, int top) {
   Gather gather = {.tree = tree, .alpha_squared = (float)pow(roughness, 4)};
-  for (int lane = 0; lane < PIXELS_TOGETHER; lane++) {
-    Vec3 direction = panorama_direction((first + lane + 0.5) / image->width, (y + 0.5) / image->height);
-    for (int i = 0; i < 3; i++) gather.direction[i][lane] = (float)direction.at[i];
+  for (int i = 0; i < BLOCK_SIDE * BLOCK_SIDE; i++) {
+    int x = i % BLOCK_SIDE, y = i / BLOCK_SIDE;
+    Vec3 direction = direction_of_pixel(image, left + x, top + y);
+    for (int axis = 0; axis < 3; axis++) gather.rows[y].direction[axis][x] = (float)direction.at[axis];
   }
   for (int i = 0; i < ROOT_WIDTH * ROOT_WIDTH / 2; i++) gather_patch(&gather, 0, i % ROOT_WIDTH, i / ROOT_WIDTH);
-  for (int lane = 0; lane < PIXELS_TOGETHER; lane++)
-    for (int c = 0; c < 3; c++)
-      ((float *)image_at(image, first + lane, y))[c] = gather.light[c][lane] / gather.weight[lane];
+  for (int i = 0; i < BLOCK_SIDE * BLOCK_SIDE; i++) {
+    int x = i % BLOCK_SIDE, y = i / BLOCK_SIDE;
+    float *pixel = image_at(image, left + x, top + y);
+    for (int c = 0; c < 3; c++) pixel[c] = gather.rows[y].light[c][x] / gather.rows[y].weight[x];
+  }
 }
 
 // The cosine is linear in direction, so a cell's vector sum is exact unless the horizon cuts the cell.
@@ -225,22 +243,26 @@ static Vec3 harmonic_irradiance(const Tree *tree, Vec3 normal) {
   return v3_max(sum, v3_all(0));
 }
 
-typedef struct Work {
+typedef struct LayerJob {
   const Tree *tree;
-  const PanoramaLayers *layers;
-} Work;
+  int layer;
+  Image *image;
+} LayerJob;
 
-static void fill_row(void *job, void *user) {
-  const Work *work = user;
-  int layer = GPOINTER_TO_INT(job) % PANORAMA_LAYERS, y = GPOINTER_TO_INT(job) / PANORAMA_LAYERS;
-  Image *image = work->layers->images[layer];
-  for (int x = 0; x < image->width && layer < ENVIRONMENT_ROUGHNESSES; x += PIXELS_TOGETHER)
-    fill_reflections(work->tree, layer / (ENVIRONMENT_ROUGHNESSES - 1.0), image, x, y);
-  for (int x = 0; x < image->width && layer >= ENVIRONMENT_ROUGHNESSES; x++) {
-    Vec3 normal = panorama_direction((x + 0.5) / image->width, (y + 0.5) / image->height);
-    v3_store((layer == LAYER_EXACT_IRRADIANCE ? exact_irradiance : harmonic_irradiance)(work->tree, normal),
-             image_at(image, x, y));
-  }
+static void fill_reflection_rows(void *user, int first, int end) {
+  const LayerJob *job = user;
+  for (int y = first; y < end; y += BLOCK_SIDE)
+    for (int x = 0; x < job->image->width; x += BLOCK_SIDE)
+      fill_reflections(job->tree, job->layer / (ENVIRONMENT_ROUGHNESSES - 1.0), job->image, x, y);
+}
+
+static void fill_irradiance_rows(void *user, int first, int end) {
+  const LayerJob *job = user;
+  Vec3 (*irradiance)(const Tree *, Vec3) =
+      job->layer == LAYER_EXACT_IRRADIANCE ? exact_irradiance : harmonic_irradiance;
+  for (int y = first; y < end; y++)
+    for (int x = 0; x < job->image->width; x++)
+      v3_store(irradiance(job->tree, direction_of_pixel(job->image, x, y)), image_at(job->image, x, y));
 }
 
 bool panorama_filter(const Image *linear, PanoramaLayers *layers, Error *error) {
@@ -252,12 +274,10 @@ bool panorama_filter(const Image *linear, PanoramaLayers *layers, Error *error) 
     if (!layers->images[i]) return false;
   }
   Tree tree = build_tree(layers->images[0]);
-  Work work = {&tree, layers};
-  GThreadPool *pool = g_thread_pool_new(fill_row, &work, (int)g_get_num_processors(), true, NULL);
   for (int i = 1; i < PANORAMA_LAYERS; i++)
-    for (int y = 0; y < layers->images[i]->height; y++)
-      g_thread_pool_push(pool, GINT_TO_POINTER(y * PANORAMA_LAYERS + i), NULL);
-  g_thread_pool_free(pool, false, true);
+    parallel_ranges(layers->images[i]->height, BLOCK_SIDE,
+                    i < ENVIRONMENT_ROUGHNESSES ? fill_reflection_rows : fill_irradiance_rows,
+                    &(LayerJob){.tree = &tree, .layer = i, .image = layers->images[i]});
   for (int level = 0; level < tree.depth; level++) g_free(tree.levels[level]);
   return true;
 }

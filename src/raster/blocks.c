@@ -82,8 +82,15 @@ static void define_unpacking(GString *text, const char *name, size_t size, const
     define_unpacking(text, #Name, sizeof(Row), members, G_N_ELEMENTS(members)); \
   } while (0)
 
-Programs *programs_for_blocks(int block_bytes) {
-  g_autoptr(GString) preamble = g_string_new("");
+// See shaders/light/helper_pixels.glsl. Other drivers gain nothing, and may have the flag only in a later GLSL.
+static const char helper_flag[] = "#if defined(GL_ARB_ES3_1_compatibility) && !defined(VERTEX_STAGE)\n"
+                                  "#extension GL_ARB_ES3_1_compatibility : enable\n"
+                                  "#define HAS_HELPER_FLAG\n"
+                                  "#endif\n";
+
+Programs *programs_for_blocks(const GpuContext *context) {
+  int block_bytes = context->limits.block_bytes;
+  g_autoptr(GString) preamble = g_string_new(g_str_has_prefix(context->renderer, "llvmpipe") ? helper_flag : "");
   for (size_t i = 0; i < G_N_ELEMENTS(constants); i++)
     define_number(preamble, constants[i].name, constants[i].value);
   define_number(preamble, "MAX_LIGHTS", block_bytes / (int)sizeof(LightRow));

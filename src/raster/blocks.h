@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "formulas/panorama_filter.h"
+#include "gpu/context.h"
 #include "gpu/program.h"
 #include "stage/stage.h"
 
@@ -115,7 +116,7 @@ typedef struct Instance {
 } Instance;
 
 // A program cache whose shaders know all of the above.
-Programs *programs_for_blocks(int block_bytes);
+Programs *programs_for_blocks(const GpuContext *context);
 
 // These append a #define. A flag is `true` or `false`, for use in an `if`; #if needs a number.
 void define_flag(GString *defines, const char *name, bool value);

@@ -22,7 +22,7 @@ bool device_open(Device *device, int number, Error *error) {
   device->context = gpu_open(number, error);
   if (!device->context) return false;
   device->limits = device->context->limits;
-  device->programs = programs_for_blocks(device->limits.block_bytes);
+  device->programs = programs_for_blocks(device->context);
   device->uploads = derived_new();
   glGenVertexArrays(1, &device->empty_vertex_array);
   glGenVertexArrays(1, &device->instanced_vertex_array);
