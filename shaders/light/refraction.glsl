@@ -18,8 +18,8 @@ GlassExit leave_glass(Surface s, bool is_round, float ior) {
   return GlassExit(s.offset + inside * distance, onward, distance);
 }
 
-#ifdef REFRACTS
-uniform sampler2D behind_glass;  // with mipmaps; alpha is 0 where no object is
+#ifdef REFRACTION_BLURS  // defined wherever there is a picture to refract
+uniform sampler2D behind_glass;  // with mipmaps if it blurs; alpha is 0 where no object is
 
 // A cubic B-spline from four bilinear taps (Sigg and Hadwiger 2005), since one tap of a small mipmap shows its squares.
 vec4 smooth_level(vec2 uv, float level) {
@@ -30,15 +30,22 @@ vec4 smooth_level(vec2 uv, float level) {
              mix(textureLod(behind_glass, vec2(a.x, b.y), level), textureLod(behind_glass, b, level), high.x), high.y);
 }
 
-// `blur` is in the picture's pixels. Past the picture's edge it fades to nothing.
-vec4 picture_behind(vec3 offset, float blur) {
-  vec4 clip = this_frame.clip_from_offset * vec4(offset, 1.0);
-  vec2 uv = (this_frame.tile_corner + (clip.xy / max(clip.w, 1e-20) * 0.5 + 0.5) * this_frame.tile_size) / this_frame.picture_size;
-  vec2 size = vec2(textureSize(behind_glass, 0)), outside = max(abs(uv - 0.5) - 0.5, 0.0);
+// `blur` is in the picture's pixels.
+vec4 blurred_behind(vec2 uv, float blur) {
+  vec4 sharp = textureLod(behind_glass, uv, 0.0);
+  if (!REFRACTION_BLURS) return sharp;
+  vec2 size = vec2(textureSize(behind_glass, 0));
   float coarsest = floor(log2(max(size.x, size.y))), level = clamp(log2(blur * size.x / this_frame.picture_size.x + 1e-6), -1.0, coarsest);
   float below = max(floor(level), 0.0);
   vec4 blurred = mix(smooth_level(uv, below), smooth_level(uv, min(below + 1.0, coarsest)), max(level - below, 0.0));
-  return mix(textureLod(behind_glass, uv, 0.0), blurred, min(level + 1.0, 1.0)) * (1.0 - smoothstep(0.1, 0.6, length(outside)));
+  return mix(sharp, blurred, min(level + 1.0, 1.0));
+}
+
+// Past the picture's edge it fades to nothing.
+vec4 picture_behind(vec3 offset, float blur) {
+  vec4 clip = this_frame.clip_from_offset * vec4(offset, 1.0);
+  vec2 uv = (this_frame.tile_corner + (clip.xy / max(clip.w, 1e-20) * 0.5 + 0.5) * this_frame.tile_size) / this_frame.picture_size;
+  return blurred_behind(uv, blur) * (1.0 - smoothstep(0.1, 0.6, length(max(abs(uv - 0.5) - 0.5, 0.0))));
 }
 #else
 vec4 picture_behind(vec3 offset, float blur) { return vec4(0.0); }

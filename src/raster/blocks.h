@@ -11,7 +11,7 @@
 enum {
   MOST_SHADOW_SOURCES = 160,
   MOST_SHADOW_MAPS = 336,  // with the faces that have nothing to draw
-  TILE_STRIDE = 2048,      // a pixel's place in its tile is one float: x + y * TILE_STRIDE
+  TILE_STRIDE = 4096,      // a pixel's place in its tile is one float: x + y * TILE_STRIDE
 };
 enum { ATTRIBUTE_INSTANCE = ATTRIBUTE_COUNT, INSTANCE_VECTORS = 5 };
 

@@ -40,6 +40,19 @@ static void choose_passes(Frame *frame) {
   frame->passes = samples / frame->samples;
 }
 
+static Refraction refraction_of(const Stage *stage, const Batches *batches) {
+  Refraction refraction = REFRACTION_NONE;
+  for (guint i = 0; i < batches->list->len; i++) {
+    const Batch *batch = &g_array_index(batches->list, Batch, i);
+    if (batch->group == BATCHES_LAYERED && stage->materials[batch->material].features & FEATURE_TRANSMISSION)
+      refraction = REFRACTION_SHARP;
+  }
+  // A batch names only the first of its materials.
+  for (const StageMaterial *m = stage->materials; refraction && m < stage->materials + stage->material_count; m++)
+    if (m->features & FEATURE_TRANSMISSION && m->row.roughness > 0) return REFRACTION_BLURRED;
+  return refraction;
+}
+
 // Along the camera's rays, so that outlines stay where they are. Orthographic depth is even, and needs less.
 static Affine *nudged_worlds(const Stage *stage, const Visible *visible, double nudge) {
   const Viewpoint *view = &stage->viewpoint;
@@ -93,6 +106,7 @@ bool frame_prepare(Frame *frame, Device *device, FrameStore *store, const Stage 
                           .layers = frame->shows_light,
                           .worlds = worlds};
   frame->batches = batches_build(&frame->painter, &batches, &store->instances);
+  frame->refraction = refraction_of(stage, &frame->batches);
   choose_passes(frame);
   device->stats.lights = (int)stage->light_count;
   device->stats.objects = (int)frame->visible.items->len;
@@ -115,6 +129,12 @@ void frame_store_forget(FrameStore *store) {
 void frame_store_clear(FrameStore *store) {
   material_table_clear(&store->materials);
   frame_store_forget(store);
+}
+
+// Glass needs all of the picture at once. It is never multisampled, so twice the side takes no more memory.
+int frame_tile_side(const Frame *frame) {
+  const GpuLimits *limits = &frame->painter.device->limits;
+  return frame->refraction ? MIN(2 * limits->tile_side, limits->texture_side) : limits->tile_side;
 }
 
 bool frame_light_pass(const Frame *frame, int pass, ShaderInputs *inputs, int *source_count, Error *error) {

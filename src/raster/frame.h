@@ -28,6 +28,9 @@ typedef struct FrameRequest {
   double nudge;  // see raster_id_pass
 } FrameRequest;
 
+// What the glass in view does to the picture behind it.
+typedef enum Refraction { REFRACTION_NONE, REFRACTION_SHARP, REFRACTION_BLURRED } Refraction;
+
 typedef struct Frame {
   Painter painter;
   FrameStore *store;
@@ -38,6 +41,7 @@ typedef struct Frame {
   Visible visible;
   LightArray lights;
   Batches batches;
+  Refraction refraction;
   ShaderInputs surface_inputs;  // for the shaders that light surfaces, but for the shadows
   ShaderInputs backdrop_inputs;
 } Frame;
@@ -50,6 +54,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Frame, frame_clear)
 void frame_store_forget(FrameStore *store);
 void frame_store_clear(FrameStore *store);
 
+// The longest side that is drawn in one piece.
+int frame_tile_side(const Frame *frame);
 // Draws the shadow maps for a pass. Gives all the inputs of the shaders that light surfaces in it, and how many
 // shadow sources each pixel may read.
 bool frame_light_pass(const Frame *frame, int pass, ShaderInputs *inputs, int *sources, Error *error);

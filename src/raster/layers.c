@@ -3,30 +3,24 @@
 #include "gpu/texture.h"
 #include "raster/forward.h"
 
-static bool refracts(const Frame *frame) {
-  for (guint i = 0; i < frame->batches.list->len; i++)
-    if (frame->painter.stage->materials[g_array_index(frame->batches.list, Batch, i).material].features &
-        FEATURE_TRANSMISSION)
-      return true;
-  return false;
-}
-
 // From the framebuffer that is being read.
-static void copy_behind(LayerStore *store, Tile tile) {
-  if (!store->behind) store->behind = gpu_float_texture(1, 1, 4, NULL, GL_LINEAR);
-  glBindTexture(GL_TEXTURE_2D, store->behind);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+static void copy_behind(GLuint *behind, const Frame *frame, Tile tile) {
+  bool blurs = frame->refraction == REFRACTION_BLURRED;
+  if (!*behind) *behind = gpu_float_texture(1, 1, 4, NULL, GL_LINEAR);
+  glBindTexture(GL_TEXTURE_2D, *behind);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, blurs ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
   glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 0, 0, tile.width, tile.height, 0);
-  glGenerateMipmap(GL_TEXTURE_2D);
+  if (blurs) glGenerateMipmap(GL_TEXTURE_2D);
 }
 
-bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialPass *forward, Error *error) {
-  if (!(frame->batches.groups & BATCHES_LAYERED) || !refracts(frame)) return true;
-  Aim aim = aim_at_whole(&frame->painter.stage->viewpoint, frame->painter.device->limits.tile_side, 1);
-  frame_aim(frame, &aim);
-  if (!forward_draw(frame, &aim, forward, &store->overview, error)) return false;
-  copy_behind(store, aim.tile);
-  return true;
+static void add_behind(ShaderInputs *inputs, LayerStore *store, const Frame *frame, const LayerCanvas *canvas,
+                       int layer) {
+  GLuint *behind = &store->behind[canvas->kind == CANVAS_PICTURE ? 0 : layer];
+  // A tile may find layers that are too small for the overview.
+  if (canvas->kind == CANVAS_TILE) behind = &store->behind[MIN(layer, MAX(store->overview_layers - 1, 0))];
+  if (canvas->kind != CANVAS_TILE) copy_behind(behind, frame, canvas->aim->tile);
+  define_flag(inputs->defines, "REFRACTION_BLURS", frame->refraction == REFRACTION_BLURRED);
+  shader_inputs_add(inputs, "behind_glass", GL_TEXTURE_2D, *behind, 0);
 }
 
 // The shaders discard what is not behind the last layer, or not before the opaque surfaces.
@@ -60,7 +54,6 @@ static void draw_onto(const LayerStore *store, const LayerCanvas *canvas, GLuint
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
 }
 
-// The layer after the last is all that is left.
 static bool shade(LayerStore *store, const Frame *frame, const MaterialPass *forward, const LayerCanvas *canvas,
                   int layer, Error *error) {
   g_auto(ShaderInputs) inputs = shader_inputs_from(forward->inputs);
@@ -68,11 +61,7 @@ static bool shade(LayerStore *store, const Frame *frame, const MaterialPass *for
   pass.inputs = &inputs;
   draw_onto(store, canvas, layer < MOST_LAYERS ? store->depths[layer].depth : 0);
   if (layer == MOST_LAYERS) add_bounds(&inputs, store, canvas, layer);
-  if (refracts(frame)) {
-    if (canvas->is_whole_picture) copy_behind(store, canvas->aim->tile);
-    define_number(inputs.defines, "REFRACTS", 1);
-    shader_inputs_add(&inputs, "behind_glass", GL_TEXTURE_2D, store->behind, 0);
-  }
+  if (frame->refraction) add_behind(&inputs, store, frame, canvas, layer);
   glDepthFunc(GL_EQUAL);
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
@@ -93,11 +82,27 @@ bool layers_draw(LayerStore *store, const Frame *frame, const MaterialPass *forw
     drawn = peel(store, frame, canvas, layers, &found, error);
   RenderStats *stats = &frame->painter.device->stats;
   stats->layers = MAX(stats->layers, layers);
+  if (found) layers++;  // all that are left make one more
+  if (canvas->kind == CANVAS_OVERVIEW) store->overview_layers = layers;
   glDepthMask(GL_FALSE);
-  for (int layer = found ? layers : layers - 1; drawn && layer >= 0; layer--)
+  for (int layer = layers - 1; drawn && layer >= 0; layer--)
     drawn = shade(store, frame, forward, canvas, layer, error);
   glDepthMask(GL_TRUE);
   glDisable(GL_DEPTH_TEST);
   draw_onto(store, canvas, canvas->opaque_depth);
   return drawn;
+}
+
+bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialPass *forward, Error *error) {
+  if (!frame->refraction) return true;
+  Aim aim = aim_at_whole(&frame->painter.stage->viewpoint, frame_tile_side(frame), 1);
+  frame_aim(frame, &aim);
+  if (!forward_draw(frame, &aim, forward, &store->overview, error)) return false;
+  LayerCanvas canvas = {.kind = CANVAS_OVERVIEW,
+                        .aim = &aim,
+                        .color = store->overview.colors[0],
+                        .opaque_depth = store->overview.depth};
+  if (!layers_draw(store, frame, forward, &canvas, error)) return false;
+  if (!store->overview_layers) copy_behind(&store->behind[0], frame, aim.tile);
+  return true;
 }

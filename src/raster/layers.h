@@ -9,15 +9,19 @@ enum { MOST_LAYERS = 16 };  // any behind those are blended in the order of thei
 // A zeroed one is empty.
 typedef struct LayerStore {
   Target depths[MOST_LAYERS];
-  Target overview;  // of a picture that is drawn in several tiles: its opaque objects, for glass to refract
-  GLuint behind;    // what glass refracts, with mipmaps
+  Target overview;
+  GLuint behind[MOST_LAYERS + 1];  // what glass refracts; for an overview, one for each of its layers
+  int overview_layers;
   GLuint framebuffer, query;
 } LayerStore;
 
+// Glass may show any part of the picture, so the tiles of a picture refract an overview of all of it.
+typedef enum CanvasKind { CANVAS_PICTURE, CANVAS_OVERVIEW, CANVAS_TILE } CanvasKind;
+
 typedef struct LayerCanvas {
+  CanvasKind kind;
   const Aim *aim;
   GLuint color, opaque_depth;  // textures of one sample a pixel
-  bool is_whole_picture;
 } LayerCanvas;
 
 // Call it once for a pass over a picture of several tiles, before the first of them.

@@ -30,10 +30,10 @@ static bool prepare(Raster *raster, Job *job, Error *error) {
   return job->is_prepared;
 }
 
-static void choose_tiles(Job *job, int longest_side, int sources) {
+static void choose_tiles(Job *job, int sources) {
   const Viewpoint *view = &job->stage->viewpoint;
   double work = job->frame.lights.most_per_pixel + LIGHTS_PER_SHADOW_SOURCE * sources;
-  int side = longest_side;
+  int side = frame_tile_side(&job->frame);
   while (side > SMALLEST_TILE && work * MIN(side, view->width) * MIN(side, view->height) > MOST_WORK_PER_TILE)
     side /= 2;
   job->tile_side = side;
@@ -58,7 +58,7 @@ static bool job_begin(Raster *raster, Job *job, const Stage *stage, FrameRequest
   job->request = request;
   int sources = 0;
   if (!prepare(raster, job, error) || !light_pass(raster, job, 0, &sources, error)) return false;
-  choose_tiles(job, raster->device.limits.tile_side, sources);
+  choose_tiles(job, sources);
   bool tones = wanted.toned && job->frame.shows_light;
   if (tones && !(job->sums.toned = sum_new(job, error))) return false;
   return (tones && !wanted.linear) || (job->sums.linear = sum_new(job, error)) != NULL;

@@ -15,9 +15,8 @@ static uint64_t lighting_key(const Frame *frame, const MaterialPass *forward) {
 static bool draw_layers(TileStore *store, const Frame *frame, const MaterialPass *forward, const Aim *aim,
                         Samples *samples, Error *error) {
   const Viewpoint *view = &frame->painter.stage->viewpoint;
-  LayerCanvas canvas = {.aim = aim,
-                        .opaque_depth = store->drawn.depth,
-                        .is_whole_picture = aim->tile.width == view->width && aim->tile.height == view->height};
+  bool is_whole = aim->tile.width == view->width && aim->tile.height == view->height;
+  LayerCanvas canvas = {.kind = is_whole ? CANVAS_PICTURE : CANVAS_TILE, .aim = aim, .opaque_depth = store->drawn.depth};
   if (samples->gbuffer) {
     if (!resolve_samples(frame, aim, *samples, RESOLVE_BARE, all_of(aim), &store->relit, error)) return false;
     canvas.opaque_depth = samples->gbuffer->depth;

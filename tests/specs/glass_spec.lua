@@ -82,6 +82,20 @@ test("thin glass bends nothing, and blurs by its roughness", function()
   within(spec.rgb(ml.render {}, 14, 16).x, 0.1, 0.48)
 end)
 
+test("glass shows the see-through things behind it, in a picture of any size and in the probe", function()
+  ml.camera { ortho_height = 1 }
+  local function sheet(z, material) ml.plane { size = 4000, position = { 0, 0, z }, rotation = { 90, 0, 0 }, material = material } end
+  sheet(-3, spec.glowing(1))
+  sheet(-2, veil({ 1, 0, 0 }, 0.5))
+  sheet(-1, glass { thin = true, base_color = { 0.5, 1, 1 } })
+  sheet(0, glass { thin = true, base_color = { 1, 1, 0.5 } })
+  local expected = ml.vec3(0.5, 0.5, 0.25) * 0.96 ^ 2
+  near(ml.probe(4, 4).radiance, expected, 0.01)
+  for _, width in ipairs { 9, 2100, 4200 } do
+    near(centre { size = { width, 4 } }, expected, 0.01)
+  end
+end)
+
 test("glass casts a light, tinted shadow, and only on what is behind it", function()
   local wall = spec.wall(spec.matte())
   local slab = ml.box { size = { 2, 2, 0.1 }, position = { 5, 0, 5 }, material = glass { thin = true, base_color = { 1, 0.5, 0 } } }
