@@ -5,7 +5,8 @@ bool frame_has_wires(const Frame *frame) {
   return settings->wireframe && frame->shows_light && settings->view == VIEW_COLOR;
 }
 
-bool forward_draw(const Frame *frame, const Aim *aim, const MaterialPass *pass, Target *target, Error *error) {
+bool forward_draw(const Frame *frame, const Batches *batches, const Aim *aim, const MaterialPass *pass,
+                  Target *target, Error *error) {
   TargetShape shape = aim_target_shape(aim);
   shape.colors = MAX(target->shape.colors, 1);
   if (!target_begin(target, shape, error)) return false;
@@ -15,7 +16,7 @@ bool forward_draw(const Frame *frame, const Aim *aim, const MaterialPass *pass, 
   glDepthFunc(GL_LEQUAL);
   glPolygonOffset(1, 2);  // pushes the surfaces back a little, so that the lines on them win
   if (frame_has_wires(frame)) glEnable(GL_POLYGON_OFFSET_FILL);
-  bool drawn = batches_draw(&frame->painter, &frame->batches, BATCHES_OPAQUE, pass, error);
+  bool drawn = batches_draw(&frame->painter, batches, BATCHES_OPAQUE, pass, error);
   glDisable(GL_POLYGON_OFFSET_FILL);
   glDisable(GL_DEPTH_TEST);
   return drawn;

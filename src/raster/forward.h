@@ -3,8 +3,9 @@
 
 #include "raster/frame.h"
 
-// Clears the target, which is then black and clear where nothing is, and draws into it.
-bool forward_draw(const Frame *frame, const Aim *aim, const MaterialPass *pass, Target *target, Error *error);
+// Clears the target, which is then black and clear where nothing is, and draws the opaque batches into it.
+bool forward_draw(const Frame *frame, const Batches *batches, const Aim *aim, const MaterialPass *pass,
+                  Target *target, Error *error);
 // Draws the triangles' edges over what the target holds, if the settings ask for that.
 bool forward_draw_wires(const Frame *frame, Error *error);
 bool frame_has_wires(const Frame *frame);

@@ -40,17 +40,12 @@ static void choose_passes(Frame *frame) {
   frame->passes = samples / frame->samples;
 }
 
-static Refraction refraction_of(const Stage *stage, const Batches *batches) {
-  Refraction refraction = REFRACTION_NONE;
-  for (guint i = 0; i < batches->list->len; i++) {
-    const Batch *batch = &g_array_index(batches->list, Batch, i);
-    if (batch->group == BATCHES_LAYERED && stage->materials[batch->material].features & FEATURE_TRANSMISSION)
-      refraction = REFRACTION_SHARP;
-  }
-  // A batch names only the first of its materials.
-  for (const StageMaterial *m = stage->materials; refraction && m < stage->materials + stage->material_count; m++)
-    if (m->features & FEATURE_TRANSMISSION && m->row.roughness > 0) return REFRACTION_BLURRED;
-  return refraction;
+static void prepare_glass(Frame *frame) {
+  const Stage *stage = frame->painter.stage;
+  frame->refraction = glass_refraction(stage, &frame->visible);
+  g_autoptr(GArray) items = frame->refraction ? glass_background(stage, &frame->visible) : NULL;
+  BatchRequest request = {.items = items, .origin = stage->viewpoint.frame.origin};
+  if (items) frame->background = batches_build(&frame->painter, &request, &frame->store->background_instances);
 }
 
 // Along the camera's rays, so that outlines stay where they are. Orthographic depth is even, and needs less.
@@ -106,7 +101,7 @@ bool frame_prepare(Frame *frame, Device *device, FrameStore *store, const Stage 
                           .layers = frame->shows_light,
                           .worlds = worlds};
   frame->batches = batches_build(&frame->painter, &batches, &store->instances);
-  frame->refraction = refraction_of(stage, &frame->batches);
+  if (frame->batches.groups & BATCHES_LAYERED) prepare_glass(frame);
   choose_passes(frame);
   device->stats.lights = (int)stage->light_count;
   device->stats.objects = (int)frame->visible.items->len;
@@ -117,6 +112,7 @@ void frame_clear(Frame *frame) {
   g_clear_pointer(&frame->visible.items, g_array_unref);
   g_clear_pointer(&frame->lights.order, g_ptr_array_unref);
   batches_clear(&frame->batches);
+  batches_clear(&frame->background);
   shader_inputs_clear(&frame->surface_inputs);
   shader_inputs_clear(&frame->backdrop_inputs);
 }

@@ -3,6 +3,7 @@
 
 #include "raster/aim.h"
 #include "raster/batches.h"
+#include "raster/glass.h"
 #include "raster/lights.h"
 #include "raster/occlusion.h"
 #include "raster/shadow_masks.h"
@@ -14,7 +15,7 @@ typedef struct FrameStore {
   ShadowStore shadows;
   MaskStore masks;
   OcclusionStore occlusion;
-  GpuBuffer frame_block, environment_block, instances;
+  GpuBuffer frame_block, environment_block, instances, background_instances;
 } FrameStore;
 
 typedef enum Purpose {
@@ -28,9 +29,6 @@ typedef struct FrameRequest {
   double nudge;  // see raster_id_pass
 } FrameRequest;
 
-// What the glass in view does to the picture behind it.
-typedef enum Refraction { REFRACTION_NONE, REFRACTION_SHARP, REFRACTION_BLURRED } Refraction;
-
 typedef struct Frame {
   Painter painter;
   FrameStore *store;
@@ -42,6 +40,7 @@ typedef struct Frame {
   LightArray lights;
   Batches batches;
   Refraction refraction;
+  Batches background;           // see glass_background; its list is NULL where that is
   ShaderInputs surface_inputs;  // for the shaders that light surfaces, but for the shadows
   ShaderInputs backdrop_inputs;
 } Frame;

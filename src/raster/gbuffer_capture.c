@@ -254,8 +254,8 @@ bool gbuffer_capture(const Frame *frame, const MaterialPass *forward, const Aim 
                        .needs = forward->needs,
                        .inputs = &inputs};
   Target drawn = {.shape.colors = capture.planes};
-  bool done = forward_draw(frame, aim, &pass, &drawn, error) && sort_fragments(&capture, &drawn, error) &&
-              assemble(&capture, &drawn, captured, error);
+  bool done = forward_draw(frame, &frame->batches, aim, &pass, &drawn, error) &&
+              sort_fragments(&capture, &drawn, error) && assemble(&capture, &drawn, captured, error);
   target_clear(&drawn);
   for (guint i = 0; i < runs; i++) g_clear_pointer(&capture.piles[i].vectors, g_array_unref);
   g_free(capture.piles);

@@ -13,14 +13,40 @@ static void copy_behind(GLuint *behind, const Frame *frame, Tile tile) {
   if (blurs) glGenerateMipmap(GL_TEXTURE_2D);
 }
 
-static void add_behind(ShaderInputs *inputs, LayerStore *store, const Frame *frame, const LayerCanvas *canvas,
-                       int layer) {
+static void draw_onto(const LayerStore *store, const LayerCanvas *canvas, GLuint depth) {
+  glBindFramebuffer(GL_FRAMEBUFFER, store->framebuffer);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, canvas->color, 0);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
+}
+
+// Makes the framebuffer the one that glass refracts: the canvas, or the background with the canvas's layers in it.
+static bool show_behind(LayerStore *store, const Frame *frame, const LayerCanvas *canvas, Error *error) {
+  if (!frame->background.list) {
+    draw_onto(store, canvas, 0);
+    return true;
+  }
+  g_auto(ShaderInputs) inputs = shader_inputs_from(NULL);
+  shader_inputs_add(&inputs, "picture_so_far", GL_TEXTURE_2D, canvas->color, 0);
+  shader_inputs_add(&inputs, "first_layer_depths", GL_TEXTURE_2D, store->depths[0].depth, 0);
+  if (!device_use_screen_program(frame->painter.device, "copy_layers.frag", &inputs, error)) return false;
+  glBindFramebuffer(GL_FRAMEBUFFER, store->background.framebuffer);
+  glDepthFunc(GL_ALWAYS);
+  device_draw_screen(frame->painter.device);
+  return true;
+}
+
+static bool add_behind(ShaderInputs *inputs, LayerStore *store, const Frame *frame, const LayerCanvas *canvas,
+                       int layer, Error *error) {
   GLuint *behind = &store->behind[canvas->kind == CANVAS_PICTURE ? 0 : layer];
-  // A tile may find layers that are too small for the overview.
-  if (canvas->kind == CANVAS_TILE) behind = &store->behind[MIN(layer, MAX(store->overview_layers - 1, 0))];
-  if (canvas->kind != CANVAS_TILE) copy_behind(behind, frame, canvas->aim->tile);
+  if (canvas->kind == CANVAS_TILE) {
+    behind = &store->behind[MIN(layer, MAX(store->overview_layers - 1, 0))];  // it may have missed a small one
+  } else {
+    if (!show_behind(store, frame, canvas, error)) return false;
+    copy_behind(behind, frame, canvas->aim->tile);
+  }
   define_flag(inputs->defines, "REFRACTION_BLURS", frame->refraction == REFRACTION_BLURRED);
   shader_inputs_add(inputs, "behind_glass", GL_TEXTURE_2D, *behind, 0);
+  return true;
 }
 
 // The shaders discard what is not behind the last layer, or not before the opaque surfaces.
@@ -48,20 +74,14 @@ static bool peel(LayerStore *store, const Frame *frame, const LayerCanvas *canva
   return drawn;
 }
 
-static void draw_onto(const LayerStore *store, const LayerCanvas *canvas, GLuint depth) {
-  glBindFramebuffer(GL_FRAMEBUFFER, store->framebuffer);
-  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, canvas->color, 0);
-  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
-}
-
 static bool shade(LayerStore *store, const Frame *frame, const MaterialPass *forward, const LayerCanvas *canvas,
                   int layer, Error *error) {
   g_auto(ShaderInputs) inputs = shader_inputs_from(forward->inputs);
   MaterialPass pass = *forward;
   pass.inputs = &inputs;
-  draw_onto(store, canvas, layer < MOST_LAYERS ? store->depths[layer].depth : 0);
   if (layer == MOST_LAYERS) add_bounds(&inputs, store, canvas, layer);
-  if (frame->refraction) add_behind(&inputs, store, frame, canvas, layer);
+  if (frame->refraction && !add_behind(&inputs, store, frame, canvas, layer, error)) return false;
+  draw_onto(store, canvas, layer < MOST_LAYERS ? store->depths[layer].depth : 0);
   glDepthFunc(GL_EQUAL);
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
@@ -74,7 +94,10 @@ bool layers_draw(LayerStore *store, const Frame *frame, const MaterialPass *forw
                  Error *error) {
   if (!store->framebuffer) glGenFramebuffers(1, &store->framebuffer);
   if (!store->query) glGenQueries(1, &store->query);
-  bool drawn = true, found = true;
+  bool has_background = frame->background.list && canvas->kind != CANVAS_TILE;
+  bool drawn =
+      !has_background || forward_draw(frame, &frame->background, canvas->aim, forward, &store->background, error);
+  bool found = true;
   int layers = 0;
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_LESS);
@@ -97,7 +120,7 @@ bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialP
   if (!frame->refraction) return true;
   Aim aim = aim_at_whole(&frame->painter.stage->viewpoint, frame_tile_side(frame), 1);
   frame_aim(frame, &aim);
-  if (!forward_draw(frame, &aim, forward, &store->overview, error)) return false;
+  if (!forward_draw(frame, &frame->batches, &aim, forward, &store->overview, error)) return false;
   LayerCanvas canvas = {.kind = CANVAS_OVERVIEW,
                         .aim = &aim,
                         .color = store->overview.colors[0],

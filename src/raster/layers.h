@@ -9,7 +9,7 @@ enum { MOST_LAYERS = 16 };  // any behind those are blended in the order of thei
 // A zeroed one is empty.
 typedef struct LayerStore {
   Target depths[MOST_LAYERS];
-  Target overview;
+  Target overview, background;     // see CanvasKind and glass_background
   GLuint behind[MOST_LAYERS + 1];  // what glass refracts; for an overview, one for each of its layers
   int overview_layers;
   GLuint framebuffer, query;

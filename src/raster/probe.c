@@ -81,8 +81,8 @@ static Answer ask_with(Quad *quad, int quantity, bool stored_texels) {
   pass.set_uniforms = set_quantity;
   pass.user = &quantity;
   lights_bind_block(&quad->raster->frames.lights, &quad->frame.lights.block);
-  quad->failed =
-      quad->failed || !forward_draw(&quad->frame, &quad->aim, &pass, &quad->raster->tiles.drawn, quad->error);
+  quad->failed = quad->failed || !forward_draw(&quad->frame, &quad->frame.batches, &quad->aim, &pass,
+                                               &quad->raster->tiles.drawn, quad->error);
   return quad->failed ? (Answer){0} : read_answer(quad);
 }
 

@@ -16,7 +16,8 @@ static bool draw_layers(TileStore *store, const Frame *frame, const MaterialPass
                         Samples *samples, Error *error) {
   const Viewpoint *view = &frame->painter.stage->viewpoint;
   bool is_whole = aim->tile.width == view->width && aim->tile.height == view->height;
-  LayerCanvas canvas = {.kind = is_whole ? CANVAS_PICTURE : CANVAS_TILE, .aim = aim, .opaque_depth = store->drawn.depth};
+  LayerCanvas canvas = {
+      .kind = is_whole ? CANVAS_PICTURE : CANVAS_TILE, .aim = aim, .opaque_depth = store->drawn.depth};
   if (samples->gbuffer) {
     if (!resolve_samples(frame, aim, *samples, RESOLVE_BARE, all_of(aim), &store->relit, error)) return false;
     canvas.opaque_depth = samples->gbuffer->depth;
@@ -35,7 +36,7 @@ bool tile_draw(TileStore *store, const Frame *frame, const MaterialPass *forward
   *changed = all_of(aim);
   bool drawn = gbuffer ? gbuffer_relight(gbuffer, frame, forward, lighting_key(frame, forward), &store->rectangles,
                                          changed, error)
-                       : forward_draw(frame, aim, forward, &store->drawn, error);
+                       : forward_draw(frame, &frame->batches, aim, forward, &store->drawn, error);
   return drawn &&
          (!(frame->batches.groups & BATCHES_LAYERED) || draw_layers(store, frame, forward, aim, samples, error)) &&
          forward_draw_wires(frame, error);

@@ -96,6 +96,25 @@ test("glass shows the see-through things behind it, in a picture of any size and
   end
 end)
 
+test("glass shows nothing that stands in front of it, and all that is inside it", function()
+  ml.settings { size = 64 }
+  spec.wall(spec.glowing { 0, 0, 1 }).position.z = -3
+  local ball = ml.sphere { radius = 0.8, material = glass {} }
+  local rod = ml.box { size = { 0.1, 3, 0.1 }, position = { 0.25, 0, 1.2 }, material = spec.glowing { 1, 0, 0 } }
+  local function red_beside_the_rod()
+    local image, ids, red = ml.render {}, ml.render { view = "id" }, 0
+    for i = 0, 64 * 64 - 1 do
+      if ids:pixel(i % 64, i // 64) ~= rod.id then red = red + spec.rgb(image, i % 64, i // 64).x end
+    end
+    return red
+  end
+  near(red_beside_the_rod(), 0)
+  ball.material = glass { thin = true, roughness = 0.6 }
+  near(red_beside_the_rod(), 0)
+  ball.material, rod.size.y, rod.position = glass { thin = true, roughness = 0.01 }, 0.1, { 0, 0, 0.5 }
+  near(centre(), { 0.96, 0, 0 }, 0.01)
+end)
+
 test("glass casts a light, tinted shadow, and only on what is behind it", function()
   local wall = spec.wall(spec.matte())
   local slab = ml.box { size = { 2, 2, 0.1 }, position = { 5, 0, 5 }, material = glass { thin = true, base_color = { 1, 0.5, 0 } } }
