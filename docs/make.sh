@@ -73,9 +73,14 @@ draw() {
 }
 
 for page in tutorial lamps materials; do save_examples "docs/$page.md"; done
-# The last three need a build that has the denoiser. window.jpg is a screenshot, and is not made here.
+# window.jpg is a screenshot, and is not made here.
 lesson_pictures=$(echo "$lessons" | sed 's/|.*//; s,^,lessons/,')
-pictures=${*:-showcase sheet twins tutorial softbox evening patterns views $lesson_pictures presets room product}
+denoised="presets room product"
+if ! render gold --size 1x1 --renderer path --set settings.denoise=true 2>/dev/null; then
+  echo "This build has no denoiser, so these pictures stay as they are: $denoised" >&2
+  denoised=
+fi
+pictures=${*:-showcase sheet twins tutorial softbox evening patterns views $lesson_pictures $denoised}
 for picture in $pictures; do
   draw "$picture"
   ffmpeg -nostdin -v error -y -i "$work/picture.png" -pix_fmt yuvj444p -q:v 3 "docs/pictures/$picture.jpg"
