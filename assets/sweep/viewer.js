@@ -8,12 +8,15 @@ const asOption = (value) => (typeof value === "object" && !isVector(value) ? JSO
 function commandFor(cell) {
   const output = state.view || Object.keys(sweep.save)[0], view = output.split(".")[0];
   const words = [sweep.command], options = { time: sweep.time, seed: sweep.seed };
-  for (const { name, given } of axisColumns.filter((column) => column.given(cell) !== null)) {
+  // The later of two --set options counts, so a component follows its vector.
+  const isPart = ({ name }) => axisColumns.some((whole) => name.startsWith(`${whole.name}.`));
+  const columns = axisColumns.filter((column) => column.given(cell) !== null).sort((a, b) => isPart(a) - isPart(b));
+  for (const { name, given } of columns) {
     if (sweep.option_axes.includes(name)) options[name] = given(cell);
     else words.push(`--set ${quoted(`${name}=${asOption(given(cell))}`)}`);
   }
   for (const [name, value] of Object.entries(options)) if (value) words.push(`--${name} ${quoted(asOption(value))}`);
-  if (view !== "color") words.push(`--view ${view}`);
+  if (view !== "color" || sweep.color_view === "color") words.push(`--view ${view}`);
   return [...words, `-o ${stem(cell)}${sweep.save[output]}`];
 }
 

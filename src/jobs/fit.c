@@ -197,8 +197,6 @@ static bool check_output(const Options *options, const Session *session, Error *
                               sources_check_spared(session->sources, options->output, error));
 }
 
-static void print_nothing(void *user, const char *line, size_t length) {}
-
 static bool run(Job *job, Fit *fit, Arena *arena, Error *error) {
   Session *session = job->session;
   const Options *options = session->options;
@@ -208,7 +206,7 @@ static bool run(Job *job, Fit *fit, Arena *arena, Error *error) {
   for (guint i = 0; i < options->free->len; i++)
     if (!add_unknowns(fit, options->free->pdata[i], session->scene, arena, error))
       return error_prepend(error, "--free %s: ", (char *)options->free->pdata[i]);
-  session->hooks.print = print_nothing;
+  session->hooks.print = session_print_nothing;
   catch_interrupts();
   bool solved = fit_solve(fit, error), interrupted = !solved && progress_interrupted();
   if (job->is_terminal) fputs("\r\033[K", stderr);

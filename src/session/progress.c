@@ -24,7 +24,8 @@ void catch_interrupts(void) {
 
 Progress progress_begin(const char *noun, long total) {
   catch_interrupts();
-  return (Progress){noun, total, .started = g_get_monotonic_time(), .shown = isatty(STDERR_FILENO)};
+  return (Progress){
+      .noun = noun, .total = total, .started = g_get_monotonic_time(), .shown = isatty(STDERR_FILENO)};
 }
 
 void progress_step(Progress *progress) { progress_reach(progress, (double)progress->done + 1); }

@@ -48,7 +48,7 @@ static Picture *draw(Session *session, RenderRequest request, Error *error) {
 
 static Picture *host_render(void *user, const Scene *scene, const Settings *settings, Error *error) {
   Session *session = user;
-  if (session->hooks.interrupts && session->hooks.interrupts(session->hooks.user, scene)) {
+  if (is_stopped(session, scene)) {
     fail(error, "the script was interrupted while it was rendering");
     return NULL;
   }
@@ -72,6 +72,8 @@ static bool host_key_down(void *user, const char *key) {
   const SessionHooks *hooks = &((Session *)user)->hooks;
   return hooks->key_down && hooks->key_down(hooks->user, key);
 }
+
+void session_print_nothing(void *user, const char *line, size_t length) {}
 
 static void host_print(void *user, const char *line, size_t length) {
   const Session *session = user;
@@ -99,8 +101,13 @@ Session *session_open(const Options *options, Error *error) {
   session->options = options;
   session->moved_params = pins_new();
   session->warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  session->host =
-      (ScriptHost){session, host_render, host_probe, host_brdf, host_key_down, host_print, host_set_param};
+  session->host = (ScriptHost){.user = session,
+                               .render = host_render,
+                               .probe = host_probe,
+                               .brdf = host_brdf,
+                               .key_down = host_key_down,
+                               .print = host_print,
+                               .set_param = host_set_param};
   session->script_options = (ScriptOptions){.out_folder = "out",
                                             .trusted = options->trust,
                                             .stdout_is_taken = options->json,

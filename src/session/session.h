@@ -14,6 +14,9 @@ typedef struct SessionHooks {
   bool sliders_move_given;  // a parameter from the command line is only where its slider starts
 } SessionHooks;
 
+// A hook for runs whose print would only repeat itself.
+void session_print_nothing(void *user, const char *line, size_t length);
+
 typedef struct Session {
   const Options *options;
   Subject subject;

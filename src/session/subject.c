@@ -47,7 +47,7 @@ static bool fail_to_find(const char *scene, Error *error) {
 }
 
 static bool take_if_exists(Subject *subject, SubjectKind kind, char *path) {
-  if (file_exists(path)) *subject = (Subject){kind, g_strdup(path)};
+  if (file_exists(path)) *subject = (Subject){.kind = kind, .path = g_strdup(path)};
   g_free(path);
   return subject->path != NULL;
 }
@@ -73,6 +73,6 @@ bool subject_find(const char *scene, Subject *subject, Error *error) {
       take_if_exists(subject, SUBJECT_SCRIPT, data_path("scripts", script)))
     return true;
   if (kind == SUBJECT_UNKNOWN && !names_material(scene)) return fail_to_find(scene, error);
-  *subject = (Subject){kind == SUBJECT_UNKNOWN ? SUBJECT_MATERIAL : kind, g_strdup(scene)};
+  *subject = (Subject){.kind = kind == SUBJECT_UNKNOWN ? SUBJECT_MATERIAL : kind, .path = g_strdup(scene)};
   return true;
 }

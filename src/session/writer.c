@@ -43,7 +43,7 @@ bool writer_submit(Writer *writer, WriterTask *task, void *work) {
   writer->pending++;
   bool healthy = !writer->failed;
   g_mutex_unlock(&writer->lock);
-  g_thread_pool_push(writer->pool, g_memdup2(&(Entry){task, work}, sizeof(Entry)), NULL);
+  g_thread_pool_push(writer->pool, g_memdup2(&(Entry){.task = task, .work = work}, sizeof(Entry)), NULL);
   return healthy;
 }
 

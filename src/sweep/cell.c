@@ -97,16 +97,27 @@ static bool write_cell(void *work, Error *error) {
   return sweep_sheet_place(sweep, cell->index, shown->picture ? shown->picture->display : NULL, error);
 }
 
-static bool load_cell(Sweep *sweep, const Value *values, Error *error) {
+static void pin_value(Pins *pins, const Value *value) {
+  g_autofree char *text = value_to_text(value, NOTATION_OPTION);
+  pins_set(pins, value->key, text);
+}
+
+// As lamp.position.x is of lamp.position.
+static bool is_part_of_another(const Value *value, const Value *values) {
+  const char *dot = strrchr(value->key, '.');
+  g_autofree char *whole = dot ? g_strndup(value->key, (size_t)(dot - value->key)) : NULL;
+  return whole && value_get(values, whole);
+}
+
+bool sweep_load_cell(const Sweep *sweep, const Pins *given, const Value *values, Error *error) {
   Session *session = sweep->session;
-  g_autoptr(GPtrArray) pins = pins_copy(sweep->options->pins);
+  g_autoptr(GPtrArray) pins = pins_copy(given);
   double time = sweep->options->time;
   long seed = sweep->options->seed;
   for (const Value *value = values->items; value < values->items + values->count; value++) {
-    g_autofree char *text = value_to_text(value, NOTATION_OPTION);
     if (value->kind == VALUE_NIL) continue;
     if (!axis_is_option(session->scene, value->key)) {
-      pins_set(pins, value->key, text);
+      pin_value(pins, value);
     } else if (!axis_check_option(value->key, value, error)) {
       return false;
     } else if (g_str_equal(value->key, "time")) {
@@ -115,6 +126,9 @@ static bool load_cell(Sweep *sweep, const Value *values, Error *error) {
       seed = (long)value->number;
     }
   }
+  // The later of two pins counts, and a component's axis must show whichever came first.
+  for (const Value *value = values->items; value < values->items + values->count; value++)
+    if (value->kind != VALUE_NIL && is_part_of_another(value, values)) pin_value(pins, value);
   sweep->cell_options->seed = session->script_options.seed = seed;
   return session_load(session, pins, error) && session_advance(session, time, error);
 }
@@ -258,20 +272,34 @@ static void note_failure(Cell *cell, Error *failure) {
   cell->failed = true;
 }
 
+// Its preview is no saved view, so a cell that has only that left counts as rendered.
+static void count_cell(const Cell *cell) {
+  Sweep *sweep = cell->sweep;
+  guint kept_views = 0;
+  for (guint i = 0; i < sweep->plan.outputs->len; i++) kept_views += cell->shots[i].is_kept;
+  ++*(cell->failed ? &sweep->failed : kept_views ? &sweep->kept : &sweep->rendered);
+  sweep->completed += !cell->failed && kept_views && kept_views < sweep->plan.outputs->len;
+}
+
+static bool fill_cell(Cell *cell, Error *failure) {
+  const Sweep *sweep = cell->sweep;
+  Value values = plan_values(&sweep->plan, cell->index, &cell->arena);
+  return sweep_load_cell(sweep, sweep->options->pins, &values, failure) && render_shots(cell, &values, failure);
+}
+
 // A cell's own failure goes in its record. NULL means that the sweep cannot go on, or that Ctrl-C cut it short.
 static Cell *render_cell(Sweep *sweep, long index, Error *failure, Error *error) {
   g_autoptr(Cell) cell = cell_new(sweep, index);
-  Value values = plan_values(&sweep->plan, index, &cell->arena);
-  bool is_whole = cell->kept_count == cell->shot_count;
-  // A whole cell is here to have its record completed, which a changed script could only get wrong.
-  bool runs = !is_whole || !sweep->options->accept_changes || !sweep_changed_input(sweep, &cell->record);
-  if (runs && !(load_cell(sweep, &values, failure) && render_shots(cell, &values, failure)) && !is_whole) {
+  if (cell->kept_count == cell->shot_count) {
+    // It is here to have its record completed, which a changed script could only get wrong.
+    if (!sweep->options->accept_changes || !sweep_changed_input(sweep, &cell->record)) fill_cell(cell, failure);
+  } else if (fill_cell(cell, failure)) {
+    if (!note_origin(cell, error)) return NULL;
+  } else {
     if (progress_interrupted()) return NULL;
     note_failure(cell, failure);
-  } else if (runs && !is_whole && !note_origin(cell, error)) {
-    return NULL;
   }
-  ++*(cell->failed ? &sweep->failed : is_whole ? &sweep->kept : &sweep->rendered);
+  count_cell(cell);
   return g_steal_pointer(&cell);
 }
 

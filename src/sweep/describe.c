@@ -4,7 +4,10 @@
 static Value describe_camera(const Scene *scene, Arena *arena) {
   Viewpoint view = camera_viewpoint(scene->camera, scene->settings->size);
   Affine from_world = affine_inverse(&view.frame);
-  Value camera = thing_to_table(&scene->camera->node.thing, arena), intrinsics = value_table();
+  Value fields = thing_to_table(&scene->camera->node.thing, arena), camera = value_table(),
+        intrinsics = value_table();
+  for (size_t i = 0; i < fields.count; i++)  // the intrinsics below are in pixels of the picture itself
+    if (!g_str_equal(fields.items[i].key, "calibrated_size")) value_push(arena, &camera, fields.items[i]);
   Intrinsics k = viewpoint_intrinsics(&view);
   value_put(arena, &intrinsics, "fx", value_number(k.fx));
   value_put(arena, &intrinsics, "fy", value_number(k.fy));

@@ -35,6 +35,7 @@ Value sweep_identity(const Sweep *sweep, Arena *arena) {
                            value_keyed("seed", value_number((double)options->seed))};
   for (size_t i = 0; i < G_N_ELEMENTS(members); i++) value_push(arena, &identity, members[i]);
   if (sweep->plan.batches.count > 1) value_put(arena, &identity, "draws", sweep->plan.batches);
+  if (sweep->plan.color_view) value_put(arena, &identity, "color_view", value_string(sweep->plan.color_view));
   if (sweep->exports_nerf) value_put(arena, &identity, "export", value_string("nerf"));
   return identity;
 }
@@ -113,24 +114,53 @@ static bool same_member(const Value *ours, const Value *theirs, Arena *arena) {
   return theirs && json5_parse(text, strlen(text), arena, &read, &impossible) && value_equal(&read, theirs);
 }
 
-static bool compare_members(const Sweep *sweep, const Value *theirs, const char *const *passed_over, Error *error) {
-  static const char *const differences[][2] = {
-      {"scene", "another scene"}, {"set", "other --set, --size, --view or --renderer values"},
-      {"time", "another --time"}, {"fps", "another --fps"},
-      {"seed", "another --seed"}, {"axes", "other axes"},
-      {"save", "another --save"}};
+static void describe_axes(GString *out, const Plan *plan) {
+  for (guint i = 0; i < plan->axes->len; i++) {
+    const Axis *axis = plan_axis(plan, i);
+    g_string_append_printf(out, "%s %zu values of", i ? " by" : "", axis->steps.count);
+    for (size_t n = 0; n < axis->names.count; n++)
+      g_string_append_printf(out, "%s %s", n ? " and" : "", axis->names.items[n].string);
+  }
+}
+
+// Says what the folder's sweep has for this member of its identity, so that its command can be given again.
+static bool fail_on_member(const Earlier *earlier, const char *key, Error *error) {
+  const Value *theirs = value_get(&earlier->identity->root, key);
+  g_autoptr(GString) text = g_string_new("");
+  if (g_str_equal(key, "axes")) {
+    describe_axes(text, &earlier->plan);
+    return fail(error, "it has other axes, with%.300s", text->str);
+  }
+  if (g_str_equal(key, "save")) {
+    for (guint i = 0; i < earlier->plan.outputs->len; i++)
+      g_string_append_printf(text, "%s%s", i ? "," : "", plan_output(&earlier->plan, i)->name);
+    return fail(error, "it has --save %.300s", text->str);
+  }
+  if (theirs) value_write(text, theirs, NOTATION_OPTION);
+  if (g_str_equal(key, "scene")) return fail(error, "it is of the scene '%.300s'", text->str);
+  if (g_str_equal(key, "color_view")) return fail(error, "its color files hold the view '%.300s'", text->str);
+  if (!g_str_equal(key, "set")) return fail(error, "it has --%s %.300s", key, text->str);
+  return fail(error, "it has other --set, --size, --view or --renderer values: %.300s",
+              theirs && theirs->count ? text->str : "none");
+}
+
+// `theirs` is the folder's identity, less what may differ.
+static bool compare_members(const Sweep *sweep, const Earlier *earlier, const Value *theirs,
+                            const char *const *passed_over, Error *error) {
+  static const char *const keys[] = {"scene", "set", "time", "fps", "seed", "axes", "save"};
   g_auto(Arena) arena = {0};
   Value ours = sweep_identity(sweep, &arena);
-  for (size_t i = 0; i < G_N_ELEMENTS(differences); i++) {
-    const char *key = differences[i][0];
-    if (!g_strv_contains(passed_over, key) && !same_member(value_get(&ours, key), value_get(theirs, key), &arena))
-      return fail(error, "it has %s", differences[i][1]);
-  }
-  return true;
+  for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+    if (!g_strv_contains(passed_over, keys[i]) &&
+        !same_member(value_get(&ours, keys[i]), value_get(theirs, keys[i]), &arena))
+      return fail_on_member(earlier, keys[i], error);
+  const Value *our_view = value_get(&ours, "color_view"), *their_view = value_get(theirs, "color_view");
+  return !our_view || !their_view || value_equal(our_view, their_view) ||
+         fail_on_member(earlier, "color_view", error);
 }
 
 bool earlier_is_same(const Sweep *sweep, const Earlier *earlier, Error *error) {
-  return compare_members(sweep, &earlier->identity->root, (const char *[]){NULL}, error);
+  return compare_members(sweep, earlier, &earlier->identity->root, (const char *[]){NULL}, error);
 }
 
 bool earlier_has_same_options(const Sweep *sweep, const Earlier *earlier, Error *error) {
@@ -142,10 +172,10 @@ bool earlier_has_same_options(const Sweep *sweep, const Earlier *earlier, Error 
     if (!value_get(&varied, pins->items[i].key)) value_push(&arena, &still_set, pins->items[i]);
   for (size_t i = 0; i < identity->count; i++) value_push(&arena, &theirs, identity->items[i]);
   value_put(&arena, &theirs, "set", still_set);
-  const char *passed_over[] = {"axes", "save", "time", "seed", NULL};
-  for (const char **name = passed_over + 2; *name; name++)
-    if (!value_get(&varied, *name) || value_get(&were_varied, *name) ||
-        !axis_is_option(sweep->session->scene, *name))
-      *name = "";
-  return compare_members(sweep, &theirs, passed_over, error);
+  const char *passed_over[5] = {"axes", "save"}, **next = passed_over + 2;
+  for (const char *const *name = (const char *[]){"time", "seed", NULL}; *name; name++)
+    if (value_get(&varied, *name) && !value_get(&were_varied, *name) &&
+        axis_is_option(sweep->session->scene, *name))
+      *next++ = *name;
+  return compare_members(sweep, earlier, &theirs, passed_over, error);
 }

@@ -80,19 +80,23 @@ static bool add_output(Plan *plan, const char *name, bool keeps_view, Error *err
     return fail(error, "unknown view '%s'", stem) || suggest_among(stem, view_names, error);
   g_autofree char *whole = g_ascii_strdown(name, -1);
   g_autofree char *suffix = view == VIEW_COLOR ? g_strdup(path_extension(whole)) : g_strconcat(".", whole, NULL);
-  Output output = {arena_string(&plan->arena, whole), view == VIEW_COLOR && keeps_view ? NULL : view_names[view],
-                   arena_string(&plan->arena, suffix), kind == IMAGE_FILE_LINEAR};
+  Output output = {.name = arena_string(&plan->arena, whole),
+                   .view = view == VIEW_COLOR && keeps_view ? NULL : view_names[view],
+                   .suffix = arena_string(&plan->arena, suffix),
+                   .is_linear = kind == IMAGE_FILE_LINEAR};
   if (plan_find_output(plan, output.name)) return fail(error, "'%s' is given twice", name);
   g_array_append_val(plan->outputs, output);
   return true;
 }
 
 // "color" gives way to a view that the user chose by other means, so that a cell stays equal to its lone render.
-static bool add_outputs(Plan *plan, const Options *options, Error *error) {
+static bool add_outputs(Plan *plan, const Options *options, const Scene *scene, Error *error) {
   g_auto(Arena) arena = {0};
   Value first = plan_values(plan, 0, &arena);
-  bool keeps_view =
-      !options->save || value_get(&first, "settings.view") || pins_find(options->pins, "settings.view");
+  bool view_is_given = value_get(&first, "settings.view") || pins_find(options->pins, "settings.view");
+  bool keeps_view = view_is_given || !options->save;
+  if (scene && !view_is_given && scene->settings->view != VIEW_COLOR)
+    plan->color_view = view_names[keeps_view ? scene->settings->view : VIEW_COLOR];
   g_auto(GStrv) names = g_strsplit(options->save ? options->save : "color.png", ",", -1);
   for (char **name = names; *name; name++)
     if (!add_output(plan, g_strstrip(*name), keeps_view, error)) return error_prepend(error, "--save: ");
@@ -105,7 +109,7 @@ bool plan_make(Plan *plan, const Options *options, const Scene *scene, Error *er
                  .spans = g_array_new(false, false, sizeof(Axis)),
                  .batches = value_list()};
   return add_axes(plan, options, scene, error) && (!scene || count_cells(plan, options, error)) &&
-         add_outputs(plan, options, error);
+         add_outputs(plan, options, scene, error);
 }
 
 void plan_clear(Plan *plan) {

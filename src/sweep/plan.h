@@ -11,6 +11,7 @@ typedef struct Axis {
   bool is_declared;  // by a parameter, not by an option
   bool is_span;      // its steps only mark the ends of what --random may draw
   bool logarithmic;
+  bool rounds_draws;  // to its whole steps, as moonlit 0.1.0 did, which gives each end half a share
 } Axis;
 
 typedef struct Output {
@@ -26,6 +27,8 @@ typedef struct Plan {
   GArray *outputs;  // of Output
   GArray *spans;    // of Axis: what --random draws from for the last axis; else empty
   Value batches;    // how many draws there were at first, and after each --extend
+  // What the color files hold where the script chooses another view: that one, or "color" under --save. Else NULL.
+  const char *color_view;
   long cells;
   int digits;  // of a cell's number
 } Plan;

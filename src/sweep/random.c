@@ -4,10 +4,10 @@
 #include "sweep/plan.h"
 
 typedef struct Dice {
-  uint64_t key, throws;
+  uint64_t key, rolls;
 } Dice;
 
-static double throw(Dice * dice) { return hash_fraction(hash_word(dice->key, dice->throws++)); }
+static double roll(Dice *dice) { return hash_fraction(hash_word(dice->key, dice->rolls++)); }
 
 static long batch_end(const Value *batches, size_t index) { return (long)batches->items[index].number; }
 
@@ -20,23 +20,23 @@ static void fill_gaps(Dice *dice, double *shares, long from, long count) {
   for (long i = 0; i < count; i++)
     if (!taken[i]) empty[gaps++] = i;
   for (long i = from; i < count; i++) {
-    long chosen = (long)(throw(dice) * (double)gaps);
-    shares[i] = ((double)empty[chosen] + throw(dice)) / (double)count;
+    long chosen = (long)(roll(dice) * (double)gaps);
+    shares[i] = ((double)empty[chosen] + roll(dice)) / (double)count;
     empty[chosen] = empty[--gaps];
   }
 }
 
-// Shares from 0 to 1. The first batch has one in each stratum, shuffled; later batches throw dice of their own, so
+// Shares from 0 to 1. The first batch has one in each stratum, shuffled; later batches roll dice of their own, so
 // that they change no earlier share.
 static double *stratified(Dice *dice, const Value *batches) {
   double *shares = g_new0(double, batch_end(batches, batches->count - 1));
   long count = batch_end(batches, 0);
   for (long i = 0; i < count; i++) {
-    long other = (long)(throw(dice) * (double)(i + 1));
+    long other = (long)(roll(dice) * (double)(i + 1));
     shares[i] = shares[other];
-    shares[other] = ((double)i + throw(dice)) / (double)count;
+    shares[other] = ((double)i + roll(dice)) / (double)count;
   }
-  Dice later = {.key = hash_word(~dice->key, dice->throws)};
+  Dice later = {.key = hash_word(~dice->key, dice->rolls)};
   for (size_t i = 1; i < batches->count; i++)
     fill_gaps(&later, shares, batch_end(batches, i - 1), batch_end(batches, i));
   return shares;
@@ -55,45 +55,57 @@ static size_t span_components(const Axis *span, const Param *param) {
   return param && param->choices ? 0 : first->kind == VALUE_NUMBER ? 1 : first->count;
 }
 
-static void draw_component(const Axis *span, size_t component, const double *shares, long count, double *drawn) {
-  double low = INFINITY, high = -INFINITY;
+static Range ends_of(const Axis *span, size_t component) {
+  Range ends = {.min = INFINITY, .max = -INFINITY};
   for (size_t i = 0; i < span->steps.count; i++) {
     const Value *value = &span->steps.items[i].items[0];
-    low = lesser(low, value->kind == VALUE_NUMBER ? value->number : value->items[component].number);
-    high = greater(high, value->kind == VALUE_NUMBER ? value->number : value->items[component].number);
+    double number = value->kind == VALUE_NUMBER ? value->number : value->items[component].number;
+    ends = (Range){.min = lesser(ends.min, number), .max = greater(ends.max, number)};
   }
-  for (long i = 0; i < count; i++)
-    drawn[4 * i + (long)component] =
-        span->logarithmic ? low * pow(high / low, shares[i]) : lerp(low, high, shares[i]);
+  return ends;
 }
 
+static double number_at(const Axis *span, Range ends, double share) {
+  return span->logarithmic ? ends.min * pow(ends.max / ends.min, share) : lerp(ends.min, ends.max, share);
+}
+
+static double snap(const Param *param, double number) { return param ? param_snap(param, number) : round(number); }
+
+// Each whole step of the span gets an equal share, so a hundred draws from a hundred seeds take each of them once.
+static double step_at(const Axis *span, const Param *param, Range ends, double share) {
+  double step = param ? param->step : 1, first = snap(param, ends.min), last = snap(param, ends.max);
+  if (step == 0 || span->logarithmic || span->rounds_draws) return snap(param, number_at(span, ends, share));
+  return snap(param, first + step * floor(share * (round((last - first) / step) + 1)));
+}
+
+// Fills one column of the draws.
 static void draw_axis(const Axis *span, const Scene *scene, Dice *dice, const Value *batches, Axis *draws,
                       size_t column, Arena *arena) {
   const char *name = span->names.items[0].string;
   const Param *param = param_find(scene, name, NULL);
   const Field *field = axis_field(scene, name);
-  long count = (long)draws->steps.count;
-  bool listed = !span->is_span ||
-                (field && (field->type == &field_pixels || field == &settings_type.fields[SETTINGS_SAMPLES]));
-  bool is_whole = field ? field->type == &field_integer : g_str_equal(name, "seed");
-  size_t components = listed ? 0 : span_components(span, param);
-  g_autofree double *drawn = g_new0(double, 4 * count);
-  g_autofree double *picks = stratified(dice, batches);
+  bool is_listed = !span->is_span ||
+                   (field && (field->type == &field_pixels || field == &settings_type.fields[SETTINGS_SAMPLES]));
+  bool snaps = param || (field ? field->type == &field_integer : g_str_equal(name, "seed"));
+  size_t components = is_listed ? 0 : span_components(span, param);
+  g_autofree double *picks = stratified(dice, batches);  // rolled for a span too, or stored sweeps would differ
+  for (size_t i = 0; i < draws->steps.count; i++)
+    draws->steps.items[i].items[column] =
+        components > 1 ? value_numbers(arena, (double[4]){0}, components)
+                       : span->steps.items[(size_t)(picks[i] * (double)span->steps.count)].items[0];
   for (size_t c = 0; c < components; c++) {
     g_autofree double *shares = stratified(dice, batches);
-    draw_component(span, c, shares, count, drawn);
-  }
-  for (long i = 0; i < count; i++) {
-    double number = param ? param_snap(param, drawn[4 * i]) : is_whole ? round(drawn[4 * i]) : drawn[4 * i];
-    draws->steps.items[i].items[column] =
-        components > 1 ? value_numbers(arena, drawn + 4 * i, components)
-        : components   ? value_number(number)
-                       : span->steps.items[(size_t)(picks[i] * (double)span->steps.count)].items[0];
+    Range ends = ends_of(span, c);
+    for (size_t i = 0; i < draws->steps.count; i++) {
+      Value *drawn = &draws->steps.items[i].items[column];
+      *(components > 1 ? &drawn->items[c] : drawn) = value_number(
+          components == 1 && snaps ? step_at(span, param, ends, shares[i]) : number_at(span, ends, shares[i]));
+    }
   }
 }
 
 Axis axis_from_random(const GArray *spans, const Value *batches, long seed, const Scene *scene, Arena *arena) {
-  Axis draws = {value_list(), value_list()};
+  Axis draws = {.names = value_list(), .steps = value_list()};
   for (long i = 0; i < batch_end(batches, batches->count - 1); i++)
     value_push(
         arena, &draws.steps,
@@ -101,7 +113,7 @@ Axis axis_from_random(const GArray *spans, const Value *batches, long seed, cons
   for (guint i = 0; i < spans->len; i++) {
     const Axis *span = &g_array_index(spans, Axis, i);
     value_push(arena, &draws.names, span->names.items[0]);
-    draw_axis(span, scene, &(Dice){hash_word(hash_word(0, (uint64_t)seed), i)}, batches, &draws, i, arena);
+    draw_axis(span, scene, &(Dice){.key = hash_word(hash_word(0, (uint64_t)seed), i)}, batches, &draws, i, arena);
   }
   return draws;
 }
@@ -119,10 +131,10 @@ static bool has_even_ratio(const Axis *axis) {
 }
 
 // moonlit 0.1.0 drew from between listed values too, and by their ratio where a parameter's had an even one.
-static void make_lists_spans(GArray *spans) {
+static void draw_as_first_release(GArray *spans) {
   for (Axis *span = (Axis *)spans->data; span < (Axis *)spans->data + spans->len; span++) {
     if (span->is_declared) span->logarithmic = has_even_ratio(span);
-    span->is_span = true;
+    span->is_span = span->rounds_draws = true;
   }
 }
 
@@ -144,7 +156,7 @@ void plan_adopt_draws(Plan *plan, const Plan *earlier, long seed, const Scene *s
   if (own->steps.count > theirs->steps.count)
     value_push(&plan->arena, &batches, value_number((double)own->steps.count));
   for (int as_first_release = 0; as_first_release < 2; as_first_release++) {
-    if (as_first_release) make_lists_spans(plan->spans);
+    if (as_first_release) draw_as_first_release(plan->spans);
     Axis draws = axis_from_random(plan->spans, &batches, seed, scene, &plan->arena);
     if (!begins_with(&draws, theirs)) continue;
     *own = draws;

@@ -35,6 +35,7 @@ static const char *resolve_header(const Scene *scene, const char *header, Arena 
 
 typedef struct Column {
   const char *header, *name;
+  const Field *field;           // NULL for a parameter or a component
   bool takes_text, takes_pair;  // so that its commas are no decimal marks
 } Column;
 
@@ -86,6 +87,7 @@ static bool find_columns(Table *table, const Scene *scene, Arena *arena, Error *
     const Field *field = axis_field(scene, name);
     Column column = {.header = header->string,
                      .name = name,
+                     .field = field,
                      .takes_text = axis_takes_text(scene, name),
                      .takes_pair = field && field->type->components == 2};
     g_array_append_val(table->columns, column);
@@ -96,6 +98,7 @@ static bool find_columns(Table *table, const Scene *scene, Arena *arena, Error *
 static bool read_cell(const Table *table, const Column *column, const Value *row, Arena *arena, Value *value,
                       Error *error) {
   const Value *cell = value_get(row, column->header);
+  if (cell && !column->takes_text && g_str_equal(cell->string, "NA")) cell = NULL;  // R's empty cell
   *value = cell ? *cell : value_nil();
   // A manifest guards what a spreadsheet would run with an apostrophe.
   if (cell && table->is_manifest && cell->string[0] == '\'' && cell->string[1] && strchr("=+-@", cell->string[1]))
@@ -110,10 +113,11 @@ static bool read_cell(const Table *table, const Column *column, const Value *row
 // The column of the vector that this one is a component of, or -1.
 static int column_of_whole(const Table *table, const char *name, int *component) {
   const char *dot = strrchr(name, '.');
-  *component = !dot ? -1 : g_str_equal(dot, ".w") ? 3 : component_named(NULL, dot + 1);
-  for (guint i = 0; *component >= 0 && i < table->columns->len; i++) {
-    const char *whole = g_array_index(table->columns, Column, i).name;
-    if (strlen(whole) == (size_t)(dot - name) && g_str_has_prefix(name, whole)) return (int)i;
+  for (guint i = 0; dot && i < table->columns->len; i++) {
+    const Column *whole = &g_array_index(table->columns, Column, i);
+    if (strlen(whole->name) != (size_t)(dot - name) || !g_str_has_prefix(name, whole->name)) continue;
+    *component = component_named(whole->field, dot + 1);
+    return *component < 0 ? -1 : (int)i;
   }
   return -1;
 }

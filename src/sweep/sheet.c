@@ -22,7 +22,9 @@ static long steps_of(const Plan *plan, guint from, guint to) {
 static Arrangement arrange(const Plan *plan) {
   Arrangement best = {0};
   for (guint split = 1; split < plan->axes->len; split++) {
-    Arrangement grid = {split, steps_of(plan, 0, split), steps_of(plan, split, plan->axes->len)};
+    Arrangement grid = {.split = split,
+                        .all_rows = steps_of(plan, 0, split),
+                        .all_columns = steps_of(plan, split, plan->axes->len)};
     bool squarer = !best.split || MAX(grid.all_rows, grid.all_columns) < MAX(best.all_rows, best.all_columns);
     if (MIN(grid.all_rows, grid.all_columns) > 1 && squarer) best = grid;
   }
@@ -99,15 +101,15 @@ bool sweep_sheet_begin(Sweep *sweep, Error *error) {
       a.count < plan->cells
           ? g_strdup_printf("%s: an even sample of %d of its %ld cells%s", scene, a.count, plan->cells, constants)
           : g_strdup_printf("%s: %ld cells%s", scene, plan->cells, constants);
-  SheetPlan layout = {a.columns,
-                      a.rows,
-                      sweep->picture_size[0],
-                      sweep->picture_size[1],
-                      CLAMP(COMFORTABLE_SIDE / MAX(a.columns, a.rows), 256, LARGEST_CELL),
-                      title,
-                      (const char *const *)columns,
-                      (const char *const *)rows,
-                      (const char *const *)captions};
+  SheetPlan layout = {.columns = a.columns,
+                      .rows = a.rows,
+                      .picture_width = sweep->picture_size[0],
+                      .picture_height = sweep->picture_size[1],
+                      .longest_cell = CLAMP(COMFORTABLE_SIDE / MAX(a.columns, a.rows), 256, LARGEST_CELL),
+                      .title = title,
+                      .column_labels = (const char *const *)columns,
+                      .row_labels = (const char *const *)rows,
+                      .captions = (const char *const *)captions};
   sweep->placed = g_new0(bool, a.count);
   for (int place = 0; place < a.count; place++)
     g_hash_table_insert(sweep->sheet_places, GSIZE_TO_POINTER(cell_at(plan, a, place) + 1),

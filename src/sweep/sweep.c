@@ -31,8 +31,6 @@ static char *fresh_folder(const char *scene) {
   }
 }
 
-static void print_nothing(void *user, const char *line, size_t length) {}
-
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
   return remove(path);
 }
@@ -65,7 +63,7 @@ static bool make_plan(Sweep *sweep, Error *error) {
   if (!scratch) return fail(error, "cannot make a folder in '%s'", g_get_tmp_dir());
   session->script_options.out_folder = scratch;
   session->script_options.out_folder_was_named = true;
-  session->hooks.print = print_nothing;
+  session->hooks.print = session_print_nothing;
   bool planned = plan_with(sweep, sweep->options->pins, error) || plan_with_first_cell(sweep);
   nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
   session->script_options.out_folder = sweep->folder;
@@ -83,6 +81,7 @@ static void report(const Sweep *sweep) {
   long cells = sweep->rendered + sweep->kept + sweep->failed;
   if (sweep->options->shards) printf("shard %ld/%ld: ", sweep->options->shard, sweep->options->shards);
   printf("%ld cells in %s: %ld rendered, %ld kept", cells, sweep->folder, sweep->rendered, sweep->kept);
+  if (sweep->completed) printf(" (%ld of them given missing views)", sweep->completed);
   if (sweep->failed) printf(", %ld failed", sweep->failed);
   puts(sweep->options->shards ? "" : "; see sheet.png and index.html there");
   if (!sweep->options->shards && !sweep->failed) sweep_mention_sameness(sweep);

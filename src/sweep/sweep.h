@@ -23,6 +23,7 @@ typedef struct Sweep {
   GHashTable *stamps;   // from the same names to the stamp that the input had then
   bool *done;           // for each cell: an earlier run left it whole
   long rendered, kept, failed;
+  long completed;  // those of the kept cells that lacked a view
 
   Sheet sheet;
   GHashTable *sheet_places;  // from a cell's index to its place on the sheet, both plus one
@@ -86,7 +87,9 @@ bool record_note_file(const Sweep *sweep, const char *name, Arena *arena, Value 
 // Whether the file is still as the record says that it was written.
 bool record_has_file(const Sweep *sweep, const Value *record, long cell, const char *name);
 
-// cell.c. Renders and writes those of this run's cells that are not done.
+// cell.c. Runs the script up to a cell's picture: with `given` as the --set values, and the cell's `values` on top.
+bool sweep_load_cell(const Sweep *sweep, const Pins *given, const Value *values, Error *error);
+// Renders and writes those of this run's cells that are not done.
 bool sweep_render_cells(Sweep *sweep, Error *error);
 
 // inputs.c: the files that cells read.

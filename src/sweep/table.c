@@ -4,8 +4,6 @@
 #include "base/value_text.h"
 #include "sweep/sweep.h"
 
-#define COMPONENTS "xyzw"
-
 // Cells may differ in their measures, so the columns are only known once all have been seen.
 typedef struct Columns {
   Value axes;
@@ -19,6 +17,10 @@ static size_t components_of(const Value *value) {
                  value_to_numbers(value, numbers, value->count)
              ? value->count
              : 0;
+}
+
+static char *component_column(const Sweep *sweep, const char *axis, size_t component) {
+  return g_strconcat(axis, ".", component_name(axis_field(sweep->session->scene, axis), (int)component), NULL);
 }
 
 static void find_columns(const Sweep *sweep, Columns *columns) {
@@ -39,7 +41,7 @@ static void find_columns(const Sweep *sweep, Columns *columns) {
   // A component that is an axis of its own has its column already, and overrides the vector's.
   for (size_t i = 0; i < columns->axes.count; i++) {
     for (size_t c = 0; c < columns->components[i]; c++) {
-      g_autofree char *name = g_strdup_printf("%s.%c", columns->axes.items[i].key, COMPONENTS[c]);
+      g_autofree char *name = component_column(sweep, columns->axes.items[i].key, c);
       if (value_get(&columns->axes, name)) columns->components[i] = 0;
     }
   }
@@ -53,7 +55,8 @@ static void write_name(FILE *out, GHashTable *taken, const char *prefix, const c
   g_hash_table_add(taken, column);
 }
 
-static void write_header(const Plan *plan, const Columns *columns, FILE *out) {
+static void write_header(const Sweep *sweep, const Columns *columns, FILE *out) {
+  const Plan *plan = &sweep->plan;
   g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_hash_table_add(taken, g_strdup("index"));
   g_hash_table_add(taken, g_strdup("error"));
@@ -62,7 +65,7 @@ static void write_header(const Plan *plan, const Columns *columns, FILE *out) {
   for (size_t i = 0; i < columns->axes.count; i++) {
     write_name(out, taken, "axis.", columns->axes.items[i].key);
     for (size_t c = 0; c < columns->components[i]; c++) {
-      g_autofree char *name = g_strdup_printf("%s.%c", columns->axes.items[i].key, COMPONENTS[c]);
+      g_autofree char *name = component_column(sweep, columns->axes.items[i].key, c);
       write_name(out, taken, "axis.", name);
     }
   }
@@ -108,7 +111,7 @@ bool sweep_write_csv(const Sweep *sweep, Error *error) {
   Columns columns = {.axes = plan_values(&sweep->plan, 0, &arena), .measures = measures};
   columns.components = arena_alloc(&arena, columns.axes.count * sizeof *columns.components);
   find_columns(sweep, &columns);
-  write_header(&sweep->plan, &columns, draft.stream);
+  write_header(sweep, &columns, draft.stream);
   for (long index = 0; index < sweep->plan.cells; index++) write_row(sweep, &columns, index, draft.stream);
   return draft_commit(&draft, error);
 }

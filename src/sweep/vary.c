@@ -79,12 +79,14 @@ static bool add_range(Axis *axis, char *const *parts, Arena *arena, Error *error
       (!are_vectors && (from.kind != VALUE_NUMBER || to.kind != VALUE_NUMBER)))
     return fail(error, "expected FROM:TO:COUNT or FROM:TO:COUNT:log");
   size_t components = are_vectors ? from.count : 1;
-  for (size_t c = 0; c < components; c++)
-    if (!series_check((Series){starts[c], ends[c], count, axis->logarithmic}, error)) return false;
+  Series series[4];
+  for (size_t c = 0; c < components; c++) {
+    series[c] = (Series){.from = starts[c], .to = ends[c], .count = count, .geometric = axis->logarithmic};
+    if (!series_check(series[c], error)) return false;
+  }
   for (long i = 0; i < (long)count; i++) {
     double numbers[4] = {0};
-    for (size_t c = 0; c < components; c++)
-      numbers[c] = series_at((Series){starts[c], ends[c], count, axis->logarithmic}, i);
+    for (size_t c = 0; c < components; c++) numbers[c] = series_at(series[c], i);
     add_step(axis, are_vectors ? value_numbers(arena, numbers, components) : value_number(numbers[0]), arena);
   }
   return true;
@@ -115,7 +117,7 @@ bool axis_from_vary(Axis *axis, const char *spec, const Scene *scene, Arena *are
   if (!equals || equals == spec) return fail(error, "expected NAME=FROM:TO:COUNT or NAME=X,Y,Z");
   const char *name = arena_text(arena, spec, (size_t)(equals - spec));
   if (scene && !axis_check_name(scene, name, error)) return false;
-  *axis = (Axis){value_list(), value_list()};
+  *axis = (Axis){.names = value_list(), .steps = value_list()};
   value_push(arena, &axis->names, value_string(name));
   g_auto(GStrv) parts = g_strsplit(equals + 1, ":", -1);
   Value first = parts[0] ? value_from_option(arena, parts[0]) : value_nil();

@@ -59,7 +59,7 @@ def colors(out="a"):
     (["--vary", "level=0,1"], ["--vary", "level=0,1", "--vary", "extra=0,0.25"], "color.npy", "2 rendered, 2 kept"),
     (["--vary", "level=0,1", "--set", "extra=1.0"], ["--vary", "level=0,1", "--vary", "extra=0,1"], "color.npy", "2 rendered, 2 kept"),
     (["--vary", "level=1,1"], ["--vary", "level=0,1,1,1"], "color.npy", "2 rendered, 2 kept"),
-    (["--vary", "level=0.2,0.6"], ["--vary", "level=0.1,0.2,0.6"], "color.png,color.npy,depth.npy", "3 rendered, 0 kept"),
+    (["--vary", "level=0.2,0.6"], ["--vary", "level=0.1,0.2,0.6"], "color.png,color.npy,depth.npy", "1 rendered, 2 kept (2 of"),
 ])
 def test_an_extended_sweep_is_the_fresh_one_and_keeps_its_files(before, after, save, counts):
     sweep(*before)
@@ -79,6 +79,36 @@ def test_an_extension_that_would_lose_something_changes_nothing(args, save, caus
     before = contents()
     assert cause in sweep(*args, "--extend", save=save, status=1).stderr
     assert contents() == before
+
+
+def test_a_new_axis_places_each_cell_by_the_value_that_it_had():
+    write(Path("scene.lua"), SCENE.replace('ml.param("level", 0.5), ml.param("extra", 0.25)', 'ml.param("level", 0.5)\n'
+                                           'local extra = ml.param("extra", level / 2)').replace("level, extra =", "level ="))
+    levels = ["--vary", "level=0.25,1", "--extend"]
+    sweep(*levels)
+    assert "extra = 0.125" in sweep(*levels, "--vary", "extra=0.25,0.5", status=1).stderr
+    assert "neither varied nor --set lamp.intensity" in sweep(*levels, "--vary", "lamp.intensity=1,2", status=1).stderr
+    assert "2 rendered, 2 kept" in sweep(*levels, "--vary", "extra=0.5,0.125").stdout
+    assert colors()[:, ::2].tolist() == [[0.25, 0.5], [0.25, 0.125], [1, 0.5], [1, 0.125]]
+
+
+def test_a_refusal_says_what_the_folder_holds():
+    sweep("--vary", "level=0,1", "--fps", 30, save="color.npy,depth.npy")
+    assert "--fps 30" in sweep("--vary", "level=0,1", status=1).stderr
+    assert "--save color.npy,depth.npy" in sweep("--vary", "level=0,1", "--fps", 30, status=1).stderr
+    assert "2 values of level" in sweep("--vary", "level=0,2", "--fps", 30, status=1).stderr
+
+
+def test_pictures_of_the_scripts_own_view_do_not_mix_with_colour_ones():
+    write(Path("scene.lua"), SCENE + "ml.settings { view = 'normal' }")
+    moonlit("sweep", "scene.lua", "--vary", "level=0,1", "-o", "a")
+    assert "'normal'" in sweep("--vary", "level=0,0.5,1", "--extend", save="color.png", status=1).stderr
+
+
+def test_a_components_axis_counts_whether_it_comes_before_or_after_its_vectors():
+    write(Path("rows.csv"), 'lamp.position.y,lamp.position\n5,"1,1,1"\nNA,"2,2,2"\n')
+    sweep("--rows", "rows.csv")
+    assert [cell["lights"][0]["position"] for cell in cells()] == [[1, 5, 1], [2, 2, 2]]
 
 
 KILLER = """
@@ -129,6 +159,13 @@ def test_random_picks_among_a_parameters_listed_values_and_spans_min_to_max():
     assert sorted(cell["params"]["n"] for cell in cells()) == [1, 1, 2, 2, 4, 4]
     sweep("--size", "1x1", "--random", 3, "--set", "n=1", out="b")
     assert sorted(int(cell["params"]["x"]) for cell in cells("b")) == [2, 3, 4]
+
+
+def test_random_gives_each_whole_step_an_equal_share():
+    write(Path("scene.lua"), "ml.param('n', 1, { step = 0.5 })")
+    sweep("--size", "1x1", "--random", 12, "--vary", "seed=1:12:2", "--vary", "n=1:2:2")
+    assert sorted(cell["values"]["seed"] for cell in cells()) == list(range(1, 13))
+    assert sorted(cell["params"]["n"] for cell in cells()) == [1] * 4 + [1.5] * 4 + [2] * 4
 
 
 def test_accepted_changes_keep_cells_and_each_says_what_it_read():
