@@ -175,10 +175,16 @@ static bool take_row(Reader *r, Csv *csv, const Value *row) {
   return check_header(r, row);
 }
 
+// A table that was copied out of Markdown often comes with the lines of backticks around it.
+static bool holds_data(const Value *row) {
+  size_t filled = filled_cells(row);
+  return filled > 1 || (filled == 1 && !g_str_has_prefix(row->items[0].string, "```"));
+}
+
 static bool parse_rows(Reader *r, Csv *csv) {
-  *csv = (Csv){value_list(), value_list(), r->separator};
+  *csv = (Csv){.header = value_list(), .rows = value_list(), .separator = r->separator};
   for (Value row; *r->at;)
-    if (!read_row(r, &row) || (filled_cells(&row) && !take_row(r, csv, &row))) return false;
+    if (!read_row(r, &row) || (holds_data(&row) && !take_row(r, csv, &row))) return false;
   return csv->header.count || fail(r->error, "the file is empty, expected a header") || fail_on_line(r, 1);
 }
 
@@ -191,8 +197,10 @@ bool csv_parse(const char *text, Arena *arena, Csv *csv, Error *error) {
     r.at += 5;
     return parse_rows(&r, csv);
   }
-  Reader again = {text, NO_SEPARATOR, 1, arena, error};
+  Reader again = {.at = text, .separator = NO_SEPARATOR, .line = 1, .arena = arena, .error = error};
   if (!parse_rows(&r, csv)) return false;
+  text += strspn(text, " \r\n");
+  if (g_str_has_prefix(text, "```")) text += strcspn(text, "\r\n");
   text += strspn(text, " \r\n");
   bool is_table =
       text[strcspn(text, (char[]){r.separator, '\r', '\n', '\0'})] == r.separator || r.separator == NO_SEPARATOR;
