@@ -28,11 +28,19 @@ static void write_quoted(GString *out, const char *string, Notation notation) {
   g_string_append_c(out, '"');
 }
 
+static bool is_lua_name(const char *key) {
+  static const char *const keywords[] = {"and",      "break",  "do",   "else", "elseif", "end",   "false", "for",
+                                         "function", "goto",   "if",   "in",   "local",  "nil",   "not",   "or",
+                                         "repeat",   "return", "then", "true", "until",  "while", NULL};
+  return key[0] && !g_ascii_isdigit(key[0]) && !key[strspn(key, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] &&
+         !g_strv_contains(keywords, key);
+}
+
 static void write_key(GString *out, const char *key, Notation notation) {
   if (notation != NOTATION_LUA) {
     write_quoted(out, key, notation);
     g_string_append(out, ": ");
-  } else if (g_regex_match_simple("^[A-Za-z_]\\w*$", key, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0)) {
+  } else if (is_lua_name(key)) {
     g_string_append_printf(out, "%s = ", key);
   } else {
     g_string_append_c(out, '[');

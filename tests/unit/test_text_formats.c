@@ -55,6 +55,13 @@ static void any_number_survives_its_text(void **state) {
   }
 }
 
+static void lua_text_quotes_keywords(void **state) {
+  g_auto(Arena) arena = {0};
+  Value table = value_from_option(&arena, "{repeat: 1, ending: 2}");
+  g_autofree char *text = value_to_text(&table, NOTATION_LUA);
+  assert_string_equal(text, "{ [\"repeat\"] = 1, ending = 2 }");
+}
+
 static bool read_csv(const char *text, Arena *arena, Value *rows, Error *error) {
   Csv csv;
   if (!csv_parse(text, arena, &csv, error)) return false;
@@ -73,6 +80,8 @@ static void csv_reads_as_spreadsheets_save_it(void **state) {
                                       "\"a\",\"b\"\n\"0,25\",x y",
                                       "\n a , b ,\n0.25, x y ,\n",
                                       "My table\n\na,b\n0.25,x y\n",
+                                      "```csv\na,b\n0.25,x y\n```\n",
+                                      "```\r\na;b\r\n0,25;x y\r\n```",
                                       "Title;\na;b\n2,5E-1;x y\n"};
   g_auto(Arena) arena = {0};
   for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
@@ -108,6 +117,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(json5_reads_its_grammar),       cmocka_unit_test(json5_names_line_and_cause),
       cmocka_unit_test(any_number_survives_its_text),  cmocka_unit_test(csv_reads_as_spreadsheets_save_it),
-      cmocka_unit_test(csv_refuses_what_is_ambiguous), cmocka_unit_test(series_are_as_on_paper)};
+      cmocka_unit_test(csv_refuses_what_is_ambiguous), cmocka_unit_test(series_are_as_on_paper),
+      cmocka_unit_test(lua_text_quotes_keywords)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
