@@ -11,12 +11,19 @@ static void note_stop(Script *script, lua_State *L) {
   if (!script->stop.file[0]) error_at(&script->stop, origin.file, origin.line);
 }
 
+// From Lua 5.4.6 on, a stack that is being resized holds offsets in place of its pointers, and cannot be read.
+static bool may_be_stack(const void *block, size_t size) {
+  enum { BYTES_OF_SLOT = 32 };  // to spare
+  return block && size <= (size_t)LUAI_MAXSTACK * BYTES_OF_SLOT;
+}
+
+// A memory error passes no message handler, so its line is noted here.
 static void *allocate(void *user, void *block, size_t old_size, size_t size) {
   Script *script = user;
   size_t freed = block ? old_size : 0;
   if (size > freed && size - freed > LIMIT_LUA_BYTES - MIN(script->memory, LIMIT_LUA_BYTES)) {
     script->stop.file[0] = '\0';
-    note_stop(script, script->L);
+    if (!may_be_stack(block, size)) note_stop(script, script->L);
     return NULL;
   }
   script->watchdog.shields++;
@@ -45,7 +52,7 @@ Arena *scratch_begin(lua_State *L) {
 }
 
 Reading reading_begin(Script *script) {
-  return (Reading){watchdog_shield(&script->watchdog), script->scene->sources->list->len};
+  return (Reading){.since = watchdog_shield(&script->watchdog), .known_files = script->scene->sources->list->len};
 }
 
 void reading_end(Script *script, Reading reading, bool succeeded) {
@@ -92,7 +99,8 @@ void script_free(Script *script) {
 }
 
 static bool fail_with_stop(const Script *script, Error *error) {
-  return error_at(error, script->stop.file[0] ? script->stop.file : NULL, script->stop.line);
+  return script->stop.file[0] ? error_at(error, script->stop.file, script->stop.line)
+                              : error_at(error, script->scene->script, 0);
 }
 
 static bool explain_outcome(Script *script, int status, Error *error) {
