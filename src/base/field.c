@@ -17,7 +17,7 @@ char *field_describe_range(const Field *field) {
 }
 
 bool field_check_range(const Field *field, double number, Error *error) {
-  Range range = is_ranged(field) ? field->range : (Range){-FIELD_HUGE, FIELD_HUGE, false};
+  Range range = is_ranged(field) ? field->range : (Range){.min = -FIELD_HUGE, .max = FIELD_HUGE};
   if ((range.above_min ? number > range.min : number >= range.min) && number <= range.max) return true;
   Value got = value_number(number);
   if (!isfinite(number)) return fail_expected(error, field->name, "finite", &got);
@@ -81,7 +81,7 @@ static Value read_bool(const Field *field, const void *slot, Arena *arena) {
   return value_bool(*(const bool *)slot);
 }
 
-const FieldType field_bool = {"boolean", sizeof(bool), .parse = parse_bool, .read = read_bool};
+const FieldType field_bool = {.lua_type = "boolean", .size = sizeof(bool), .parse = parse_bool, .read = read_bool};
 
 static bool parse_number(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                          Error *error) {
@@ -94,7 +94,8 @@ static Value read_number(const Field *field, const void *slot, Arena *arena) {
   return value_number(*(const double *)slot);
 }
 
-const FieldType field_number = {"number", sizeof(double), .parse = parse_number, .read = read_number};
+const FieldType field_number = {
+    .lua_type = "number", .size = sizeof(double), .parse = parse_number, .read = read_number};
 
 static bool parse_integer(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                           Error *error) {
@@ -110,7 +111,8 @@ static Value read_integer(const Field *field, const void *slot, Arena *arena) {
   return value_number(*(const int *)slot);
 }
 
-const FieldType field_integer = {"integer", sizeof(int), .parse = parse_integer, .read = read_integer};
+const FieldType field_integer = {
+    .lua_type = "integer", .size = sizeof(int), .parse = parse_integer, .read = read_integer};
 
 static bool parse_choice(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                          Error *error) {
@@ -128,7 +130,8 @@ static Value read_choice(const Field *field, const void *slot, Arena *arena) {
   return value_string(field->choices[*(const int *)slot]);
 }
 
-const FieldType field_choice = {"string", sizeof(int), .parse = parse_choice, .read = read_choice};
+const FieldType field_choice = {
+    .lua_type = "string", .size = sizeof(int), .parse = parse_choice, .read = read_choice};
 
 static bool parse_text(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                        Error *error) {
@@ -141,8 +144,8 @@ static Value read_text(const Field *field, const void *slot, Arena *arena) {
   return value_string(*(char *const *)slot);
 }
 
-const FieldType field_text = {"string", sizeof(char *), .holds = HOLDS_STRING, .parse = parse_text,
-                              .read = read_text};
+const FieldType field_text = {
+    .lua_type = "string", .size = sizeof(char *), .holds = HOLDS_STRING, .parse = parse_text, .read = read_text};
 
 static bool parse_vector(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                          Error *error) {
@@ -153,7 +156,11 @@ Value field_read_vector(const Field *field, const void *slot, Arena *arena) {
   return value_numbers(arena, slot, (size_t)field->type->components);
 }
 
-const FieldType field_vector = {"ml.Vector", sizeof(Vec3), 3, .parse = parse_vector, .read = field_read_vector};
+const FieldType field_vector = {.lua_type = "ml.Vector",
+                                .size = sizeof(Vec3),
+                                .components = 3,
+                                .parse = parse_vector,
+                                .read = field_read_vector};
 
 static bool parse_direction(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                             Error *error) {
@@ -161,7 +168,10 @@ static bool parse_direction(const Field *field, const Value *value, Thing *thing
   return v3_length(*(Vec3 *)slot) > 0 || fail_expected(error, field->name, "a direction with some length", value);
 }
 
-const FieldType field_direction = {"ml.Vector", sizeof(Vec3), 3, .parse = parse_direction,
+const FieldType field_direction = {.lua_type = "ml.Vector",
+                                   .size = sizeof(Vec3),
+                                   .components = 3,
+                                   .parse = parse_direction,
                                    .read = field_read_vector};
 
 static bool parse_extent(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
@@ -169,9 +179,15 @@ static bool parse_extent(const Field *field, const Value *value, Thing *thing, c
   return field_parse_numbers(field, value, field->type->components, true, slot, error);
 }
 
-const FieldType field_extent = {"number|ml.Vector", sizeof(Vec3), 3, .parse = parse_extent,
+const FieldType field_extent = {.lua_type = "number|ml.Vector",
+                                .size = sizeof(Vec3),
+                                .components = 3,
+                                .parse = parse_extent,
                                 .read = field_read_vector};
-const FieldType field_pair = {"number|number[]", 2 * sizeof(double), 2, .parse = parse_extent,
+const FieldType field_pair = {.lua_type = "number|number[]",
+                              .size = 2 * sizeof(double),
+                              .components = 2,
+                              .parse = parse_extent,
                               .read = field_read_vector};
 
 static bool parse_pixels(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
@@ -190,7 +206,10 @@ static Value read_pixels(const Field *field, const void *slot, Arena *arena) {
   return value_numbers(arena, (double[]){size[0], size[1]}, 2);
 }
 
-const FieldType field_pixels = {"integer|integer[]", 2 * sizeof(int), 2, .parse = parse_pixels,
+const FieldType field_pixels = {.lua_type = "integer|integer[]",
+                                .size = 2 * sizeof(int),
+                                .components = 2,
+                                .parse = parse_pixels,
                                 .read = read_pixels};
 
 static bool is_plain_data(const Value *value) {
@@ -212,5 +231,8 @@ Value field_read_document(const Field *field, const void *slot, Arena *arena) {
   return document ? document->root : value_nil();
 }
 
-const FieldType field_list = {"any[]", sizeof(Document *), .holds = HOLDS_RESOURCE, .parse = parse_list,
+const FieldType field_list = {.lua_type = "any[]",
+                              .size = sizeof(Document *),
+                              .holds = HOLDS_RESOURCE,
+                              .parse = parse_list,
                               .read = field_read_document};

@@ -64,11 +64,11 @@ struct Field {
 
 #define FIELD_HUGE 1e15
 #define RANGE_UNIT \
-  { 0, 1, false }
+  { .min = 0, .max = 1 }
 #define RANGE_POSITIVE \
-  { 0, FIELD_HUGE, true }
+  { .min = 0, .max = FIELD_HUGE, .above_min = true }
 #define RANGE_NOT_NEGATIVE \
-  { 0, FIELD_HUGE, false }
+  { .min = 0, .max = FIELD_HUGE }
 
 extern const FieldType field_bool;       // bool
 extern const FieldType field_integer;    // int

@@ -73,10 +73,10 @@ static bool take_words(int count, char *const *words, const Command *command, Op
 
 bool arguments_parse(int count, char *const *words, Request *request, Options *options, Error *error) {
   if (count && g_str_equal(words[0], "help")) {
-    *request = (Request){count > 1 ? find_command(words[1]) : NULL, .wants_help = true};
+    *request = (Request){.command = count > 1 ? find_command(words[1]) : NULL, .wants_help = true};
     return true;
   }
-  *request = (Request){count ? find_command(words[0]) : NULL};
+  *request = (Request){.command = count ? find_command(words[0]) : NULL};
   for (int i = 0; i < count && !g_str_equal(words[i], "--"); i++) {
     request->wants_help |= g_str_equal(words[i], "--help") || g_str_equal(words[i], "-h");
     request->wants_version |= g_str_equal(words[i], "--version");

@@ -26,8 +26,11 @@ static void write_flags(GString *out, const Command *command, const char *headin
 static void write_markdown(GString *out) {
   static const char table[] = "\n| Option | |\n|---|---|\n";
   g_string_append_printf(out,
-                         "# Commands\n\nMade by `./dev docs` from the table that parses them.\n\n%s\n\n%s\n\n## "
-                         "Options of every command that runs a scene\n",
+                         "# Commands\n\n"
+                         "Made by `./dev docs` from the table that parses them.\n\n"
+                         "%s\n\n"
+                         "%s\n\n"
+                         "## Options of every command that runs a scene\n",
                          about_scenes, about_status);
   write_flags(out, NULL, table, "| `", "` | ", " |\n");
   for (const Command *command = commands; command < commands + COMMAND_COUNT; command++) {
@@ -39,8 +42,15 @@ static void write_markdown(GString *out) {
 
 static void write_man(GString *out) {
   g_string_append_printf(out,
-                         ".TH MOONLIT 1 \"\" \"moonlit %s\"\n.SH NAME\nmoonlit - %s\n.SH SYNOPSIS\n.B "
-                         "moonlit\nCOMMAND ... [OPTIONS]\n.SH DESCRIPTION\n%s\n.SH COMMANDS\n",
+                         ".TH MOONLIT 1 \"\" \"moonlit %s\"\n"
+                         ".SH NAME\n"
+                         "moonlit - %s\n"
+                         ".SH SYNOPSIS\n"
+                         ".B moonlit\n"
+                         "COMMAND ... [OPTIONS]\n"
+                         ".SH DESCRIPTION\n"
+                         "%s\n"
+                         ".SH COMMANDS\n",
                          MOONLIT_VERSION, tagline, about_scenes);
   for (const Command *command = commands; command < commands + COMMAND_COUNT; command++) {
     g_string_append_printf(out, ".SS %s %s\n%s\n", command->name, command->operands, command->help);
@@ -57,8 +67,10 @@ static void write_completion(GString *out) {
   g_autofree char *script_names = g_strjoinv(" ", scripts);
   g_autofree char *preset_list = g_strjoinv(" ", presets);
   g_autofree char *views = g_strjoinv(" ", (char **)view_names);
-  g_string_append(out, "# Bash completion for moonlit.\n_moonlit() {\n  local word=${COMP_WORDS[COMP_CWORD]} "
-                       "options\n  case ${COMP_WORDS[1]} in\n");
+  g_string_append(out, "# Bash completion for moonlit.\n"
+                       "_moonlit() {\n"
+                       "  local word=${COMP_WORDS[COMP_CWORD]} options\n"
+                       "  case ${COMP_WORDS[1]} in\n");
   for (const Command *command = commands + COMMAND_COUNT; command-- > commands;) {
     g_string_append_printf(out, "    %s) options='--help", command == &commands[VIEW] ? "*" : command->name);
     for (const Flag *flag = flags; flag->name; flag++)
@@ -69,11 +81,14 @@ static void write_completion(GString *out) {
                          preset_list);
   for (int i = 0; i < COMMAND_COUNT; i++) g_string_append_printf(out, " %s", commands[i].name);
   g_string_append_printf(out,
-                         "'\n  [[ ${COMP_WORDS[COMP_CWORD - 1]} == -* ]] && words=\n  [[ ${COMP_WORDS[COMP_CWORD - "
-                         "1]} == --view ]] && words='%s'\n"
-                         "  [[ $word == -* ]] && words=$options\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" "
-                         "-- \"$word\"; [[ $word == -* ]] || compgen -f -- \"$word\")\n"
-                         "}\ncomplete -o filenames -F _moonlit moonlit\n",
+                         "'\n"
+                         "  [[ ${COMP_WORDS[COMP_CWORD - 1]} == -* ]] && words=\n"
+                         "  [[ ${COMP_WORDS[COMP_CWORD - 1]} == --view ]] && words='%s'\n"
+                         "  [[ $word == -* ]] && words=$options\n"
+                         "  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\"; [[ $word == -* ]] || "
+                         "compgen -f -- \"$word\")\n"
+                         "}\n"
+                         "complete -o filenames -F _moonlit moonlit\n",
                          views);
 }
 

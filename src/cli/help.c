@@ -4,9 +4,9 @@
 #include "cli/commands.h"
 
 const char tagline[] = "a Lua-scriptable lighting sandbox";
-const char about_scenes[] = "SCENE is a Lua file, or a shipped script such as showcase or lessons/gamma. A "
-                            "material file, a preset's name, a model, an IES lamp or an "
-                            "environment map is shown in a scene of its own. The word view may be left out.";
+const char about_scenes[] =
+    "SCENE is a Lua file, or a shipped script such as showcase or lessons/gamma. A material file, a preset's name, "
+    "a model, an IES lamp or an environment map is shown in a scene of its own. The word view may be left out.";
 bool flag_applies(const Flag *flag, const Command *command) { return flag->commands & 1U << (command - commands); }
 
 char *flag_usage(const Flag *flag) { return g_strjoin(" ", flag->name, flag->value, NULL); }

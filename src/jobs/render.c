@@ -80,7 +80,8 @@ static bool render_film(Session *session, Error *error) {
   Writer *writer = writer_new(video != NULL);
   bool rendered = true, writing = true;
   for (long frame = 0; frame < progress.total && rendered && writing; frame++, progress_step(&progress)) {
-    FrameWork work = {progress_interrupted() ? NULL : render_frame(session, frame, error), NULL, video};
+    FrameWork work = {.picture = progress_interrupted() ? NULL : render_frame(session, frame, error),
+                      .video = video};
     rendered = work.picture ||
                (progress_interrupted() && fail(error, "interrupted at frame %ld of %ld", frame, progress.total));
     if (!rendered) break;

@@ -74,21 +74,22 @@ static void write_type(GString *out, const ThingType *type, const char *title, b
   if (shared && type->fields == object_types[0].fields)
     g_string_append(out, "\n`id` can be read: it is the object's number in the `id` view.\n");
   if (type == &object_types[OBJECT_MODEL])
-    g_string_append(out, "\n`materials` holds the file's materials by name. `animations`, `variants` and `nodes` "
-                         "list their names.\n");
+    g_string_append(
+        out,
+        "\n"
+        "`materials` holds the file's materials by name. `animations`, `variants` and `nodes` list their names.\n");
   g_autofree char *owner = g_strconcat(shared ? type->family : type->name, ":", NULL);
   if (methods[!shared]) write_functions(out, owner, methods[!shared], true);
 }
 
 void reference_write_manual(GString *out) {
   g_string_append(
-      out,
-      "# Lua reference\n\nMade by `./dev docs` from the tables that check your input. [Scenes](scenes.md) explains "
-      "the ideas.\n\n"
-      "An `ml.Vector` is `{ 1, 0, 0 }`, `{ x = 1, y = 0, z = 0 }` or an `ml.vec3`. An `ml.Color` is three linear "
-      "numbers, one number, "
-      "`\"#rrggbb\"` or a CSS name.\n"
-      "A `?` marks what may be left out. Assigning `nil` clears a field whose default is none.\n\n## Functions\n");
+      out, "# Lua reference\n\n"
+           "Made by `./dev docs` from the tables that check your input. [Scenes](scenes.md) explains the ideas.\n\n"
+           "An `ml.Vector` is `{ 1, 0, 0 }`, `{ x = 1, y = 0, z = 0 }` or an `ml.vec3`. An `ml.Color` is three "
+           "linear numbers, one number, `\"#rrggbb\"` or a CSS name.\n"
+           "A `?` marks what may be left out. Assigning `nil` clears a field whose default is none.\n\n"
+           "## Functions\n");
   for (const ApiFunction *const *list = api_functions; *list; list++)
     write_functions(out, "ml.", *list, list == api_functions);
   g_string_append(out, "\n## Callbacks\n");
@@ -107,7 +108,9 @@ void reference_write_manual(GString *out) {
   write_type(out, &param_type, "Parameters", true);
   g_string_append(out, "\n## Vectors\n");
   write_functions(out, "v:", vector_methods, true);
-  g_string_append(out, "\n## Images\n\nAn image has `width` and `height`. `+ - * /` work on its linear values, "
-                       "with another image, a number or three; the result has the greater alpha.\n");
+  g_string_append(out, "\n"
+                       "## Images\n\n"
+                       "An image has `width` and `height`. `+ - * /` work on its linear values, with another "
+                       "image, a number or three; the result has the greater alpha.\n");
   write_functions(out, "image:", image_methods, true);
 }

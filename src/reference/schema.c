@@ -62,16 +62,22 @@ static void write_properties(GString *out, const ThingType *type) {
 }
 
 void reference_write_schema(GString *out) {
-  g_string_append(out, "{\n  \"$schema\": \"http://json-schema.org/draft-07/schema#\",\n  \"title\": \"A moonlit "
-                       "material\",\n  \"type\": \"object\",\n"
-                       "  \"additionalProperties\": false,\n  \"allowComments\": true,\n  \"allowTrailingCommas\": "
-                       "true,\n  \"properties\": {\n"
+  g_string_append(out, "{\n"
+                       "  \"$schema\": \"http://json-schema.org/draft-07/schema#\",\n"
+                       "  \"title\": \"A moonlit material\",\n"
+                       "  \"type\": \"object\",\n"
+                       "  \"additionalProperties\": false,\n"
+                       "  \"allowComments\": true,\n"
+                       "  \"allowTrailingCommas\": true,\n"
+                       "  \"properties\": {\n"
                        "    \"$schema\": {\"type\": \"string\"},\n"
                        "    \"extends\": {\"description\": \"A name or a path to start from. A file that names "
                        "itself means the preset.\", \"type\": \"string\"},");
   write_properties(out, &material_type);
-  g_string_append(out, "\n  },\n  \"definitions\": {\"map\": {\"type\": \"object\", \"additionalProperties\": "
-                       "false, \"required\": [\"file\"], \"properties\": {");
+  g_string_append(out, "\n"
+                       "  },\n"
+                       "  \"definitions\": {\"map\": {\"type\": \"object\", \"additionalProperties\": false, "
+                       "\"required\": [\"file\"], \"properties\": {");
   write_properties(out, &map_type);
   g_string_append(out, "\n  }}}\n}\n");
 }

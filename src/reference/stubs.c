@@ -5,31 +5,60 @@
 #include "scene/scene.h"
 
 static const char preamble[] =
-    "---@meta moonlit\n-- Made by moonlit from its field tables, for the Lua language server. It is never run.\n\n"
-    "---@alias ml.Vector ml.Vec3|number[]|{ x: number, y: number, z: number }\n---@alias ml.Color "
-    "ml.Vector|number|string\n\n"
-    "---@class ml.Vec3\n---@field x number\n---@field y number\n---@field z number\n---@field r number\n---@field "
-    "g number\n---@field b number\n"
-    "---@field [integer] number\n---@operator add(ml.Vector|number): ml.Vec3\n---@operator sub(ml.Vector|number): "
-    "ml.Vec3\n"
-    "---@operator mul(ml.Vector|number): ml.Vec3\n---@operator div(ml.Vector|number): ml.Vec3\n---@operator unm: "
-    "ml.Vec3\nlocal Vec3 = {}\n\n"
-    "---@class ml.Image\n---@field width integer\n---@field height integer\n"
-    "---@operator add(ml.Image|ml.Vector|number): ml.Image\n---@operator sub(ml.Image|ml.Vector|number): ml.Image\n"
-    "---@operator mul(ml.Image|ml.Vector|number): ml.Image\n---@operator div(ml.Image|ml.Vector|number): ml.Image\n"
-    "---@operator unm: ml.Image\nlocal Image = {}\n\n"
-    "---@class ml.RenderOptions: ml.SettingsFields\n---@field time? number\n\n"
-    "---@class ml.FitOptions\n---@field target ml.Image\n---@field free table<string, (number|ml.Vector)[]>\n"
-    "---@field mask? ml.Image\n---@field render? fun(values: table<string, any>): ml.Image\n\n"
-    "---@class ml.FitResult\n---@field values table<string, any>\n---@field rmse number\n---@field renders "
-    "integer\n"
-    "---@field undetermined string[]\n---@field settled boolean\n\n"
-    "---@class ml.StudioOptions\n---@field scale? number\n---@field floor? number\n---@field color? "
-    "ml.Color\n---@field intensity? number\n"
-    "---@field shadows? boolean\n---@field softness? number\n\n"
-    "---@class ml.Studio\n---@field backdrop ml.Mesh\n---@field key ml.AreaLight\n---@field fill "
-    "ml.AreaLight\n---@field rim ml.AreaLight\n\n"
-    "---@class ml\nml = {}\n";
+    "---@meta moonlit\n"
+    "-- Made by moonlit from its field tables, for the Lua language server. It is never run.\n\n"
+    "---@alias ml.Vector ml.Vec3|number[]|{ x: number, y: number, z: number }\n"
+    "---@alias ml.Color ml.Vector|number|string\n\n"
+    "---@class ml.Vec3\n"
+    "---@field x number\n"
+    "---@field y number\n"
+    "---@field z number\n"
+    "---@field r number\n"
+    "---@field g number\n"
+    "---@field b number\n"
+    "---@field [integer] number\n"
+    "---@operator add(ml.Vector|number): ml.Vec3\n"
+    "---@operator sub(ml.Vector|number): ml.Vec3\n"
+    "---@operator mul(ml.Vector|number): ml.Vec3\n"
+    "---@operator div(ml.Vector|number): ml.Vec3\n"
+    "---@operator unm: ml.Vec3\n"
+    "local Vec3 = {}\n\n"
+    "---@class ml.Image\n"
+    "---@field width integer\n"
+    "---@field height integer\n"
+    "---@operator add(ml.Image|ml.Vector|number): ml.Image\n"
+    "---@operator sub(ml.Image|ml.Vector|number): ml.Image\n"
+    "---@operator mul(ml.Image|ml.Vector|number): ml.Image\n"
+    "---@operator div(ml.Image|ml.Vector|number): ml.Image\n"
+    "---@operator unm: ml.Image\n"
+    "local Image = {}\n\n"
+    "---@class ml.RenderOptions: ml.SettingsFields\n"
+    "---@field time? number\n\n"
+    "---@class ml.FitOptions\n"
+    "---@field target ml.Image\n"
+    "---@field free table<string, (number|ml.Vector)[]>\n"
+    "---@field mask? ml.Image\n"
+    "---@field render? fun(values: table<string, any>): ml.Image\n\n"
+    "---@class ml.FitResult\n"
+    "---@field values table<string, any>\n"
+    "---@field rmse number\n"
+    "---@field renders integer\n"
+    "---@field undetermined string[]\n"
+    "---@field settled boolean\n\n"
+    "---@class ml.StudioOptions\n"
+    "---@field scale? number\n"
+    "---@field floor? number\n"
+    "---@field color? ml.Color\n"
+    "---@field intensity? number\n"
+    "---@field shadows? boolean\n"
+    "---@field softness? number\n\n"
+    "---@class ml.Studio\n"
+    "---@field backdrop ml.Mesh\n"
+    "---@field key ml.AreaLight\n"
+    "---@field fill ml.AreaLight\n"
+    "---@field rim ml.AreaLight\n\n"
+    "---@class ml\n"
+    "ml = {}\n";
 
 // "ShaderBall" from "shader_ball".
 static char *class_name(const char *name) {
@@ -95,11 +124,12 @@ static void write_classes(GString *out, const ThingType *type, bool shared) {
   g_string_append_printf(out, shared ? "\n---@class ml.%s\n" : "\n---@class ml.%s: ml.%s\n", class, family);
   write_fields(out, type, shared, true);
   if (type == &object_types[OBJECT_MODEL])
-    g_string_append(out, "---@field materials table<string, ml.Material|ml.MaterialFields|string> # The file's "
-                         "materials, by name.\n"
-                         "---@field animations string[] # The names of the file's animations.\n"
-                         "---@field variants string[] # The names of its material variants.\n"
-                         "---@field nodes string[] # The names of its nodes, for :find.\n");
+    g_string_append(
+        out,
+        "---@field materials table<string, ml.Material|ml.MaterialFields|string> # The file's materials, by name.\n"
+        "---@field animations string[] # The names of the file's animations.\n"
+        "---@field variants string[] # The names of its material variants.\n"
+        "---@field nodes string[] # The names of its nodes, for :find.\n");
   if (shared && type->fields == object_types[0].fields)
     g_string_append(out, "---@field id integer # As the id view shows it.\n");
   const ApiFunction *methods[2];
@@ -120,7 +150,9 @@ void reference_write_stubs(GString *out) {
     g_autofree char *class = class_name((*type)->name);
     g_autofree char *parameters = g_strdup_printf("fields?: ml.%sFields", class);
     g_autofree char *result = g_strconcat("ml.", class, NULL);
-    write_function(out, "ml.", &(ApiFunction){(*type)->name, NULL, parameters, result, (*type)->help});
+    write_function(
+        out, "ml.",
+        &(ApiFunction){.name = (*type)->name, .parameters = parameters, .returns = result, .help = (*type)->help});
   }
   for (const ApiFunction *const *list = api_functions; *list; list++) write_functions(out, "ml.", *list);
   // As fields, since a script that defines a declared function would be told that it does so twice.

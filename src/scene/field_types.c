@@ -32,8 +32,12 @@ static bool parse_color(const Field *field, const Value *value, Thing *thing, co
   return color_from_value(field->name, value, slot, error);
 }
 
-const FieldType field_color = {
-    "ml.Color", sizeof(Vec3), 3, .parse = parse_color, .read = field_read_vector, .range = RANGE_NOT_NEGATIVE};
+const FieldType field_color = {.lua_type = "ml.Color",
+                               .size = sizeof(Vec3),
+                               .components = 3,
+                               .parse = parse_color,
+                               .read = field_read_vector,
+                               .range = RANGE_NOT_NEGATIVE};
 
 static bool parse_reflectance(const Field *field, const Value *value, Thing *thing, const Origin *origin,
                               void *slot, Error *error) {
@@ -47,8 +51,12 @@ static bool parse_reflectance(const Field *field, const Value *value, Thing *thi
                       (int)color.y, (int)color.z);
 }
 
-const FieldType field_reflectance = {
-    "ml.Color", sizeof(Vec3), 3, .parse = parse_reflectance, .read = field_read_vector, .range = RANGE_UNIT};
+const FieldType field_reflectance = {.lua_type = "ml.Color",
+                                     .size = sizeof(Vec3),
+                                     .components = 3,
+                                     .parse = parse_reflectance,
+                                     .read = field_read_vector,
+                                     .range = RANGE_UNIT};
 
 static bool parse_quaternion(const Value *value, Vec3 *angles, Error *error) {
   double q[4];
@@ -80,8 +88,12 @@ static bool parse_rotation(const Field *field, const Value *value, Thing *thing,
   return true;
 }
 
-const FieldType field_rotation = {"ml.Vector|{ axis: ml.Vector, angle: number }|{ quaternion: number[] }",
-                                  sizeof(Vec3), 3, .parse = parse_rotation, .read = field_read_vector};
+const FieldType field_rotation = {
+    .lua_type = "ml.Vector|{ axis: ml.Vector, angle: number }|{ quaternion: number[] }",
+    .size = sizeof(Vec3),
+    .components = 3,
+    .parse = parse_rotation,
+    .read = field_read_vector};
 
 static bool parse_image(const Field *field, const Value *value, Thing *thing, const Origin *origin, void *slot,
                         Error *error) {
@@ -101,8 +113,12 @@ static Value read_image(const Field *field, const void *slot, Arena *arena) {
   return image->source ? value_string(image->source) : (Value){.kind = VALUE_TEXTURE, .pointer = image};
 }
 
-const FieldType field_image = {"string|ml.Image",   sizeof(Image *),      .holds = HOLDS_RESOURCE,
-                               .names_files = true, .parse = parse_image, .read = read_image};
+const FieldType field_image = {.lua_type = "string|ml.Image",
+                               .size = sizeof(Image *),
+                               .holds = HOLDS_RESOURCE,
+                               .names_files = true,
+                               .parse = parse_image,
+                               .read = read_image};
 
 Value field_read_thing(const Field *field, const void *slot, Arena *arena) {
   return (Value){.kind = VALUE_THING, .pointer = *(void *const *)slot};

@@ -23,17 +23,21 @@ static void clear(Thing *thing) {
   resource_unref(param->value);
 }
 
-const ThingType param_type = {"ml.param's table", "param", "The options of ml.param.",
-                              sizeof(Param),      fields,  G_N_ELEMENTS(fields),
+const ThingType param_type = {.name = "ml.param's table",
+                              .family = "param",
+                              .help = "The options of ml.param.",
+                              .size = sizeof(Param),
+                              .fields = fields,
+                              .field_count = G_N_ELEMENTS(fields),
                               .clear = clear};
 
-static Range range_of(const Param *param) {
-  return (Range){thing_has(&param->thing, PARAM_MIN) ? param->min : -FIELD_HUGE,
-                 thing_has(&param->thing, PARAM_MAX) ? param->max : FIELD_HUGE, false};
+Range param_range(const Param *param) {
+  return (Range){.min = thing_has(&param->thing, PARAM_MIN) ? param->min : -FIELD_HUGE,
+                 .max = thing_has(&param->thing, PARAM_MAX) ? param->max : FIELD_HUGE};
 }
 
 double param_snap(const Param *param, double number) {
-  Range range = range_of(param);
+  Range range = param_range(param);
   number = clamp(number, range.min, range.max);
   if (param->step == 0 || param->initial->root.kind != VALUE_NUMBER) return number;
   double start = thing_has(&param->thing, PARAM_MIN) ? param->min : param->initial->root.number;
@@ -46,7 +50,7 @@ double param_snap(const Param *param, double number) {
 }
 
 static bool check_number(const Param *param, double number, Error *error) {
-  Range range = range_of(param);
+  Range range = param_range(param);
   Value got = value_number(number);
   if (!(number >= range.min && number <= range.max)) {
     g_autofree char *expected = !isfinite(number)    ? g_strdup("finite")
@@ -105,7 +109,7 @@ static bool check_declaration(Param *param, Arena *arena, Error *error) {
   bool is_vector = initial.kind == VALUE_LIST && initial.count >= 2 && initial.count <= 4;
   if (!is_vector && (initial.kind < VALUE_BOOL || initial.kind > VALUE_STRING))
     return fail_expected(error, "the default", "a number, a boolean, a string or a vector", &initial);
-  if (range_of(param).min > range_of(param).max)
+  if (param_range(param).min > param_range(param).max)
     return fail(error, "min must be at most max, got %g and %g", param->min, param->max);
   for (size_t i = 0; param->sweep && i < param->sweep->root.count; i++) {
     Value swept = param->sweep->root.items[i];

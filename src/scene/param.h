@@ -25,5 +25,7 @@ Param *param_declare(Scene *scene, const char *name, const Value *initial, const
 Param *param_find(const Scene *scene, const char *name, Error *error);
 // Reads the text after --set as this parameter's kind of value, and checks it.
 bool param_parse(const Param *param, const char *text, Arena *arena, Value *value, Error *error);
+// From its min to its max, where it has them.
+Range param_range(const Param *param);
 // The nearest number that its slider could give.
 double param_snap(const Param *param, double number);

@@ -5,10 +5,8 @@
 const ApiFunction library_functions[] = {
     {"studio", NULL, "options?: ml.StudioOptions", "ml.Studio",
      "Adds a backdrop, three softboxes and the studio environment, with shadows, for a subject of radius `scale` "
-     "(1) standing on y "
-     "= `floor` (-scale). "
-     "It also takes `color`, `intensity`, `shadows` and `softness`, and returns `backdrop`, `key`, `fill` and "
-     "`rim`."},
+     "(1) standing on y = `floor` (-scale). It also takes `color`, `intensity`, `shadows` and `softness`, and "
+     "returns `backdrop`, `key`, `fill` and `rim`."},
     {"hsv", NULL, "hue: number; saturation?: number; value?: number", "ml.Vec3",
      "The linear colour that a picker shows for a hue in degrees. The others run from 0 to 1, and default to 1."},
     {"ease", NULL, "t: number; curve?: \"smooth\"|\"linear\"|\"in\"|\"out\"", "number",

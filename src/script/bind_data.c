@@ -116,11 +116,9 @@ const ApiFunction data_functions[] = {
     {"read_json", read_json, "path: string", "any", "Any JSON5 value. null becomes nil."},
     {"read_csv", read_csv, "path: string; options?: { text: string[] }", "table<string, number|string>[]",
      "A list of rows keyed by the header, without the empty cells. A column becomes numbers if each cell is a "
-     "plain "
-     "finite number without leading zeros, and `text` does not name it."},
+     "plain finite number without leading zeros, and `text` does not name it."},
     {"files", files, "pattern: string", "string[]",
      "The sorted paths that match, as with \"models/*.glb\". There are also `?`, `[a-z]`, `{a,b}`, and `**` for "
-     "any "
-     "depth of folders. The listing is watched, and a sweep records it."},
+     "any depth of folders. The listing is watched, and a sweep records it."},
     {0},
 };

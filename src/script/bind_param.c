@@ -39,7 +39,10 @@ static int set_param(lua_State *L) {
 }
 
 static int push_series(lua_State *L, const char *name, bool geometric) {
-  Series series = {luaL_checknumber(L, 1), luaL_checknumber(L, 2), luaL_checknumber(L, 3), geometric};
+  Series series = {.from = luaL_checknumber(L, 1),
+                   .to = luaL_checknumber(L, 2),
+                   .count = luaL_checknumber(L, 3),
+                   .geometric = geometric};
   Error error;
   if (!series_check(series, &error) && !error_prepend(&error, "%s: ", name)) return raise_error(L, &error);
   lua_createtable(L, (int)series.count, 0);

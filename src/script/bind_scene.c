@@ -118,8 +118,7 @@ const ApiFunction scene_functions[] = {
      "point in the world. A last table may give `color`, and `size` in pixels."},
     {"line", draw_line, "from: ml.Vector; to: ml.Vector; options?: table", "",
      "Draws a line over the picture, as ml.text does. An end is a point in the world, or two numbers for a pixel. "
-     "It "
-     "takes `color`, `width` in pixels, and a `label` for its far end."},
+     "It takes `color`, `width` in pixels, and a `label` for its far end."},
     {"arrow", draw_arrow, "from: ml.Vector; to: ml.Vector; options?: table", "", "Like ml.line, with a head."},
     {"key_down", key_down, "key: string", "boolean", "Whether a key is held in the window."},
     {0},

@@ -15,7 +15,7 @@ typedef struct Vector {
 
 static Vector *push_vector(lua_State *L, Vec3 value, int user_values) {
   Vector *vector = lua_newuserdatauv(L, sizeof *vector, user_values);
-  *vector = (Vector){value, 3, NULL};
+  *vector = (Vector){.value = value, .count = 3};
   luaL_setmetatable(L, VECTOR_CLASS);
   return vector;
 }

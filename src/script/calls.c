@@ -6,17 +6,6 @@
 
 #define FRAME_SLACK 1e-7  // of a frame, so that a time typed as 0.1 counts as frame 6
 
-typedef struct Call {
-  const char *text;
-  const char *source;  // to run in place of a file's own text
-  const double *pixel;
-  int button;
-  const Picture *picture;
-  double time, step;
-  bool is_shipped, answer;
-  Document *table;
-} Call;
-
 static bool push_callback(lua_State *L, const char *name) {
   if (script_of(L)->ended) return false;
   lua_getfield(L, LUA_REGISTRYINDEX, API_KEY);
@@ -40,6 +29,12 @@ static void refuse_global_callback(lua_State *L, const char *name) {
   raise_error(L, &error);
 }
 
+typedef struct Chunk {
+  const char *path;  // or the name of a file of the library
+  const char *text;  // to run in place of the file's own, or NULL
+  bool is_shipped;
+} Chunk;
+
 static void load_source(lua_State *L, const char *path, const char *source) {
   if (g_str_has_prefix(source, "\xef\xbb\xbf")) source += 3;
   if (source[0] == '#') source += strcspn(source, "\r\n");
@@ -47,12 +42,12 @@ static void load_source(lua_State *L, const char *path, const char *source) {
 }
 
 static int run_chunk(lua_State *L) {
-  const Call *call = lua_touserdata(L, 1);
+  const Chunk *chunk = lua_touserdata(L, 1);
   const char *const *arguments = script_of(L)->options->arguments;
-  if (call->source) {
-    load_source(L, call->text, call->source);
+  if (chunk->text) {
+    load_source(L, chunk->path, chunk->text);
   } else {
-    (call->is_shipped ? load_shipped_file : load_user_file)(L, call->text);
+    (chunk->is_shipped ? load_shipped_file : load_user_file)(L, chunk->path);
   }
   int count = 0;
   for (; arguments && arguments[count]; count++) {
@@ -67,16 +62,17 @@ static int run_chunk(lua_State *L) {
 }
 
 bool script_run_file(Script *script, const char *path, Error *error) {
-  return script_start(script, error) && script_protect(script, run_chunk, &(Call){path}, error);
+  return script_start(script, error) && script_protect(script, run_chunk, &(Chunk){.path = path}, error);
 }
 
 bool script_run_text(Script *script, const char *path, const char *text, Error *error) {
   return script_start(script, error) &&
-         script_protect(script, run_chunk, &(Call){.text = path, .source = text}, error);
+         script_protect(script, run_chunk, &(Chunk){.path = path, .text = text}, error);
 }
 
 bool script_run_shipped(Script *script, const char *name, Error *error) {
-  return script_start(script, error) && script_protect(script, run_chunk, &(Call){name, .is_shipped = true}, error);
+  return script_start(script, error) &&
+         script_protect(script, run_chunk, &(Chunk){.path = name, .is_shipped = true}, error);
 }
 
 void call_update(lua_State *L, double time, double step) {
@@ -117,61 +113,68 @@ void step_to(lua_State *L, double time) {
   scene_animate(script->scene);
 }
 
+typedef struct Moment {
+  double time, step;
+} Moment;
+
 static int update(lua_State *L) {
-  const Call *call = lua_touserdata(L, 1);
-  call_update(L, call->time, call->step);
+  const Moment *moment = lua_touserdata(L, 1);
+  call_update(L, moment->time, moment->step);
   return 0;
 }
 
 bool script_update(Script *script, double time, double step, Error *error) {
-  return script_protect(script, update, &(Call){.time = time, .step = step}, error);
+  return script_protect(script, update, &(Moment){.time = time, .step = step}, error);
 }
 
 static int step(lua_State *L) {
-  step_to(L, ((const Call *)lua_touserdata(L, 1))->time);
+  step_to(L, *(const double *)lua_touserdata(L, 1));
   return 0;
 }
 
 bool script_step_to(Script *script, double time, Error *error) {
-  return script_protect(script, step, &(Call){.time = time}, error);
+  return script_protect(script, step, &time, error);
 }
 
-static int press_key(lua_State *L) {
-  Call *call = lua_touserdata(L, 1);
-  if (!push_callback(L, "keypressed")) return 0;
-  lua_pushstring(L, call->text);
-  lua_call(L, 1, 1);
-  call->answer = lua_toboolean(L, -1);
+typedef struct Press {
+  const char *key;  // NULL for the mouse
+  const double *pixel;
+  int button;
+  bool *claimed;
+} Press;
+
+static int press(lua_State *L) {
+  const Press *event = lua_touserdata(L, 1);
+  if (!push_callback(L, event->key ? "keypressed" : "mousepressed")) return 0;
+  if (event->key) {
+    lua_pushstring(L, event->key);
+  } else {
+    lua_pushinteger(L, (lua_Integer)event->pixel[0]);
+    lua_pushinteger(L, (lua_Integer)event->pixel[1]);
+    lua_pushinteger(L, event->button);
+  }
+  lua_call(L, event->key ? 1 : 3, 1);
+  *event->claimed = lua_toboolean(L, -1);
   return 0;
 }
 
 bool script_press_key(Script *script, const char *key, bool *claimed, Error *error) {
-  Call call = {key};
-  bool pressed = script_protect(script, press_key, &call, error);
-  *claimed = call.answer;
-  return pressed;
-}
-
-static int press_mouse(lua_State *L) {
-  Call *call = lua_touserdata(L, 1);
-  if (!push_callback(L, "mousepressed")) return 0;
-  lua_pushinteger(L, (lua_Integer)call->pixel[0]);
-  lua_pushinteger(L, (lua_Integer)call->pixel[1]);
-  lua_pushinteger(L, call->button);
-  lua_call(L, 3, 1);
-  call->answer = lua_toboolean(L, -1);
-  return 0;
+  *claimed = false;
+  return script_protect(script, press, &(Press){.key = key, .claimed = claimed}, error);
 }
 
 bool script_press_mouse(Script *script, const double pixel[2], int button, bool *claimed, Error *error) {
-  Call call = {.pixel = pixel, .button = button};
-  bool pressed = script_protect(script, press_mouse, &call, error);
-  *claimed = call.answer;
-  return pressed;
+  *claimed = false;
+  return script_protect(script, press, &(Press){.pixel = pixel, .button = button, .claimed = claimed}, error);
 }
 
+typedef struct Measuring {
+  const Picture *picture;
+  Document *table;  // the result
+} Measuring;
+
 static int measure(lua_State *L) {
-  Call *call = lua_touserdata(L, 1);
+  Measuring *call = lua_touserdata(L, 1);
   if (!push_callback(L, "measure")) return raise_message(L, "ml.measure is not defined");
   lua_Debug function;
   lua_pushvalue(L, -1);
@@ -194,15 +197,14 @@ static int measure(lua_State *L) {
 }
 
 Document *script_measure(Script *script, const Picture *picture, Error *error) {
-  Call call = {.picture = picture};
+  Measuring call = {.picture = picture};
   if (script_protect(script, measure, &call, error) && !call.table) fail(error, "ml.measure did not return");
   return call.table;
 }
 
 // As in the standalone interpreter, the line is tried as an expression first.
 static int evaluate(lua_State *L) {
-  const char *line = ((const Call *)lua_touserdata(L, 1))->text,
-             *expression = lua_pushfstring(L, "return %s", line);
+  const char *line = lua_touserdata(L, 1), *expression = lua_pushfstring(L, "return %s", line);
   lua_getglobal(L, "print");
   int printer = lua_gettop(L);
   if (luaL_loadbufferx(L, expression, strlen(expression), "=(prompt)", "t") != LUA_OK) {
@@ -215,17 +217,22 @@ static int evaluate(lua_State *L) {
 }
 
 bool script_evaluate(Script *script, const char *line, Error *error) {
-  return script_protect(script, evaluate, &(Call){line}, error);
+  return script_protect(script, evaluate, (void *)line, error);
 }
 
+typedef struct Question {
+  const char *callback;
+  bool is_defined;
+} Question;
+
 static int defines(lua_State *L) {
-  Call *call = lua_touserdata(L, 1);
-  call->answer = push_callback(L, call->text);
+  Question *question = lua_touserdata(L, 1);
+  question->is_defined = push_callback(L, question->callback);
   return 0;
 }
 
 bool script_defines(Script *script, const char *callback) {
-  Call call = {callback};
+  Question question = {.callback = callback};
   Error abandoned;
-  return script_protect(script, defines, &call, &abandoned) && call.answer;
+  return script_protect(script, defines, &question, &abandoned) && question.is_defined;
 }

@@ -10,9 +10,9 @@ Origin script_origin(lua_State *L) {
   for (int level = 0; level < DEEPEST && lua_getstack(L, level, &frame); level++) {
     lua_getinfo(L, "Sl", &frame);
     if (frame.source[0] == '@' && frame.currentline > 0)
-      return (Origin){frame.source + 1, frame.currentline, LAYER_SCRIPT};
+      return (Origin){.file = frame.source + 1, .line = frame.currentline, .layer = LAYER_SCRIPT};
   }
-  return (Origin){script_of(L)->scene->script, 0, LAYER_SCRIPT};
+  return (Origin){.file = script_of(L)->scene->script, .layer = LAYER_SCRIPT};
 }
 
 static void push_located(lua_State *L, const char *file, int line, const char *message) {
@@ -25,7 +25,8 @@ static void push_located(lua_State *L, const char *file, int line, const char *m
 
 int raise_error(lua_State *L, Error *error) {
   if (error->file[0] && error->line <= 0) error_prepend(error, "%s: ", error->file);
-  Origin origin = error->file[0] && error->line > 0 ? (Origin){error->file, error->line} : script_origin(L);
+  Origin origin =
+      error->file[0] && error->line > 0 ? (Origin){.file = error->file, .line = error->line} : script_origin(L);
   push_located(L, origin.file, origin.line, error->message);
   lua_error(L);
   g_assert_not_reached();

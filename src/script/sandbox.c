@@ -174,12 +174,16 @@ static int thing_serial(lua_State *L) {
 }
 
 void sandbox_open(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"readable", readable},   {"writable", writable},       {"find_module", find_module},
-      {"load_file", load_file},
-
-      {"print", print_line},    {"is_stopping", is_stopping}, {"watch_coroutine", watch_coroutine},
-      {"exit", exit_script},    {"serial", thing_serial},     {0}};
+  static const luaL_Reg functions[] = {{"readable", readable},
+                                       {"writable", writable},
+                                       {"find_module", find_module},
+                                       {"load_file", load_file},
+                                       {"print", print_line},
+                                       {"is_stopping", is_stopping},
+                                       {"watch_coroutine", watch_coroutine},
+                                       {"exit", exit_script},
+                                       {"serial", thing_serial},
+                                       {0}};
   const ScriptOptions *options = script_of(L)->options;
   lua_newtable(L);
   luaL_setfuncs(L, functions, 0);
