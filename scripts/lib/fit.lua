@@ -1,4 +1,4 @@
--- One call of ml.fit: it turns names into the fields that they mean, and hands the rest to the search.
+-- One call of ml.fit: it sets the fields that the names mean, and renders, for the search in bind_fit.c.
 
 ---@type ml, function, ml.FitOptions
 local ml, search, options = ...
@@ -33,16 +33,11 @@ if options.render ~= nil and type(options.render) ~= "function" then error("ml.f
 
 local free = {}
 for name, bounds in pairs(options.free) do
-  if type(name) ~= "string" or type(bounds) ~= "table" then error("each of free must be NAME = { low, high }") end
-  local start
-  if not options.render then
-    local holder, key = locate(name)
-    start = holder[key]
-  end
-  free[#free + 1] = { name = name, low = bounds[1], high = bounds[2], start = start }
+  if not options.render then locate(tostring(name)) end -- a parameter is refused, since no script runs afresh here
+  free[#free + 1] = { name = name, bounds = bounds }
 end
 
 local render = options.render or render_scene
-local result = search(options.target, options.mask, free, render)
+local result = search(options.target, options.mask, free, render, options.render ~= nil)
 render(result.values)
 return result

@@ -5,10 +5,11 @@
 #include <cminpack.h>
 #include <string.h>
 
-#include "base/value_text.h"
 #include "fit/search.h"
 
-enum { RENDERS_FOR_EACH = 58, FEWEST_RENDERS = 280, MOST_RESTARTS = 4, STOP = -1 };
+enum { RENDERS_FOR_EACH = 58, FEWEST_RENDERS = 280, MOST_RESTARTS = 4 };
+// MINPACK's numbers: for what it asks of its callback, for the answer that ends it, and for taking our scales.
+enum { WANTS_JACOBIAN = 2, STOP = -1, SCALES_ARE_GIVEN = 2 };
 #define FIRST_PROBE 0.03  // of the range, as are all steps here
 #define SHORTEST_PROBE 0.002
 #define LONGEST_PROBE 0.25
@@ -32,7 +33,8 @@ static bool stands_out(const Descent *descent, const double *changes, size_t cou
   return clear > faint;
 }
 
-// Probes shrink with the steps, but must stay above what pixels and codes can show.
+// One column of the Jacobian, by a finite difference. Probes shrink with the steps, but must stay above what pixels
+// and codes can show.
 static bool differentiate(Descent *descent, int unknown, const double *residuals, size_t count, double *column) {
   Search *search = descent->search;
   double shares[FIT_MOST_NUMBERS], *least = &search->least_probes[unknown], own = descent->at[unknown], slope = 0;
@@ -66,8 +68,8 @@ static int evaluate(void *user, int count, int unknowns, const double *point, do
   Search *search = descent->search;
   double shares[FIT_MOST_NUMBERS] = {0}, moved = 0;
   for (int i = 0; i < unknowns; i++) shares[i] = isfinite(point[i]) ? point[i] - 1 : descent->at[i];
-  descent->ran_out = search->fit->renders + (wanted == 2 ? unknowns : 0) >= descent->last_render;
-  if (wanted != 2) {
+  descent->ran_out = search->fit->renders + (wanted == WANTS_JACOBIAN ? unknowns : 0) >= descent->last_render;
+  if (wanted != WANTS_JACOBIAN) {
     if (descent->ran_out || !search_visit(search, shares) || search->best_tamed.cost < search->floor) return STOP;
     search_residuals(search, descent->metric, residuals);
     return 0;
@@ -94,7 +96,9 @@ static bool descend(Search *search, Metric metric, Point *point, int last_render
                      .probe = metric == METRIC_LINEAR ? 0 : FIRST_PROBE};
   double shifted[FIT_MOST_NUMBERS], scales[FIT_MOST_NUMBERS], work[4][FIT_MOST_NUMBERS],
       tolerance = metric == METRIC_COARSE ? 1e-2 : 1e-3;
-  g_autofree double *memory = g_new(double, (size_t)count *(size_t)(unknowns + 2));
+  g_autofree double *residuals = g_new(double, count);
+  g_autofree double *spare_residuals = g_new(double, count);
+  g_autofree double *jacobian = g_malloc_n((size_t)count, sizeof(double) * (size_t)unknowns);
   for (int i = 0; i < unknowns; i++) {
     descent.at[i] = point->shares[i];
     if (metric != METRIC_LINEAR) search->least_probes[i] = metric == METRIC_COARSE ? FIRST_PROBE : SHORTEST_PROBE;
@@ -105,9 +109,9 @@ static bool descend(Search *search, Metric metric, Point *point, int last_render
       shifted[i] = descent.at[i] + 1;
       scales[i] = 1;
     }
-    lmder(evaluate, &descent, count, unknowns, shifted, memory, memory + 2 * (size_t)count, count, tolerance,
-          tolerance / 100, 0, 4 * fit->most_renders, scales, 2, FIRST_REACH / enorm(unknowns, shifted), 0,
-          &calls[0], &calls[1], order, work[0], work[1], work[2], work[3], memory + count);
+    lmder(evaluate, &descent, count, unknowns, shifted, residuals, jacobian, count, tolerance, tolerance / 100, 0,
+          4 * fit->most_renders, scales, SCALES_ARE_GIVEN, FIRST_REACH / enorm(unknowns, shifted), 0, &calls[0],
+          &calls[1], order, work[0], work[1], work[2], work[3], spare_residuals);
   } while (descent.crossed && !descent.ran_out && !search->failed);
   for (int i = 0; i < unknowns; i++)
     point->shares[i] = isfinite(shifted[i]) ? clamp(shifted[i] - 1, 0, 1) : descent.at[i];
@@ -167,7 +171,7 @@ static void scan(Search *search, int last_render) {
 // No one descent may use up the renders, since it may be creeping into a poor minimum. The best goes on at the end.
 static void explore(Search *search, const Point *start, int last_render) {
   Fit *fit = search->fit;
-  int round = fit->count + 1;
+  int round = fit->count + 1;  // the renders of one step of a descent
   Point point = *start;
   search->longest_probe = LONGEST_PROBE;
   double first = search_visit(search, start->shares) ? search->last.cost : 0;
@@ -214,75 +218,4 @@ bool fit_solve(Fit *fit, Error *error) {
   search_set_values(&search, best.shares);
   fit->rmse = best.cost;
   return solved;
-}
-
-static bool spell_out(const Value *value, size_t count, double *numbers) {
-  for (size_t i = 0; value->kind == VALUE_NUMBER && i < count; i++) numbers[i] = value->number;
-  return value->kind == VALUE_NUMBER || value_to_numbers(value, numbers, count);
-}
-
-static bool read_bounds(const Value *low, const Value *high, size_t count, double *lows, double *highs,
-                        Error *error) {
-  if (!spell_out(low, count, lows) || !spell_out(high, count, highs))
-    return count == 1 ? fail(error, "each bound must be a number")
-                      : fail(error, "each bound must be one number or %zu", count);
-  for (size_t i = 0; i < count; i++)
-    if (!(lows[i] < highs[i]) || !isfinite(highs[i] - lows[i]))
-      return fail(error, "the bounds must be finite, and the first below the second; got %g and %g", lows[i],
-                  highs[i]);
-  return true;
-}
-
-Unknown *fit_add(Fit *fit, const char *name, const Value *present, const Value *low, const Value *high,
-                 Error *error) {
-  const Value *shape = present->kind != VALUE_NIL ? present : low->kind == VALUE_LIST ? low : high;
-  size_t count = shape->kind == VALUE_LIST ? shape->count : 1;
-  double values[4] = {NAN, NAN, NAN, NAN}, lows[4], highs[4];
-  bool is_numeric = count >= 1 && count <= 4 && (present->kind == VALUE_NIL || spell_out(present, count, values));
-  if (!(is_numeric || fail_expected(error, name, "a number, a colour or a vector to be fitted", shape)) ||
-      !read_bounds(low, high, count, lows, highs, error))
-    return NULL;
-  if (fit->count + count > FIT_MOST_NUMBERS) {
-    fail(error, "more numbers are free than the limit of %d", FIT_MOST_NUMBERS);
-    return NULL;
-  }
-  for (size_t i = 0; i < count; i++)
-    fit->unknowns[fit->count++] = (Unknown){.name = name,
-                                            .component = shape->kind == VALUE_LIST ? (int)i : -1,
-                                            .low = lows[i],
-                                            .high = highs[i],
-                                            .value = values[i]};
-  return &fit->unknowns[fit->count - (int)count];
-}
-
-Value fit_values(const Fit *fit, Arena *arena) {
-  Value values = value_table();
-  for (const Unknown *unknown = fit->unknowns; unknown < fit->unknowns + fit->count; unknown++) {
-    if (unknown->component <= 0)
-      value_put(arena, &values, unknown->name, unknown->component ? value_number(unknown->value) : value_list());
-    if (unknown->component >= 0) value_push(arena, &values.items[values.count - 1], value_number(unknown->value));
-  }
-  return values;
-}
-
-Value fit_names(const Fit *fit, int verdict, Arena *arena) {
-  static const char *const suffixes[] = {"", ".x", ".y", ".z", ".w"};
-  Value names = value_list();
-  for (const Unknown *unknown = fit->unknowns; unknown < fit->unknowns + fit->count; unknown++) {
-    g_autofree char *name = g_strconcat(unknown->name, suffixes[unknown->component + 1], NULL);
-    if ((int)unknown->verdict == verdict) value_push(arena, &names, value_string(arena_string(arena, name)));
-  }
-  return names;
-}
-
-Value fit_result(const Fit *fit, Arena *arena) {
-  Value result = value_table(), undetermined = fit_names(fit, FIT_WITHOUT_EFFECT, arena),
-        trading = fit_names(fit, FIT_TRADES_OFF, arena);
-  for (size_t i = 0; i < trading.count; i++) value_push(arena, &undetermined, trading.items[i]);
-  value_put(arena, &result, "values", fit_values(fit, arena));
-  value_put(arena, &result, "rmse", value_number(fit->rmse));
-  value_put(arena, &result, "renders", value_number(fit->renders));
-  value_put(arena, &result, "undetermined", undetermined);
-  value_put(arena, &result, "settled", value_bool(fit->settled));
-  return result;
 }

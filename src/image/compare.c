@@ -1,5 +1,12 @@
 #include "image/compare.h"
 
+#include "image/codec.h"
+
+Image *image_load_linear(const char *path, Error *error) {
+  g_autoptr(Image) stored = image_load(path, error);
+  return stored ? image_to_linear(stored, error) : NULL;
+}
+
 static Vec3 color_at(const Image *image, int x, int y) {
   float rgba[4];
   image_get(image, x, y, rgba);
@@ -22,7 +29,7 @@ double mask_weight(const Image *mask, int x, int y) {
   return mask ? clamp(v3_largest(color_at(mask, x, y)), 0, 1) : 1;
 }
 
-bool image_compare_within(const Image *a, const Image *b, const Image *mask, Difference *difference, Error *error) {
+bool image_compare(const Image *a, const Image *b, const Image *mask, Difference *difference, Error *error) {
   if (!image_check_same_size(a, b, "the images", error) ||
       (mask && !image_check_same_size(a, mask, "the image and its mask", error)))
     return false;
@@ -46,13 +53,12 @@ bool image_compare_within(const Image *a, const Image *b, const Image *mask, Dif
   return true;
 }
 
-bool image_compare(const Image *a, const Image *b, Difference *difference, Image **map, Error *error) {
-  if (!image_compare_within(a, b, NULL, difference, error)) return false;
-  if (!map) return true;
-  *map = image_new(a->width, a->height, 3, PIXELS_F32, error);
-  for (int y = 0; *map && y < a->height; y++)
-    for (int x = 0; x < a->width; x++) v3_store(gap_at(a, b, x, y), image_at(*map, x, y));
-  return *map != NULL;
+Image *image_difference_map(const Image *a, const Image *b, const Image *mask, Error *error) {
+  Image *map = image_new(a->width, a->height, 3, PIXELS_F32, error);
+  for (int y = 0; map && y < a->height; y++)
+    for (int x = 0; x < a->width; x++)
+      v3_store(mask_weight(mask, x, y) > 0 ? gap_at(a, b, x, y) : v3_all(0), image_at(map, x, y));
+  return map;
 }
 
 Vec3 image_mean(const Image *image) {

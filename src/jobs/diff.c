@@ -4,11 +4,6 @@
 #include "image/compare.h"
 #include "jobs/jobs.h"
 
-static Image *load_linear(const char *path, Error *error) {
-  g_autoptr(Image) stored = image_load(path, error);
-  return stored ? image_to_linear(stored, error) : NULL;
-}
-
 // For the eye the map is scaled, so that the largest error is white; float files keep the errors themselves.
 static bool save_map(Image *map, const Difference *difference, const char *path, Error *error) {
   float *values = map->pixels;
@@ -24,27 +19,16 @@ static bool check_output(const Options *options, Error *error) {
   return true;
 }
 
-static Image *map_within(const Image *first, const Image *second, const Image *mask, Error *error) {
-  Image *map = NULL;
-  Difference unmasked;
-  if (!image_compare(first, second, &unmasked, &map, error)) return NULL;
-  for (int y = 0; mask && y < map->height; y++)
-    for (int x = 0; x < map->width; x++)
-      if (mask_weight(mask, x, y) == 0) v3_store(v3_all(0), image_at(map, x, y));
-  return map;
-}
-
 bool job_diff(const Options *options, Error *error) {
   if (!check_output(options, error)) return false;
-  g_autoptr(Image) first = load_linear(options_operand(options, 0), error);
-  g_autoptr(Image) second = first ? load_linear(options_operand(options, 1), error) : NULL;
-  g_autoptr(Image) mask = second && options->mask ? load_linear(options->mask, error) : NULL;
+  g_autoptr(Image) first = image_load_linear(options_operand(options, 0), error);
+  g_autoptr(Image) second = first ? image_load_linear(options_operand(options, 1), error) : NULL;
+  g_autoptr(Image) mask = second && options->mask ? image_load_linear(options->mask, error) : NULL;
   Difference difference;
-  if (!second || (options->mask && !mask) || !image_compare_within(first, second, mask, &difference, error))
-    return false;
+  if (!second || (options->mask && !mask) || !image_compare(first, second, mask, &difference, error)) return false;
   printf("RMSE %.6g\nPSNR %.2f dB\nlargest error %.6g at %d,%d\n", difference.rmse, difference.psnr,
          difference.largest, difference.largest_x, difference.largest_y);
-  g_autoptr(Image) map = options->output ? map_within(first, second, mask, error) : NULL;
+  g_autoptr(Image) map = options->output ? image_difference_map(first, second, mask, error) : NULL;
   if (options->output && !(map && save_map(map, &difference, options->output, error))) return false;
   return options->max_rmse < 0 || difference.rmse <= options->max_rmse ||
          fail(error, "the RMSE is above --max-rmse %g", options->max_rmse);

@@ -1,5 +1,5 @@
 // moonlit fit.
-#include "script/fit.h"
+#include "fit/fit.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -10,15 +10,8 @@
 #include "image/codec.h"
 #include "image/compare.h"
 #include "jobs/jobs.h"
-#include "scene/named.h"
 #include "session/progress.h"
 #include "session/session.h"
-
-typedef struct Free {
-  const char *name;
-  Value low, high;
-  bool logarithmic;
-} Free;
 
 static bool parse_free(const char *spec, Arena *arena, Free *free, Error *error) {
   const char *equals = strchr(spec, '=');
@@ -44,7 +37,6 @@ static bool overlaps(const char *a, const char *b) {
 bool job_fit_usage(const Options *options, Error *error) {
   g_auto(Arena) arena = {0};
   Fit fit = {0};
-  Value unknown = value_nil();
   if (!options->free->len) return fail(error, "fit needs at least one --free NAME=LOW:HIGH");
   if (pins_find(options->pins, "settings.size"))
     return fail(error, "fit takes the picture's size from TARGET, so leave out --size");
@@ -53,10 +45,7 @@ bool job_fit_usage(const Options *options, Error *error) {
     if (!parse_free(options->free->pdata[i], &arena, &free, error)) return false;
     for (int k = 0; k < fit.count; k++)
       if (overlaps(fit.unknowns[k].name, free.name)) return fail(error, "'%s' is freed twice", free.name);
-    if (!fit_add(&fit, free.name, &unknown, &free.low, &free.high, error))
-      return error_prepend(error, "--free %s: ", (char *)options->free->pdata[i]);
-    if (free.logarithmic && fit.unknowns[fit.count - 1].low <= 0)
-      return fail(error, "--free %s: a logarithmic range must lie above 0", (char *)options->free->pdata[i]);
+    if (!fit_add(&fit, &free, error)) return error_prepend(error, "--free %s: ", (char *)options->free->pdata[i]);
   }
   return !options->output || image_file_kind(options->output, error) != IMAGE_FILE_UNKNOWN;
 }
@@ -67,40 +56,6 @@ typedef struct Job {
   gint64 reported;
   bool is_terminal;
 } Job;
-
-// A bound that the field refuses, as a radius does 0, moves a hair inwards. Others that it refuses are an error.
-static bool adapt(Unknown *unknown, const Named *named, Error *error) {
-  const Param *param = named->param;
-  Range range = named->field ? field_range(named->field) : (Range){0};
-  if (param && param->choices)
-    return fail(error, "the parameter has choices, and only a span of numbers can be fitted");
-  if (param && thing_has(&param->thing, PARAM_MIN)) range = (Range){.min = param->min, .max = FIELD_HUGE};
-  if (param && thing_has(&param->thing, PARAM_MAX))
-    range = (Range){.min = range.max != 0 ? range.min : -FIELD_HUGE, .max = param->max};
-  if (range.above_min && unknown->low == range.min) unknown->low += 1e-4 * (unknown->high - unknown->low);
-  if (named->field && named->field->type == &field_integer) unknown->step = 1;
-  if (param && param->initial->root.kind == VALUE_NUMBER) {
-    unknown->step = param->step;
-    unknown->origin = param_snap(param, unknown->low);
-  }
-  const Field limits = {.name = unknown->name, .range = range};
-  return field_check_range(&limits, unknown->low, error) && field_check_range(&limits, unknown->high, error);
-}
-
-static bool add_unknowns(Fit *fit, const char *spec, const Scene *scene, Arena *arena, Error *error) {
-  Free free;
-  if (!parse_free(spec, arena, &free, error) || !pins_check_name(scene, free.name, error)) return false;
-  Named named = named_in(scene, free.name);
-  Value present = named_value(&named, arena);
-  if (present.kind == VALUE_NIL && named.field && !named.detail[0] && named.field->type->components)
-    present = value_numbers(arena, (double[]){NAN, NAN, NAN, NAN}, (size_t)named.field->type->components);
-  Unknown *first = fit_add(fit, free.name, &present, &free.low, &free.high, error);
-  for (Unknown *unknown = first; unknown && unknown < fit->unknowns + fit->count; unknown++) {
-    unknown->logarithmic = free.logarithmic;
-    if (!adapt(unknown, &named, error)) return false;
-  }
-  return first != NULL;
-}
 
 // A line that a terminal keeps rewriting, and a log gets now and then.
 static void report_progress(Job *job, const Fit *fit) {
@@ -168,7 +123,7 @@ static bool save_comparison(const Fit *fit, const char *path, Error *error) {
   return image_save(row, path, error);
 }
 
-static void mention(const Fit *fit, int verdict, const char *reason) {
+static void mention(const Fit *fit, Verdict verdict, const char *reason) {
   g_auto(Arena) arena = {0};
   Value names = fit_names(fit, verdict, &arena);
   for (size_t i = 0; i < names.count; i++)
@@ -203,9 +158,12 @@ static bool run(Job *job, Fit *fit, Arena *arena, Error *error) {
   if (!session_load(session, job->pins, error) || !session_advance(session, options->time, error) ||
       !check_output(options, session, error))
     return false;
-  for (guint i = 0; i < options->free->len; i++)
-    if (!add_unknowns(fit, options->free->pdata[i], session->scene, arena, error))
+  for (guint i = 0; i < options->free->len; i++) {
+    Free free;
+    if (!parse_free(options->free->pdata[i], arena, &free, error) ||
+        !fit_add_from_scene(fit, &free, session->scene, error))
       return error_prepend(error, "--free %s: ", (char *)options->free->pdata[i]);
+  }
   session->hooks.print = session_print_nothing;
   catch_interrupts();
   bool solved = fit_solve(fit, error), interrupted = !solved && progress_interrupted();
@@ -220,15 +178,15 @@ static bool run(Job *job, Fit *fit, Arena *arena, Error *error) {
 bool job_fit(const Options *options, Error *error) {
   g_autoptr(Image) stored = image_load(options_operand(options, 1), error);
   g_autoptr(Image) target = stored ? image_to_linear(stored, error) : NULL;
-  g_autoptr(Image) stored_mask = target && options->mask ? image_load(options->mask, error) : NULL;
-  g_autoptr(Image) mask = stored_mask ? image_to_linear(stored_mask, error) : NULL;
+  g_autoptr(Image) mask = target && options->mask ? image_load_linear(options->mask, error) : NULL;
   g_autoptr(Session) session = target && (mask || !options->mask) ? session_open(options, error) : NULL;
   if (!session) return false;
   g_autoptr(GPtrArray) pins = pins_copy(options->pins);
   g_autofree char *size = g_strdup_printf("%dx%d", target->width, target->height);
   pins_set(pins, "settings.size", size);
   g_auto(Arena) arena = {0};
-  Job job = {.session = session, .pins = pins, .is_terminal = isatty(STDERR_FILENO)};
+  Job job = {
+      .session = session, .pins = pins, .reported = g_get_monotonic_time(), .is_terminal = isatty(STDERR_FILENO)};
   Fit fit = {.target = target,
              .mask = mask,
              .target_has_codes = stored->format != PIXELS_F32,

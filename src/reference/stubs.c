@@ -36,7 +36,7 @@ static const char preamble[] =
     "---@field time? number\n\n"
     "---@class ml.FitOptions\n"
     "---@field target ml.Image\n"
-    "---@field free table<string, (number|ml.Vector)[]>\n"
+    "---@field free table<string, (number|ml.Vector|\"log\")[]>\n"
     "---@field mask? ml.Image\n"
     "---@field render? fun(values: table<string, any>): ml.Image\n\n"
     "---@class ml.FitResult\n"

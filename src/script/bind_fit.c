@@ -1,8 +1,8 @@
 // The search behind ml.fit. scripts/lib/fit.lua checks the options, and makes the function that renders.
+#include "fit/fit.h"
 #include "script/binding.h"
-#include "script/fit.h"
 
-enum { TARGET = 1, MASK, FREE, RENDER };  // the arguments
+enum { TARGET = 1, MASK, FREE, RENDER, NAMES_ARE_OWN };  // the arguments
 
 typedef struct Caller {
   lua_State *L;
@@ -40,16 +40,19 @@ static Picture *render(const Fit *fit, Error *error) {
   return g_steal_pointer(&caller->picture);
 }
 
-// `free` is a list of tables with a name, low, high and perhaps a start.
-static bool add_unknowns(Fit *fit, const Value *free, Error *error) {
-  Value none = value_nil();
-  for (const Value *entry = free->items; entry < free->items + free->count; entry++) {
-    const Value *name = value_get(entry, "name"), *start = value_get(entry, "start"),
-                *low = value_get(entry, "low"), *high = value_get(entry, "high");
-    if (!name || name->kind != VALUE_STRING || !low || !high)
-      return fail(error, "each of free must be NAME = { low, high }");
-    if (!fit_add(fit, name->string, start ? start : &none, low, high, error))
-      return error_prepend(error, "free '%s': ", name->string);
+// `entries` is a list of tables with a name and its bounds. Without `scene`, the names are the script's own.
+static bool add_unknowns(Fit *fit, const Value *entries, const Scene *scene, Error *error) {
+  Value by_ratio = value_string("log");
+  for (const Value *entry = entries->items; entry < entries->items + entries->count; entry++) {
+    const Value *name = value_get(entry, "name"), *bounds = value_get(entry, "bounds");
+    bool is_list = bounds && bounds->kind == VALUE_LIST;
+    bool logarithmic = is_list && bounds->count == 3 && value_equal(&bounds->items[2], &by_ratio);
+    if (!name || name->kind != VALUE_STRING || !is_list || (bounds->count != 2 && !logarithmic))
+      return fail(error, "each of free must be NAME = { low, high }, or { low, high, \"log\" }");
+    Free free = {
+        .name = name->string, .low = bounds->items[0], .high = bounds->items[1], .logarithmic = logarithmic};
+    if (!(scene ? fit_add_from_scene(fit, &free, scene, error) : fit_add(fit, &free, error)))
+      return error_prepend(error, "free '%s': ", free.name);
   }
   return true;
 }
@@ -66,7 +69,8 @@ static int search(lua_State *L) {
   Error error;
   caller.since = watchdog_shield(&script->watchdog);
   Value free = value_copy(&caller.arena, &given);
-  bool solved = add_unknowns(&caller.fit, &free, &error) && fit_solve(&caller.fit, &error);
+  const Scene *scene = lua_toboolean(L, NAMES_ARE_OWN) ? NULL : script->scene;
+  bool solved = add_unknowns(&caller.fit, &free, scene, &error) && fit_solve(&caller.fit, &error);
   Value own = solved ? fit_result(&caller.fit, &caller.arena) : value_nil(),
         result = value_copy(scratch_begin(L), &own);
   arena_clear(&caller.arena);
@@ -91,9 +95,8 @@ static int run_fit(lua_State *L) {
 const ApiFunction fit_functions[] = {
     {"fit", run_fit, "options: ml.FitOptions", "ml.FitResult",
      "Does what `moonlit fit` does, and leaves the scene at the best values. It takes a `target` image, `free = { "
-     "NAME = "
-     "{ low, high } }` with names as for --set, and perhaps a `mask`. With `render = function(values)`, which "
-     "returns an "
-     "image, the names are yours. It returns `values`, `rmse`, `renders`, `undetermined` and `settled`."},
+     "NAME = { low, high } }` with names as for --set, and perhaps a `mask`. With `render = function(values)`, "
+     "which returns an image, the names are yours. It returns `values`, `rmse`, `renders`, `undetermined` and "
+     "`settled`."},
     {0},
 };

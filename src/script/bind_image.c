@@ -109,7 +109,7 @@ static int diff(lua_State *L) {
   Difference difference;
   Error error;
   const Image *mask = lua_isnoneornil(L, 3) ? NULL : check_linear_image(L, 3);
-  if (!image_compare_within(check_linear_image(L, 1), check_linear_image(L, 2), mask, &difference, &error))
+  if (!image_compare(check_linear_image(L, 1), check_linear_image(L, 2), mask, &difference, &error))
     return raise_error(L, &error);
   lua_pushnumber(L, difference.rmse);
   return 1;

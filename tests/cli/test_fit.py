@@ -81,6 +81,7 @@ def test_a_mask_hides_a_blot_and_the_printed_options_give_the_printed_error():
 @pytest.mark.parametrize("args, status, words", [
     ([], 2, "--free"), (["--free", "paint.roughness=1:0"], 2, "below"), (["--free", "paint.roughness=0:2"], 1, "from 0 to 1"),
     (["--free", "paint.roughnes=0:1"], 1, "'roughness'"), (["--free", "paint.shading=0:1"], 1, "a number"),
+    (["--free", "lamp.position=0,1,1:2,2,2:log"], 2, "above 0"),
     (["--free", "lamp.position=0:1", "--free", "lamp.position.x=0:1"], 2, "twice"),
     (["--free", "unused=0:1", "-o", "./target.png"], 1, "would replace"), (["--free", "unused=0:1", "--mask", "target.png"], 1, "black"),
 ])
@@ -101,4 +102,19 @@ def test_a_script_fits_and_is_left_at_the_best():
       assert(math.abs(found.values.gain - 3) < 0.001)
       local passed, message = pcall(ml.fit, { target = target, free = { x = { 0, 1 } }, render = function() error "mine" end })
       assert(not passed and message:find "fits.lua:%d+: mine")
+    """))
+
+
+def test_a_script_keeps_to_each_fields_range_and_steps():
+    moonlit("run", write(Path("fits.lua"), SCENE + """
+      local ball = ml.find "ball"
+      ball.segments, ball.radius = 5, 0.1
+      local target = ml.render {}
+      ball.radius = 0.3
+      ml.fit { target = target, free = { ["ball.radius"] = { 0, 1 } } }
+      assert(math.abs(ball.radius - 0.1) < 0.005, ball.radius)
+      ball.segments = 6
+      ml.fit { target = target, free = { ["ball.segments"] = { 3, 8, "log" } } }
+      assert(ball.segments == 5)
+      assert(select(2, pcall(ml.fit, { target = target, free = { ["paint.roughness"] = { 0, 2 } } })):find "from 0 to 1")
     """))
