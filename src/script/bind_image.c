@@ -25,10 +25,19 @@ static Handle *push_handle(lua_State *L) {
   return handle;
 }
 
+static size_t bytes_held(const Handle *handle) {
+  const Picture *picture = handle->picture;
+  size_t bytes = image_bytes(handle->stored);
+  if (picture && picture->linear != handle->stored) bytes += image_bytes(picture->linear);
+  if (picture && picture->display != handle->stored) bytes += image_bytes(picture->display);
+  return bytes;
+}
+
 // Lua sees only a small handle, so it is told of the pixels, or it would let thousands of them pile up.
 static void count_memory(lua_State *L, Handle *handle) {
   Script *script = script_of(L);
-  handle->counted = image_bytes(handle->stored) + (handle->picture ? image_bytes(handle->picture->display) : 0);
+  script->memory -= handle->counted;
+  handle->counted = bytes_held(handle);
   script->memory += handle->counted;
   lua_gc(L, LUA_GCSTEP, (int)(handle->counted >> 10) + 1);
   if (script->memory > LIMIT_LUA_BYTES) lua_gc(L, LUA_GCCOLLECT);
@@ -57,12 +66,12 @@ const Picture *check_image(lua_State *L, int index) {
   Watchdog *watchdog = &script_of(L)->watchdog;
   Error error;
   if (!handle->stored) raise_message(L, "this image is gone");
-  if (!handle->picture) {
-    double since = watchdog_shield(watchdog);
-    handle->picture = picture_from_image(handle->stored, &error);
-    watchdog_unshield(watchdog, since, false);
-  }
+  if (handle->picture) return handle->picture;
+  double since = watchdog_shield(watchdog);
+  handle->picture = picture_from_image(handle->stored, &error);
+  watchdog_unshield(watchdog, since, false);
   if (!handle->picture) raise_error(L, &error);
+  count_memory(L, handle);
   return handle->picture;
 }
 
@@ -198,9 +207,8 @@ static void read_texel(lua_State *L, int base, float rgba[4]) {
   if (count >= 3 && lua_isnumber(L, base + 1)) {
     for (int i = 0; i < MIN(count, 4); i++)
       numbers[i] = check_finite(L, base + 1 + i, "each number that pixel returns");
-  } else if (value.kind == VALUE_NUMBER && value.number > 1 &&
-             count == 1) {  // data, though it may look like 0xrrggbb
-    numbers[0] = numbers[1] = numbers[2] = value.number;
+  } else if (count == 1 && value.kind == VALUE_NUMBER && value.number > 1) {
+    numbers[0] = numbers[1] = numbers[2] = value.number;  // data, though it may look like 0xrrggbb
   } else if (!value_to_numbers(&value, numbers, 4) &&
              !color_from_value("what pixel returns", &value, (Vec3 *)numbers, &error)) {
     raise_error(L, &error);

@@ -69,6 +69,20 @@ test("images add, multiply and differ within a mask", function()
   fails("differ in size", function() return ramp + ml.render {} end)
 end)
 
+test("the floats that are made of an 8-bit image count as its memory, so a loop over files lets go of them", function()
+  local path = ml.texture { size = 256, pixel = function() return 0.5 end }:save "grey.png"
+  local probes = setmetatable({}, { __mode = "k" })
+  local ballast = ("x"):rep(16 << 20) -- the collector next runs when as much again has been made
+  collectgarbage()
+  for _ = 1, 40 do -- 0.2 MB of codes and 0.8 MB of floats each
+    local image = ml.image(path)
+    probes[image] = image:mean()
+  end
+  local alive = 0
+  for _ in next, probes do alive = alive + 1 end
+  assert(alive < 40 and #ballast > 0, alive)
+end)
+
 test("a column of a table is numbers only if all of it is", function()
   local path = spec.write("ids.csv", ",group,model,long,count,zip\n0,02691156,1e5832,12345678901234567,1,12\n1,3001627,12e3,1,2.5,34\n")
   local row = ml.read_csv(path, { text = { "zip" } })[2]
