@@ -6,8 +6,8 @@
 // A zeroed one is empty.
 typedef struct OcclusionStore {
   Prepass prepass;
-  Target noisy, smooth;
-  uint64_t key;  // of what `smooth` holds
+  Target result, between;  // the second is for between the rounds of the blur
+  uint64_t key;            // of what `result` holds
 } OcclusionStore;
 
 // Adds the result to `inputs`. It uses the frame block, which must be filled again afterwards.
