@@ -28,21 +28,33 @@ struct MaskPlace {
 
 ivec2 mask_texel(ivec2 corner, int index) { return clamp(corner + ivec2(index & 1, index >> 1), ivec2(0), textureSize(shadow_masks, 0).xy - 1); }
 
+// 1 if the texel shows the surface with this point and normal, which are in the camera's space. At a tight curve or an
+// outline no texel may do that, and then one that is merely near will do.
+float mask_match(ivec2 texel, vec3 point, vec3 normal, float tolerance) {
+  vec4 surface = texelFetch(shadow_masks, ivec3(texel, 0), 0);
+  vec3 its_point = point_in_camera_space((vec2(texel) + 0.5) * float(MASK_SCALE), surface.w);
+  if (shows_same_surface(surface, its_point, point, normal, tolerance)) return 1.0;
+  // Multisampling shades a triangle past its edge. Where it is seen edge-on, that point may be anywhere on the line of sight.
+  bool is_astray = this_frame.overshoot > 0.0 && (ORTHOGRAPHIC ? normal.z : dot(normal, normalize(-point))) < 0.3;
+  bool is_near = surface.w > 0.0 && (is_astray || distance(its_point, point) < 12.0 * tolerance);
+  return is_near ? 1e-7 * max(dot(surface.xyz, normal) + 0.3, is_astray ? 1e-3 : 0.0) : 0.0;
+}
+
 MaskPlace find_in_masks(Receiver receiver) {
   if (!READS_MASKS) return MaskPlace(ivec2(0), vec4(0.0), false);
-  vec2 place = receiver.pixel / float(MASK_SCALE) - 0.5, within = fract(place);
-  ivec2 corner = ivec2(floor(place));
-  vec4 weights = vec4(1.0 - within.x, within.x, 1.0 - within.x, within.x) * vec4(vec2(1.0 - within.y), vec2(within.y)) + 1e-4;
   vec3 point = receiver.offset * this_frame.camera_axes, normal = receiver.normal * this_frame.camera_axes;
   float tolerance = float(MASK_SCALE) * pixel_size_at(receiver.offset);
-  for (int i = 0; i < 4; i++) {
-    ivec2 texel = mask_texel(corner, i);
-    vec4 surface = texelFetch(shadow_masks, ivec3(texel, 0), 0);
-    vec3 its_point = point_in_camera_space((vec2(texel) + 0.5) * float(MASK_SCALE), surface.w);
-    // At a tight curve or an outline none may match, and then one that is merely near will do.
-    float near = surface.w > 0.0 && distance(its_point, point) < 12.0 * tolerance ? 1e-3 * max(dot(surface.xyz, normal) + 0.3, 0.0) : 0.0;
-    if (!shows_same_surface(surface, its_point, point, normal, tolerance)) weights[i] *= near;
+  vec2 place = receiver.pixel / float(MASK_SCALE) - 0.5;
+  ivec2 corner = ivec2(floor(place));
+  // A pixel that has a texel of its own may still be on an edge, so it takes the neighbours on its surface's side.
+  for (int axis = 0; axis < 2 && MASK_SCALE == 1; axis++) {
+    ivec2 own = ivec2(receiver.pixel), aside = ivec2(1 - axis, axis);
+    if (mask_match(mask_texel(own - aside, 0), point, normal, tolerance) > mask_match(mask_texel(own + aside, 0), point, normal, tolerance))
+      corner -= aside;
   }
+  vec2 within = place - vec2(corner);
+  vec4 weights = vec4(1.0 - within.x, within.x, 1.0 - within.x, within.x) * vec4(vec2(1.0 - within.y), vec2(within.y)) + 1e-4;
+  for (int i = 0; i < 4; i++) weights[i] *= mask_match(mask_texel(corner, i), point, normal, tolerance);
   float total = dot(weights, vec4(1.0));
   return MaskPlace(corner, weights / max(total, 1e-20), total > 0.0);
 }

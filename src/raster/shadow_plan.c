@@ -187,13 +187,15 @@ static Bounds window_around(Bounds region, double blur, int texels) {
 }
 
 static CasterKind kind_of(const Face *face, const StageObject *object) {
-  if (material_is_layered(&face->stage->materials[object->material])) return CASTERS_SEE_THROUGH;
+  const StageMaterial *material = &face->stage->materials[object->material];
+  if (material_is_layered(material)) return CASTERS_SEE_THROUGH;
   Vec3 eye = face->stage->viewpoint.frame.origin, normal, point;
+  if (object->mesh->fills_bounds && !object->mesh->closed) {
+    if (!lit_side(face, object, &normal, &point) || v3_dot(normal, v3_sub(eye, point)) >= 0) return CASTERS_PUSHED;
+    return material->features & (FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE) ? CASTERS_IN_PLACE : CASTERS_PULLED;
+  }
   bool holds_light = face->map.perspective && holds(object, face->map.frame.origin);
-  bool separates = object->mesh->fills_bounds && !object->mesh->closed
-                       ? lit_side(face, object, &normal, &point) && v3_dot(normal, v3_sub(eye, point)) < 0
-                       : holds(object, eye) && !holds_light;
-  return separates ? CASTERS_SEPARATING : CASTERS_PUSHED;
+  return holds(object, eye) && !holds_light ? CASTERS_IN_PLACE : CASTERS_PUSHED;
 }
 
 // Casters nearer than the window are clamped onto its front, so they still block.

@@ -3,9 +3,11 @@
 
 #include "raster/shadow_sources.h"
 
+// How casters are drawn into a map. All but the last are opaque.
 typedef enum CasterKind {
-  CASTERS_PUSHED,       // opaque, and drawn a little deeper, so that they leave a crease with a neighbour clean
-  CASTERS_SEPARATING,   // opaque, with the light on one side and the camera on the other, where pushing would leak
+  CASTERS_PUSHED,    // a little deeper, so that they leave a crease with a neighbour clean
+  CASTERS_IN_PLACE,  // with the light on one side and the camera on the other, where pushing would leak
+  CASTERS_PULLED,    // planes like that, whose lit side never shows: nearer, so that no lifted point gets through
   CASTERS_SEE_THROUGH,  // they tint the light
   CASTER_KIND_COUNT
 } CasterKind;

@@ -4,6 +4,7 @@
 #include "raster/shadow_plan.h"
 
 #define SLOPE_PUSH 1.75F  // texels: as far as the sharp filter reaches
+#define PULL 3.0F         // texels: farther than look_up_shadow lifts a point
 
 typedef struct SourceBlock {
   ShadowSourceRow rows[MOST_SHADOW_SOURCES];
@@ -132,6 +133,14 @@ static uint64_t content_of(const ShadowStore *store, const Stage *stage, const S
   return content;
 }
 
+// The same map, in which everything comes out nearer by PULL texels.
+static ShadowMap pulled(ShadowMap map) {
+  double shift = PULL * greater(bounds_size(map.window).x, bounds_size(map.window).y) / map.side;
+  map.window.min.z += shift * (map.perspective ? map.window.min.z : 1);
+  map.window.max.z += shift * (map.perspective ? map.window.max.z : 1);
+  return map;
+}
+
 static bool draw_casters(ShadowStore *store, const Painter *painter, const ShadowMap *map, CasterKind kind,
                          Error *error) {
   if (!map->casters[kind]->len) return true;
@@ -139,13 +148,14 @@ static bool draw_casters(ShadowStore *store, const Painter *painter, const Shado
   g_auto(Batches) batches = batches_build(painter, &request, &store->instances);
   g_auto(ShaderInputs) inputs = shader_inputs_from(NULL);
   bool tints = kind == CASTERS_SEE_THROUGH;
+  ShadowMap projected = kind == CASTERS_PULLED ? pulled(*map) : *map;
   MaterialPass pass = {.vertex = "shadow.vert",
                        .fragment = tints ? "shadow_tint.frag" : "shadow.frag",
                        .use = tints ? USE_SURFACE : USE_OUTLINE,
                        .inputs = &inputs,
                        .set_uniforms = set_projection,
-                       .user = map};
-  glPolygonOffset(kind == CASTERS_SEPARATING ? 0 : SLOPE_PUSH, 0);
+                       .user = &projected};
+  glPolygonOffset(kind == CASTERS_PULLED ? -PULL : kind == CASTERS_IN_PLACE ? 0 : SLOPE_PUSH, 0);
   return batches_draw(painter, &batches, BATCHES_ALL, &pass, error);
 }
 
@@ -179,9 +189,10 @@ static bool draw_map(ShadowStore *store, const Painter *painter, const ShadowMap
   for (size_t i = 0; i < G_N_ELEMENTS(switches); i++) glEnable(switches[i]);
   glDepthFunc(GL_LESS);
   glClear(GL_DEPTH_BUFFER_BIT);
-  bool drawn = draw_casters(store, painter, map, CASTERS_PUSHED, error) &&
-               draw_casters(store, painter, map, CASTERS_SEPARATING, error) &&
-               (!store->has_tints || draw_tints(store, painter, map, (int)row->layer, error));
+  bool drawn = true;
+  for (CasterKind kind = 0; drawn && kind < CASTERS_SEE_THROUGH; kind++)
+    drawn = draw_casters(store, painter, map, kind, error);
+  drawn = drawn && (!store->has_tints || draw_tints(store, painter, map, (int)row->layer, error));
   for (size_t i = 0; i < G_N_ELEMENTS(switches); i++) glDisable(switches[i]);
   painter->device->stats.shadow_maps_redrawn++;
   return drawn;

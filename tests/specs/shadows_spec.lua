@@ -147,6 +147,31 @@ test("a ball hides its share of an even sky, and ambient occlusion does not dark
   within((ml.render {} - ml.render { ambient_occlusion = 2 }):abs():max(), 0, 1e-5)
 end)
 
+test("the sky below a floor does not reach what lies on it", function()
+  solid("plane", { size = 30 })
+  solid("torus", { position = { 0, 0.15, 0 }, radius = 0.5, tube_radius = 0.15 })
+  solid("box", { position = { 6, 0.5, -6 } }) -- far apart, which makes the maps' texels large
+  look({ 0, 0.8, 3 }, { 0, 0, 0 }, 128)
+  ml.environment { intensity = 1, shadows = true, map = ml.texture { size = { 128, 64 }, pixel = function(_, v) return v < 0.4 and 1 or 0 end } }
+  ml.environment().backdrop = false
+  within(ml.render { samples = 4 }:max(), 0, 0.01)
+end)
+
+test("the edge between a lit side and a shaded one is smooth", function()
+  solid("plane", { size = 30 })
+  solid("box", { position = { 0, 0.5, 0 } })
+  ml.environment { intensity = 1, shadows = true }
+  for _, roll in ipairs { -1, 1 } do
+    for step = 0, 3 do -- the edge moves through one pixel
+      ml.camera { position = { 0, 5 + step / 64, 4.5 }, target = { 0, 1 + step / 64, 0.5 }, up = { 0, roll, 0 }, ortho_height = 0.4 }
+      local image, top_share = ml.render { samples = 4 }, 0.5 + step / 64 * math.sqrt(0.5) / 0.4
+      local top, side = spec.at(image, { 0, 1, 0.35 }).x, spec.at(image, { 0, 0.85, 0.5 }).x
+      within(top - side, 0.4, 0.6) -- the side sees half of the sky
+      near(image:mean(), side + (top - side) * top_share, 0.012)
+    end
+  end
+end)
+
 test("a closed room keeps the sky out", function()
   solid("box", { size = 8 })
   ml.environment { intensity = 1, shadows = true }
@@ -180,6 +205,15 @@ test("ambient occlusion darkens only the ambient term, only within reach, and le
   assert(image:diff(ml.render { view = "occlusion" }) < 1e-6)
   ml.directional_light { to_light = { 0, 1, 0 } }
   near(along(ml.render {} - image, { -1, 0, 0.1 }, { 1, 0, 0.1 }), 1)
+end)
+
+test("ambient occlusion is dark under a ball", function()
+  ball_on_floor()
+  look({ 4, 1, 0 }, { 0, 0.3, 0 }, 128)
+  local image = ml.render { ambient_occlusion = 3, view = "occlusion" }
+  for _, x in ipairs { 0.4, 0.7 } do
+    within(spec.at(image, { x, 0, 0 }).x - (1 - (1 + x * x) ^ -1.5), -0.15, 0.15)
+  end
 end)
 
 spec.run()
