@@ -91,6 +91,8 @@ void value_write(GString *out, const Value *value, Notation notation) {
     write_nested(out, value, notation, 0);
   } else if (value->kind == VALUE_STRING || value->kind == VALUE_NIL) {
     g_string_append(out, value->kind == VALUE_NIL ? "none" : value->string);
+  } else if (value->kind == VALUE_NUMBER) {
+    write_number(out, value->number);
   } else if (is_vector(value)) {
     for (size_t i = 0; i < value->count; i++) {
       if (i) g_string_append_c(out, ',');

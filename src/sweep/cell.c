@@ -228,7 +228,7 @@ static bool render_shots(Cell *cell, const Value *values, Error *error) {
   add_notes(cell);
   g_autoptr(Picture) ids = extras.labels ? picture_of(cell, &extras, view_names[VIEW_ID], error) : NULL;
   if (extras.labels && !ids) return false;
-  if (ids) sweep_label_objects(scene, ids->linear, arena, record);
+  if (ids) sweep_label_objects(cell->sweep, ids->linear, arena, record);
   return !extras.measures || add_measures(cell, &extras, error);
 }
 

@@ -17,7 +17,9 @@ static char *scene_folder(const Sweep *sweep) {
 }
 
 // Relative to the scene, or to moonlit's own files, so that a sweep can go on from a copy on another machine.
-static char *name_of(const Sweep *sweep, const char *path, const char *absolute, const char *folder) {
+char *sweep_input_name(const Sweep *sweep, const char *path) {
+  g_autofree char *folder = scene_folder(sweep);
+  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
   g_autofree char *beside =
       path_beside(sweep->session->subject.kind == SUBJECT_SCRIPT ? sweep->session->subject.path : NULL, "../");
   g_autofree char *presets = data_path("materials", NULL);
@@ -71,7 +73,7 @@ static bool add_listing(Sweep *sweep, const Listing *listing, Arena *arena, Valu
   g_autofree char *folder = scene_folder(sweep);
   g_autofree char *asker = g_canonicalize_filename(listing->folder, NULL);
   bool is_plain = g_path_is_absolute(listing->pattern) || g_str_equal(asker, folder);
-  g_autofree char *way = is_plain ? g_strdup("") : name_of(sweep, listing->folder, asker, folder);
+  g_autofree char *way = is_plain ? g_strdup("") : sweep_input_name(sweep, listing->folder);
   g_autofree char *name = g_strconcat(LISTING, way, is_plain ? "" : "/", listing->pattern, NULL);
   const char *digest = digest_of(sweep, name);
   void *found = GUINT_TO_POINTER(g_str_hash(listing->digest));
@@ -83,14 +85,13 @@ static bool add_listing(Sweep *sweep, const Listing *listing, Arena *arena, Valu
 }
 
 bool sweep_list_inputs(Sweep *sweep, const Sources *sources, Arena *arena, Value *inputs, Error *error) {
-  g_autofree char *folder = scene_folder(sweep);
   g_autofree char *shaders = data_path("shaders", NULL);
   g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   *inputs = value_table();
   for (guint i = 0; i < sources->list->len; i++) {
     const Source *source = sources->list->pdata[i];
     g_autofree char *absolute = g_canonicalize_filename(source->path, NULL);
-    g_autofree char *name = name_of(sweep, source->path, absolute, folder);
+    g_autofree char *name = sweep_input_name(sweep, source->path);
     if (path_is_within(absolute, shaders) || !g_hash_table_add(listed, g_strdup(name))) continue;
     if (!is_steady(sweep, name, source->stamp)) return fail_on_change(source->path, error);
     const char *digest = digest_of(sweep, name);

@@ -36,15 +36,16 @@ static const char *material_of(const Object *object) {
   return !material ? NULL : material->name ? material->name : material->reference;
 }
 
-static Value label_object(const Object *object, const Footprint *seen, Arena *arena) {
+static Value label_object(const Sweep *sweep, const Object *object, const Footprint *seen, Arena *arena) {
   const Node *parent = object->node.parent;
+  g_autofree char *file = object->file ? sweep_input_name(sweep, object->file->model->path) : NULL;
   Affine world = node_world(&object->node);
   Value label = value_table();
   value_put(arena, &label, "id", value_number(object->id));
   value_put(arena, &label, "kind", value_string(object->node.thing.type->name));
   value_put(arena, &label, "name", value_string(object->node.name));
   value_put(arena, &label, "class", value_string(class_of(object)));
-  value_put(arena, &label, "file", value_string(object->file ? object->file->model->path : NULL));
+  value_put(arena, &label, "file", value_string(file ? arena_string(arena, file) : NULL));
   value_put(arena, &label, "material", value_string(material_of(object)));
   value_put(arena, &label, "parent",
             parent && parent->role == NODE_OBJECT ? value_number(((const Object *)parent)->id) : value_nil());
@@ -71,13 +72,14 @@ static Value label_part(const Object *object, Arena *arena) {
   return value_keyed(arena_string(arena, number), label);
 }
 
-void sweep_label_objects(const Scene *scene, const Image *ids, Arena *arena, Value *record) {
+void sweep_label_objects(const Sweep *sweep, const Image *ids, Arena *arena, Value *record) {
+  const Scene *scene = sweep->session->scene;
   g_autofree Footprint *footprints = find_footprints(ids, scene->ids_given);
   g_auto(Arena) scratch = {0};
   Value objects = value_list(), parts = value_table();
   EACH (Object, object, scene->objects) {
     if (object_kind(object) != OBJECT_PART)
-      value_push(&scratch, &objects, label_object(object, &footprints[object->id], &scratch));
+      value_push(&scratch, &objects, label_object(sweep, object, &footprints[object->id], &scratch));
     if (object->part) value_push(&scratch, &parts, label_part(object, &scratch));
   }
   value_put(arena, record, "objects", value_copy(arena, &objects));

@@ -80,7 +80,8 @@ static bool gather(const Sweep *sweep, Error *error) {
 static void report(const Sweep *sweep) {
   long cells = sweep->rendered + sweep->kept + sweep->failed;
   if (sweep->options->shards) printf("shard %ld/%ld: ", sweep->options->shard, sweep->options->shards);
-  printf("%ld cells in %s: %ld rendered, %ld kept", cells, sweep->folder, sweep->rendered, sweep->kept);
+  printf("%ld cell%s in %s: %ld rendered, %ld kept", cells, cells == 1 ? "" : "s", sweep->folder, sweep->rendered,
+         sweep->kept);
   if (sweep->completed) printf(" (%ld of them given missing views)", sweep->completed);
   if (sweep->failed) printf(", %ld failed", sweep->failed);
   puts(sweep->options->shards ? "" : "; see sheet.png and index.html there");

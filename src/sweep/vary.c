@@ -92,7 +92,8 @@ static bool add_range(Axis *axis, char *const *parts, Arena *arena, Error *error
   return true;
 }
 
-// Slashes separate vectors, but in a list of paths they are part of the values.
+// Slashes separate values that hold commas, such as vectors and poses, but in a list of paths they are part of the
+// values.
 static bool add_list(Axis *axis, const char *text, bool as_text, Arena *arena, Error *error) {
   g_auto(GStrv) slashed = g_strsplit(text, "/", -1);
   g_auto(GStrv) listed = g_strsplit(text, ",", -1);
@@ -101,8 +102,8 @@ static bool add_list(Axis *axis, const char *text, bool as_text, Arena *arena, E
     Value value = value_from_option(arena, *part);
     Vec3 color;
     Error no_color;
-    by_slash = is_numeric(&value) || (*part)[0] == '#' || color_from_text(*part, &color, &no_color) ||
-               (!part[1] && !(*part)[0]);
+    by_slash = value.kind == VALUE_NUMBER || value.kind == VALUE_LIST || value.kind == VALUE_TABLE ||
+               (*part)[0] == '#' || color_from_text(*part, &color, &no_color) || (!part[1] && !(*part)[0]);
   }
   for (char **part = by_slash ? slashed : listed; *part; part++) {
     if (by_slash && !part[1] && !(*part)[0]) break;  // one vector and a slash

@@ -291,6 +291,19 @@ def test_objects_and_parts_are_labelled():
     assert [(part["id"], part["node"]) for part in found] == [(seat["id"], "seat"), (model["id"], "right"), (model["id"], "left")]
 
 
+def test_a_models_file_is_named_from_the_scene_wherever_the_sweep_runs():
+    write(Path("deep/one.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    scene = write(Path("deep/scene.lua"), "ml.settings { size = 4 } ml.model { file = 'one.obj' }")
+    moonlit("sweep", scene, "--vary", "time=0", "--save", "id.npy", "-o", "a")
+    assert cells()[0]["objects"][0]["file"] == "one.obj" and "one.obj" in cells()[0]["inputs"]
+
+
+def test_poses_may_stand_between_slashes():
+    poses = [[[1, 0, 0, x], [0, 1, 0, 0], [0, 0, 1, 3], [0, 0, 0, 1]] for x in (1, 2)]
+    sweep("--vary", f"camera.pose={poses[0]}/{poses[1]}")
+    assert [cell["camera"]["camera_to_world"] for cell in cells()] == poses
+
+
 def test_a_calibrated_camera_unprojects_its_depth_and_is_exported():
     pose = [[0.8, 0, 0.6, 3], [0, 1, 0, 0.2], [-0.6, 0, 0.8, 4], [0, 0, 0, 1]]
     write(Path("scene.lua"), "ml.settings { size = { 40, 30 } } ml.sphere {} ml.camera { position = { 9, 9, 9 }, fov = 10 }")
