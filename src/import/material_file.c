@@ -31,6 +31,13 @@ bool material_is_path(const char *reference) {
          library_end(reference);
 }
 
+char *material_file_name(const char *path) {
+  g_autofree char *here = g_get_current_dir();
+  g_autofree char *whole = g_canonicalize_filename(path, here);
+  const char *name = here[1] && path_is_within(whole, here) ? whole + strlen(here) + 1 : whole;
+  return g_strdup(g_str_equal(name, path) || file_is_same(name, path) ? name : path);  // ".." may follow a link
+}
+
 static bool is_asker(const char *path, const Chain *chain) {
   g_autofree char *real = chain ? path_real(path) : NULL;
   return real && g_str_equal(real, chain->real_path);
@@ -129,22 +136,35 @@ static bool check_chain(const Chain *chain, Error *error) {
   return true;
 }
 
+// A pin on a file stands for a change in it, so it reaches the files that extend that one too.
+static bool apply_parent(Material *material, const Value *parent, const Chain *chain, Error *error) {
+  Scene *scene = material->thing.owner;
+  if (parent->kind != VALUE_STRING) return fail_expected(error, "extends", "a name or a path", parent);
+  if (!apply_reference(material, parent->string, chain->path, chain, error)) return false;
+  if (!material->path) return true;
+  g_hash_table_add(scene->extended_files, g_strdup(material->path));
+  return pins_apply_to_file(scene->pins, &material->thing, error);
+}
+
 static bool apply_file(Material *material, const char *path, const Chain *child, Error *error) {
   sources_note(((Scene *)material->thing.owner)->sources, path, SOURCE_ASSET);
   g_autoptr(Document) file = json5_read_file(path, LIMIT_MATERIAL_BYTES, error);
   g_autofree char *real_path = path_real(path);
-  Chain chain = {child, path, real_path ? real_path : path, child ? child->depth + 1 : 1};
+  Chain chain = {.child = child,
+                 .path = path,
+                 .real_path = real_path ? real_path : path,
+                 .depth = child ? child->depth + 1 : 1};
   if (!file || !check_chain(&chain, error)) return false;
   if (file->root.kind != VALUE_TABLE)
     return fail_expected(error, "a material file", "one object of fields, in braces", &file->root) ||
            error_at(error, path, file->root.line);
   const Value *parent = value_get(&file->root, "extends");
-  if (parent && (parent->kind != VALUE_STRING ? !fail_expected(error, "extends", "a name or a path", parent)
-                                              : !apply_reference(material, parent->string, path, &chain, error)))
-    return error_at(error, path, parent->line);
+  if (parent && !apply_parent(material, parent, &chain, error)) return error_at(error, path, parent->line);
+  g_free(material->path);
+  material->path = material_file_name(path);
   g_autofree char *stem = path_stem(path);
   return set_name(material, stem, error) &&
-         assign_fields(material, &file->root, &(Origin){path, 0, LAYER_FILE}, error);
+         assign_fields(material, &file->root, &(Origin){.file = path, .layer = LAYER_FILE}, error);
 }
 
 static bool apply_library(Material *material, const char *reference, const char *referrer, Error *error) {
@@ -160,8 +180,8 @@ static bool apply_library(Material *material, const char *reference, const char 
   for (size_t i = 0; i < library->materials.count; i++) {
     names[i] = value_get(&library->materials.items[i], "name")->string;
     if (g_str_equal(names[i], name) || (!name[0] && library->materials.count == 1))
-      return thing_assign(&material->thing, &library->materials.items[i], &(Origin){path, 0, LAYER_FILE}, NULL,
-                          error);
+      return thing_assign(&material->thing, &library->materials.items[i],
+                          &(Origin){.file = path, .layer = LAYER_FILE}, NULL, error);
   }
   fail(error, "'%s' has no material '%s' (write \"%s:NAME\")", path, name, file);
   return suggest_among(name, names, error);
@@ -171,7 +191,6 @@ static bool apply_reference(Material *material, const char *reference, const cha
                             Error *error) {
   if (library_end(reference)) return apply_library(material, reference, referrer, error);
   g_autofree char *path = find_file(material->thing.owner, reference, referrer, chain, error);
-  if (path && !chain) material->path = g_strdup(path);
   return path && apply_file(material, path, chain, error);
 }
 
@@ -197,7 +216,7 @@ Material *import_material(Scene *scene, const Value *base, const Value *override
   if (!material) return NULL;
   thing_set_origin(&material->thing, origin);
   material->thing.number = origin->number;
-  Origin inline_origin = {origin->file, origin->line, LAYER_SCRIPT};
+  Origin inline_origin = {.file = origin->file, .line = origin->line, .layer = LAYER_SCRIPT};
   if (value_is_table(base) && !assign_fields(material, base, &inline_origin, error)) return NULL;
   if (overrides && !thing_assign(&material->thing, overrides, &inline_origin, NULL, error)) return NULL;
   return material_finish(material, error) ? g_steal_pointer(&material) : NULL;

@@ -10,3 +10,5 @@ Material *import_material(Scene *scene, const Value *base, const Value *override
 Material *material_load(Scene *scene, const char *reference, const char *referrer, Error *error);
 // Whether this is the path of a material, rather than a name to look up.
 bool material_is_path(const char *reference);
+// The one spelling of a path that Material.path has, however the script wrote it. The caller frees it.
+char *material_file_name(const char *path);

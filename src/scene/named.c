@@ -29,7 +29,7 @@ static Value part_of(const Named *named, const Value *whole, Arena *arena) {
   }
   if (whole->kind != VALUE_LIST)
     return value_get(whole, named->detail) ? *value_get(whole, named->detail) : value_nil();
-  int index = named->detail[0] == 'w' ? 3 : component_named(named->field, named->detail);
+  int index = component_named(named->field, named->detail);
   return index >= 0 && (size_t)index < whole->count ? whole->items[index] : value_nil();
 }
 

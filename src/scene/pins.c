@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "base/value_text.h"
+#include "scene/camera_fields.h"
 #include "scene/scene.h"
 
 static void pin_free(void *pin) {
@@ -59,7 +60,7 @@ static const char *after_thing(const char *pin_name, const Thing *thing) {
 
 static int component_index(const Field *field, const char *detail) {
   int index = component_named(field, detail);
-  return index < field->type->components ? index : -1;
+  return index < field->type->components || field->type->component_names ? index : -1;
 }
 
 // A pin on a file stands for a change in that file, so what the script sets stays on top.
@@ -132,7 +133,10 @@ const Field *pin_find_field(const Scene *scene, const char *pin_name, Thing **th
 static Value *member_for(Value *layer, const Thing *thing, const Field *field, Arena *arena) {
   Value *member = (Value *)value_get(layer, field->name);
   if (member) return member;
-  Value present = field->type == &field_uniforms ? value_table() : thing_get(thing, field, arena);
+  // These two keep whatever an assignment leaves out.
+  Value present = field->type == &field_uniforms     ? value_table()
+                  : field->type == &field_intrinsics ? value_nil()
+                                                     : thing_get(thing, field, arena);
   value_put(arena, layer, field->name, value_copy(arena, &present));
   return &layer->items[layer->count - 1];
 }
@@ -161,6 +165,9 @@ static void add_to_layer(Value *layer, const Thing *thing, const Field *field, c
   Value *member = member_for(layer, thing, field, arena);
   if (!detail[0]) {
     *member = value_keyed(field->name, field_value_from_option(field, text, arena));
+  } else if (field->type == &field_intrinsics) {
+    Value number = value_from_option(arena, text);
+    *member = value_keyed(field->name, intrinsics_with(member, component_index(field, detail), number, arena));
   } else if (!field->type->components) {
     *member = value_keyed(field->name, table_with(member, detail, value_from_option(arena, text), arena));
   } else if (spell_out(field, member, arena)) {
@@ -202,11 +209,19 @@ static bool apply_layer(Pins *pins, Thing *thing, FieldMask fields, PinSource so
   return true;
 }
 
-bool pins_apply(Pins *pins, Thing *thing, FieldMask fields, Error *error) {
-  for (int on_file = material_path_of(thing) != NULL; pins->len && on_file >= 0; on_file--)
-    for (PinSource source = 0; source < PIN_SOURCE_COUNT; source++)
-      if (!apply_layer(pins, thing, fields, source, on_file, error)) return false;
+static bool apply_layers(Pins *pins, Thing *thing, FieldMask fields, bool on_file, Error *error) {
+  for (PinSource source = 0; pins->len && source < PIN_SOURCE_COUNT; source++)
+    if (!apply_layer(pins, thing, fields, source, on_file, error)) return false;
   return true;
+}
+
+bool pins_apply_to_file(Pins *pins, Thing *material, Error *error) {
+  return apply_layers(pins, material, ~(FieldMask)0, true, error);
+}
+
+bool pins_apply(Pins *pins, Thing *thing, FieldMask fields, Error *error) {
+  return (!material_path_of(thing) || apply_layers(pins, thing, fields, true, error)) &&
+         apply_layers(pins, thing, fields, false, error);
 }
 
 // The material gets a pin of its own, so that the value also holds when the script assigns to it later.

@@ -41,6 +41,8 @@ const Field *pin_find_field(const Scene *scene, const char *pin_name, Thing **th
 
 // Applies, as one layer, the thing's pins on these fields.
 bool pins_apply(Pins *pins, Thing *thing, FieldMask fields, Error *error);
+// Applies only the pins that name a material by its file, as PATH.FIELD.
+bool pins_apply_to_file(Pins *pins, Thing *material, Error *error);
 // Hands each OBJECT.material.FIELD to the object's material; for a model without one, to those of its parts.
 bool pins_reach_materials(Pins *pins, Object *object, Error *error);
 // Pins a field for the rest of this run, on the script's behalf. `member` may go on to a component or a uniform.

@@ -14,6 +14,8 @@ Scene *scene_new(const char *script, const Pins *pins, const Importer *importer,
   scene->pins = pins_copy(pins);
   scene->importer = importer;
   scene->sources = sources;
+  scene->extended_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  scene->changing = g_queue_new();
   scene->params = g_ptr_array_new_with_free_func(resource_unref);
   scene->params_by_name = g_hash_table_new(g_str_hash, g_str_equal);
   scene->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -45,6 +47,8 @@ void scene_free(Scene *scene) {
   g_ptr_array_unref(scene->warnings);
   g_ptr_array_unref(scene->pins);
   g_array_unref(scene->captions);
+  g_queue_free(scene->changing);
+  g_hash_table_unref(scene->extended_files);
   g_free(scene->script);
   g_free(scene);
 }

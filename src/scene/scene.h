@@ -44,8 +44,11 @@ struct Scene {
   GHashTable *params_by_name;  // borrows from `params`
   GArray *captions;            // of Caption
   GPtrArray *warnings;         // of strings
+  GHashTable *extended_files;  // the material files that another one extends
   GTree *index;                // of names and addresses, or NULL; see scene/address.c
-  GQueue changing;             // not owned: the objects whose pose or mesh may be out of date; see scene/update.h
+  // The objects whose pose or mesh may be out of date; see scene/update.h. Drawing takes them off the list, so a
+  // shallow copy of the scene has to share it.
+  GQueue *changing;
   double time;
 
   int objects_made, ids_given, parts_given, lights_made, materials_made;

@@ -5,20 +5,20 @@
 #include "scene/scene.h"
 
 void object_set_changing(Object *object, bool changing) {
-  GQueue *list = &((Scene *)object->node.thing.owner)->changing;
+  GQueue *list = ((Scene *)object->node.thing.owner)->changing;
   if (changing == (object->changing_link.data != NULL)) return;
   object->changing_link.data = changing ? object : NULL;
   (changing ? g_queue_push_tail_link : g_queue_unlink)(list, &object->changing_link);
 }
 
 void scene_animate(Scene *scene) {
-  EACH (Object, object, scene->changing) {
+  EACH (Object, object, *scene->changing) {
     if (object->file) model_animate(object);
   }
 }
 
 bool scene_is_animated(const Scene *scene) {
-  EACH (Object, object, scene->changing) {
+  EACH (Object, object, *scene->changing) {
     if (object->animation && !thing_has(&object->node.thing, OBJECT_ANIMATION_TIME)) return true;
   }
   return false;
@@ -36,7 +36,7 @@ void object_update_mesh(const Object *object) {
 }
 
 void scene_update_meshes(const Scene *scene) {
-  for (GList *link = scene->changing.head, *next = NULL; link; link = next) {
+  for (GList *link = scene->changing->head, *next = NULL; link; link = next) {
     next = link->next;
     object_update_mesh(link->data);
   }

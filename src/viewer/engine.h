@@ -46,6 +46,7 @@ typedef enum OrderKind {
   ORDER_COPY_LUA,
   ORDER_COPY_COMMAND,
   ORDER_OPEN,          // name: a file
+  ORDER_LEAVE,         // name: a scene to open, whatever is unsaved
   ORDER_USE_MATERIAL,  // name: a material in any form
   ORDER_TURN_LESSON,   // number: 1 for the next, -1 for the one before
   ORDER_EVALUATE,      // text
@@ -68,6 +69,7 @@ typedef enum ReplyKind {
   REPLY_NOTICE,     // text: a passing message
   REPLY_THUMBNAIL,  // text: a preset's name; image; twin: for a classic preset, the image of its physical twin
   REPLY_SAVED,
+  REPLY_UNSAVED,  // text: a scene that was not opened, since that would drop unsaved edits
 } ReplyKind;
 
 typedef struct Reply {

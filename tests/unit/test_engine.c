@@ -187,6 +187,9 @@ static void dropped_files_are_used(void **state) {
   engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "red.json5"});
   EVENTUALLY(rig, channel(now, 0) == 255 && channel(now, 1) == 0);
   engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "other.lua"});
+  g_autofree char *refused = next_reply(rig, REPLY_UNSAVED);
+  EVENTUALLY(rig, g_str_equal(now->title, "scene.lua") && now->edits == 1);
+  engine_send(rig->engine, (Order){ORDER_LEAVE, refused});
   EVENTUALLY(rig, channel(now, 0) == 153 && now->edits == 0);
   Error error;
   g_autoptr(Image) sky = image_new(2, 1, 3, PIXELS_F32, &error);
@@ -195,8 +198,36 @@ static void dropped_files_are_used(void **state) {
   assert_true(picture_save(picture, FOLDER "sky.exr", &error));
   engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "sky.exr"});
   EVENTUALLY(rig, channel(now, 0) == 153 && abs(channel(now, 1) - 230) <= 1);
-  engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "shape.obj"});
+  engine_send(rig->engine, (Order){ORDER_LEAVE, FOLDER "shape.obj"});
   EVENTUALLY(rig, g_str_equal(now->title, "shape.obj") && !now->error && now->stats.lights == 1);
+}
+
+static void the_next_lesson_keeps_the_given_size_and_asks_only_about_work(void **state) {
+  Rig *rig = *state;
+  pins_set(rig->options.pins, "settings.size", "24x12");
+  obey(rig, (Order){.kind = ORDER_OPEN, .name = "lessons/terms.lua"});
+  edit(rig, "ambient", "0.5");
+  obey(rig, (Order){.kind = ORDER_TURN_LESSON, .number = 1});
+  EVENTUALLY(rig, now->lesson == 2 && now->size[0] == 24 && now->size[1] == 12);
+  edit(rig, "light#1.intensity", "2");
+  obey(rig, (Order){.kind = ORDER_TURN_LESSON, .number = 1});
+  g_free(next_reply(rig, REPLY_UNSAVED));
+  EVENTUALLY(rig, now->lesson == 2 && now->edits == 1);
+}
+
+static void a_click_may_remove_what_it_hits(void **state) {
+  Rig *rig = *state;
+  load(rig, "ml.box { name = 'near', size = 2 } ml.box { name = 'far' } "
+            "function ml.mousepressed() ml.find('near'):remove() collectgarbage() end");
+  obey(rig, (Order){.kind = ORDER_CLICK, .x = 0.5, .y = 0.5, .number = 1});
+  EVENTUALLY(rig, g_strcmp0(now->selection, "object#2") == 0);
+}
+
+static void a_changed_mesh_is_drawn_on_both_sides_of_a_wipe(void **state) {
+  Rig *rig = *state;
+  load(rig, "ml.settings { compare = { exposure = 1 } } local m = ml.mesh { material = { emission = 1 }, "
+            "positions = { { -9, -9, 0 }, { 9, -9, 0 }, { 0, -8, 0 } } } m.positions[3] = { 0, 9, 0 }");
+  EVENTUALLY(rig, channel(now, 0) == 255);
 }
 
 static void a_still_scene_draws_nothing(void **state) {
@@ -281,6 +312,9 @@ int main(void) {
                                      WITH_ENGINE(a_failed_save_does_not_forget_what_the_file_said),
                                      WITH_ENGINE(a_key_that_is_toggled_back_leaves_no_edit),
                                      WITH_ENGINE(dropped_files_are_used),
+                                     WITH_ENGINE(the_next_lesson_keeps_the_given_size_and_asks_only_about_work),
+                                     WITH_ENGINE(a_click_may_remove_what_it_hits),
+                                     WITH_ENGINE(a_changed_mesh_is_drawn_on_both_sides_of_a_wipe),
                                      WITH_ENGINE(a_still_scene_draws_nothing),
                                      WITH_ENGINE(the_looks_step_through_the_renderers_and_refine),
                                      WITH_ENGINE(left_alone_soft_shadows_converge),

@@ -55,6 +55,9 @@ static void an_object_moves_turns_and_scales_under_its_parent(void **state) {
   double arc = 1.3 * radians(30) / M_SQRT2;
   drag(rig, 1.3 / M_SQRT2, 1 + 1.3 / M_SQRT2, -arc, arc);
   assert_lua(rig, "a.rotation", "(0, 0, 30)");
+  edit(rig, "a.rotation", "0,120,0");
+  drag(rig, 1.3 / M_SQRT2, 1 + 1.3 / M_SQRT2, -arc, arc);
+  assert_lua(rig, "a.rotation", "(0, 120, 30)");
 }
 
 static void lamps_are_aimed_and_sized(void **state) {

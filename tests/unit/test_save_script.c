@@ -1,4 +1,5 @@
 // Ctrl+S: what goes where in a script, and that the saved script gives the scene that was on screen.
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define FOLDER "out/save_script/"
@@ -73,6 +74,18 @@ static const Case cases[] = {
      "ml.box { name = 'a', material = { shininess = 9 } }\nml.find(\"a\").material.roughness = 0.2\n"},
     {"local a = ml.sphere { radius = 1 }\nml.plane { position = { 0, -a.radius, 0 } }\n", "object#1.radius", "2",
      "local a = ml.sphere { radius = 1 }\nml.plane { position = { 0, -a.radius, 0 } }\na.radius = 2\n"},
+    {"for i = 1, 2 do ml.box { name = 'b' .. i }.material.opacity = i / 4 end", "b2.material", "paint",
+     "for i = 1, 2 do ml.box { name = 'b' .. i }.material.opacity = i / 4 end\n\n"
+     "ml.find(\"b2\").material = { extends = \"paint\", shading = \"lambert\", opacity = 0.5 }\n"},
+    // Behind a test, since another value of the parameter ends the loop sooner.
+    {"for i = 1, ml.param('n', 2) do ml.box { name = 'b' .. i } end", "b2.size", "3",
+     "for i = 1, ml.param('n', 2) do ml.box { name = 'b' .. i } end\n\n"
+     "if ml.find(\"b2\") then ml.find(\"b2\").size = 3 end\n"},
+    {"for i = 1, ml.param('n', 2) do ml.box { name = 'b' .. i } end if ml.find('b2') then ml.find('b2').size = 3 "
+     "end",
+     "b2.size", "4",
+     "for i = 1, ml.param('n', 2) do ml.box { name = 'b' .. i } end if ml.find('b2') then ml.find('b2').size = 4 "
+     "end"},
     // Held, where a line would be overruled or come too late.
     {"local a = ml.box {}\nfunction ml.update() a.scale = 2 end\n", "object#1.scale", "3",
      "local a = ml.box {}\nfunction ml.update() a.scale = 2 end\n\nml.hold(a, \"scale\", 3)\n"},
@@ -118,6 +131,86 @@ static void lights_are_added_copied_and_deleted_and_undo_goes_past_the_save(void
   }
   assert_saves_as(rig, NULL);
   assert_lua(rig, count, "111");
+}
+
+static void a_saved_deletion_is_undone_to_the_lights_own_call(void **state) {
+  Rig *rig = *state;
+  static const char *const deletions[][4] = {
+      {"local w = 3000\nml.point_light { kelvin = w, intensity = 2 }\nml.box()\n", NULL, NULL,
+       "local w = 3000\nml.box()\nml.point_light { kelvin = w, intensity = 2 }\n"},
+      {"local w = 3000\nml.point_light { kelvin = w, intensity = 2 }\n", "light#1.intensity", "5",
+       "local w = 3000\nml.point_light { kelvin = w, intensity = 5 }\n"},
+      // At the end, the call would give another light.
+      {"local w = 3000\nml.point_light { kelvin = w }\nw = nil\n", NULL, NULL,
+       "local w = 3000\nw = nil\nml.point_light { kelvin = 3000 }\n"},
+      {"local w = { 3000 }\nml.point_light { kelvin = w[1] }\nw = nil\n", NULL, NULL,
+       "local w = { 3000 }\nw = nil\nml.point_light { kelvin = 3000 }\n"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(deletions); i++) {
+    load(rig, deletions[i][0]);
+    obey(rig, (Order){.kind = ORDER_SELECT, .name = "light#1"});
+    obey(rig, (Order){.kind = ORDER_DELETE});
+    assert_saves_as(rig, NULL);
+    obey(rig, (Order){.kind = ORDER_UNDO});
+    if (deletions[i][1]) edit(rig, deletions[i][1], deletions[i][2]);
+    assert_saves_as(rig, deletions[i][3]);
+  }
+}
+
+static void a_light_that_was_pasted_in_is_not_saved_twice(void **state) {
+  Rig *rig = *state;
+  load(rig, "-- Nothing yet.");
+  obey(rig, (Order){.kind = ORDER_ADD_LIGHT, .number = LIGHT_POINT});
+  engine_send(rig->engine, (Order){.kind = ORDER_COPY_LUA});
+  g_autofree char *lua = next_reply(rig, REPLY_CLIPBOARD);
+  load(rig, lua);
+  assert_saves_as(rig, lua);
+}
+
+static void a_file_is_edited_under_every_spelling_and_in_those_that_extend_it(void **state) {
+  Rig *rig = *state;
+  static const char values[] = "for i = 1, 4 do local m = ml.find('object#' .. i).material "
+                               "s = (i > 1 and s or '') .. ('%g,%g '):format(m.roughness, m.metallic) end print(s)";
+  save("paint.json5", "{ roughness: 0.5 }");
+  save("heir.json5", "{ extends: 'paint', metallic: 0.5 }");
+  unlink(FOLDER "link.json5");
+  assert_int_equal(symlink("paint.json5", FOLDER "link.json5"), 0);
+  load(rig, "for _, name in ipairs { 'paint', './paint.json5', 'heir', 'link' } do ml.box { material = name } end");
+  edit(rig, "object#1.material.roughness", "0.25");
+  edit(rig, "object#2.material.metallic", "1");
+  edit(rig, "object#4.material.opacity", "0.5");
+  assert_lua(rig, values, "0.25,1 0.25,1 0.25,0.5 0.5,0 ");
+  assert_saves_as(rig, NULL);
+  g_autofree char *text = read_file("paint.json5");
+  assert_string_equal(text, "{ roughness: 0.25, metallic: 1, opacity: 0.5 }");
+}
+
+static void undo_after_a_save_restores_what_an_edit_changed_beside_its_field(void **state) {
+  Rig *rig = *state;
+  static const char metal[] = "{ shading: \"blinn_phong\", shininess: 50, roughness: 0.25, metallic: 1 }";
+  save("paint.json5", metal);
+  load(rig, "ml.box { name = 'a', material = 'paint' }");
+  edit(rig, "a.material.metallic", "0.5");
+  edit(rig, "a.material.roughness", "0.75");
+  assert_saves_as(rig, NULL);
+  g_autofree char *edited = read_file("paint.json5");
+  assert_string_equal(edited,
+                      "{ shading: \"pbr\", shininess: 4.32099, roughness: 0.75, metallic: 0.5 }");  // 2/r⁴ - 2
+  for (int i = 0; i < 2; i++) obey(rig, (Order){.kind = ORDER_UNDO});
+  assert_saves_as(rig, NULL);
+  g_autofree char *restored = read_file("paint.json5");
+  assert_string_equal(restored, metal);
+}
+
+static void a_new_material_leaves_the_old_one_whole(void **state) {
+  Rig *rig = *state;
+  load(rig,
+       "local m = ml.material('paint', { opacity = 0.5 }) a = ml.box { material = m } b = ml.box { material = m }");
+  edit(rig, "object#1.material.opacity", "0.25");
+  edit(rig, "object#1.material", "{ metallic: 1 }");
+  assert_lua(rig, "a.material.opacity, b.material.opacity", "1\t0.25");
+  assert_saves_as(rig, NULL);
+  obey(rig, (Order){.kind = ORDER_UNDO});
+  assert_lua(rig, "a.material.shading, a.material.opacity < 1, b.material.opacity", "lambert\ttrue\t0.25");
 }
 
 static void a_dropped_lamp_is_saved_and_follows_its_file(void **state) {
@@ -187,6 +280,11 @@ static void a_file_that_cannot_be_written_stops_the_whole_save(void **state) {
   unlink(FOLDER "materials");
   assert_saves_as(rig, "ml.box { name = 'a', size = 2, material = 'gold' }");
   assert_lua(rig, "ml.find('a').material.shininess", "5");
+  edit(rig, "a.size", "3");
+  assert_int_equal(chmod(FOLDER "scene.lua", 0444), 0);
+  g_autofree char *refusal = press_save(rig);
+  assert_contains(refusal, "read-only");
+  assert_int_equal(chmod(FOLDER "scene.lua", 0644), 0);
 }
 
 static void aids_are_neither_saved_nor_copied(void **state) {
@@ -233,6 +331,7 @@ static const char *const statements[] = {
     "local function f@(x) return ml.box { scale = x, label = \"{ \\\"@\" } end f@(1) f@(2)",
     "local l@ = ml.point_light {}\nl@.intensity = 5\nml.sphere { parent = l@, radius = l@.intensity / 10 }",
     "moving[#moving + 1] = ml.sphere { material = ml.material('paint', { emission = 0.1 }) }",
+    "ml.spot_light { direction = { 0, @, -1 }, kelvin = 1000 * @ + 2000 }",
     "ml.camera { position = { 0, 1, @ + 3 }, fov = 40 }",
 };
 
@@ -254,18 +353,25 @@ static void send_random_edit(Rig *rig, GRand *dice) {
   static const struct {
     const char *family, *field;
     int count;
-  } fields[] = {{"object", "position", 3},         {"object", "scale", 1},
-                {"object", "rotation", 3},         {"object", "material.roughness", 1},
-                {"object", "material.diffuse", 3}, {"object", "material.emission", 1},
-                {"light", "intensity", 1},         {"light", "position", 3},
-                {"light", "direction", 3},         {"camera", "position", 3},
+  } fields[] = {{"object", "position", 3},
+                {"object", "scale", 1},
+                {"object", "rotation", 3},
+                {"object", "material.roughness", 1},
+                {"object", "material.diffuse", 3},
+                {"object", "material.emission", 1},
+                {"light", "intensity", 1},
+                {"light", "position", 3},
+                {"light", "direction", 3},
+                {"camera", "position", 3},
+                {"light", "target", 3},
+                {"object", "material.shininess", 1},
                 {"settings", "exposure", 1}};
-  int choice = g_rand_int_range(dice, 0, G_N_ELEMENTS(fields) + 3);
+  static const OrderKind kinds[] = {ORDER_ADD_LIGHT, ORDER_DUPLICATE, ORDER_DELETE, ORDER_DELETE, ORDER_ORBIT};
+  int choice = g_rand_int_range(dice, 0, G_N_ELEMENTS(fields) + G_N_ELEMENTS(kinds));
   g_autofree char *light = g_strdup_printf("light#%d", g_rand_int_range(dice, 1, 4));
   if (choice >= (int)G_N_ELEMENTS(fields)) {
-    static const OrderKind kinds[] = {ORDER_ADD_LIGHT, ORDER_DUPLICATE, ORDER_DELETE};
     engine_send(rig->engine, (Order){.kind = ORDER_SELECT, .name = light});
-    engine_send(rig->engine, (Order){.kind = kinds[choice - G_N_ELEMENTS(fields)], .number = LIGHT_SPOT});
+    engine_send(rig->engine, (Order){.kind = kinds[choice - G_N_ELEMENTS(fields)], .x = 20, .number = LIGHT_SPOT});
     return;
   }
   g_autoptr(GString) text = g_string_new("");
@@ -280,28 +386,27 @@ static void send_random_edit(Rig *rig, GRand *dice) {
   engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = name, .text = text->str});
 }
 
-// Read through Lua, and so apart from the comparison that saving makes. It prints what changed since its last run.
-static const char compare_with_last[] =
-    "local now = {} "
-    "local function put(...) for _, value in ipairs { ... } do now[#now + 1] = tostring(value) end end "
+// Read through Lua, and so apart from the comparison that saving makes. A light that comes back comes last, so
+// the lights are sorted.
+static const char describe_scene[] =
+    "local rows = {} "
+    "local function put(...) "
+    "  local row = { ... } "
+    "  for i = 1, #row do row[i] = tostring(row[i]) end "
+    "  rows[#rows + 1] = table.concat(row, ' ') "
+    "end "
     "for i = 1, 30 do "
-    "  local o = ml.find('object#' .. i) "
+    "  local o, l = ml.find('object#' .. i), ml.find('light#' .. i) "
     "  if o and (not o.parent or o.parent.visible) then "
     "    local m = o.material "
-    "    put(o.position, o.scale, o.rotation, m.shading, ('%.6g'):format(m.roughness), m.diffuse, m.emission) "
+    "    put(i, o.position, o.scale, o.rotation, m.shading, ('%.4g'):format(m.roughness), m.diffuse, m.emission) "
+    "  end "
+    "  if l and l.visible then "
+    "    put(l.position, l.intensity, l.kelvin or 0, tostring(l):find 'spot' and (l.target or l.direction) or 0) "
     "  end "
     "end "
-    "for i = 1, 30 do "
-    "  local l = ml.find('light#' .. i) "
-    "  if l and l.visible then put(l.position, l.intensity, tostring(l):find 'spot' and (l.target or l.direction)) "
-    "end "
-    "end "
     "put(ml.camera().position, ml.settings().exposure) "
-    "local last, change = ml.state.scene or {}, 'same' "
-    "for i = math.max(#now, #last), 1, -1 do "
-    "  if now[i] ~= last[i] then change = ('%s became %s'):format(last[i], now[i]) end "
-    "end "
-    "ml.state.scene = now print(change)";
+    "table.sort(rows) print(table.concat(rows, '\\n'))";
 
 // Every comment, and every word but those of a cut light or a replaced aim, is still there and in its order.
 static void assert_text_survives(const char *before, const char *after) {
@@ -319,22 +424,36 @@ static void assert_text_survives(const char *before, const char *after) {
   }
 }
 
-static void any_edits_once_saved_give_the_same_scene_and_leave_the_rest(void **state) {
+static void undo_all(Rig *rig) {
+  for (bool can_undo = true; can_undo;) {
+    obey(rig, (Order){.kind = ORDER_UNDO});
+    g_autoptr(Snapshot) snapshot = engine_snapshot(rig->engine);
+    can_undo = snapshot->can_undo;
+  }
+}
+
+static void any_edits_once_saved_give_the_same_scene_leave_the_rest_and_can_be_undone(void **state) {
   Rig *rig = *state;
   g_autoptr(GRand) dice = g_rand_new_with_seed(18);
   for (int round = 0; round < 10; round++) {
     g_autofree char *script = random_script(dice);
     save("paint.json5", "{ diffuse: 0.2, shininess: 20 }");
-    load(rig, script);
+    save("scene.lua", "%s", script);
+    obey(rig, (Order){.kind = ORDER_LEAVE, .name = FOLDER "scene.lua"});
+    g_autofree char *first = evaluate(rig, describe_scene);
     for (int saves = 0; saves < 2; saves++) {
       for (int i = 0; i < 6; i++) send_random_edit(rig, dice);
       edit(rig, "settings.bloom", saves ? "0" : "0.01");
-      g_free(evaluate(rig, compare_with_last));
+      g_autofree char *shown = evaluate(rig, describe_scene);
       assert_saves_as(rig, NULL);
       g_autofree char *text = read_file("scene.lua");
-      assert_lua(rig, compare_with_last, "same");
+      assert_lua(rig, describe_scene, shown);
       assert_text_survives(script, text);
     }
+    undo_all(rig);
+    assert_lua(rig, describe_scene, first);
+    assert_saves_as(rig, NULL);
+    assert_lua(rig, describe_scene, first);
   }
 }
 
@@ -343,14 +462,20 @@ int main(void) {
   Error error;
   char folder[] = "out/saves-XXXXXX";
   if (!folder_make("out", &error) || !g_mkdtemp(folder) || chdir(folder) != 0) return 1;
-  const struct CMUnitTest tests[] = {WITH_ENGINE(each_edit_goes_to_its_place),
-                                     WITH_ENGINE(lights_are_added_copied_and_deleted_and_undo_goes_past_the_save),
-                                     WITH_ENGINE(undo_after_a_save_reaches_the_old_values_and_hides_no_file),
-                                     WITH_ENGINE(an_edit_made_meanwhile_in_an_editor_is_kept),
-                                     WITH_ENGINE(a_file_that_cannot_be_written_stops_the_whole_save),
-                                     WITH_ENGINE(a_shipped_script_and_a_preview_are_saved_as_local_scripts),
-                                     WITH_ENGINE(a_dropped_lamp_is_saved_and_follows_its_file),
-                                     WITH_ENGINE(aids_are_neither_saved_nor_copied),
-                                     WITH_ENGINE(any_edits_once_saved_give_the_same_scene_and_leave_the_rest)};
+  const struct CMUnitTest tests[] = {
+      WITH_ENGINE(each_edit_goes_to_its_place),
+      WITH_ENGINE(lights_are_added_copied_and_deleted_and_undo_goes_past_the_save),
+      WITH_ENGINE(undo_after_a_save_reaches_the_old_values_and_hides_no_file),
+      WITH_ENGINE(an_edit_made_meanwhile_in_an_editor_is_kept),
+      WITH_ENGINE(a_file_that_cannot_be_written_stops_the_whole_save),
+      WITH_ENGINE(a_shipped_script_and_a_preview_are_saved_as_local_scripts),
+      WITH_ENGINE(a_dropped_lamp_is_saved_and_follows_its_file),
+      WITH_ENGINE(aids_are_neither_saved_nor_copied),
+      WITH_ENGINE(a_saved_deletion_is_undone_to_the_lights_own_call),
+      WITH_ENGINE(a_new_material_leaves_the_old_one_whole),
+      WITH_ENGINE(a_light_that_was_pasted_in_is_not_saved_twice),
+      WITH_ENGINE(a_file_is_edited_under_every_spelling_and_in_those_that_extend_it),
+      WITH_ENGINE(undo_after_a_save_restores_what_an_edit_changed_beside_its_field),
+      WITH_ENGINE(any_edits_once_saved_give_the_same_scene_leave_the_rest_and_can_be_undone)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

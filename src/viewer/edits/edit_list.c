@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/value_text.h"
+#include "import/material_file.h"
 #include "scene/field_types.h"
 
 static void edit_clear(void *resource) {
@@ -47,7 +48,7 @@ const char *const *field_rivals(const char *name) {
   return rivals[row] + 1;
 }
 
-void edit_list_set(EditList *list, const Edit *edit) {
+void edit_list_add(EditList *list, const Edit *edit) {
   Edit *copy = resource_new(sizeof *copy, edit_clear);
   *copy = (Edit){.resource = copy->resource,
                  .kind = edit->kind,
@@ -57,6 +58,13 @@ void edit_list_set(EditList *list, const Edit *edit) {
                  .text = g_strdup(edit->text),
                  .before = g_strdup(edit->before),
                  .stamp = edit->stamp};
+  g_ptr_array_add(list, copy);
+}
+
+// The copy comes first, since `edit` may borrow from one that it replaces.
+void edit_list_set(EditList *list, const Edit *edit) {
+  edit_list_add(list, edit);
+  Edit *copy = g_ptr_array_steal_index(list, list->len - 1);
   edit_list_remove(list, copy);
   for (const char *const *rival = field_rivals(copy->member); *rival && copy->kind != EDIT_PARAM; rival++)
     edit_list_remove(list, &(Edit){.thing = copy->thing, .file = copy->file, .member = *rival});
@@ -108,6 +116,18 @@ static const char *path_from(const char *namer, const char *path, Arena *arena) 
                       strlen(folder) > 1 ? g_string_append(relative, whole + strlen(folder) + 1)->str : whole);
 }
 
+// Every path in the value of a field that names files: the value itself, a map's file, or those of a material.
+static void name_files_from(const char *namer, Value *value, Arena *arena) {
+  if (value->kind == VALUE_STRING && file_exists(value->string))
+    *value = value_keyed(value->key, value_string(path_from(namer, value->string, arena)));
+  for (size_t i = 0; value->kind == VALUE_TABLE && i < value->count; i++) {
+    const char *key = value->items[i].key;
+    const Field *field = type_find_field(&material_type, key);
+    if (g_str_equal(key, "file") || g_str_equal(key, "extends") || (field && field->type->names_files))
+      name_files_from(namer, &value->items[i], arena);
+  }
+}
+
 static bool takes_one_for_all(const Field *field) {
   const FieldType *type = field->type;
   return type == &field_extent || type == &field_pair || type == &field_color || type == &field_reflectance;
@@ -118,9 +138,7 @@ Value edit_value(const Edit *edit, const char *namer, Arena *arena) {
   const Field *field = edit_field(edit, &detail);
   if (!field || detail[0]) return value_from_option(arena, edit->text);
   Value value = field_value_from_option(field, edit->text, arena);
-  Value *path = value.kind == VALUE_TABLE ? (Value *)value_get(&value, "file") : &value;
-  if (field->type->names_files && path && path->kind == VALUE_STRING && file_exists(path->string))
-    *path = value_keyed(path->key, value_string(path_from(namer, path->string, arena)));
+  if (field->type->names_files) name_files_from(namer, &value, arena);
   bool all_alike = value.kind == VALUE_LIST && value.count && takes_one_for_all(field);
   for (size_t i = 1; all_alike && i < value.count; i++) all_alike = value_equal(&value.items[0], &value.items[i]);
   return all_alike ? value.items[0] : value;
@@ -132,12 +150,17 @@ static bool is_plain(const Value *value) {
   return value->kind <= VALUE_TABLE;
 }
 
-// A material without a file is spelt out, field by field.
+// Its name or path, with the fields that the script has set on top of that. A model's is spelt out whole.
 static Value material_as_data(const Material *material, Arena *arena) {
-  if (material->reference) return value_string(material->path ? material->path : material->reference);
+  const char *base = material->reference;
+  if (material->path && material_is_path(base)) base = material->path;
+  FieldMask own = material_layers_named(material->layers, base ? MATERIAL_TABLE : MATERIAL_FILES, MATERIAL_PINS);
+  if (base && !own) return value_string(base);
   Value table = value_table();
+  if (base) value_put(arena, &table, "extends", value_string(base));
+  own |= FIELD_BIT(MATERIAL_SHADING);  // which could otherwise be inferred differently
   for (int row = 0; row < material_type.field_count; row++)
-    if (thing_has(&material->thing, row) || row == MATERIAL_SHADING)
+    if (own & FIELD_BIT(row))
       value_put(arena, &table, material_type.fields[row].name,
                 thing_get(&material->thing, &material_type.fields[row], arena));
   return table;
@@ -147,6 +170,9 @@ char *member_to_text(const Thing *thing, const Field *field, const char *detail)
   g_auto(Arena) arena = {0};
   Value value = thing_get(thing, field, &arena);
   if (value_thing(&value, "material")) value = material_as_data(value.pointer, &arena);
+  // A script may assign to the material of an object that was made without one, but not while none is pinned.
+  if (field->type == &field_material && ((const Object *)thing)->mesh && !object_material((const Object *)thing))
+    return g_strdup("{}");
   if (value.kind == VALUE_THING)
     return thing_has_own_name(value.pointer) ? g_strdup(thing_name(value.pointer)) : thing_address(value.pointer);
   if (detail[0] && field->type == &field_uniforms) {

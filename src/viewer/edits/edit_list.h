@@ -7,7 +7,7 @@ typedef enum EditKind {
   EDIT_PARAM,   // member: the parameter
   EDIT_FIELD,   // thing, member
   EDIT_FILE,    // file, member: a field that a material has from its file, so every material of that file changes
-  EDIT_ADD,     // thing: a new light, whose fields are further edits
+  EDIT_ADD,     // thing: a new light, whose fields are further edits; text: a call that a save has cut, or NULL
   EDIT_DELETE,  // thing: a light. It is only hidden until it is saved, so that the script can still use it
 } EditKind;
 
@@ -32,6 +32,8 @@ static inline Edit *edit_list_at(const EditList *list, guint index) { return lis
 Edit *edit_list_find(const EditList *list, const Edit *like);
 // Adds a copy, in place of any edit of the same value or of a rival.
 void edit_list_set(EditList *list, const Edit *edit);
+// Adds a copy, and removes nothing.
+void edit_list_add(EditList *list, const Edit *edit);
 void edit_list_remove(EditList *list, const Edit *like);
 void edit_list_remove_thing(EditList *list, const Identity *thing);
 bool edit_list_has(const EditList *list, EditKind kind, const Identity *thing);

@@ -61,10 +61,9 @@ bool edits_run(Edits *edits, Session *session, GPtrArray *lost, Error *error) {
   for (int run = 0; run < 2; run++) {
     g_autoptr(GPtrArray) pins = all_pins(edits);
     if (!session_load(session, pins, error)) return false;
-    bool has_lights = edit_list_make_lights(edits->list, session->scene, error);
     identities_follow(edits->identities, session->scene);
+    if (!edits_make_lights(edits, session->scene, error)) return false;
     g_autoptr(GPtrArray) followed = all_pins(edits);
-    if (!has_lights) return false;
     if (have_same_names(pins, followed)) break;
   }
   for (guint i = 0; i < before->len; i++) {
@@ -195,7 +194,8 @@ static void record(Edits *edits, EditList *list, Edit edit, const char *script) 
 }
 
 // What was edited on an object's last material would otherwise land on its new one.
-static void forget_material(Edits *edits, const Identity *wearer) {
+static void forget_material(Edits *edits, const Identity *wearer, const Material *last) {
+  if (last) identities_hand_on(edits->identities, wearer, last);
   for (guint i = edits->list->len; i-- > 0;) {
     const Identity *thing = edit_list_at(edits->list, i)->thing;
     if (thing && thing->wearer == wearer) g_ptr_array_remove_index(edits->list, i);
@@ -213,6 +213,7 @@ static bool change(Edits *edits, Thing *thing, const char *member, const char *t
   if (g_str_equal(member, "name")) return fail(error, "a name is changed in the script");
   bool is_component = detail[0] && field->type->components;
   g_autofree char *before = member_to_text(thing, field, is_component ? "" : detail);
+  g_autoptr(Material) last = field->type == &field_material ? resource_ref(object_material((Object *)thing)) : NULL;
   edit.text = text;
   edit.before = before;
   if (!hold_in_scene(&edit, thing, error)) return false;
@@ -224,7 +225,9 @@ static bool change(Edits *edits, Thing *thing, const char *member, const char *t
   }
   if (gesture) edits_begin_gesture(edits, *gesture);
   if (gesture) edit_list_remove(edits->camera_moves, &edit);
-  if (field->type == &field_material) forget_material(edits, edit.thing);
+  if (field->type == &field_material) forget_material(edits, edit.thing, last);
+  // The files that extend this one take the edit as they are read.
+  edits->need_rerun |= edit.file && g_hash_table_contains(((Scene *)thing->owner)->extended_files, edit.file);
   // A model's new parts and lamps get their numbers as a whole run gives them.
   edits->need_rerun |= thing->type == &object_types[OBJECT_MODEL] &&
                        field_mask(thing->type, field) & (FIELD_BIT(OBJECT_FILE) | FIELD_BIT(OBJECT_LIGHTS));

@@ -9,7 +9,7 @@ typedef struct Edits {
   Identities *identities;
   Pins *given;             // on the command line
   EditList *list;          // made in the panel, by a handle, or by ml.set_param
-  EditList *camera_moves;  // by the mouse; they are saved, but undo passes over them
+  EditList *camera_moves;  // by the mouse; undo passes over them until they are saved
   GPtrArray *undo, *redo;  // of EditList
   unsigned gesture;        // edits of one gesture are undone together; 0 is always a new one
   bool need_rerun;         // some edit cannot be made in the running scene
@@ -54,11 +54,12 @@ Identity *edits_add_light(Edits *edits, const Scene *scene, const ThingType *typ
 Identity *edits_duplicate_light(Edits *edits, const Light *light, Vec3 offset);
 void edits_delete_light(Edits *edits, const Light *light);
 // Adds to the list all that makes a light like `light`, as `made`. What the list says of `made` already stays.
-void edit_list_describe_light(EditList *list, Identity *made, const Light *light);
-// Adds the list's new lights to a scene that the script has made.
-bool edit_list_make_lights(const EditList *list, Scene *scene, Error *error);
-// A name that starts with `stem`, and that nothing has or had. The caller frees it.
-char *edits_fresh_name(const Edits *edits, const Scene *scene, const char *stem);
+// `call` is the Lua that once made it, or NULL.
+void edit_list_describe_light(EditList *list, Identity *made, const Light *light, const char *call);
+// Adds one of the list's new lights to a scene that the script has made.
+Node *edit_list_make_light(const EditList *list, const Identity *light, Scene *scene, Error *error);
+// Adds them all to the running scene.
+bool edits_make_lights(Edits *edits, Scene *scene, Error *error);
 
 // The caller frees these.
 char *edits_as_lua(const Edits *edits, const Scene *scene);

@@ -123,6 +123,18 @@ Identity *identity_of(Identities *identities, const Thing *thing) {
   return identity;
 }
 
+void identities_hand_on(Identities *identities, const Identity *wearer, const Material *material) {
+  const Object *heir = material_wearer(material);
+  for (guint i = 0; heir && i < identities->all->len; i++) {
+    Identity *known = identities->all->pdata[i];
+    if (known->wearer != wearer) continue;
+    g_ptr_array_steal_index(identities->all, i);
+    known->wearer = identity_of(identities, &heir->node.thing);
+    g_ptr_array_add(identities->all, known);
+    return;
+  }
+}
+
 // A material that the script does not make, but a pin or the prompt did, is reached through its object, which gives
 // that one anew.
 char *identity_pin_name(const Identity *identity) {
@@ -143,6 +155,14 @@ Identity *identity_for_name(Identities *identities, const ThingType *type, const
   g_ptr_array_add(identities->all, g_memdup2(&identity, sizeof identity));
   return identities->all->pdata[identities->all->len - 1];
 }
+
+void identity_attach(Identity *identity, const Thing *light) {
+  replace_text(&identity->address, thing_address(light));
+  identity->name_is_own = thing_has_own_name(light);
+  identity_forget_line(identity);
+}
+
+void identity_forget_line(Identity *identity) { identity->place_on_line = identity->count_of_like = -1; }
 
 static void read_scripts(Identities *identities, const Scene *scene) {
   const GPtrArray *sources = scene->sources->list;

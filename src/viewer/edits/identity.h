@@ -24,8 +24,14 @@ void identities_free(Identities *identities);
 
 // The same one for as long as `identities` lives.
 Identity *identity_of(Identities *identities, const Thing *thing);
+// `wearer` has given up this material. If another object shares it, it is known by that one from now on.
+void identities_hand_on(Identities *identities, const Identity *wearer, const Material *material);
 // For a light that no run has made yet.
 Identity *identity_for_name(Identities *identities, const ThingType *type, const char *name);
+// Says that the window has made this light for it, in the present run.
+void identity_attach(Identity *identity, const Thing *light);
+// Its line has been taken out of the script, so no other line is to be mistaken for it.
+void identity_forget_line(Identity *identity);
 // NULL if it is gone, or if `identity` is NULL.
 Thing *identity_find(const Identity *identity, const Scene *scene);
 // What a pin calls it in the next run, for the caller to free; or NULL.

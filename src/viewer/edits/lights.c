@@ -19,7 +19,8 @@ static bool is_taken(const Edits *edits, const Scene *scene, const char *name) {
   return scene_find_thing(scene, name) || names_added_light(edits->list, name);
 }
 
-char *edits_fresh_name(const Edits *edits, const Scene *scene, const char *stem) {
+// It starts with `stem`, and nothing has it or had it.
+static char *fresh_name(const Edits *edits, const Scene *scene, const char *stem) {
   g_autofree char *letters = g_strdelimit(g_strdup(stem), "=#", '_');
   for (size_t end = strlen(letters); end > 1 && g_ascii_isdigit(letters[end - 1]);) letters[--end] = '\0';
   char *name = g_strdup(letters);
@@ -40,7 +41,7 @@ static void add_field(EditList *list, Identity *light, const Field *field, const
 }
 
 static Identity *begin_light(Edits *edits, const Scene *scene, const ThingType *type, const char *stem) {
-  g_autofree char *name = edits_fresh_name(edits, scene, stem);
+  g_autofree char *name = fresh_name(edits, scene, stem);
   edits_begin_gesture(edits, 0);
   edits->need_rerun = true;
   return identity_for_name(edits->identities, type, name);
@@ -65,9 +66,9 @@ static bool says_already(const EditList *list, Identity *light, const char *memb
 }
 
 // From the last row, since a target overrules a direction that was set before it.
-void edit_list_describe_light(EditList *list, Identity *made, const Light *light) {
+void edit_list_describe_light(EditList *list, Identity *made, const Light *light, const char *call) {
   const Thing *thing = &light->node.thing;
-  edit_list_set(list, &(Edit){.kind = EDIT_ADD, .thing = made});
+  edit_list_set(list, &(Edit){.kind = EDIT_ADD, .thing = made, .text = call});
   for (int row = thing->type->field_count; row-- > 0;) {
     const Field *field = &thing->type->fields[row];
     if (row == NODE_NAME || row == NODE_VISIBLE || field->derive || !type_has_field(thing->type, field) ||
@@ -84,7 +85,7 @@ Identity *edits_duplicate_light(Edits *edits, const Light *light, Vec3 offset) {
   const char *name = light->node.name;
   Identity *copy = begin_light(edits, thing->owner, thing->type, name && name[0] ? name : kind);
   const Field *position = type_find_field(thing->type, "position");
-  edit_list_describe_light(edits->list, copy, light);
+  edit_list_describe_light(edits->list, copy, light, NULL);
   if (!position) return copy;
   g_auto(Arena) arena = {0};
   Value place = value_vec3(&arena, v3_round(v3_add(light->node.position, offset), v3_length(offset) / 10));
@@ -108,27 +109,34 @@ void edits_delete_light(Edits *edits, const Light *light) {
   }
 }
 
-static bool make_light(const EditList *list, const Identity *light, Scene *scene, Error *error) {
+Node *edit_list_make_light(const EditList *list, const Identity *light, Scene *scene, Error *error) {
   g_auto(Arena) arena = {0};
   Value fields = value_table();
-  value_put(&arena, &fields, "name", value_string(light->name));
+  if (light->name) value_put(&arena, &fields, "name", value_string(light->name));
   for (guint i = 0; i < list->len; i++) {
     const Edit *edit = edit_list_at(list, i);
     const char *detail = NULL;
     const Field *field = edit->thing == light ? edit_field(edit, &detail) : NULL;
     if (field) value_put(&arena, &fields, field->name, field_value_from_option(field, edit->text, &arena));
   }
-  return scene_add(scene, light->type, &fields, &(Origin){.layer = LAYER_PIN}, error) ||
-         error_prepend(error, "the new light '%s': ", light->name);
+  Node *made = scene_add(scene, light->type, &fields, &(Origin){.layer = LAYER_PIN}, error);
+  if (!made) error_prepend(error, "the new %s: ", light->name ? light->name : light->type->name);
+  return made;
 }
 
-// If the script has one of that name by now, the user has pasted it in.
-bool edit_list_make_lights(const EditList *list, Scene *scene, Error *error) {
+// If the script makes one of them by now, the user has pasted it in, and only the edits of its fields are left.
+bool edits_make_lights(Edits *edits, Scene *scene, Error *error) {
+  g_autoptr(GPtrArray) list = edit_list_copy(edits->list);
   for (guint i = 0; i < list->len; i++) {
-    const Edit *edit = edit_list_at(list, i);
-    if (edit->kind == EDIT_ADD && !scene_find_thing(scene, edit->thing->name) &&
-        !make_light(list, edit->thing, scene, error))
-      return false;
+    Edit *edit = edit_list_at(list, i);
+    if (edit->kind != EDIT_ADD) continue;
+    if (identity_find(edit->thing, scene)) {
+      edit_list_remove(edits->list, edit);
+      continue;
+    }
+    const Node *made = edit_list_make_light(list, edit->thing, scene, error);
+    if (!made) return false;
+    identity_attach(edit->thing, &made->thing);
   }
   return true;
 }

@@ -16,11 +16,6 @@ static bool starts_line(const LuaSource *source, size_t at) {
   return !at || source->text->str[at - 1] == '\n' || source->text->str[at - 1] == '\r';
 }
 
-static char *text_between(const LuaSource *source, int first, int last) {
-  size_t start = lua_token(source, first)->start;
-  return g_strndup(source->text->str + start, lua_token(source, last)->end - start);
-}
-
 // The first tokens of the items of a table without keys, or of an ml.vec3. None for anything else.
 static GArray *list_items(const LuaSource *source, int first, int last) {
   GArray *items = g_array_new(false, false, sizeof(int));
@@ -46,13 +41,13 @@ bool lua_replace_value(LuaSource *source, int first, int last, const char *value
   if (old_items->len && old_items->len == new_items->len) {
     for (guint i = old_items->len; i-- > 0;) {
       int old_item = g_array_index(old_items, int, i), new_item = g_array_index(new_items, int, i);
-      g_autofree char *item = text_between(&new, new_item, lua_item_end(&new, new_item));
+      g_autofree char *item = lua_text_between(&new, new_item, lua_item_end(&new, new_item));
       lua_replace_value(source, old_item, lua_item_end(source, old_item), item);
     }
     return true;
   }
   if (lua_literal_end(source, first) != last) return false;
-  g_autofree char *old = text_between(source, first, last);
+  g_autofree char *old = lua_text_between(source, first, last);
   if (!are_same_number(old, value) && lua_match(source, first, value) != last + 1)
     lua_splice(source, lua_token(source, first)->start, lua_token(source, last)->end, value);
   return true;
@@ -186,13 +181,14 @@ static void insert_line(LuaSource *source, size_t at, const char *line, bool sta
   lua_splice(source, at, at, added);
 }
 
-// Nothing may follow a script's `return`.
+// Nothing may follow a script's `return`. A blank line sets it off from a function or a loop.
 void lua_append_line(LuaSource *source, const char *line) {
-  int next = 0;
-  while (lua_token(source, next)->kind && !lua_is(source, next, "return"))
-    next = lua_token(source, next)->partner + 1;
+  int last = -1, next = 0;
+  for (; lua_token(source, next)->kind && !lua_is(source, next, "return");
+       next = lua_token(source, next)->partner + 1)
+    last = next;
   size_t at = lua_token(source, next)->kind ? lua_token(source, next)->start : source->text->len;
-  insert_line(source, at, line, lua_is(source, next - 1, "end"));
+  insert_line(source, at, line, lua_is(source, last, "function") || lua_is(source, last, "do"));
 }
 
 void lua_prepend_line(LuaSource *source, const char *line) {

@@ -55,10 +55,8 @@ static bool is_any(const LuaSource *source, int index, const char *const *texts)
 }
 
 static void match_brackets(LuaSource *source) {
-  static const char *const openers[] = {"(", "{", "[", "function", "do", "if", "repeat", NULL}, *const closers[] = {
-                                                                                                    ")",     "}",
-                                                                                                    "]",     "end",
-                                                                                                    "until", NULL};
+  static const char *const openers[] = {"(", "{", "[", "function", "do", "if", "repeat", NULL};
+  static const char *const closers[] = {")", "}", "]", "end", "until", NULL};
   g_autoptr(GArray) open = g_array_new(false, false, sizeof(int));
   Token *tokens = (Token *)source->tokens->data;
   for (int i = 0; i < (int)source->tokens->len; i++) {
@@ -152,6 +150,20 @@ char *lua_token_text(const LuaSource *source, int index) {
   size_t length = token->end - token->start;
   bool is_quoted = token->kind == TOKEN_STRING && text[0] != '[' && length >= 2;
   return is_quoted ? g_strndup(text + 1, length - 2) : g_strndup(text, length);
+}
+
+char *lua_text_between(const LuaSource *source, int first, int last) {
+  size_t start = lua_token(source, first)->start;
+  return g_strndup(source->text->str + start, lua_token(source, last)->end - start);
+}
+
+bool lua_line_is_in_block(const LuaSource *source, int line) {
+  for (int i = 0; i < (int)source->tokens->len && lua_token(source, i)->line <= line; i++) {
+    const Token *token = lua_token(source, i);
+    if (token->kind == TOKEN_WORD && token->partner != i && lua_token(source, token->partner)->line >= line)
+      return true;
+  }
+  return false;
 }
 
 int lua_match(const LuaSource *source, int index, const char *phrase) {

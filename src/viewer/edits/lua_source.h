@@ -36,6 +36,10 @@ bool lua_is(const LuaSource *source, int index, const char *text);
 int lua_match(const LuaSource *source, int index, const char *phrase);
 // The caller frees it. A string is without its quotes, and its escapes stay as they are.
 char *lua_token_text(const LuaSource *source, int index);
+// From the start of one token to the end of another. The caller frees it.
+char *lua_text_between(const LuaSource *source, int first, int last);
+// Whether a function, a loop or an `if` reaches over this line.
+bool lua_line_is_in_block(const LuaSource *source, int line);
 // The last token of the literal that starts here: a number, a string, true, false, nil, or a table or ml.vec3 of
 // literals. Else -1.
 int lua_literal_end(const LuaSource *source, int index);

@@ -19,9 +19,12 @@ bool rehearsal_run(Rehearsal *rehearsal, const Session *session, const char *pat
   rehearsal->scene = scene_new(path, pins, &file_importer, rehearsal->sources, error);
   if (!rehearsal->scene) return false;
   rehearsal->script = script_new(rehearsal->scene, &rehearsal->options, &rehearsal->host);
-  return script_run_text(rehearsal->script, path, text, error) &&
-         (!added || edit_list_make_lights(added, rehearsal->scene, error)) &&
-         script_update(rehearsal->script, session->scene->time, 0, error);
+  if (!script_run_text(rehearsal->script, path, text, error)) return false;
+  for (guint i = 0; added && i < added->len; i++) {
+    const Edit *edit = edit_list_at(added, i);
+    if (edit->kind == EDIT_ADD && !edit_list_make_light(added, edit->thing, rehearsal->scene, error)) return false;
+  }
+  return script_update(rehearsal->script, session->scene->time, 0, error);
 }
 
 void rehearsal_clear(Rehearsal *rehearsal) {

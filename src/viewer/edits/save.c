@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "base/value_text.h"
+#include "viewer/edits/history.h"
 #include "viewer/edits/rehearsal.h"
 #include "viewer/edits/save_files.h"
 
@@ -51,25 +51,10 @@ static Pins *pins_not_replaced(const Save *save) {
 static Pins *pins_with(const Save *save, EditKind kind) {
   g_autoptr(GPtrArray) chosen = edit_list_new();
   for (guint i = 0; i < save->list->len; i++)
-    if (edit_list_at(save->list, i)->kind == kind) edit_list_set(chosen, edit_list_at(save->list, i));
+    if (edit_list_at(save->list, i)->kind == kind) edit_list_add(chosen, edit_list_at(save->list, i));
   Pins *pins = pins_copy(save->kept);
   edit_list_pin(chosen, pins);
   return pins;
-}
-
-// What the files give for the edit's value as they are now, for the caller to free; or NULL.
-static char *value_in_files(const Save *save, const Edit *edit) {
-  const Scene *unedited = save->unedited.scene;
-  if (edit->kind == EDIT_PARAM) {
-    const Param *param = param_find(unedited, edit->member, NULL);
-    return param ? value_to_text(&param->initial->root, NOTATION_OPTION) : NULL;
-  }
-  const Thing *shown = identity_find(edit->thing, save->session->scene);
-  const Thing *thing =
-      shown ? thing_counterpart(shown, unedited) : (const Thing *)material_edited_by(edit, unedited);
-  const char *detail = NULL;
-  const Field *field = edit_field(edit, &detail);
-  return thing && field ? member_to_text(thing, field, detail) : NULL;
 }
 
 // A literal that was changed both here and in an editor is replaced only when the user saves a second time.
@@ -81,7 +66,7 @@ static bool check_conflicts(const Save *save, Error *error) {
     const char *file = edit->file ? edit->file : save->session->scene->script;
     if (entry->place > PLACE_CALL || !file || !edit->stamp || edit->stamp == file_stamp(file)) continue;
     if (edit->thing && edit_list_has(save->list, EDIT_ADD, edit->thing)) continue;
-    g_autofree char *now = value_in_files(save, edit);
+    g_autofree char *now = edit_value_in(edit, save->session->scene, save->unedited.scene);
     if (!now || !edit->before || g_str_equal(now, edit->before) || g_str_equal(now, edit->text)) continue;
     fail(error, "%s was changed in the file too, so nothing was saved; save again to replace that", edit->member);
     agree = error_at(error, file, 0);
@@ -113,7 +98,7 @@ static bool move_culprit(Save *save, int wrong, bool *misses) {
   Entry *all = (Entry *)save->entries->data;
   bool any = false;
   for (guint i = 0; i < save->entries->len; i++) {
-    if (all[i].place == PLACE_FILE || all[i].place > PLACE_CALL || all[i].edit->kind == EDIT_ADD) continue;
+    if (all[i].place == PLACE_FILE || all[i].place > PLACE_CALL) continue;
     g_autoptr(GArray) trial = g_array_copy(save->entries);
     Error ignored;
     g_array_index(trial, Entry, i).place++;
@@ -145,82 +130,24 @@ static bool find_places(Save *save, Error *error) {
   }
 }
 
-// An earlier state must still mean what it did, now that the files have changed under it: it drops what they have
-// gained, and gains what they have lost.
-static void rebase_on(const Save *save, EditList *state, const Entry *entry) {
-  const Edit *saved = entry->edit, *had = edit_list_find(state, saved);
-  Edit change = had ? *had : *saved;
-  change.before = saved->text;
-  change.stamp = 0;
-  if (entry->place == PLACE_CUT) {
-    if (had) edit_list_remove_thing(state, saved->thing);
-    if (!had)
-      edit_list_describe_light(state, saved->thing,
-                               (const Light *)thing_counterpart(entry->thing, save->unedited.scene));
-  } else if (saved->kind == EDIT_ADD) {
-    if (had) edit_list_remove(state, saved);
-    if (!had)
-      edit_list_set(state,
-                    &(Edit){.kind = EDIT_DELETE, .thing = saved->thing, .member = "visible", .text = "false"});
-  } else if (had && g_str_equal(had->text, saved->text)) {
-    edit_list_remove(state, saved);
-  } else if (had || saved->before) {
-    for (const char *const *rival = field_rivals(saved->member); *rival && !had && saved->kind != EDIT_PARAM;
-         rival++)
-      if (edit_list_find(state, &(Edit){.thing = saved->thing, .file = saved->file, .member = *rival})) return;
-    change.kind = had || saved->kind != EDIT_DELETE ? change.kind : EDIT_FIELD;
-    change.text = had ? had->text : saved->before;
-    edit_list_set(state, &change);
-  }
-}
-
-static bool has_cut(const Save *save, const Identity *thing) {
-  for (guint i = 0; i < save->entries->len; i++) {
-    const Entry *entry = &g_array_index(save->entries, Entry, i);
-    if (entry->place == PLACE_CUT && entry->edit->thing == thing) return true;
-  }
-  return false;
-}
-
-static void rebase(const Save *save, EditList *state) {
-  g_autoptr(GPtrArray) original = edit_list_copy(state);
-  for (guint i = 0; i < save->entries->len; i++) {
-    const Entry *entry = &g_array_index(save->entries, Entry, i);
-    const Edit *edit = entry->edit;
-    bool is_of_absent_light = edit->kind == EDIT_FIELD && edit_list_has(save->list, EDIT_ADD, edit->thing) &&
-                              !edit_list_has(original, EDIT_ADD, edit->thing);
-    if (is_of_absent_light || (edit->kind == EDIT_FIELD && has_cut(save, edit->thing))) continue;
-    if (!edit_list_find(save->edits->camera_moves, edit)) rebase_on(save, state, entry);
-  }
-  for (guint i = 0; i < state->len; i++) {
-    Edit *edit = edit_list_at(state, i);
-    char *file = g_strdup(saved_files_follow(save->files, edit->file));
-    g_free((char *)edit->file);
-    edit->file = file;
-  }
-}
-
-// Undo would make a cut light anew, and for that it needs a name.
-static void name_cut_lights(const Save *save) {
-  for (guint i = 0; i < save->entries->len; i++) {
-    const Entry *entry = &g_array_index(save->entries, Entry, i);
-    Identity *light = entry->edit->thing;
-    if (entry->place != PLACE_CUT || light->name_is_own) continue;
-    g_autofree char *stem = g_strdup_printf("%s_%d_", light->type->name, entry->thing->number);
-    g_free(light->name);
-    light->name = edits_fresh_name(save->edits, save->session->scene, stem);
-    light->name_is_own = true;
-  }
-}
-
-static void forget_saved_edits(Save *save) {
+static void forget_saved_edits(Save *save, bool with_camera) {
   Edits *edits = save->edits;
   g_autoptr(GArray) cut_lights = entries_cut_lights(save->entries);
-  name_cut_lights(save);
-  for (guint i = 0; i < edits->undo->len; i++) rebase(save, edits->undo->pdata[i]);
-  for (guint i = 0; i < edits->redo->len; i++) rebase(save, edits->redo->pdata[i]);
-  for (guint i = 0; i < save->list->len; i++) edit_list_remove(edits->list, edit_list_at(save->list, i));
-  g_ptr_array_set_size(edits->camera_moves, 0);
+  if (with_camera && edits->camera_moves->len) edits_begin_gesture(edits, 0);  // so that undo finds the old camera
+  Saved saved = {.list = save->list,
+                 .entries = save->entries,
+                 .files = save->files,
+                 .old_text = save->old_text,
+                 .shown = save->session->scene,
+                 .unedited = save->unedited.scene};
+  for (guint i = 0; i < edits->undo->len; i++) history_rebase(edits->undo->pdata[i], &saved);
+  for (guint i = 0; i < edits->redo->len; i++) history_rebase(edits->redo->pdata[i], &saved);
+  for (guint i = 0; i < save->entries->len; i++) {
+    const Entry *entry = &g_array_index(save->entries, Entry, i);
+    edit_list_remove(edits->list, entry->edit);
+    if (entry->place == PLACE_CUT) identity_forget_line(entry->edit->thing);
+  }
+  if (with_camera) g_ptr_array_set_size(edits->camera_moves, 0);
   g_ptr_array_unref(edits->given);
   edits->given = g_ptr_array_ref(save->kept);
   identities_expect(edits->identities, cut_lights);
@@ -229,13 +156,18 @@ static void forget_saved_edits(Save *save) {
 }
 
 // A preview is there for its material, so a turn of its camera alone is not worth a script.
+static EditList *edits_to_save(const Edits *edits, const Session *session) {
+  EditList *list = edits_in_force(edits, session->scene);
+  guint in_files = 0;
+  for (guint i = 0; i < list->len; i++) in_files += edit_list_at(list, i)->kind == EDIT_FILE;
+  if (session->subject.kind == SUBJECT_MATERIAL && in_files + edits->camera_moves->len == list->len)
+    g_ptr_array_set_size(list, (int)in_files);
+  return list;
+}
+
 static bool changes_script(const Save *save) {
-  for (guint i = 0; i < save->list->len; i++) {
-    const Edit *edit = edit_list_at(save->list, i);
-    bool is_aside =
-        save->session->subject.kind == SUBJECT_MATERIAL && edit_list_find(save->edits->camera_moves, edit);
-    if (edit->kind != EDIT_FILE && !is_aside) return true;
-  }
+  for (guint i = 0; i < save->list->len; i++)
+    if (edit_list_at(save->list, i)->kind != EDIT_FILE) return true;
   return false;
 }
 
@@ -261,18 +193,17 @@ static bool write_files(Save *save, GString *outcome, Error *error) {
     if (g_array_index(save->files, SavedFile, i).is_edited)
       g_string_append_printf(outcome, "%s%s", outcome->len ? ", " : "Saved ",
                              g_array_index(save->files, SavedFile, i).to);
-  g_autoptr(GPtrArray) moves = edit_list_copy(save->edits->camera_moves);
-  forget_saved_edits(save);
-  for (guint i = 0; !is_edited && i < moves->len; i++)
-    edit_list_set(save->edits->camera_moves, edit_list_at(moves, i));
+  forget_saved_edits(save, is_edited);
+  if (save->edits->list->len)
+    g_string_append(outcome, ". The edits of things that are gone from the scene were left out.");
   follow_subject(save, has_script);
   return true;
 }
 
 bool edits_save(Edits *edits, Session *session, GString *outcome, Error *error) {
-  g_autoptr(GPtrArray) list = edits_in_force(edits, session->scene);
+  g_autoptr(GPtrArray) list = edits_to_save(edits, session);
   Save save = {.edits = edits, .session = session, .list = list};
-  if (!changes_script(&save) && !edits_count(edits, session->scene)) {
+  if (!list->len) {
     g_string_append(outcome, "There is nothing to save.");
     return true;
   }

@@ -1,6 +1,7 @@
 #include "viewer/edits/save_files.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -20,15 +21,18 @@ static void saved_file_clear(void *item) {
   g_string_free(file->text, true);
 }
 
+// By any path or link, since two new texts for one file would lose the changes of the first.
 static SavedFile *find_file(const GArray *files, const char *from) {
-  for (guint i = 0; i < files->len; i++)
-    if (g_strcmp0(g_array_index(files, SavedFile, i).from, from) == 0) return &g_array_index(files, SavedFile, i);
+  for (guint i = 0; i < files->len; i++) {
+    SavedFile *file = &g_array_index(files, SavedFile, i);
+    if (file->from && (g_str_equal(file->from, from) || file_is_same(file->from, from))) return file;
+  }
   return NULL;
 }
 
 const char *saved_files_follow(const GArray *files, const char *path) {
   const SavedFile *file = path ? find_file(files, path) : NULL;
-  return file ? file->to : path;
+  return file && !g_str_equal(file->from, file->to) ? file->to : path;
 }
 
 // The bytes are read as they are, so a byte order mark stays.
@@ -134,7 +138,8 @@ static char *material_destination(const Material *material, const char *script) 
     return g_strdup(material->path);
   g_autofree char *name = by_path ? path_stem(material->path) : g_strdup(material->reference);
   g_autofree char *relative = g_strconcat("materials/", name, ".json5", NULL);
-  return path_beside(script, relative);
+  g_autofree char *beside = path_beside(script, relative);
+  return material_file_name(beside);
 }
 
 static bool change_material_file(GArray *files, const Edit *edit, const Material *material, Error *error) {
@@ -163,18 +168,24 @@ bool saved_files_add_materials(GArray *files, const EditList *list, const Scene 
 
 static void draft_item_clear(void *draft) { draft_clear(draft); }
 
+// Replacing a file needs no leave from the file itself, so a write protection has to be looked for.
+static bool write_aside(const SavedFile *file, Draft *draft, Error *error) {
+  GStatBuf status;
+  if (g_stat(file->to, &status) == 0 && !(status.st_mode & 0222))
+    return fail(error, "nothing was saved, since '%s' is read-only", file->to);
+  if (!draft_begin(draft, file->to, error)) return false;
+  bool written = fwrite(file->text->str, 1, file->text->len, draft->stream) == file->text->len &&
+                 fflush(draft->stream) == 0 && g_fsync(fileno(draft->stream)) == 0;
+  return written || fail(error, "cannot write '%s': %s", file->to, g_strerror(errno));
+}
+
 // All are written aside first, so that a full disk or a locked folder stops the save before any is replaced.
 bool saved_files_write(const GArray *files, Error *error) {
   g_autoptr(GArray) drafts = g_array_new(false, true, sizeof(Draft));
   g_array_set_clear_func(drafts, draft_item_clear);
   g_array_set_size(drafts, files->len);
-  for (guint i = 0; i < files->len; i++) {
-    const SavedFile *file = &g_array_index(files, SavedFile, i);
-    Draft *draft = &g_array_index(drafts, Draft, i);
-    if (!draft_begin(draft, file->to, error)) return false;
-    if (fwrite(file->text->str, 1, file->text->len, draft->stream) != file->text->len || fflush(draft->stream) != 0)
-      return fail(error, "cannot write '%s': %s", file->to, g_strerror(errno));
-  }
+  for (guint i = 0; i < files->len; i++)
+    if (!write_aside(&g_array_index(files, SavedFile, i), &g_array_index(drafts, Draft, i), error)) return false;
   for (guint i = 0; i < files->len; i++) {
     const SavedFile *file = &g_array_index(files, SavedFile, i);
     if (file_stamp(file->to) != file->stamp)

@@ -57,12 +57,15 @@ static bool is_made_like(const Thing *a, const Thing *b) {
   return a->type == b->type && a->line == b->line && g_strcmp0(a->file, b->file) == 0;
 }
 
-// The call in the original that made this thing and no other, or -1. A line that made more things than it has calls
+static bool is_made_by_script(const Thing *thing) {
+  return thing->line && g_strcmp0(thing->file, ((const Scene *)thing->owner)->script) == 0;
+}
+
+// The call in the script that made this thing and no other, or -1. A line that made more things than it has calls
 // is in a loop or a function.
-static int call_of(const Writer *writer, const Thing *thing) {
-  const LuaSource *source = &writer->original;
-  if (!thing->line || g_strcmp0(thing->file, writer->scene->script) != 0) return -1;
-  g_autoptr(GPtrArray) things = scene_things(writer->scene);
+static int call_of(const LuaSource *source, const Thing *thing) {
+  if (!is_made_by_script(thing)) return -1;
+  g_autoptr(GPtrArray) things = scene_things(thing->owner);
   int made = 0, earlier = 0, count = 0, found = -1;
   for (guint i = 0; i < things->len; i++) {
     const Thing *other = things->pdata[i];
@@ -76,10 +79,16 @@ static int call_of(const Writer *writer, const Thing *thing) {
   return count == made ? found : -1;
 }
 
+char *script_call_of(const char *text, const Thing *thing) {
+  g_auto(LuaSource) source = lua_source_read(text);
+  int call = call_of(&source, thing);
+  return call < 0 ? NULL : lua_text_between(&source, call, lua_call_end(&source, call));
+}
+
 // The variable that its call's result goes to, outside all blocks; or NULL.
 static const char *variable_of(Writer *writer, const Thing *thing) {
   const LuaSource *source = &writer->original;
-  int call = call_of(writer, thing);
+  int call = call_of(&writer->original, thing);
   if (call < 0 || lua_token(source, call)->depth != 0 || !lua_is(source, call - 1, "=") ||
       lua_token(source, call - 2)->kind != TOKEN_WORD || lua_is(source, call - 3, ".") ||
       lua_is(source, call - 3, ","))
@@ -95,7 +104,7 @@ static const char *variable_of(Writer *writer, const Thing *thing) {
 // A number would lead to another thing as soon as one is added above it, so a thing that can be named is.
 static const char *give_name(Writer *writer, const Thing *thing) {
   const char *name = g_hash_table_lookup(writer->given_names, thing);
-  int call = name || thing_name(thing) ? -1 : lua_follow(&writer->changed, call_of(writer, thing));
+  int call = name || thing_name(thing) ? -1 : lua_follow(&writer->changed, call_of(&writer->original, thing));
   int table = call < 0 ? -1 : lua_fields_of_call(&writer->changed, call);
   if (table < 0) return name;
   name = format(writer, "%s%d", thing->type->name, thing->number);
@@ -160,7 +169,7 @@ static int table_of_only_one(Writer *writer, const Thing *thing, const Field *fi
 // A material's table may stand in the call of its object.
 static int table_of(Writer *writer, const Thing *thing) {
   LuaSource *source = &writer->changed;
-  int call = lua_follow(source, call_of(writer, thing));
+  int call = lua_follow(source, call_of(&writer->original, thing));
   const Object *wearer =
       call < 0 && thing->type == &material_type ? material_wearer((const Material *)thing) : NULL;
   if (!wearer) return call < 0 ? -1 : lua_fields_of_call(source, call);
@@ -194,16 +203,37 @@ static const char *assignment_start(Writer *writer, const char *thing, const Edi
                              : format(writer, "%s.%s =", thing, edit->member);
 }
 
+// Whether another value of a parameter might leave the thing out, as when that value ends a loop sooner.
+static bool may_be_absent(const Writer *writer, const Thing *thing) {
+  const Object *wearer = thing->type == &material_type ? material_wearer((const Material *)thing) : NULL;
+  if (wearer) thing = &wearer->node.thing;
+  return writer->scene->params->len && is_made_by_script(thing) &&
+         lua_line_is_in_block(&writer->original, thing->line);
+}
+
+// The test that keeps a line from failing when its ml.find finds nothing; "" if it starts with no ml.find.
+static const char *guard_for(Writer *writer, const char *reference) {
+  g_auto(LuaSource) source = lua_source_read(reference);
+  if (!calls(&source, 0, "find")) return "";
+  g_autofree char *found = lua_text_between(&source, 0, lua_call_end(&source, 0));
+  return format(writer, "if %s then ", found);
+}
+
 // A line that sets the field already, such as one from an earlier save, comes after the call and so overrules it.
 static bool write_in_old_line(Writer *writer, const Entry *entry, const char *value) {
   const Thing *thing = entry->thing;
   const char *names[] = {
       refer_to(writer, thing, false),
       thing_name(thing) ? format(writer, "ml.find(%s)", as_lua(writer, value_string(thing_name(thing)))) : NULL};
-  for (Place place = PLACE_HOLD; place >= PLACE_LINE; place--)
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && names[i]; i++)
-      if (lua_replace_statement(&writer->changed, assignment_start(writer, names[i], entry->edit, place), value))
+  for (Place place = PLACE_HOLD; place >= PLACE_LINE; place--) {
+    for (size_t i = 0; i < G_N_ELEMENTS(names) && names[i]; i++) {
+      const char *start = assignment_start(writer, names[i], entry->edit, place);
+      if (lua_replace_statement(&writer->changed, format(writer, "%s%s", guard_for(writer, names[i]), start),
+                                value) ||
+          lua_replace_statement(&writer->changed, start, value))
         return true;
+    }
+  }
   return false;
 }
 
@@ -228,11 +258,27 @@ static bool write_in_new_call(Writer *writer, const Entry *entry, const char *va
   return true;
 }
 
+// On screen, an object's new material has taken what the script assigns to it. One that is given at the end would
+// come too late for that.
+static const char *value_at_end(Writer *writer, const Entry *entry) {
+  Edit shown = *entry->edit;
+  const char *detail = NULL;
+  const Field *field = edit_field(&shown, &detail);
+  const Material *material = field->type == &field_material ? ((const Object *)entry->thing)->material : NULL;
+  bool is_assigned_to = material && material_layers_named(material->layers, MATERIAL_ASSIGNED, MATERIAL_ASSIGNED);
+  g_autofree char *text = is_assigned_to ? member_to_text(entry->thing, field, "") : NULL;
+  if (text) shown.text = text;
+  return value_of(writer, &shown);
+}
+
 static void write_line(Writer *writer, const Entry *entry) {
-  const char *value = value_of(writer, entry->edit);
+  const char *value = value_at_end(writer, entry);
   if (entry->place == PLACE_LINE && write_in_new_call(writer, entry, value)) return;
-  const char *start = assignment_start(writer, refer_to(writer, entry->thing, true), entry->edit, entry->place);
-  lua_append_line(&writer->changed, format(writer, "%s %s%s", start, value, entry->place == PLACE_HOLD ? ")" : ""));
+  const char *reference = refer_to(writer, entry->thing, true);
+  const char *guard = may_be_absent(writer, entry->thing) ? guard_for(writer, reference) : "";
+  lua_append_line(&writer->changed, format(writer, "%s%s %s%s%s", guard,
+                                           assignment_start(writer, reference, entry->edit, entry->place), value,
+                                           entry->place == PLACE_HOLD ? ")" : "", guard[0] ? " end" : ""));
 }
 
 static bool write_default(Writer *writer, const char *name, const char *value) {
@@ -254,13 +300,30 @@ static void write_param(Writer *writer, Entry *entry) {
   lua_prepend_line(&writer->changed, format(writer, "ml.hold(%s, %s)", name, value));
 }
 
+// A light that undo has brought back gets its own call again, with the formulas and comments in it. The fields that
+// a rehearsal has found wrong are changed there.
+static bool write_old_call(Writer *writer, const Entry *added) {
+  if (!added->edit->text || added->place > PLACE_CALL) return false;
+  g_auto(LuaSource) call = lua_source_read(added->edit->text);
+  for (guint i = 0; i < writer->entries->len; i++) {
+    const Entry *entry = &g_array_index(writer->entries, Entry, i);
+    if (entry->edit->thing != added->edit->thing || entry->place <= PLACE_CALL) continue;
+    int table = entry->place == PLACE_LINE ? lua_fields_of_call(&call, 0) : -1;
+    if (table < 0 || !lua_set_member(&call, table, entry->edit->member, value_of(writer, entry->edit)))
+      return false;
+  }
+  lua_append_line(&writer->changed, call.text->str);
+  return true;
+}
+
 // Its fields come in the order in which people read a light, and a long call gets a line for each.
 static void write_new_light(Writer *writer, const Identity *light) {
   enum { LONGEST_LINE = 116 };
   static const char *const leading[] = {"parent",   "position", "target",    "direction",
                                         "to_light", "size",     "intensity", NULL};
-  g_autoptr(GPtrArray) members = g_ptr_array_new_null_terminated(0, NULL, true);
-  g_ptr_array_add(members, (char *)format(writer, "name = %s", as_lua(writer, value_string(light->name))));
+  g_autoptr(GPtrArray) members = g_ptr_array_new_null_terminated(1, NULL, true);
+  if (light->name)
+    g_ptr_array_add(members, (char *)format(writer, "name = %s", as_lua(writer, value_string(light->name))));
   for (int rank = 0; rank < (int)G_N_ELEMENTS(leading); rank++) {
     for (guint i = 0; i < writer->entries->len; i++) {
       const Edit *edit = g_array_index(writer->entries, Entry, i).edit;
@@ -296,7 +359,7 @@ static void write_edit(Writer *writer, Entry *entry) {
   if (entry->edit->kind == EDIT_PARAM) {
     write_param(writer, entry);
   } else if (entry->edit->kind == EDIT_ADD) {
-    write_new_light(writer, entry->edit->thing);
+    if (!write_old_call(writer, entry)) write_new_light(writer, entry->edit->thing);
   } else if (!is_covered(writer, entry)) {
     if (entry->place == PLACE_CALL && !write_in_call(writer, entry)) entry->place = PLACE_LINE;
     if (entry->place != PLACE_CALL) write_line(writer, entry);
@@ -313,10 +376,13 @@ char *script_with_edits(const char *text, const char *namer, const Scene *scene,
   Entry *all = (Entry *)entries->data;
   for (guint i = 0; i < entries->len; i++)
     if (all[i].place == PLACE_CUT &&
-        !lua_cut_call(&writer.changed, lua_follow(&writer.changed, call_of(&writer, all[i].thing))))
+        !lua_cut_call(&writer.changed, lua_follow(&writer.changed, call_of(&writer.original, all[i].thing))))
       all[i].place = PLACE_CALL;
   writer.cut_lights = entries_cut_lights(entries);
-  for (guint i = 0; i < entries->len; i++) write_edit(&writer, &all[i]);
+  for (int of_materials = 0; of_materials < 2;
+       of_materials++)  // an object gets its material before that is changed
+    for (guint i = 0; i < entries->len; i++)
+      if ((all[i].thing && all[i].thing->type == &material_type) == of_materials) write_edit(&writer, &all[i]);
   char *changed = g_strdup(writer.changed.text->str);
   lua_source_clear(&writer.original);
   lua_source_clear(&writer.changed);

@@ -25,6 +25,8 @@ GArray *entries_new(const EditList *list, const Scene *scene);
 // The numbers of the lights whose statements are cut. The caller frees the array.
 GArray *entries_cut_lights(const GArray *entries);
 
+// The call in `text` that made this thing and no other, for the caller to free; or NULL.
+char *script_call_of(const char *text, const Thing *thing);
 // `text` with the edits written in, for the caller to free. An edit that cannot have its place is moved on to the
 // next. Paths are written as the file `namer` would, or whole if that is NULL.
 char *script_with_edits(const char *text, const char *namer, const Scene *scene, GArray *entries);

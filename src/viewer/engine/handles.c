@@ -285,6 +285,13 @@ static bool drag_aim(const Grab *grab, const Sight *sight, Renderer *renderer, H
                        object ? point : sight_unproject(sight, spot, sight_project(sight, grab->value).z), error);
 }
 
+// Two sets of angles give each rotation. The smaller reads better: { 0, 120, 0 }, not { 180, 60, 180 }.
+static Vec3 plainest_angles(const Affine *rotation) {
+  Vec3 angles = affine_to_euler(rotation), other = v3(angles.x + 180, 180 - angles.y, angles.z + 180);
+  for (int i = 0; i < 3; i++) other.at[i] = remainder(other.at[i], 360);
+  return v3_length(other) < v3_length(angles) ? other : angles;
+}
+
 static bool drag_turn(const Grab *grab, Hand hand, Node *node, double slid, Error *error) {
   Affine parent = node_parent_world(node), from_world = affine_inverse(&parent),
          before = affine_from_euler(grab->value);
@@ -292,7 +299,7 @@ static bool drag_turn(const Grab *grab, Hand hand, Node *node, double slid, Erro
   Affine turn =
       affine_from_axis_angle(axis, round(degrees(slid / grab->length)) * copysign(1, affine_determinant(&parent)));
   Affine after = affine_multiply(&turn, &before);
-  return hand_set_vector(hand, &node->thing, "rotation", affine_to_euler(&after), 0.1, error);
+  return hand_set_vector(hand, &node->thing, "rotation", plainest_angles(&after), 0.1, error);
 }
 
 // The soft edge keeps its share of the cone.

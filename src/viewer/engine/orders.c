@@ -36,15 +36,17 @@ static void press_key(Engine *engine, const Order *order) {
     mailbox_reply(engine->mailbox, (Reply){.kind = REPLY_KEY, .text = order->text, .modifiers = order->number});
 }
 
-static bool click(Engine *engine, const Sight *sight, const Order *order, Error *error) {
+// The script hears it first, and may change the scene.
+static bool click(Engine *engine, const Order *order, Error *error) {
   const int *size = scene_of(engine)->settings->size;
   bool claimed = false, is_inside = order->x >= 0 && order->x < 1 && order->y >= 0 && order->y < 1;
   double pixel[2] = {order->x * size[0], order->y * size[1]};
   if (is_inside && hears_callbacks(engine))
     follow_callback(engine, script_press_mouse(engine->session->script, pixel, order->number, &claimed, error),
                     error);
-  return claimed || order->number != 1 ||
-         inspector_pick(&engine->inspector, sight, engine->session->renderer, engine->edits->identities,
+  if (claimed || order->number != 1) return true;
+  g_auto(Sight) sight = sight_of(scene_of(engine), &engine->aids);
+  return inspector_pick(&engine->inspector, &sight, engine->session->renderer, engine->edits->identities,
                         (Spot){order->x, order->y}, error);
 }
 
@@ -90,12 +92,20 @@ static void set_time(Engine *engine, double time, bool pauses) {
     engine_halt(engine, &error);
 }
 
-static bool open_subject(Engine *engine, const char *word, Error *error) {
+// --size, --view and --renderer are for the window; the other pins name things of the first scene.
+static Pins *pins_on_settings(const Pins *given) {
+  Pins *kept = pins_copy(given);
+  for (guint i = kept->len; i-- > 0;)
+    if (!g_str_has_prefix(((Pin *)kept->pdata[i])->name, "settings.")) g_ptr_array_remove_index(kept, i);
+  return kept;
+}
+
+static bool leave_for(Engine *engine, const char *word, Error *error) {
   Subject subject;
   if (!subject_find(word, &subject, error)) return false;
   g_autofree char *unsaved = engine_describe_unsaved(engine);
+  g_autoptr(GPtrArray) given = pins_on_settings(engine->options->pins);
   if (unsaved) mailbox_reply(engine->mailbox, (Reply){.kind = REPLY_CONSOLE, .text = unsaved});
-  if (unsaved) mailbox_notice(engine->mailbox, "The unsaved edits of the last scene are in the console.");
   char *scene_word = g_strdup(word);
   g_free(engine->loader.scene_word);
   engine->loader.scene_word = scene_word;
@@ -106,12 +116,27 @@ static bool open_subject(Engine *engine, const char *word, Error *error) {
   g_ptr_array_set_size(engine->aids.settings, 0);
   engine->aids.through = NULL;
   edits_free(engine->edits);
-  engine->edits = edits_new(NULL);
+  engine->edits = edits_new(given);
   mailbox_keep_unsaved(engine->mailbox, NULL);
   g_clear_pointer(&engine->loader.state, g_free);
   engine->session->script_options.state = NULL;
   engine->clock = (Clock){0};
   engine->loader.is_due = true;
+  return true;
+}
+
+// Moving a lesson's sliders is how it is read, and no work to lose.
+static bool has_work_to_lose(const Engine *engine) {
+  const Edits *edits = engine->edits;
+  if (!subject_is_shipped(&engine->session->subject)) return edits->list->len || edits->camera_moves->len;
+  for (guint i = 0; i < edits->list->len; i++)
+    if (edit_list_at(edits->list, i)->kind != EDIT_PARAM) return true;
+  return false;
+}
+
+static bool open_subject(Engine *engine, const char *word, Error *error) {
+  if (!has_work_to_lose(engine)) return leave_for(engine, word, error);
+  mailbox_reply(engine->mailbox, (Reply){.kind = REPLY_UNSAVED, .text = word});
   return true;
 }
 
@@ -256,7 +281,6 @@ static bool obey_change(Engine *engine, const Sight *sight, const Order *order, 
 static bool obey_in_scene(Engine *engine, const Order *order, Error *error) {
   g_auto(Sight) sight = sight_of(scene_of(engine), &engine->aids);
   switch (order->kind) {
-    case ORDER_CLICK: return click(engine, &sight, order, error);
     case ORDER_SET_AID:
     case ORDER_CYCLE_AID:
     case ORDER_SET_LOOK: return change_aid(engine, &sight, order, error);
@@ -300,6 +324,7 @@ static bool obey(Engine *engine, const Order *order, Error *error) {
     case ORDER_SET_TOOL: engine->inspector.tool = (Tool)order->number; return true;
     case ORDER_RELOAD: engine->loader.is_due = true; return true;
     case ORDER_TURN_LESSON: return turn_lesson(engine, order->number, error);
+    case ORDER_LEAVE: return leave_for(engine, order->name, error);
     case ORDER_THUMBNAILS: thumbnails_begin(&engine->thumbnails); return true;
     case ORDER_PAUSE: engine->clock.paused = !engine->clock.paused; return true;
     case ORDER_TOGGLE_DRAFTS: engine->presenter.allows_drafts = !engine->presenter.allows_drafts; return true;
@@ -312,6 +337,7 @@ static bool obey(Engine *engine, const Order *order, Error *error) {
   if (order->kind == ORDER_OPEN) return open_file(engine, order, error);
   if (order->kind == ORDER_USE_MATERIAL) return use_material(engine, order, error);
   if (!scene_of(engine)) return true;
+  if (order->kind == ORDER_CLICK) return click(engine, order, error);
   return order->kind == ORDER_SAVE ? save(engine, order, error) : obey_in_scene(engine, order, error);
 }
 

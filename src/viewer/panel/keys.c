@@ -233,8 +233,9 @@ bool keys_fly(Window *window) {
   static const int keys[3][2] = {{GLFW_KEY_A, GLFW_KEY_D}, {GLFW_KEY_Q, GLFW_KEY_E}, {GLFW_KEY_W, GLFW_KEY_S}};
   gint64 now = g_get_monotonic_time();
   Vec3 way = v3_all(0);
-  for (int i = 0;
-       window->view.flies && !ui_is_typing() && !glfwGetKey(window->handle, GLFW_KEY_LEFT_CONTROL) && i < 3; i++)
+  bool has_control =
+      glfwGetKey(window->handle, GLFW_KEY_LEFT_CONTROL) || glfwGetKey(window->handle, GLFW_KEY_RIGHT_CONTROL);
+  for (int i = 0; window->view.flies && !ui_is_typing() && !has_control && !window->asks_to_save && i < 3; i++)
     way.at[i] = glfwGetKey(window->handle, keys[i][1]) - glfwGetKey(window->handle, keys[i][0]);
   Vec3 step = v3_scale(way, FLYING_SPEED * lesser((double)(now - window->view.flown) / G_USEC_PER_SEC, 0.05));
   window->view.flown = now;

@@ -163,13 +163,27 @@ static void follow_scene_shape(Window *window, bool is_overdue) {
   window->has_scene_shape = size != NULL;
 }
 
+// The edits have been saved, or given up.
+static void leave_scene(Window *window) {
+  if (window->next_scene) window_send(window, (Order){.kind = ORDER_LEAVE, .name = window->next_scene});
+  window->closes = !window->next_scene;
+  window->asks_to_save = false;
+}
+
+static void ask_to_save(Window *window, const char *next_scene) {
+  g_free(window->next_scene);
+  window->next_scene = g_strdup(next_scene);
+  window->asks_to_save = true;
+}
+
 static void take_reply(Window *window, const Reply *reply) {
   switch (reply->kind) {
     case REPLY_KEY: keys_act(window, reply->text, reply->modifiers); break;
     case REPLY_CLIPBOARD: glfwSetClipboardString(window->handle, reply->text); break;
     case REPLY_CONSOLE: window_log(window, reply->text); break;
     case REPLY_NOTICE: window_notice(window, reply->text); break;
-    case REPLY_SAVED: window->closes = true; break;
+    case REPLY_SAVED: leave_scene(window); break;
+    case REPLY_UNSAVED: ask_to_save(window, reply->text); break;
     case REPLY_THUMBNAIL: {
       Thumbnail thumbnail = {.name = g_strdup(reply->text),
                              .texture = texture_upload(0, reply->image),
@@ -209,11 +223,13 @@ static void draw_question(Window *window) {
   ui_begin_panel("question", (UiPoint){window->size.x / 2, window->size.y / 2},
                  (UiPoint){MIN(21 * ui_em(), window->size.x), 0}, (UiPoint){0.5F, 0.5F}, 0x1d2028ff);
   ui_raise();
-  g_autofree char *question = g_strdup_printf("Save the edits to %s before closing?", window->snapshot->title);
+  g_autofree char *next = window->next_scene ? g_path_get_basename(window->next_scene) : NULL;
+  g_autofree char *question = g_strdup_printf("Save the edits to %s before %s%s?", window->snapshot->title,
+                                              next ? "opening " : "closing", next ? next : "");
   ui_text(question, UI_TEXT);
   if (ui_button("Save", true)) keys_act(window, "return", 0);
   ui_same_line(0);
-  if (ui_button("Discard", true)) window->closes = true;
+  if (ui_button("Discard", true)) leave_scene(window);
   ui_same_line(0);
   if (ui_button("Go back", true)) window->asks_to_save = false;
   ui_end_panel();
@@ -230,7 +246,7 @@ static void draw(Window *window) {
   viewport_draw(window);
   if (window->panel.is_shown) panel_draw(window);
   if (window->shows_help) keys_draw_help(window);
-  if (window->asks_to_save) draw_question(window);
+  if (window->asks_to_save && window->snapshot) draw_question(window);
   screen_clear(pixels[0], pixels[1]);
   ui_end_frame();
   glfwSwapBuffers(window->handle);
@@ -242,8 +258,8 @@ static void follow_wish_to_close(Window *window) {
   bool is_behind = snapshot && snapshot->orders_done < window->last_order;
   if (!glfwWindowShouldClose(window->handle) || (is_behind && engine_busy_seconds(window->engine) < 1)) return;
   glfwSetWindowShouldClose(window->handle, false);
-  window->asks_to_save = snapshot && snapshot->edits;
-  window->closes = !window->asks_to_save;
+  window->closes = !snapshot || !snapshot->edits;
+  if (!window->closes) ask_to_save(window, NULL);
   window->frames_due = SETTLING_FRAMES;
 }
 
@@ -299,6 +315,7 @@ static bool run_window(const Options *options, Error *error) {
   if (opened) ui_close();
   resource_unref(window.snapshot);
   g_free(window.notice);
+  g_free(window.next_scene);
   g_free(window.panel.pending_pin);
   g_free(window.panel.followed_selection);
   return opened;

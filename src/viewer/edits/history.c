@@ -1,0 +1,143 @@
+#include "viewer/edits/history.h"
+
+#include "base/value_text.h"
+#include "import/material_file.h"
+#include "viewer/edits/rehearsal.h"
+#include "viewer/edits/save_files.h"
+
+static const Thing *unedited_thing(const Edit *edit, const Scene *shown, const Scene *unedited) {
+  if (edit->file) return (const Thing *)material_edited_by(edit, unedited);
+  const Thing *thing = identity_find(edit->thing, shown);
+  const Thing *old = thing ? thing_counterpart(thing, unedited) : NULL;
+  return !old && thing && thing->type == &material_type ? &unedited->default_material->thing : old;
+}
+
+char *edit_value_in(const Edit *edit, const Scene *shown, const Scene *unedited) {
+  if (edit->kind == EDIT_PARAM) {
+    const Param *param = param_find(unedited, edit->member, NULL);
+    return param ? value_to_text(&param->initial->root, NOTATION_OPTION) : NULL;
+  }
+  const Thing *thing = unedited_thing(edit, shown, unedited);
+  const char *detail = NULL;
+  const Field *field = edit_field(edit, &detail);
+  return thing && field ? member_to_text(thing, field, detail) : NULL;
+}
+
+static const Edit *find_member(const EditList *list, const Edit *like, const char *member) {
+  return edit_list_find(list, &(Edit){.thing = like->thing, .file = like->file, .member = member});
+}
+
+// The edit that made this one's thing: the addition of its light, or the new material of its object. Else NULL.
+static const Edit *find_maker(const EditList *list, const Edit *edit) {
+  if (edit->kind != EDIT_FIELD) return NULL;
+  if (!edit->thing->wearer) return find_member(list, edit, NULL);
+  return edit_list_find(list, &(Edit){.thing = edit->thing->wearer, .member = "material"});
+}
+
+static void add_value(EditList *state, const Edit *like, const char *member, const char *text) {
+  EditKind kind = like->kind == EDIT_DELETE ? EDIT_FIELD : like->kind;
+  if (text && !find_member(state, like, member))
+    edit_list_add(state,
+                  &(Edit){.kind = kind, .thing = like->thing, .file = like->file, .member = member, .text = text});
+}
+
+static void add_old_value(EditList *state, const Edit *like, const char *member, const Saved *saved) {
+  Edit edit = *like;
+  edit.member = member;
+  g_autofree char *text = edit_value_in(&edit, saved->shown, saved->unedited);
+  add_value(state, like, member, text);
+}
+
+// A light has one aim, which the edit may have replaced by another.
+static const char *old_aim(const Thing *light, const char *member) {
+  static const int rows[] = {LIGHT_TARGET, LIGHT_TO_LIGHT, LIGHT_DIRECTION};
+  for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+    if (thing_has(light, rows[i])) return light->type->fields[rows[i]].name;
+  return member;
+}
+
+// A material may have given the field's twin a value of its own, and metalness may have changed its shading.
+static void restore_side_effects(EditList *state, const Edit *edit, const Material *old, const Saved *saved) {
+  const char *twin = field_rivals(edit->member)[0];
+  FieldMask named = material_layers_named(old->layers, MATERIAL_FILES, MATERIAL_PINS);
+  if (twin && named & field_mask(&material_type, type_find_field(&material_type, twin)))
+    add_old_value(state, edit, twin, saved);
+  if (g_str_has_prefix(edit->member, "metallic") && !shading_is_physical((Shading)old->shading))
+    add_old_value(state, edit, "shading", saved);
+}
+
+// Adds the edits that give back what the files said before this one was saved.
+static void restore(EditList *state, const Edit *edit, const Saved *saved) {
+  if (edit->kind == EDIT_PARAM) {
+    add_old_value(state, edit, edit->member, saved);
+    return;
+  }
+  for (const char *const *rival = field_rivals(edit->member); *rival; rival++)
+    if (find_member(state, edit, *rival)) return;
+  const Thing *old = unedited_thing(edit, saved->shown, saved->unedited);
+  if (!old || (find_maker(saved->list, edit) && find_maker(state, edit))) {
+    add_value(state, edit, edit->member, edit->before);
+    return;
+  }
+  bool is_aim = old->type->fields == light_types[0].fields && field_rivals(edit->member)[0];
+  add_old_value(state, edit, is_aim ? old_aim(old, edit->member) : edit->member, saved);
+  if (old->type == &material_type) restore_side_effects(state, edit, (const Material *)old, saved);
+}
+
+static void restore_light(EditList *state, const Entry *cut, const Saved *saved) {
+  g_autofree char *call = script_call_of(saved->old_text, cut->thing);
+  const Light *old = (const Light *)thing_counterpart(cut->thing, saved->unedited);
+  edit_list_describe_light(state, cut->edit->thing, old ? old : (const Light *)cut->thing, call);
+}
+
+static bool is_cut(const Saved *saved, const Identity *thing) {
+  for (guint i = 0; i < saved->entries->len; i++) {
+    const Entry *entry = &g_array_index(saved->entries, Entry, i);
+    if (entry->place == PLACE_CUT && entry->edit->thing == thing) return true;
+  }
+  return false;
+}
+
+// Adds what the files have lost by this entry.
+static void gain(EditList *state, const Entry *entry, const Saved *saved) {
+  const Edit *edit = entry->edit, *had = edit_list_find(state, edit);
+  bool is_of_absent_light = edit->kind == EDIT_FIELD && edit_list_has(saved->list, EDIT_ADD, edit->thing) &&
+                            !edit_list_has(state, EDIT_ADD, edit->thing);
+  if (entry->place == PLACE_CUT) {
+    if (!edit_list_has(state, EDIT_DELETE, edit->thing)) restore_light(state, entry, saved);
+  } else if (edit->kind == EDIT_ADD) {
+    if (!had)
+      edit_list_set(state,
+                    &(Edit){.kind = EDIT_DELETE, .thing = edit->thing, .member = "visible", .text = "false"});
+  } else if (!had && !is_of_absent_light && !is_cut(saved, edit->thing)) {
+    restore(state, edit, saved);
+  }
+}
+
+// Drops what the files have gained by this entry. An edit of the same value no longer conflicts with them.
+static void drop(EditList *state, const Entry *entry, const Saved *saved) {
+  const Edit *edit = entry->edit;
+  Edit *had = edit_list_find(state, edit);
+  if (!had) return;
+  if (entry->place == PLACE_CUT && had->kind == EDIT_DELETE) {
+    edit_list_remove_thing(state, edit->thing);
+  } else if (!is_cut(saved, edit->thing) && (edit->kind == EDIT_ADD || g_str_equal(had->text, edit->text))) {
+    edit_list_remove(state, edit);
+  } else {
+    g_free((char *)had->before);
+    had->before = g_strdup(edit->text);
+  }
+}
+
+void history_rebase(EditList *state, const Saved *saved) {
+  const Entry *entries = (const Entry *)saved->entries->data;
+  for (guint i = 0; i < saved->entries->len; i++) gain(state, &entries[i], saved);
+  for (guint i = 0; i < saved->entries->len; i++) drop(state, &entries[i], saved);
+  for (guint i = 0; i < state->len; i++) {
+    Edit *edit = edit_list_at(state, i);
+    if (!edit->file) continue;
+    char *file = material_file_name(saved_files_follow(saved->files, edit->file));
+    g_free((char *)edit->file);
+    edit->file = file;
+  }
+}
