@@ -3,6 +3,9 @@
 
 #include "scene/model.h"
 
+// Where a file has no normals, faces that meet at less than this are smooth.
+#define CREASE_DEGREES 50.0
+
 void model_warn(Model *model, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Passes the model's warnings and files on to a scene that uses it. Its images can be swapped in place; a change to
 // any other file has this role.
@@ -30,6 +33,12 @@ int model_add_plain_material(Model *model, const char *name, bool under_colors);
 char *model_locate(Model *model, const char *namer, const char *name);
 // Fails if an image was left out because it was past the memory budget.
 bool model_check_images(const Model *model, Error *error);
+
+// From a matrix of four columns of four numbers.
+static inline Affine affine_from_columns(const double m[16]) {
+  return (Affine){.axis = {v3(m[0], m[1], m[2]), v3(m[4], m[5], m[6]), v3(m[8], m[9], m[10])},
+                  .origin = v3(m[12], m[13], m[14])};
+}
 
 // Ends the line that starts at `*text`, in any of the three ways, returns it, and moves `*text` to the next.
 char *take_line(char **text);

@@ -4,9 +4,14 @@
 #include "base/hash.h"
 #include "import/importer.h"
 
+// Takes over the reference.
 static Image *keep(Model *model, Image *image) {
-  g_ptr_array_add(model->assets, image);
-  model->image_bytes += image_cost(image);
+  if (g_hash_table_contains(model->images, image)) {
+    resource_unref(image);
+  } else {
+    g_hash_table_insert(model->images, image, NULL);
+    model->image_bytes += image_cost(image);
+  }
   return image;
 }
 
@@ -73,22 +78,50 @@ Image *model_mixed_image(Model *model, const Image *image, ChannelMix mix) {
   return keep_or_warn(model, grey, &(AssetRequest){.is_over_budget = true}, &error);
 }
 
-static bool is_opaque(const Image *original) {
+typedef struct ImageSummary {
+  Vec3 mean;
+  bool is_opaque;
+} ImageSummary;
+
+static ImageSummary summarise(const Image *original) {
   Error error;
-  g_autoptr(Image) image = image_has_alpha(original) ? image_resolve(original, IMAGE_AS_DATA, &error) : NULL;
+  g_autoptr(Image) image = image_resolve(original, IMAGE_AS_DATA, &error);
+  ImageSummary summary = {.is_opaque = true};
   for (int y = 0; image && y < image->height; y++) {
     for (int x = 0; x < image->width; x++) {
       float rgba[4];
       image_get(image, x, y, rgba);
-      if (rgba[3] < 1) return false;
+      summary.mean = v3_step(summary.mean, v3_from_floats(rgba), 1.0 / image->width / image->height);
+      summary.is_opaque &= rgba[3] >= 1;
     }
   }
-  return true;
+  return summary;
+}
+
+// Many materials may share one large image, so its pixels are read only once.
+static const ImageSummary *summary_of(Model *model, Image *image) {
+  ImageSummary *summary = g_hash_table_lookup(model->images, image);
+  if (summary) return summary;
+  summary = arena_alloc(&model->arena, sizeof *summary);
+  *summary = summarise(image);
+  g_hash_table_insert(model->images, resource_ref(image), summary);
+  return summary;
 }
 
 Image *model_opacity_image(Model *model, Image *image) {
   if (!image || image->channels == 1) return image;
-  return model_mixed_image(model, image, is_opaque(image) ? CHANNEL_MIX_LUMINANCE : (ChannelMix){.weights[3] = 1});
+  bool has_cutouts = image_has_alpha(image) && !summary_of(model, image)->is_opaque;
+  return model_mixed_image(model, image, has_cutouts ? (ChannelMix){.weights[3] = 1} : CHANNEL_MIX_LUMINANCE);
+}
+
+Image *model_bump_image(Model *model, Image *image) {
+  if (!image) return NULL;
+  Vec3 mean = summary_of(model, image)->mean;
+  if (mean.z > greater(mean.x, mean.y) + 0.1) return image;
+  depend_on(model, image);
+  model_warn(model, "the grey bump map '%s' is left out; only normal maps are supported there",
+             image->source ? image->source : "inside it");
+  return NULL;
 }
 
 Value model_map(Model *model, Image *image) {

@@ -18,5 +18,8 @@ typedef struct ChannelMix {
 Image *model_mixed_image(Model *model, const Image *image, ChannelMix mix);
 // The grey of an opacity map: its alpha if that varies, and else its brightness.
 Image *model_opacity_image(Model *model, Image *image);
+// OBJ and FBX meant a height map by "bump", but most exporters now put a normal map there. Gives the image if it is
+// one, and else NULL, after a warning.
+Image *model_bump_image(Model *model, Image *image);
 // The start of a map's table; nil for NULL.
 Value model_map(Model *model, Image *image);

@@ -5,8 +5,6 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/value_text.h"
-#include "image/asset.h"
-#include "image/compare.h"
 #include "import/model_maps.h"
 
 typedef struct Library {
@@ -103,20 +101,15 @@ static MapStatement with_channel_chosen(const Library *library, MapStatement map
   return map;
 }
 
-// The format meant a height map by "bump", but most exporters now put a normal map there.
-static void put_bump(const Library *library, Value *fields, const char *keyword) {
-  MapStatement map = said_map(library, keyword);
-  Error error;
-  g_autoptr(Image) pixels = map.image ? image_resolve(map.image, IMAGE_AS_DATA, &error) : NULL;
-  if (!pixels) return;
-  Vec3 mean = image_mean(pixels);
-  if (g_str_equal(keyword, "norm") || mean.z > greater(mean.x, mean.y) + 0.1) {
-    put_map(library, fields, "normal_map", map);
-    if (map.bump_strength != 1) model_put_number(library->model, fields, "normal_strength", map.bump_strength, 10);
-  } else {
-    model_warn(library->model, "the grey bump map '%s' is left out; only normal maps are supported there",
-               map.image->source);
+static void put_normal_map(const Library *library, Value *fields) {
+  MapStatement map = said_map(library, "norm");
+  for (const char *const *keyword = (const char *[]){"map_bump", "bump", NULL}; *keyword && !map.image; keyword++) {
+    map = said_map(library, *keyword);
+    map.image = model_bump_image(library->model, map.image);
   }
+  put_map(library, fields, "normal_map", map);
+  if (map.image && map.bump_strength != 1)
+    model_put_number(library->model, fields, "normal_strength", map.bump_strength, 10);
 }
 
 // Where map_d names the colour map, that map's own alpha already cuts it out.
@@ -135,11 +128,13 @@ static void put_maps(const Library *library, Value *fields) {
   put_map(library, fields, "roughness_map", with_channel_chosen(library, said_map(library, "map_pr")));
   put_map(library, fields, "metallic_map", with_channel_chosen(library, said_map(library, "map_pm")));
   put_opacity_map(library, fields, colors.image);
-  for (const char *const *keyword = (const char *[]){"bump", "map_bump", "norm", NULL}; *keyword; keyword++)
-    put_bump(library, fields, *keyword);
-  for (const char *const *other = (const char *[]){"disp", "map_ns", "decal", NULL}; *other; other++)
-    if (value_get(&library->said, *other))
-      model_warn(library->model, "the map after '%s' is not supported, and is left out", *other);
+  put_normal_map(library, fields);
+  for (const char *const *other = (const char *[]){"disp", "decal", "map_ns", "map_refl", NULL}; *other; other++) {
+    const Value *statement = value_get(&library->said, *other);
+    if (statement)
+      model_warn(library->model, "%s:%d: '%s' is not supported, and is left out", library->path, statement->line,
+                 *other);
+  }
 }
 
 // The format's physical extension. A layer that is off stays unset.
@@ -158,12 +153,10 @@ static void put_layers(const Library *library, Value *fields) {
       model_put_number(library->model, fields, layers[i].field, number.x * layers[i].unit, layers[i].unit);
 }
 
-// Some exporters write a factor of 0 beside a map that is meant to replace it.
-static void put_factor(const Library *library, Value *fields, const char *keyword, const char *field, double most) {
-  g_autofree char *map = g_strconcat(field, "_map", NULL);
-  Vec3 color;
-  if (said_numbers(library, keyword, &color) && (v3_largest(color) > 0 || !value_get(fields, map)))
-    model_put_color(library->model, fields, field, color, most);
+// False for a factor that the material does not give. Some exporters write 0 beside a map that is meant to replace
+// it.
+static bool said_factor(const Library *library, const char *keyword, bool has_map, Vec3 *factor) {
+  return said_numbers(library, keyword, factor) && (v3_largest(*factor) > 0 || !has_map);
 }
 
 static const char *choose_shading(const Library *library, const Value *fields) {
@@ -179,24 +172,39 @@ static const char *choose_shading(const Library *library, const Value *fields) {
   return shines && model.x >= 2 ? "blinn_phong" : "lambert";
 }
 
+static void put_factors(const Library *library, Value *fields) {
+  static const struct {
+    const char *keyword, *field;
+    double most;
+    bool is_color;
+  } factors[] = {{"kd", "diffuse", .most = 1, .is_color = true},
+                 {"ks", "specular", .most = 1, .is_color = true},
+                 {"ke", "emission", .most = FIELD_HUGE, .is_color = true},
+                 {"pr", "roughness", .most = 1},
+                 {"pm", "metallic", .most = 1}};
+  Model *model = library->model;
+  Vec3 number;
+  for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
+    g_autofree char *map = g_strconcat(factors[i].field, "_map", NULL);
+    if (!said_factor(library, factors[i].keyword, value_get(fields, map), &number)) continue;
+    if (factors[i].is_color) model_put_color(model, fields, factors[i].field, number, factors[i].most);
+    if (!factors[i].is_color) model_put_number(model, fields, factors[i].field, number.x, factors[i].most);
+  }
+  if (said_numbers(library, "ns", &number) && !value_get(fields, "roughness_map"))
+    model_put_number(model, fields, "shininess", number.x, 1e4);
+  if (said_numbers(library, "tr", &number) && number.x < 1)
+    model_put_number(model, fields, "opacity", 1 - number.x, 1);
+  if (said_factor(library, "d", value_get(&library->said, "map_d"), &number))
+    model_put_number(model, fields, "opacity", number.x, 1);
+}
+
 static void finish_material(Library *library) {
   Model *model = library->model;
   if (!library->said.count) return;
   Value fields = value_table();
-  Vec3 number;
   model_put(model, &fields, "name", *value_get(&library->said, "newmtl"));
   put_maps(library, &fields);
-  put_factor(library, &fields, "kd", "diffuse", 1);
-  put_factor(library, &fields, "ks", "specular", 1);
-  put_factor(library, &fields, "ke", "emission", FIELD_HUGE);
-  if (said_numbers(library, "ns", &number) && !value_get(&fields, "roughness_map"))
-    model_put_number(model, &fields, "shininess", number.x, 1e4);
-  if (said_numbers(library, "pr", &number)) model_put_number(model, &fields, "roughness", number.x, 1);
-  if (said_numbers(library, "pm", &number)) model_put_number(model, &fields, "metallic", number.x, 1);
-  if (said_numbers(library, "tr", &number) && number.x < 1)
-    model_put_number(model, &fields, "opacity", 1 - number.x, 1);
-  if (said_numbers(library, "d", &number) && (number.x > 0 || !value_get(&fields, "opacity_map")))
-    model_put_number(model, &fields, "opacity", number.x, 1);
+  put_factors(library, &fields);
   put_layers(library, &fields);
   model_put(model, &fields, "shading", value_string(choose_shading(library, &fields)));
   model_add_material(model, fields);

@@ -14,7 +14,8 @@ static void model_clear(void *resource) {
   g_hash_table_unref(model->material_repeats);
   g_array_unref(model->animations);
   g_array_unref(model->weights);
-  g_ptr_array_unref(model->assets);
+  g_ptr_array_unref(model->meshes);
+  g_hash_table_unref(model->images);
   g_ptr_array_unref(model->warnings);
   sources_free(model->sources);
 }
@@ -29,7 +30,8 @@ Model *model_new(const char *path) {
   model->variants = value_list();
   model->animations = g_array_new(false, false, sizeof(Animation));
   model->weights = g_array_new(false, true, sizeof(double));
-  model->assets = g_ptr_array_new_with_free_func(resource_unref);
+  model->meshes = g_ptr_array_new_with_free_func(resource_unref);
+  model->images = g_hash_table_new_full(NULL, NULL, resource_unref, NULL);
   model->warnings = g_ptr_array_new_with_free_func(g_free);
   model->sources = sources_new();
   return model;

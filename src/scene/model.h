@@ -40,7 +40,8 @@ typedef struct Model {
   GArray *animations;            // of Animation
   GArray *weights;               // of double: those of all morph targets, at rest
   bool has_deformers;
-  GPtrArray *assets;  // the meshes and images that the above point to
+  GPtrArray *meshes;   // that the above point to
+  GHashTable *images;  // likewise; from each to a summary of its pixels, or to NULL until a reader needs one
   size_t mesh_bytes, image_bytes;
   const char *refusal;  // why an image was past the memory budget, or NULL
   GPtrArray *warnings;  // of strings

@@ -1,9 +1,11 @@
 """FBX, laid out as Blender writes it, in binary and as text. A record is (name, arguments, children)."""
 import struct
+import zlib
 
 import numpy as np
 import pytest
 from looking import GREEN, QUADRANTS, SQUARE, ask, bounds, complaint, corners, near, quadrants, seen
+from PIL import Image
 
 SECOND = 46186158000
 
@@ -15,7 +17,9 @@ class Id(int):
 def argument_bytes(value):
     if isinstance(value, np.ndarray):
         kind = {"f8": b"d", "f4": b"f", "i4": b"i", "i8": b"l"}[value.dtype.str[1:]]
-        return kind + struct.pack("<3I", value.size, 0, value.nbytes) + value.tobytes()
+        deflates = value.size > 12
+        stored = zlib.compress(value.tobytes()) if deflates else value.tobytes()
+        return kind + struct.pack("<3I", value.size, deflates, len(stored)) + stored
     if isinstance(value, str):
         text = "\0\1".join(value.split("::")[::-1]).encode()
         return b"S" + struct.pack("<I", len(text)) + text
@@ -63,7 +67,8 @@ class File:
                  *[(layer, [0], [("MappingInformationType", [mapping]), ("ReferenceInformationType", [reference]), (name, [data])])
                    for layer, (mapping, reference, name, data) in layers.items()],
                  ("Layer", [0], [("LayerElement", [], [("Type", [layer]), ("TypedIndex", [0])]) for layer in layers]))
-        self.add("Model", 2, "square", "Mesh", 0, properties())
+        self.placing = {}
+        self.connect(2, 0)
 
     def add(self, kind, number, name, subtype, parent, *children, to=None):
         self.objects.append((kind, [Id(number), f"{kind}::{name}", subtype], [("Version", [232]), *children]))
@@ -77,6 +82,7 @@ class File:
         self.add("Texture", 4, "map", "", 3, ("RelativeFilename", ["colour.png"]), properties(**placing), to=to)
 
     def save(self):
+        self.add("Model", 2, "square", "Mesh", None, properties(**self.placing))
         self.add("Material", 3, "paint", "", 2, ("ShadingModel", ["Phong"]), properties(**self.material))
         records = [("FBXHeaderExtension", [], [("FBXVersion", [7400]), ("Creator", [self.creator])]),
                    ("GlobalSettings", [], [properties(**self.settings)]),
@@ -118,30 +124,103 @@ def test_z_up_in_centimetres(file):
     assert bounds(file.save()) == near([[-0.01, 0, -0.01], [0.01, 0, 0.01]], 1e-6)
 
 
-def test_shape_keys_have_their_weights(file):
-    file.add("Deformer", 5, "keys", "BlendShape", 1)
-    for number, percent, offset in [(6, 0.0, [9, 0, 0]), (8, 25.0, [0, 0, 4])]:
-        file.add("Deformer", number, f"key{number}", "BlendShapeChannel", 5, ("DeformPercent", [percent]),
-                 ("FullWeights", [np.array([100.0])]))
-        file.add("Geometry", number + 1, f"key{number}", "Shape", number, ("Indexes", [np.array([2], "i4")]),
-                 ("Vertices", [np.array(offset, "f8")]), ("Normals", [np.zeros(3)]))
-    assert bounds(file.save())[1] == near([1, 1, 1])
+def add_shape_keys(file, names):
+    """Each moves the corner at (1, 1, 0) by 4 along an axis of its own. The first has a shape on the way there."""
+    file.add("Deformer", 20, "keys", "BlendShape", 1)
+    for axis, (name, percent) in enumerate(zip(names, [25.0, 50.0, 75.0])):
+        channel, lengths = 30 + 10 * axis, [4] if axis else [9, 4]
+        file.add("Deformer", channel, name, "BlendShapeChannel", 20, ("DeformPercent", [percent]),
+                 ("FullWeights", [np.array([10.0, 100.0][-len(lengths):])]))
+        for length in lengths:
+            file.add("Geometry", channel + length, "shape", "Shape", channel, ("Indexes", [np.array([2], "i4")]),
+                     ("Vertices", [np.eye(3)[axis] * length]), ("Normals", [np.zeros(3)]))
 
 
-def test_a_skin_and_its_animation(file):
-    file.add("Model", 5, "bone", "LimbNode", 0, properties(Lcl_Translation=(0, 2, 0)))
+def animate(file, target, field, component, start, end):
+    """Over one second."""
+    file.add("AnimationStack", 8, "move", "", None, properties(LocalStop=Id(SECOND)))
+    file.add("AnimationLayer", 9, "layer", "", 8)
+    file.add("AnimationCurveNode", 10, "", "", 9)
+    file.connect(10, target, field)
+    file.add("AnimationCurve", 11, "", "", 10, ("KeyTime", [np.array([0, SECOND], "i8")]),
+             ("KeyValueFloat", [np.array([start, end], "f4")]), to=component)
+
+
+def at_rest_and_half_way(file):
+    answers = ask(file.save(), "say(model:bounds()) model.animation, model.animation_time = 1, 0.5 say(model:bounds())")
+    return np.array(answers).reshape(2, 2, 3)
+
+
+@pytest.mark.parametrize("names", [["a", "b", "c"], ["smile.L", "smile.R", "L"], ["key"] * 3])
+def test_shape_keys_have_their_own_weights_and_animations(file, names):
+    add_shape_keys(file, names)
+    animate(file, 40, "DeformPercent", "d|DeformPercent", 100, 300)
+    assert at_rest_and_half_way(file)[:, 1] == near([[2, 3, 3], [2, 9, 3]])
+
+
+def test_the_animation_of_several_blend_shape_deformers_is_a_warning(file):
+    add_shape_keys(file, "ab")
+    file.add("Deformer", 21, "more", "BlendShape", 1)
+    file.connections[[link[1][1] for link in file.connections].index(40)][1][2] = Id(21)
+    animate(file, 40, "DeformPercent", "d|DeformPercent", 100, 300)
+    assert "several blend shape deformers" in complaint(file.save(), status=0)
+
+
+@pytest.mark.parametrize("name", ["bone", "square"])
+@pytest.mark.parametrize("pivot", [0, 1])  # anywhere in the file, it changes how Assimp is asked to read it
+def test_a_skin_and_its_animation(file, name, pivot):
+    file.add("Model", 5, name, "LimbNode", 0, properties(Lcl_Translation=(0, 2, 0), PreRotation=(0, 90, 0)))
+    file.add("Model", 12, name, "Null", 0, properties(RotationPivot=(pivot, 0, 0)))
     file.add("Deformer", 6, "skin", "Skin", 1)
-    file.add("Deformer", 7, "bone", "Cluster", 6, ("Indexes", [np.array([2, 3], "i4")]), ("Weights", [np.ones(2)]),
+    file.add("Deformer", 7, name, "Cluster", 6, ("Indexes", [np.array([2, 3], "i4")]), ("Weights", [np.ones(2)]),
              ("Transform", [np.eye(4)]), ("TransformLink", [np.eye(4)]))
     file.connect(5, 7)
-    file.add("AnimationStack", 8, "rise", "", None, properties(LocalStop=Id(SECOND)))
-    file.add("AnimationLayer", 9, "layer", "", 8)
-    file.add("AnimationCurveNode", 10, "T", "", 9)
-    file.connect(10, 5, "Lcl Translation")
-    file.add("AnimationCurve", 11, "", "", 10, ("KeyTime", [np.array([0, SECOND], "i8")]),
-             ("KeyValueFloat", [np.array([0, 8], "f4")]), to="d|Y")
-    script = "say(select(2, model:bounds()).y) model.animation, model.animation_time = 1, 0.5 say(select(2, model:bounds()).y)"
-    assert ask(file.save(), script) == near([3, 5])
+    animate(file, 5, "Lcl Translation", "d|Y", 0, 8)
+    assert at_rest_and_half_way(file)[:, 1] == near([[1, 3, 1], [1, 5, 1]])
+    assert ask(file.folder / "model.fbx", "say(model.nodes)") == [["square", name, name]]
+
+
+def test_a_skin_stays_where_it_was_bound(file):
+    """The file has the matrices from the mesh to the bone and from the bone to the world, by columns."""
+    file.placing.update(Lcl_Translation=(0, 0, 7), Lcl_Scaling=(2, 2, 2), GeometricTranslation=(1, 0, 0))
+    mesh, bone = np.diag([2.0, 2, 2, 1]), np.eye(4)
+    mesh[2, 3], bone[1, 3] = 7, 3
+    file.add("Model", 5, "bone", "LimbNode", 0, properties(Lcl_Translation=(0, 3, 0)))
+    file.add("Deformer", 6, "skin", "Skin", 1)
+    file.add("Deformer", 7, "bone", "Cluster", 6, ("Indexes", [np.arange(4, dtype="i4")]), ("Weights", [np.ones(4)]),
+             ("Transform", [(np.linalg.inv(bone) @ mesh).T]), ("TransformLink", [bone.T]))
+    file.connect(5, 7)
+    assert bounds(file.save()) == near([[0, -2, 7], [4, 2, 7]])
+
+
+def test_a_door_turns_about_its_pivot(file):
+    file.placing.update(RotationPivot=(-1, 0, 0), ScalingPivot=(-1, 0, 0), Lcl_Translation=(10, 0, 0))
+    animate(file, 2, "Lcl Rotation", "d|Y", 0, 120)
+    assert at_rest_and_half_way(file) == near([[[9, -1, 0], [11, 1, 0]], [[9, -1, -3 ** 0.5], [10, 1, 0]]])
+
+
+def test_a_geometric_transform_moves_the_mesh_but_not_its_children(file):
+    file.placing.update(GeometricTranslation=(5, 0, 0))
+    file.add("Model", 5, "child", "Mesh", 2, properties(Lcl_Translation=(0, 2, 0)))
+    file.connect(1, 5)
+    animate(file, 5, "Lcl Translation", "d|Y", 0, 8)
+    assert at_rest_and_half_way(file) == near([[[-1, -1, 0], [6, 3, 0]], [[-1, -1, 0], [6, 5, 0]]])
+
+
+@pytest.mark.parametrize("creator, kind, expected", [("Blender (stable FBX IO) - 3.4.1", 0, 1000 / (4 * np.pi)),
+                                                     ("Blender (stable FBX IO) - 3.4.1", 1, 1000), ("FBX SDK 2020", 0, 1000 * np.pi)])
+def test_a_lamp_has_its_makers_unit(file, creator, kind, expected):
+    file.creator = creator
+    file.add("Model", 5, "lamp", "Light", 0, properties())
+    file.add("NodeAttribute", 6, "lamp", "Light", 5, properties(LightType=kind, Intensity=100000.0))
+    assert ask(file.save(), "say(ml.find 'light#1'.intensity)", "lights = true") == near([expected])
+
+
+def test_a_bump_map_is_used_only_if_it_holds_normals(file):
+    file.texture("Bump")
+    assert "grey bump map" in complaint(file.save(), status=0)
+    Image.new("RGB", (2, 2), (204, 128, 230)).save(file.folder / "colour.png")
+    assert seen(file.folder / "model.fbx", "normal")[8, 8] == near([0.6, 0, 0.8])
 
 
 def test_a_list_that_claims_too_much(tmp_path):

@@ -7,8 +7,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_auto(FbxOutline) outline;
   Error error;
   if (!fbx_outline_read(&outline, file, &error)) return 0;
-  const FbxRecord *material = fbx_object(&outline, "Material", "paint");
+  const FbxRecord *material = fbx_object(&outline, "#2");
   g_autoptr(GPtrArray) textures = fbx_inputs(&outline, material, "Texture", "DiffuseColor");
   for (guint i = 0; i < textures->len; i++) fbx_property(textures->pdata[i], "Scaling", 1, 1);
+  double matrix[16];
+  for (guint i = 0; i < outline.numbered->len; i++)
+    fbx_matrix(&outline, outline.numbered->pdata[i], "Transform", matrix);
   return 0;
 }

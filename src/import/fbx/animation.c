@@ -51,16 +51,54 @@ static void record_node(const Recorder *recorder, const struct aiNodeAnim *chann
   end_track(recorder, (Track){.node = node->index, .target = TRACK_ROTATION});
 }
 
+typedef struct WeightKey {
+  unsigned target;  // as Assimp counts them
+  double ticks, weight;
+} WeightKey;
+
+static int compare_targets(const void *a, const void *b) {
+  unsigned first = ((const WeightKey *)a)->target, second = ((const WeightKey *)b)->target;
+  return (first > second) - (first < second);
+}
+
+// By target, and then by time, since the sort is stable.
+static GArray *weight_keys(const struct aiMeshMorphAnim *channel) {
+  GArray *keys = g_array_new(false, false, sizeof(WeightKey));
+  for (const struct aiMeshMorphKey *key = channel->mKeys; key < channel->mKeys + channel->mNumKeys; key++)
+    for (unsigned i = 0; i < key->mNumValuesAndWeights; i++)
+      g_array_append_vals(
+          keys, &(WeightKey){.target = key->mValues[i], .ticks = key->mTime, .weight = key->mWeights[i]}, 1);
+  g_array_sort(keys, compare_targets);
+  return keys;
+}
+
+// Assimp counts the targets of each blend shape deformer from 0, and does not say which deformer it means.
+static bool has_one_deformer(const GArray *shape_keys) {
+  const ShapeKey *keys = (const ShapeKey *)shape_keys->data;
+  for (guint i = 1; i < shape_keys->len; i++)
+    if (keys[i].channel && keys[0].channel && keys[i].channel->owner != keys[0].channel->owner) return false;
+  return true;
+}
+
 // A key lists only the morph targets that have one at that time, so each target gets a track of its own.
 static void record_weights(const Recorder *recorder, const struct aiMeshMorphAnim *channel) {
   g_autofree char *name = g_strndup(channel->mName.data, strcspn(channel->mName.data, "*"));
   const FbxNode *node = g_hash_table_lookup(recorder->fbx->nodes, name);
-  for (size_t target = 0; node && target < node->weight_count; target++) {
-    for (const struct aiMeshMorphKey *key = channel->mKeys; key < channel->mKeys + channel->mNumKeys; key++)
-      for (unsigned i = 0; i < key->mNumValuesAndWeights; i++)
-        if (key->mValues[i] == target) add_key(recorder, key->mTime, &(float){(float)key->mWeights[i]}, 1);
-    end_track(recorder,
-              (Track){.node = node->index, .target = TRACK_WEIGHTS, .first_weight = node->first_weight + target});
+  if (!node || !node->shape_keys) return;
+  if (!has_one_deformer(node->shape_keys)) {
+    model_warn(recorder->fbx->model, "a mesh has several blend shape deformers, so their animation is left out");
+    return;
+  }
+  g_autofree size_t *weights = g_new0(size_t, node->shape_keys->len);
+  for (guint i = 0; i < node->shape_keys->len; i++)
+    weights[g_array_index(node->shape_keys, ShapeKey, i).assimps_index] = node->first_weight + i;
+  g_autoptr(GArray) list = weight_keys(channel);
+  const WeightKey *keys = (const WeightKey *)list->data;
+  for (guint k = 0; k < list->len && keys[k].target < node->shape_keys->len; k++) {
+    add_key(recorder, keys[k].ticks, &(float){(float)keys[k].weight}, 1);
+    if (k + 1 == list->len || keys[k + 1].target != keys[k].target)
+      end_track(recorder,
+                (Track){.node = node->index, .target = TRACK_WEIGHTS, .first_weight = weights[keys[k].target]});
   }
 }
 

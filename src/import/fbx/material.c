@@ -13,12 +13,6 @@ typedef struct Conversion {
   Value fields;
 } Conversion;
 
-// From 2.8 on; before that, Blender's materials were classic too.
-static bool is_by_blender(const FbxOutline *outline) {
-  const FbxRecord *creator = fbx_child(fbx_child(&outline->root, "FBXHeaderExtension"), "Creator");
-  return creator && g_regex_match_simple("^Blender(?!\\D*2\\.[0-7])", creator->arguments[0], G_REGEX_RAW, 0);
-}
-
 static Image *load_image(const Fbx *fbx, const char *name) {
   for (unsigned i = 0; i < fbx->scene->mNumTextures; i++) {
     const struct aiTexture *inside = fbx->scene->mTextures[i];
@@ -67,6 +61,8 @@ static void put_image(Conversion *c, const char *field, enum aiTextureType type,
   model_put(c->model, &c->fields, field, map);
 }
 
+static bool has(const Conversion *c, const char *field) { return value_get(&c->fields, field); }
+
 static void put_maps(Conversion *c) {
   static const struct {
     enum aiTextureType type;
@@ -87,6 +83,9 @@ static void put_maps(Conversion *c) {
     const char *field = c->is_blenders ? maps[i].blenders_field : maps[i].field;
     if (field) put_image(c, field, maps[i].type, maps[i].property, image_of(c, maps[i].type));
   }
+  if (!has(c, "normal_map"))
+    put_image(c, "normal_map", aiTextureType_HEIGHT, "Bump",
+              model_bump_image(c->model, image_of(c, aiTextureType_HEIGHT)));
   Image *opacity = image_of(c, aiTextureType_OPACITY);
   if (opacity && opacity == image_of(c, aiTextureType_DIFFUSE)) {
     model_put(c->model, &c->fields, "alpha", value_string("blend"));
@@ -95,8 +94,6 @@ static void put_maps(Conversion *c) {
               model_opacity_image(c->model, opacity));
   }
 }
-
-static bool has(const Conversion *c, const char *field) { return value_get(&c->fields, field); }
 
 // In FBX a texture takes the colour's place.
 static void put_color(Conversion *c, const char *field, const char *key, unsigned type, unsigned index) {
@@ -147,10 +144,10 @@ int fbx_add_material(const Fbx *fbx, const struct aiMaterial *material) {
   Conversion c = {.fbx = fbx,
                   .model = fbx->model,
                   .source = material,
-                  .record = fbx_object(fbx->outline, "Material", name.data),
+                  .record = fbx_object(fbx->outline, name.data),
                   .fields = value_table()};
-  c.is_blenders = c.record && is_by_blender(fbx->outline);
-  model_put(c.model, &c.fields, "name", value_string(name.data));
+  c.is_blenders = c.record && fbx->is_by_blender;
+  model_put(c.model, &c.fields, "name", value_string(c.record ? c.record->label : name.data));
   put_maps(&c);
   put_color(&c, "diffuse", AI_MATKEY_COLOR_DIFFUSE);
   put_color(&c, "emission", AI_MATKEY_COLOR_EMISSIVE);

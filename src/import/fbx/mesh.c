@@ -80,18 +80,51 @@ static float *offsets_between(Model *model, const struct aiVector3D *from, const
   return offsets;
 }
 
+static int compare_places(const void *a, const void *b) {
+  const FbxRecord *first = ((const ShapeKey *)a)->channel, *second = ((const ShapeKey *)b)->channel;
+  size_t first_at = first ? first->name_at : 0, second_at = second ? second->name_at : 0;
+  return (first_at > second_at) - (first_at < second_at);
+}
+
+static bool is_last_shape(const Fbx *fbx, const FbxRecord *shape) {
+  g_autoptr(GPtrArray) shapes = fbx_inputs(fbx->outline, shape->owner, "Geometry", NULL);
+  return shapes->len && shapes->pdata[shapes->len - 1] == shape;
+}
+
+// Assimp has a target for each shape, and a channel may have shapes on the way to its last, which we leave out.
+// Assimp 5.2 names a target after its channel or its shape. 5.4 joins both with a dot, and gives them in any order.
+GArray *fbx_shape_keys(const Fbx *fbx, const struct aiMesh *source) {
+  GArray *keys = g_array_new(false, false, sizeof(ShapeKey));
+  for (unsigned t = 0; t < source->mNumAnimMeshes; t++) {
+    const char *name = source->mAnimMeshes[t]->mName.data, *dot = strchr(name, '.');
+    const FbxRecord *named = fbx_object(fbx->outline, dot ? dot + 1 : name);
+    bool names_shape = named && g_str_equal(named->name, "Geometry");
+    ShapeKey key = {
+        .channel = names_shape ? named->owner : named, .shape = source->mAnimMeshes[t], .assimps_index = keys->len};
+    ShapeKey *last = keys->len ? &g_array_index(keys, ShapeKey, keys->len - 1) : NULL;
+    if (!last || !key.channel || last->channel != key.channel) {
+      g_array_append_val(keys, key);
+    } else if (!names_shape || is_last_shape(fbx, named)) {
+      last->shape = key.shape;
+    }
+  }
+  g_array_sort(keys, compare_places);
+  return keys;
+}
+
 // Blender writes no normals for its shape keys, so they are worked out: the change between the smooth normals of
 // the two shapes is added to the file's.
 static bool read_targets(const Fbx *fbx, const struct aiMesh *source, Deformer *deformer) {
   Model *model = fbx->model;
   size_t count = source->mNumVertices;
-  if (!model_reserve(model, source->mNumAnimMeshes * count * 6 * sizeof(float), fbx->error)) return false;
-  deformer->target_count = source->mNumAnimMeshes;
+  g_autoptr(GArray) keys = fbx_shape_keys(fbx, source);
+  if (!model_reserve(model, keys->len * count * 6 * sizeof(float), fbx->error)) return false;
+  deformer->target_count = keys->len;
   deformer->targets = arena_alloc(&model->arena, deformer->target_count * sizeof(MorphTarget));
   g_autofree uint32_t *sets = smooth_sets(source);
   g_autofree Vec3 *rest_normals = normal_sums(deformer->rest, sets, source->mVertices);
   for (size_t t = 0; t < deformer->target_count; t++) {
-    const struct aiAnimMesh *shape = source->mAnimMeshes[t];
+    const struct aiAnimMesh *shape = g_array_index(keys, ShapeKey, t).shape;
     if (shape->mNumVertices != count || !shape->mVertices) continue;
     float **offsets = deformer->targets[t].offsets;
     offsets[ATTRIBUTE_POSITION] = offsets_between(model, source->mVertices, shape->mVertices, count);
@@ -126,16 +159,51 @@ static bool read_influences(const Fbx *fbx, const struct aiMesh *source, Deforme
   return true;
 }
 
+// From each bone to the cluster that ties the geometry to it. The file has Model to Cluster to Skin to Geometry.
+static GHashTable *clusters_of(const FbxOutline *outline, const FbxRecord *geometry) {
+  GHashTable *by_bone = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) skins = fbx_inputs(outline, geometry, "Deformer", NULL);
+  for (guint s = 0; s < skins->len; s++) {
+    g_autoptr(GPtrArray) clusters = fbx_inputs(outline, skins->pdata[s], "Deformer", NULL);
+    for (guint c = 0; c < clusters->len; c++) {
+      g_autoptr(GPtrArray) bones = fbx_inputs(outline, clusters->pdata[c], "Model", NULL);
+      if (bones->len) g_hash_table_insert(by_bone, bones->pdata[0], clusters->pdata[c]);
+    }
+  }
+  return by_bone;
+}
+
+// From the geometry to the node that holds it. 3ds Max has one wherever a pivot was moved.
+static Affine geometric_transform(const FbxRecord *geometry) {
+  const FbxRecord *node = geometry ? geometry->owner : NULL;
+  Placement placement = placement_identity();
+  for (int i = 0; i < 3; i++) {
+    placement.position.at[i] = fbx_property(node, "GeometricTranslation", i, 0);
+    placement.rotation.at[i] = fbx_property(node, "GeometricRotation", i, 0);
+    placement.scale.at[i] = fbx_property(node, "GeometricScaling", i, 1);
+  }
+  return placement_to_affine(&placement);
+}
+
+// The bind matrices are the file's own, since Assimp 5.4 leaves the mesh's transform out of its `mOffsetMatrix`.
 static const Skin *read_skin(const Fbx *fbx, const struct aiMesh *source) {
   Arena *arena = &fbx->model->arena;
+  const FbxRecord *geometry = fbx_object(fbx->outline, source->mName.data);
+  g_autoptr(GHashTable) clusters = clusters_of(fbx->outline, geometry);
+  Affine to_node = geometric_transform(geometry);
   Skin *skin = arena_alloc(arena, sizeof *skin);
   *skin = (Skin){.joint_count = source->mNumBones,
                  .joints = arena_alloc(arena, source->mNumBones * sizeof(int)),
                  .inverse_binds = arena_alloc(arena, source->mNumBones * sizeof(Affine))};
   for (unsigned b = 0; b < source->mNumBones; b++) {
-    const FbxNode *joint = g_hash_table_lookup(fbx->nodes, source->mBones[b]->mName.data);
+    const char *name = source->mBones[b]->mName.data;
+    const FbxNode *joint = g_hash_table_lookup(fbx->nodes, name);
+    const FbxRecord *cluster = g_hash_table_lookup(clusters, fbx_object(fbx->outline, name));
+    double matrix[16];
+    Affine to_bone =
+        fbx_matrix(fbx->outline, cluster, "Transform", matrix) ? affine_from_columns(matrix) : affine_identity();
     skin->joints[b] = joint ? joint->index : -1;
-    skin->inverse_binds[b] = fbx_transform(source->mBones[b]->mOffsetMatrix);
+    skin->inverse_binds[b] = affine_multiply(&to_bone, &to_node);
   }
   return skin;
 }
@@ -151,12 +219,12 @@ bool fbx_read_mesh(const Fbx *fbx, const struct aiMesh *source, ModelNode *piece
   g_autoptr(Mesh) loose = copy_mesh(source, corners);
   if (!source->mNumBones && !source->mNumAnimMeshes) {
     piece->mesh = mesh_welded(loose);
-    g_ptr_array_add(model->assets, piece->mesh);
+    g_ptr_array_add(model->meshes, piece->mesh);
     mesh_finish(piece->mesh);
     return model_reserve(model, piece->mesh->bytes, fbx->error);
   }
   Deformer *deformer = arena_alloc(&model->arena, sizeof *deformer);
-  g_ptr_array_add(model->assets, deformer->rest = resource_ref(loose));
+  g_ptr_array_add(model->meshes, deformer->rest = resource_ref(loose));
   piece->deformer = deformer;
   if ((source->mNumAnimMeshes && !read_targets(fbx, source, deformer)) || !read_influences(fbx, source, deformer))
     return false;

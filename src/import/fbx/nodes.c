@@ -6,12 +6,29 @@
 #include "import/fbx/fbx.h"
 #include "import/readers.h"
 
-#define CREASE_DEGREES 50.0F
+// Assimp's own nodes for the steps of a transform have this in their names.
+#define STEP_TAG "_$AssimpFbx$_"
 
-static const struct aiScene *run_assimp(const GString *file, Error *error) {
+// Whether any node's transform has more steps than a move, a joint's orientation, a turn and a scaling.
+static bool has_pivots(const FbxOutline *outline) {
+  static const char *const steps[] = {"RotationOffset",    "RotationPivot",   "PostRotation",
+                                      "ScalingOffset",     "ScalingPivot",    "GeometricTranslation",
+                                      "GeometricRotation", "GeometricScaling"};
+  for (guint i = 0; i < outline->numbered->len; i++) {
+    for (size_t s = 0; s < G_N_ELEMENTS(steps); s++) {
+      double usual = g_str_equal(steps[s], "GeometricScaling") ? 1 : 0;
+      for (int c = 0; c < 3; c++)
+        if (fabs(fbx_property(outline->numbered->pdata[i], steps[s], c, usual) - usual) > 1e-6) return true;
+    }
+  }
+  return false;
+}
+
+// Assimp gets pivots right only as chains of nodes, which would make the joints of other files harder to pose.
+static const struct aiScene *run_assimp(const GString *file, const FbxOutline *outline, Error *error) {
   struct aiPropertyStore *properties = aiCreatePropertyStore();
-  aiSetImportPropertyFloat(properties, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
-  aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+  aiSetImportPropertyFloat(properties, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, (float)CREASE_DEGREES);
+  aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, has_pivots(outline));
   unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GenSmoothNormals;
   const struct aiScene *scene =
       aiImportFileFromMemoryWithProperties(file->str, (unsigned)file->len, steps, "fbx", properties);
@@ -34,6 +51,13 @@ static Affine conventions(const FbxOutline *outline) {
   return affine_determinant(&turn) == 0 ? affine_identity() : turn;
 }
 
+// A classic lamp of strength 1 makes white paint white. Blender's sun is its irradiance, and its other lamps are
+// the power that they spread over the sphere.
+static double intensity_unit(const Fbx *fbx, LightKind kind) {
+  if (!fbx->is_by_blender) return M_PI;
+  return kind == LIGHT_DIRECTIONAL ? 1 : 1 / (4 * M_PI);
+}
+
 static bool add_lamp(const Fbx *fbx, const struct aiLight *lamp) {
   Model *model = fbx->model;
   const FbxNode *node = g_hash_table_lookup(fbx->nodes, lamp->mName.data);
@@ -45,7 +69,7 @@ static bool add_lamp(const Fbx *fbx, const struct aiLight *lamp) {
   Vec3 strength = v3(lamp->mColorDiffuse.r, lamp->mColorDiffuse.g, lamp->mColorDiffuse.b);
   ModelNode light = {.parent = node->index, .fields = value_table(), .is_light = true, .light_kind = kind};
   model_put_color(model, &light.fields, "color", v3_scale(strength, 1 / greater(v3_largest(strength), 1e-30)), 1);
-  model_put_number(model, &light.fields, "intensity", M_PI * v3_largest(strength), FIELD_HUGE);
+  model_put_number(model, &light.fields, "intensity", intensity_unit(fbx, kind) * v3_largest(strength), FIELD_HUGE);
   if (kind != LIGHT_POINT)
     model_put(model, &light.fields, "direction", value_vec3(&model->arena, fbx_vector(lamp->mDirection)));
   if (kind == LIGHT_SPOT) {
@@ -56,74 +80,102 @@ static bool add_lamp(const Fbx *fbx, const struct aiLight *lamp) {
   return model_add_node(model, light, fbx->error) >= 0;
 }
 
-// `nodes` gets each after its parent. The root's own transform is not read: from 5.4 on, Assimp puts the file's
-// conventions there, and before that nothing.
-static bool add_tree(const Fbx *fbx, const struct aiNode *source, int parent, GPtrArray *nodes) {
-  ModelNode part = model_part(fbx->model, parent, parent < 0 ? NULL : source->mName.data);
-  Affine transform = parent < 0 ? conventions(fbx->outline) : fbx_transform(source->mTransformation);
+static Affine affine_of(struct aiMatrix4x4 m) {
+  return (Affine){.axis = {v3(m.a1, m.b1, m.c1), v3(m.a2, m.b2, m.c2), v3(m.a3, m.b3, m.c3)},
+                  .origin = v3(m.a4, m.b4, m.c4)};
+}
+
+// What add_tree needs throughout.
+typedef struct Tree {
+  const Fbx *fbx;
+  GHashTable *animated;  // the names of the nodes that any animation moves
+  GPtrArray *nodes;      // of FbxNode, each after its parent
+} Tree;
+
+static GHashTable *animated_names(const struct aiScene *scene) {
+  GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+  for (unsigned a = 0; a < scene->mNumAnimations; a++)
+    for (unsigned c = 0; c < scene->mAnimations[a]->mNumChannels; c++)
+      g_hash_table_add(names, scene->mAnimations[a]->mChannels[c]->mNodeName.data);
+  return names;
+}
+
+static int add_part(const Fbx *fbx, int parent, const char *name, Affine transform) {
+  ModelNode part = model_part(fbx->model, parent, name);
   part.placement = placement_from_affine(&transform);
-  FbxNode *node = g_new(FbxNode, 1);
-  g_ptr_array_add(nodes, node);
-  *node = (FbxNode){.source = source, .index = model_add_node(fbx->model, part, fbx->error)};
-  if (parent >= 0) g_hash_table_insert(fbx->nodes, (char *)source->mName.data, node);
-  for (unsigned i = 0; node->index >= 0 && i < source->mNumChildren; i++)
-    if (!add_tree(fbx, source->mChildren[i], node->index, nodes)) return false;
-  return node->index >= 0;
+  return model_add_node(fbx->model, part, fbx->error);
 }
 
-// Assimp 5.4 gives the targets in any order, and calls each "channel.shape", unless the channel's name has a dot.
-static bool is_target_of(const struct aiAnimMesh *target, const FbxRecord *channel, const FbxRecord *shape) {
-  g_autofree char *both = g_strconcat(channel->label, ".", shape->label, NULL);
-  const char *name = target->mName.data;
-  return g_str_equal(name, shape->label) || g_str_equal(name, both) ||
-         (strchr(channel->label, '.') && g_str_equal(name, channel->label));
+// Steps that no animation moves are gathered in `earlier_steps`, and join the node that they lead to. Those that
+// undo a mesh's own transform for its children stay apart, since a child's animation would replace them.
+static bool add_tree(const Tree *tree, const struct aiNode *source, int parent, Affine earlier_steps) {
+  const Fbx *fbx = tree->fbx;
+  const char *name = source->mName.data, *step = strstr(name, STEP_TAG);
+  Affine own = affine_of(source->mTransformation), transform = affine_multiply(&earlier_steps, &own);
+  bool is_moving_step = step && g_hash_table_contains(tree->animated, name);
+  bool undoes_geometry = step && strstr(step, "Geometric") && g_str_has_suffix(step, "Inverse");
+  if (step && !is_moving_step && !undoes_geometry && source->mNumChildren == 1)
+    return add_tree(tree, source->mChildren[0], parent, transform);
+  if (is_moving_step && (parent = add_part(fbx, parent, NULL, earlier_steps)) < 0) return false;
+  const FbxRecord *record = step ? NULL : fbx_object(fbx->outline, name);
+  int index = add_part(fbx, parent, record ? record->label : NULL, is_moving_step ? own : transform);
+  if (index < 0) return false;
+  FbxNode *node = g_memdup2(&(FbxNode){.source = source, .index = index}, sizeof *node);
+  g_ptr_array_add(tree->nodes, node);
+  g_hash_table_insert(fbx->nodes, (char *)name, node);
+  for (unsigned i = 0; i < source->mNumChildren; i++)
+    if (!add_tree(tree, source->mChildren[i], index, affine_identity())) return false;
+  return true;
 }
 
-static void set_weight(const Fbx *fbx, const FbxNode *node, const FbxRecord *channel, const FbxRecord *shape) {
-  const FbxRecord *percent = fbx_child(channel, "DeformPercent");
-  const struct aiMesh *mesh = fbx->scene->mMeshes[node->source->mMeshes[0]];
-  for (size_t t = 0; percent && t < MIN(mesh->mNumAnimMeshes, node->weight_count); t++)
-    if (is_target_of(mesh->mAnimMeshes[t], channel, shape))
-      g_array_index(fbx->model->weights, double, node->first_weight + t) =
-          clamp(g_ascii_strtod(percent->arguments[0], NULL) / 100, -100, 100);
+// The root's own transform is not read: from 5.4 on, Assimp puts the file's conventions there, and before that
+// nothing.
+static bool add_trees(const Fbx *fbx, GPtrArray *nodes) {
+  g_autoptr(GHashTable) animated = animated_names(fbx->scene);
+  Tree tree = {.fbx = fbx, .animated = animated, .nodes = nodes};
+  int root = add_part(fbx, -1, NULL, conventions(fbx->outline));
+  for (unsigned i = 0; i < fbx->scene->mRootNode->mNumChildren; i++)
+    if (!add_tree(&tree, fbx->scene->mRootNode->mChildren[i], root, affine_identity())) return false;
+  return true;
 }
 
-// The file has Shape to BlendShapeChannel to BlendShape to Geometry to Model, and Assimp has a morph target for
-// each shape. Of a channel with shapes on the way, only the last is used.
-static void read_weights(const Fbx *fbx, const FbxNode *node) {
-  const FbxOutline *outline = fbx->outline;
-  g_autoptr(GPtrArray) geometries =
-      fbx_inputs(outline, fbx_object(outline, "Model", node->source->mName.data), "Geometry", NULL);
-  g_autoptr(GPtrArray) deformers =
-      fbx_inputs(outline, geometries->len ? geometries->pdata[0] : NULL, "Deformer", NULL);
-  for (guint d = 0; d < deformers->len; d++) {
-    g_autoptr(GPtrArray) channels = fbx_inputs(outline, deformers->pdata[d], "Deformer", NULL);
-    for (guint c = 0; c < channels->len; c++) {
-      g_autoptr(GPtrArray) shapes = fbx_inputs(outline, channels->pdata[c], "Geometry", NULL);
-      if (shapes->len) set_weight(fbx, node, channels->pdata[c], shapes->pdata[shapes->len - 1]);
-    }
+static void node_free(void *node) {
+  g_clear_pointer(&((FbxNode *)node)->shape_keys, g_array_unref);
+  g_free(node);
+}
+
+static void add_weights(const Fbx *fbx, FbxNode *node, const struct aiMesh *mesh) {
+  node->shape_keys = fbx_shape_keys(fbx, mesh);
+  node->first_weight = model_add_weights(fbx->model, node->shape_keys->len);
+  for (guint i = 0; i < node->shape_keys->len; i++) {
+    const FbxRecord *percent = fbx_child(g_array_index(node->shape_keys, ShapeKey, i).channel, "DeformPercent");
+    g_array_index(fbx->model->weights, double, node->first_weight + i) =
+        percent ? clamp(g_ascii_strtod(percent->arguments[0], NULL) / 100, -100, 100) : 0;
   }
 }
 
+// Assimp splits a node's geometry into a mesh for each material, and those share their weights.
 static bool attach_meshes(const Fbx *fbx, FbxNode *node, const ModelNode *meshes) {
   g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(ModelNode));
   for (unsigned i = 0; i < node->source->mNumMeshes; i++) {
-    ModelNode piece = meshes[node->source->mMeshes[i]];
-    piece.first_weight = fbx->model->weights->len;
-    if (piece.deformer) node->weight_count = MAX(node->weight_count, piece.deformer->target_count);
+    unsigned mesh = node->source->mMeshes[i];
+    ModelNode piece = meshes[mesh];
+    size_t target_count = piece.deformer ? piece.deformer->target_count : 0;
+    if (target_count && !node->shape_keys) add_weights(fbx, node, fbx->scene->mMeshes[mesh]);
+    if (target_count)
+      piece.first_weight =
+          target_count == node->shape_keys->len ? node->first_weight : model_add_weights(fbx->model, target_count);
     if (piece.mesh || piece.deformer) g_array_append_val(pieces, piece);
   }
-  node->first_weight = model_add_weights(fbx->model, node->weight_count);
-  if (node->weight_count) read_weights(fbx, node);
   return model_attach(fbx->model, node->index, (const ModelNode *)pieces->data, pieces->len, fbx->error);
 }
 
 static bool convert(const Fbx *fbx) {
   const struct aiScene *scene = fbx->scene;
-  g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(node_free);
   g_autofree ModelNode *meshes = g_new0(ModelNode, scene->mNumMeshes);
   g_autofree int *slots = g_new0(int, scene->mNumMaterials);  // from 1; 0 until it is used
-  if (!add_tree(fbx, scene->mRootNode, -1, nodes)) return false;
+  if (!add_trees(fbx, nodes)) return false;
   for (unsigned i = 0; i < scene->mNumMeshes; i++) {
     if (!fbx_read_mesh(fbx, scene->mMeshes[i], &meshes[i])) return false;
     unsigned material = scene->mMeshes[i]->mMaterialIndex;
@@ -145,8 +197,9 @@ bool read_fbx(Model *model, GString *file, Error *error) {
   g_autoptr(GHashTable) images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   Fbx fbx = {.model = model,
              .error = error,
-             .scene = run_assimp(file, error),
+             .scene = run_assimp(file, &outline, error),
              .outline = &outline,
+             .is_by_blender = fbx_is_by_blender(&outline),
              .nodes = nodes,
              .images = images};
   bool read = fbx.scene && convert(&fbx);

@@ -1,5 +1,6 @@
 #include "import/fbx/outline.h"
 
+#include <libdeflate.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -9,6 +10,15 @@
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 enum { VERSION_AT = 23, RECORDS_AT = 27, FIRST_WIDE_VERSION = 7500, MOST_TEXT_BYTES = 1023 };
+
+// The places of arguments. An object's name is "Kind::name" in text, and "name", a zero and the kind in binary.
+enum { OBJECT_ID, OBJECT_NAME };
+enum { LINK_TYPE, LINK_FROM, LINK_TO, LINK_PROPERTY };
+enum { PROPERTY_NAME, PROPERTY_FIRST_NUMBER = 4 };
+
+typedef struct ListHeader {
+  uint32_t count, is_deflated, stored_bytes;
+} ListHeader;
 
 typedef struct Parser {
   const char *start, *at, *end;
@@ -26,6 +36,14 @@ static FbxRecord *record_new(Parser *parser, const char *name, size_t length) {
 static void set_argument(Parser *parser, FbxRecord *record, size_t place, const char *text, size_t length) {
   if (place < FBX_MOST_ARGUMENTS)
     record->arguments[place] = arena_text(parser->arena, text, MIN(length, MOST_TEXT_BYTES));
+}
+
+// For text that lies in the file.
+static void set_string(Parser *parser, FbxRecord *record, size_t place, const char *text, size_t length) {
+  set_argument(parser, record, place, text, length);
+  if (place != OBJECT_NAME) return;
+  record->name_at = (size_t)(text - parser->start);
+  record->name_bytes = length;
 }
 
 // `into` may be NULL.
@@ -57,19 +75,19 @@ static bool take_number(Parser *parser, char type, char text[G_ASCII_DTOSTR_BUF_
   return true;
 }
 
-// A lower-case type is a list: its count, its encoding, its size and its bytes. Assimp would allocate for any
-// count.
+// A lower-case type is a list. Assimp would allocate for any count that it claims.
 static bool take_argument(Parser *parser, FbxRecord *record, size_t place) {
   enum { BEST_DEFLATE_RATIO = 1032 };
   char type = 0, text[G_ASCII_DTOSTR_BUF_SIZE];
-  uint32_t numbers[3] = {0};
+  ListHeader list = {0};
+  uint32_t length = 0;
   if (!take(parser, &type, 1)) return false;
   if (g_ascii_islower(type))
-    return take(parser, numbers, sizeof numbers) && numbers[0] / BEST_DEFLATE_RATIO <= numbers[2] &&
-           take(parser, NULL, numbers[2]);
+    return take(parser, &list, sizeof list) && list.count / BEST_DEFLATE_RATIO <= list.stored_bytes &&
+           take(parser, NULL, list.stored_bytes);
   if (type == 'S' || type == 'R') {
-    if (!take(parser, numbers, sizeof numbers[0]) || !take(parser, NULL, numbers[0])) return false;
-    if (type == 'S') set_argument(parser, record, place, parser->at - numbers[0], numbers[0]);
+    if (!take(parser, &length, sizeof length) || !take(parser, NULL, length)) return false;
+    if (type == 'S') set_string(parser, record, place, parser->at - length, length);
     return true;
   }
   if (!take_number(parser, type, text)) return false;
@@ -88,6 +106,7 @@ static bool take_binary_records(Parser *parser, FbxRecord *parent, const char *e
     if (!end_offset) return true;
     if (end_offset > (uint64_t)(end - parser->start) || depth > LIMIT_NESTING) return false;
     *link = record_new(parser, parser->at - length, length);
+    (*link)->arguments_at = (size_t)(parser->at - parser->start);
     for (uint64_t i = 0; i < count; i++)
       if (!take_argument(parser, *link, i)) return false;
     if (!take_binary_records(parser, *link, parser->start + end_offset, depth + 1)) return false;
@@ -110,10 +129,11 @@ static bool take_text_records(Parser *parser, FbxRecord *parent, int depth) {
     if (*word == ';') continue;
     if (*word != '"' && *parser->at == ':') {
       record = *link = record_new(parser, word, length);
+      record->arguments_at = (size_t)(parser->at + 1 - parser->start);
       link = &record->next;
       count = 0;
     } else if (record) {
-      set_argument(parser, record, count++, word + (*word == '"'), length - (*word == '"'));
+      set_string(parser, record, count++, word + (*word == '"'), length - (*word == '"'));
     }
     parser->at += *parser->at == ':' || *parser->at == '"';
   }
@@ -126,28 +146,44 @@ const FbxRecord *fbx_child(const FbxRecord *record, const char *name) {
   return child;
 }
 
-// An object's arguments are its id and its name: "Kind::name" in text, and "name", a zero and the kind in binary.
-// A connection's are its type, the ids that it leads from and to, and perhaps the property that it leads to.
-static void index_objects(FbxOutline *outline) {
-  const FbxRecord *objects = fbx_child(&outline->root, "Objects"),
-                  *connections = fbx_child(&outline->root, "Connections");
+// The number is padded to the name's length, so that nothing in the file moves. A name's kind gives it enough room.
+static void number_object(FbxOutline *outline, FbxRecord *object, GString *file) {
+  static const char *const kinds[] = {"Model", "Material", "Geometry", "Deformer", NULL};
+  g_autofree char *number = g_strdup_printf("#%u", outline->numbered->len);
+  if (!g_strv_contains(kinds, object->name) || strlen(number) > object->name_bytes) return;
+  memset(file->str + object->name_at, '_', object->name_bytes);
+  g_string_overwrite(file, object->name_at, number);
+  g_ptr_array_add(outline->numbered, object);
+}
+
+static void index_objects(FbxOutline *outline, GString *file) {
+  const FbxRecord *objects = fbx_child(&outline->root, "Objects");
   for (FbxRecord *object = objects ? objects->first_child : NULL; object; object = object->next) {
-    const char *name = object->arguments[1], *colons = outline->is_binary ? NULL : strstr(name, "::");
+    const char *name = object->arguments[OBJECT_NAME], *colons = outline->is_binary ? NULL : strstr(name, "::");
     object->label = colons ? colons + 2 : name;
-    g_hash_table_insert(outline->objects, g_strdup(object->arguments[0]), object);
-    g_hash_table_insert(outline->objects, g_strconcat(object->name, " ", object->label, NULL), object);
-  }
-  for (FbxRecord *link = connections ? connections->first_child : NULL; link; link = link->next) {
-    GPtrArray *inputs = g_hash_table_lookup(outline->inputs, link->arguments[2]);
-    if (!inputs) g_hash_table_insert(outline->inputs, (char *)link->arguments[2], inputs = g_ptr_array_new());
-    g_ptr_array_add(inputs, link);
+    g_hash_table_insert(outline->objects, (char *)object->arguments[OBJECT_ID], object);
+    number_object(outline, object, file);
   }
 }
 
-bool fbx_outline_read(FbxOutline *outline, const GString *file, Error *error) {
+static void index_connections(FbxOutline *outline) {
+  const FbxRecord *connections = fbx_child(&outline->root, "Connections");
+  for (FbxRecord *link = connections ? connections->first_child : NULL; link; link = link->next) {
+    const char *to = link->arguments[LINK_TO];
+    GPtrArray *inputs = g_hash_table_lookup(outline->inputs, to);
+    if (!inputs) g_hash_table_insert(outline->inputs, (char *)to, inputs = g_ptr_array_new());
+    g_ptr_array_add(inputs, link);
+    FbxRecord *from = g_hash_table_lookup(outline->objects, link->arguments[LINK_FROM]);
+    if (from && !from->owner) from->owner = g_hash_table_lookup(outline->objects, to);
+  }
+}
+
+bool fbx_outline_read(FbxOutline *outline, GString *file, Error *error) {
   *outline = (FbxOutline){
+      .file = file,
       .is_binary = file->len >= RECORDS_AT && g_str_has_prefix(file->str, "Kaydara FBX Binary"),
-      .objects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+      .objects = g_hash_table_new(g_str_hash, g_str_equal),
+      .numbered = g_ptr_array_new(),
       .inputs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
   Parser parser = {.start = file->str, .at = file->str, .end = file->str + file->len, .arena = &outline->arena};
   uint32_t version = 0;
@@ -159,40 +195,79 @@ bool fbx_outline_read(FbxOutline *outline, const GString *file, Error *error) {
   if (outline->is_binary ? !take_binary_records(&parser, &outline->root, parser.end, 0)
                          : !take_text_records(&parser, &outline->root, 0))
     return fail(error, "it is cut short or damaged, at byte %td", parser.at - parser.start);
-  index_objects(outline);
+  index_objects(outline, file);
+  index_connections(outline);
   return fbx_child(&outline->root, "Objects") || fail(error, "it is no FBX file, or has no objects");
 }
 
 void fbx_outline_clear(FbxOutline *outline) {
   g_hash_table_unref(outline->objects);
+  g_ptr_array_unref(outline->numbered);
   g_hash_table_unref(outline->inputs);
   arena_clear(&outline->arena);
 }
 
-const FbxRecord *fbx_object(const FbxOutline *outline, const char *kind, const char *name) {
-  g_autofree char *key = g_strconcat(kind, " ", name, NULL);
-  return g_hash_table_lookup(outline->objects, key);
+const FbxRecord *fbx_object(const FbxOutline *outline, const char *assimps_name) {
+  guint64 number = assimps_name[0] == '#' ? g_ascii_strtoull(assimps_name + 1, NULL, 10) : G_MAXUINT64;
+  return number < outline->numbered->len ? outline->numbered->pdata[number] : NULL;
+}
+
+bool fbx_is_by_blender(const FbxOutline *outline) {
+  const FbxRecord *creator = fbx_child(fbx_child(&outline->root, "FBXHeaderExtension"), "Creator");
+  return creator && g_regex_match_simple("^Blender(?!\\D*2\\.[0-7])", creator->arguments[0], G_REGEX_RAW, 0);
 }
 
 GPtrArray *fbx_inputs(const FbxOutline *outline, const FbxRecord *object, const char *kind, const char *property) {
   GPtrArray *found = g_ptr_array_new();
-  const GPtrArray *links = object ? g_hash_table_lookup(outline->inputs, object->arguments[0]) : NULL;
+  const GPtrArray *links = object ? g_hash_table_lookup(outline->inputs, object->arguments[OBJECT_ID]) : NULL;
   for (guint i = 0; links && i < links->len; i++) {
     const FbxRecord *link = links->pdata[i];
-    FbxRecord *input = g_hash_table_lookup(outline->objects, link->arguments[1]);
-    if (input && g_str_equal(input->name, kind) && (!property || g_str_equal(link->arguments[3], property)))
+    FbxRecord *input = g_hash_table_lookup(outline->objects, link->arguments[LINK_FROM]);
+    if (input && g_str_equal(input->name, kind) &&
+        (!property || g_str_equal(link->arguments[LINK_PROPERTY], property)))
       g_ptr_array_add(found, input);
   }
   return found;
 }
 
-// A property's arguments are its name, two types, flags and its numbers.
 double fbx_property(const FbxRecord *object, const char *name, int component, double fallback) {
-  const FbxRecord *properties = fbx_child(object, "Properties70"),
-                  *property = properties ? properties->first_child : NULL;
-  while (property && !g_str_equal(property->arguments[0], name)) property = property->next;
-  double number = property && property->arguments[4 + component][0]
-                      ? g_ascii_strtod(property->arguments[4 + component], NULL)
-                      : NAN;
+  const FbxRecord *properties = fbx_child(object, "Properties70");
+  const FbxRecord *property = properties ? properties->first_child : NULL;
+  while (property && !g_str_equal(property->arguments[PROPERTY_NAME], name)) property = property->next;
+  const char *text = property ? property->arguments[PROPERTY_FIRST_NUMBER + component] : "";
+  double number = text[0] ? g_ascii_strtod(text, NULL) : NAN;
   return fabs(number) < 1e12 ? number : fallback;
+}
+
+static bool take_binary_doubles(Parser *parser, double *numbers, size_t count) {
+  char type = 0;
+  ListHeader list = {0};
+  if (!take(parser, &type, 1) || type != 'd' || !take(parser, &list, sizeof list) || list.count != count)
+    return false;
+  if (!list.is_deflated) return take(parser, numbers, count * sizeof *numbers);
+  const char *packed = parser->at;
+  struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+  bool whole = inflater && take(parser, NULL, list.stored_bytes) &&
+               libdeflate_zlib_decompress(inflater, packed, list.stored_bytes, numbers, count * sizeof *numbers,
+                                          NULL) == LIBDEFLATE_SUCCESS;
+  libdeflate_free_decompressor(inflater);
+  return whole;
+}
+
+static bool take_text_doubles(Parser *parser, double *numbers, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    const char *start = parser->at + strspn(parser->at, " \t\r\n,");
+    numbers[i] = g_ascii_strtod(start, (char **)&parser->at);
+    if (parser->at == start) return false;
+  }
+  return true;
+}
+
+// In text, a list is "Name: *16 { a: numbers }".
+bool fbx_matrix(const FbxOutline *outline, const FbxRecord *object, const char *name, double matrix[16]) {
+  const FbxRecord *list = fbx_child(object, name);
+  if (!outline->is_binary) list = fbx_child(list, "a");
+  if (!list) return false;
+  Parser parser = {.at = outline->file->str + list->arguments_at, .end = outline->file->str + outline->file->len};
+  return (outline->is_binary ? take_binary_doubles : take_text_doubles)(&parser, matrix, 16);
 }

@@ -176,14 +176,14 @@ static bool read_geometry(Primitive *primitive, ModelNode *piece) {
   if (gltf_list(primitive->json, "targets").count || count_joint_sets(primitive)) {
     Deformer *deformer = arena_alloc(&model->arena, sizeof *deformer);
     piece->deformer = deformer;
-    g_ptr_array_add(model->assets, resource_ref(primitive->mesh));
+    g_ptr_array_add(model->meshes, resource_ref(primitive->mesh));
     return read_deformer(primitive, deformer);
   }
   mesh_finish(primitive->mesh);
   bool is_loose = primitive->mesh->vertex_count == primitive->mesh->index_count;
   piece->mesh = is_loose ? mesh_welded(primitive->mesh) : resource_ref(primitive->mesh);
   if (is_loose) mesh_finish(piece->mesh);
-  g_ptr_array_add(model->assets, piece->mesh);
+  g_ptr_array_add(model->meshes, piece->mesh);
   return true;
 }
 

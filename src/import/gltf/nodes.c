@@ -7,11 +7,6 @@ typedef struct Visit {
   int parent;   // in the model
 } Visit;
 
-static Affine affine_from_columns(const double m[16]) {
-  return (Affine){.axis = {v3(m[0], m[1], m[2]), v3(m[4], m[5], m[6]), v3(m[8], m[9], m[10])},
-                  .origin = v3(m[12], m[13], m[14])};
-}
-
 static Vec3 angles_of(const double quaternion[4]) {
   Affine turn = affine_from_quaternion(quaternion);
   return affine_to_euler(&turn);

@@ -6,8 +6,6 @@
 #include "base/hash.h"
 #include "import/polygons/polygons.h"
 
-#define CREASE_DEGREES 50.0
-
 // A face at the vertex that is being worked on.
 typedef struct Wedge {
   Corner *corner;

@@ -138,7 +138,7 @@ static bool take_mesh(Welder *welder, Model *model, Mesh **mesh, Error *error) {
   if (!model_reserve(model, (welder->vertices->len * floats + welder->indices->len) * sizeof(float), error))
     return false;
   *mesh = mesh_new(welder->vertices->len, welder->indices->len);
-  g_ptr_array_add(model->assets, *mesh);
+  g_ptr_array_add(model->meshes, *mesh);
   fill_mesh(welder, *mesh);
   for (guint v = 0; v < welder->vertices->len; v++)
     welder->latest[g_array_index(welder->vertices, Vertex, v).position] = 0;
