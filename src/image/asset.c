@@ -26,6 +26,7 @@ static Decoding decoding_of(GBytes *file, bool as_stored, size_t bytes_left, Err
 
 static Image *decode_within_budget(GBytes *file, AssetRequest *request, Error *error) {
   Decoding decoding = decoding_of(file, request->as_stored, LIMIT_IMAGE_BYTES - cost_in_use, error);
+  decoding.may_postpone = decoded_bytes >= MOST_DECODED_BYTES;
   Image *image = decoding_run(&decoding);
   request->is_over_budget = decoding.is_over_budget;
   return image;
@@ -43,11 +44,10 @@ Image *asset_decode(GBytes *file, AssetRequest *request, Error *error) {
   }
   image->as_stored = request->as_stored;
   // Floats are panoramas, which are few and slow to decode.
-  if (decoded_bytes + image_bytes(image) > MOST_DECODED_BYTES && image->format != PIXELS_F32 &&
-      g_bytes_get_size(file) < image_bytes(image) / 2) {
-    image->file = g_bytes_ref(file);
+  if (decoded_bytes >= MOST_DECODED_BYTES && image->format != PIXELS_F32 &&
+      g_bytes_get_size(file) < image_bytes(image))
     g_clear_pointer(&image->pixels, g_free);
-  }
+  if (!image->pixels) image->file = g_bytes_ref(file);
   image->resource.clear = asset_clear;
   cost_in_use += image_cost(image);
   if (image->pixels) decoded_bytes += image_bytes(image);
@@ -57,7 +57,13 @@ Image *asset_decode(GBytes *file, AssetRequest *request, Error *error) {
 static Image *with_pixels(const Image *image, Error *error) {
   if (image->pixels) return resource_ref(image);
   Decoding decoding = decoding_of(image->file, image->as_stored, SIZE_MAX, error);
-  return decoding_run(&decoding);
+  g_autoptr(Image) decoded = decoding_run(&decoding);
+  bool as_promised = decoded && decoded->width == image->width && decoded->height == image->height &&
+                     decoded->channels == image->channels && decoded->format == image->format;
+  if (as_promised) return g_steal_pointer(&decoded);
+  if (decoded) decoding_fail_damaged(&decoding, "its header does not match its pixels");
+  error_add_before(error, "cannot read '%s': ", image->source ? image->source : "an image inside a model");
+  return NULL;
 }
 
 Image *image_resolve(const Image *image, ImageUse use, Error *error) {

@@ -12,12 +12,13 @@ typedef struct AssetRequest {
 } AssetRequest;
 
 // Counts against LIMIT_IMAGE_BYTES while it lives. A renderer keeps its own copy of each image, so once many are
-// held, the further ones keep only the file's bytes, and their `pixels` is NULL.
+// held, the further ones keep only the file's bytes, and their `pixels` is NULL. Those are not decoded yet where
+// that can be avoided, so that a scene with too many is refused quickly.
 Image *asset_decode(GBytes *file, AssetRequest *request, Error *error);
 
 // What every reader of an asset's pixels goes through, on any thread. It gives a new reference to an image of the
 // same size, channels and format that has its pixels, in our colours if they are used as colours. That is mostly
-// the image itself. Fails only when memory runs out.
+// the image itself. Fails when memory runs out, or if a file that looked whole turns out to be damaged.
 Image *image_resolve(const Image *image, ImageUse use, Error *error);
 
 // Takes a finished image, and returns an earlier one with the same content if there is one, so that what renderers

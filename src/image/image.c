@@ -21,11 +21,16 @@ bool image_check_size(long width, long height, Error *error) {
               LIMIT_IMAGE_SIDE);
 }
 
-static Image *allocate(int width, int height, int channels, PixelFormat format, void *(*get)(gsize), Error *error) {
-  if (!image_check_size(width, height, error)) return NULL;
-  g_autoptr(Image) image = resource_new(sizeof *image, image_clear);
+Image *image_new_header(int width, int height, int channels, PixelFormat format) {
+  Image *image = resource_new(sizeof *image, image_clear);
   *image = (Image){
       .resource = image->resource, .width = width, .height = height, .channels = channels, .format = format};
+  return image;
+}
+
+static Image *allocate(int width, int height, int channels, PixelFormat format, void *(*get)(gsize), Error *error) {
+  if (!image_check_size(width, height, error)) return NULL;
+  g_autoptr(Image) image = image_new_header(width, height, channels, format);
   image->pixels = get(image_bytes(image));
   if (image->pixels) return g_steal_pointer(&image);
   fail(error, "not enough memory for an image of %d x %d", width, height);

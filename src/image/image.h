@@ -30,6 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, resource_unref)
 Image *image_new(int width, int height, int channels, PixelFormat format, Error *error);
 // For a caller that writes every pixel at once.
 Image *image_new_unset(int width, int height, int channels, PixelFormat format, Error *error);
+// Without pixels, and of any size.
+Image *image_new_header(int width, int height, int channels, PixelFormat format);
 bool image_check_size(long width, long height, Error *error);
 // Frees what it owns. For a Resource.clear that does more.
 void image_clear(void *resource);

@@ -26,11 +26,16 @@ void model_report(const Model *model, Scene *scene, SourceRole role) {
   }
 }
 
-static char *find_in_any_case(const char *path) {
-  if (file_exists(path)) return g_strdup(path);
-  g_autofree char *folder = g_path_get_dirname(path);
+// Of a file or a folder. Each of the last `depth` names in the path may be in another letter case.
+static char *find_in_any_case(const char *path, int depth) {
+  if (g_file_test(path, G_FILE_TEST_EXISTS)) return g_strdup(path);
+  g_autofree char *written = g_path_get_dirname(path);
+  g_autofree char *folder = depth ? find_in_any_case(written, depth - 1) : NULL;
+  if (!folder) return NULL;
   g_autofree char *name = g_path_get_basename(path);
   g_auto(GStrv) neighbours = folder_list(folder);
+  g_autofree char *exact = g_build_filename(folder, name, NULL);
+  if (g_file_test(exact, G_FILE_TEST_EXISTS)) return g_steal_pointer(&exact);
   int found = choice_index((const char *const *)neighbours, name);
   return found < 0 ? NULL : g_build_filename(folder, neighbours[found], NULL);
 }
@@ -42,8 +47,8 @@ char *model_locate(Model *model, const char *namer, const char *name) {
   const char *candidates[] = {slashed, bare, in_textures};
   for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
     g_autofree char *path = path_beside(namer, candidates[i]);
-    char *found = find_in_any_case(path);
-    if (found) return found;
+    g_autofree char *found = find_in_any_case(path, LIMIT_NESTING);
+    if (found && file_exists(found)) return g_steal_pointer(&found);
     sources_note(model->sources, path, SOURCE_SCRIPT);
   }
   return path_beside(namer, slashed);

@@ -119,8 +119,8 @@ Image *model_bump_image(Model *model, Image *image) {
   Vec3 mean = summary_of(model, image)->mean;
   if (mean.z > greater(mean.x, mean.y) + 0.1) return image;
   depend_on(model, image);
-  model_warn(model, "the grey bump map '%s' is left out; only normal maps are supported there",
-             image->source ? image->source : "inside it");
+  g_autofree char *which = image->source ? g_strdup_printf("'%s'", image->source) : g_strdup("inside it");
+  model_warn(model, "the grey bump map %s is left out; only normal maps are supported there", which);
   return NULL;
 }
 

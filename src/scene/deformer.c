@@ -56,11 +56,12 @@ static void skin(Mesh *mesh, const Deformer *deformer, const Affine *joints) {
   }
 }
 
-// Extreme weights and joints can overflow, and renderers rely on finite positions.
-static void keep_finite(Mesh *mesh) {
-  float *numbers = mesh->attributes[ATTRIBUTE_POSITION];
+// Extreme weights and joints can overflow, and renderers rely on finite positions. glTF clamps morphed colours.
+static void keep_in_range(Mesh *mesh) {
+  float *positions = mesh->attributes[ATTRIBUTE_POSITION], *colors = mesh->attributes[ATTRIBUTE_COLOR];
   for (size_t i = 0; i < 3 * mesh->vertex_count; i++)
-    if (!isfinite(numbers[i])) numbers[i] = 0;
+    if (!isfinite(positions[i])) positions[i] = 0;
+  for (size_t i = 0; colors && i < 4 * mesh->vertex_count; i++) colors[i] = (float)clamp(colors[i], 0, 1);
 }
 
 Mesh *deformer_pose(const Deformer *deformer, const double *weights, const Affine *joints) {
@@ -75,7 +76,7 @@ Mesh *deformer_pose(const Deformer *deformer, const double *weights, const Affin
   for (size_t i = 0; i < deformer->target_count; i++)
     if (weights[i] != 0) morph(mesh, &deformer->targets[i], weights[i]);
   if (joints) skin(mesh, deformer, joints);
-  keep_finite(mesh);
+  keep_in_range(mesh);
   mesh_finish(mesh);
   return cache_add(key, mesh);
 }

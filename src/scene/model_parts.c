@@ -93,9 +93,23 @@ static Bounds bounds_at_rest(ModelUse *use) {
   return bounds;
 }
 
-// It is measured at rest, so that it keeps its size while it plays. Its lamps are scaled with it, so that it is lit
-// as before.
-static void fit_parts(const Object *object, Object *holder) {
+// What the script has set stays above this, and a material that it has put in the place of the file's is left
+// alone.
+static bool scale_absorption(const ModelUse *use, double scale, Error *error) {
+  const Field *field = &material_fields[MATERIAL_ATTENUATION_DISTANCE];
+  for (guint i = 0; i < use->materials->len; i++) {
+    Material *material = use->materials->pdata[i];
+    const Value *in_file = value_get(&use->model->materials.items[i], field->name);
+    if (!in_file || material->reference || !thing_has(&material->thing, MATERIAL_ATTENUATION_DISTANCE)) continue;
+    Value distance = value_number(clamp(in_file->number * scale, 1 / FIELD_HUGE, FIELD_HUGE));
+    if (!thing_set(&material->thing, field, &distance, &(Origin){.layer = LAYER_FILE}, NULL, error)) return false;
+  }
+  return true;
+}
+
+// It is measured at rest, so that it keeps its size while it plays. Its lamps and its tinted glass are scaled with
+// it, so that it looks as before.
+static bool fit_parts(const Object *object, Object *holder, Error *error) {
   double before = holder->scale.x;
   holder->scale = v3_all(1);
   holder->node.position = v3_all(0);
@@ -107,6 +121,7 @@ static void fit_parts(const Object *object, Object *holder) {
   }
   g_autoptr(GPtrArray) lamps = lamps_under(&holder->node);
   for (guint i = 0; i < lamps->len; i++) light_scale_reach(lamps->pdata[i], holder->scale.x / before);
+  return holder->scale.x == before || scale_absorption(object->file, holder->scale.x, error);
 }
 
 static void dress_parts(const ModelUse *use, int variant) {
@@ -125,7 +140,7 @@ bool model_unfold(Object *object, FieldMask touched, Error *error) {
   ModelUse *use = object->file;
   if (!use->holder) return true;
   if (remakes) model_deform(use);
-  if (remakes || touched & FIELD_BIT(OBJECT_FIT)) fit_parts(object, use->holder);
+  if ((remakes || touched & FIELD_BIT(OBJECT_FIT)) && !fit_parts(object, use->holder, error)) return false;
   if (remakes || touched & FIELD_BIT(OBJECT_VARIANT)) dress_parts(use, model_variant(object));
   object_set_changing(object, object->animation || use->model->has_deformers);
   model_animate(object);

@@ -210,6 +210,29 @@ def test_variants(file):
     assert "it has Usual, Odd" in complaint(file.save(), fields="variant = 'Od'")
 
 
+def test_a_variant_that_needs_a_third_uv_set_is_a_warning(file):
+    file.json["materials"].append({"emissiveTexture": {**TEXTURE, "texCoord": 2}})
+    file.json["extensions"] = {"KHR_materials_variants": {"variants": [{"name": "Odd"}]}}
+    file.primitive["extensions"] = {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}
+    assert "reads UV set 2" in complaint(file.save(), status=0)
+
+
+def test_fitting_keeps_the_tint_of_glass(file):
+    file.material["extensions"] = {"KHR_materials_volume": {"thicknessFactor": 1, "attenuationDistance": 3}}
+    script = """local paint = model.materials.paint say(paint.attenuation_distance)
+                model.fit = nil say(paint.attenuation_distance)
+                paint.attenuation_distance, model.fit = 7, 1 say(paint.attenuation_distance)"""
+    assert ask(file.save(), script, "fit = 20") == near([30, 3, 7])
+
+
+def test_morphed_colours_are_clamped(file):
+    file.pbr.clear()
+    file.material["extensions"] = {"KHR_materials_unlit": {}}
+    file.attributes["COLOR_0"] = file.add([[0.5, 0.5, 0.5]] * 4)
+    file.primitive["targets"], file.mesh["weights"] = [{"COLOR_0": file.add([[1, -1, 0.125]] * 4)}], [2]
+    assert seen(file.save(), "color")[4, 8] == near([1, 0, 0.75])
+
+
 def test_shear_instances_and_visibility(file):
     file.node["matrix"] = [1, 0, 0, 0, 2, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1]
     assert bounds(file.save()) == near([[-3, -1, 5], [3, 1, 5]])

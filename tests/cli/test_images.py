@@ -1,6 +1,7 @@
 """Image files, with their orientations and colour profiles."""
 import io
 import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -69,6 +70,7 @@ FILES = {
     "progressive jpeg": saved(quadrants(), "JPEG", quality=100, subsampling=0, progressive=True),
     "cmyk jpeg": saved(quadrants().convert("CMYK"), "JPEG", quality=100),
     "tiff": saved(quadrants(), "TIFF", compression="tiff_lzw"),
+    "cmyk tiff": saved(quadrants().convert("CMYK"), "TIFF"),
     "tiff with a palette": saved(quadrants().convert("P"), "TIFF"),
     "tiff of 16 bits, big-endian": tiff(PIXELS.astype("u2") * 257, order=">"),
     "tiff of halves, tiled": tiff((PIXELS / 255).astype("f2"), tiled=True),
@@ -91,6 +93,11 @@ def test_a_format(tmp_path, form):
 def test_a_cut_off_file_is_an_error(tmp_path, form):
     (tmp_path / "picture").write_bytes(FILES[form][:len(FILES[form]) * 2 // 3])
     assert "cut short" in loaded(tmp_path / "picture", status=1)
+
+
+def test_a_raw_files_thumbnail_is_not_taken_for_its_picture(tmp_path):
+    (tmp_path / "photo.dng").write_bytes(saved(quadrants(), "TIFF", tiffinfo={254: 1}))
+    assert "thumbnail" in loaded(tmp_path / "photo.dng", status=1)
 
 
 def test_an_array_of_booleans_is_a_mask(tmp_path):
@@ -145,6 +152,21 @@ def test_a_grey_picture_whose_profile_says_that_it_is_linear(tmp_path, kind, cod
     assert mapped(tmp_path / "grey.png", "base_color_map", "albedo") == near([0.2] * 3)
 
 
+def invisible_inks():
+    """A profile in which every mixture of inks is white. It is one 8-bit table with two points along each axis."""
+    ramp = bytes(range(256))
+    table = b"mft1" + bytes(4) + bytes([4, 3, 2, 0]) + (65536 * np.eye(3)).astype(">i4").tobytes()
+    table += ramp * 4 + bytes([255, 128, 128]) * 16 + ramp * 3
+    header = struct.pack(">3I", 144 + len(table), 0, 0x02100000) + b"scnrCMYKLab " + bytes(12) + b"acsp"
+    return header.ljust(128, b"\0") + struct.pack(">I4sII", 1, b"A2B0", 144, len(table)) + table
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "TIFF"])
+def test_inks_follow_their_profile(tmp_path, kind):
+    Image.new("CMYK", (8, 8), (255, 0, 0, 0)).save(tmp_path / "print.img", kind, icc_profile=invisible_inks())
+    assert loaded(tmp_path / "print.img")[0, 0] == near([1, 1, 1], 0.02)
+
+
 def test_a_bright_environment_in_aces_primaries(tmp_path):
     primaries = struct.pack("<8f", 0.7347, 0.2653, 0, 1, 0.0001, -0.077, 0.32168, 0.33767)
     green = np.array([0.3829, 0.8134, 0.1115])  # sRGB's green in AP0, from the matrix of ACES
@@ -164,3 +186,43 @@ def test_an_image_past_the_budget_is_refused_by_its_header(tmp_path, use):
     quadrants().save(tmp_path / "small.png")
     message = moonlit("run", write(tmp_path / "a.lua", "ml.sphere { material = { diffuse_map = 'small.png' } } " + use), status=1).stderr
     assert "huge.hdr" in message and "4 GiB" in message
+
+
+def behind_many_images(folder):
+    """A script's start that fills the 256 MiB which stay decoded. The image has only a header and an end."""
+    header = struct.pack("<IiiHHI20x", 40, 16384, -5462, 1, 8, 1)
+    (folder / "large.bmp").write_bytes(b"BM" + struct.pack("<3I", 56, 0, 54) + header + b"\0\1")
+    return "local large = ml.material { diffuse_map = 'large.bmp' } "
+
+
+def test_later_images_are_decoded_only_for_the_picture(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    picture = quadrants(64).resize((128, 64), Image.NEAREST)
+    files = [saved(picture.transpose(STORED[6]), "JPEG", exif=exif, quality=100, subsampling=0), saved(picture, "WEBP", lossless=True),
+             saved(picture, "PNG", transparency=(1, 2, 3)), saved(picture.convert("P"), "PNG"), saved(picture.convert("RGBA"), "PNG")]
+    script = behind_many_images(tmp_path)
+    for number, data in enumerate(files):
+        (tmp_path / f"{number}.img").write_bytes(data)
+        script += (f"ml.plane {{ size = {{ 0.25, 2 }}, position = {{ {number / 4 - 0.875}, 0, 0 }}, rotation = {{ 90, 0, 0 }}, "
+                   f"material = {{ base_color_map = {{ '{number}.img', filter = 'nearest' }} }} }} ")
+    assert view(tmp_path, script)[[3, 12], :10] == near([QUADRANTS[:2] * 5, QUADRANTS[2:] * 5], 0.03)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
+def test_a_later_image_that_is_cut_off_is_noticed_at_once(tmp_path, kind):
+    (tmp_path / "cut.img").write_bytes(saved(quadrants(256), kind)[:-30])
+    script = write(tmp_path / "a.lua", behind_many_images(tmp_path) + "ml.material { diffuse_map = 'cut.img' }")
+    assert "cut short" in moonlit("run", script, status=1).stderr
+
+
+def test_too_many_images_are_refused_before_the_later_ones_are_decoded(tmp_path):
+    """They claim 1 GiB each, and could not be decoded."""
+    png = saved(quadrants(), "PNG")
+    header = b"IHDR" + struct.pack(">2I", 16384, 16384) + png[24:29]
+    script = behind_many_images(tmp_path)
+    for number in range(4):
+        (tmp_path / f"{number}.png").write_bytes(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
+        script += f"local _ = ml.material {{ diffuse_map = '{number}.png' }} "
+    message = moonlit("run", write(tmp_path / "a.lua", script), status=1).stderr
+    assert "3.png" in message and "4 GiB" in message

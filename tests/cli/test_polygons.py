@@ -24,6 +24,8 @@ def painted(folder, material):
     ("map_Pm colour.png", "metallic", [0, 0, 1, 0]),
     ("map_Pm -imfchan r colour.png", "metallic", [1, 0, 0, 1]),
     ("map_Pm -imfchan l colour.png", "metallic", [0.2126, 0.7152, 0.0722, 0.9278]),
+    ("Pm 0\nmap_Pm colour.png", "metallic", [0, 0, 1, 0]),
+    ("d 0\nmap_Kd cutout.png\nmap_d cutout.png", "mask", [1, 1, 0, 0]),
     ("map_d colour.png", "mask", [0, 1, 0, 1]),
     ("map_d -imfchan b colour.png", "mask", [0, 0, 1, 0]),
     ("map_d cutout.png", "mask", [1, 1, 0, 0]),
@@ -37,6 +39,25 @@ def test_mtl_maps(tmp_path, material, view, expected):
 def test_a_bump_map_that_holds_normals(tmp_path):
     Image.new("RGB", (2, 2), (204, 128, 230)).save(tmp_path / "normals.png")
     assert seen(painted(tmp_path, "bump normals.png"), "normal")[8, 8] == near([0.6, 0, 0.8])
+
+
+def test_a_texture_in_folders_of_another_letter_case(tmp_path):
+    model = painted(tmp_path, "map_Kd Maps\\WOOD\\Oak.png")
+    (tmp_path / "maps/wood").mkdir(parents=True)
+    quadrants().save(tmp_path / "maps/wood/oak.PNG")
+    assert corners(seen(model)) == near(QUADRANTS)
+
+
+def test_a_missing_library_is_one_warning(tmp_path):
+    model = painted(tmp_path, "")
+    (tmp_path / "paint.mtl").unlink()
+    [warning] = complaint(model, status=0).splitlines()
+    assert "paint.mtl" in warning
+
+
+def test_an_obj_with_a_hole_of_zeros_is_an_error(tmp_path):
+    assert bounds(write(tmp_path / "a.obj", CORNERS + "f 1 2 3\n\0\0")) == near([[-1, -1, 0], [1, 1, 0]])
+    assert "damaged" in complaint(write(tmp_path / "a.obj", CORNERS + "f 1 2 3\n\0\0f 1 3 4\n"))
 
 
 def test_an_unreadable_texture_is_a_warning(tmp_path):
@@ -63,6 +84,11 @@ def test_normals_ignore_order_splitting_and_far_faces(tmp_path):
     ground = "v -9000 -2 9000\nv 9000 -2 9000\nv 9000 -2 -9000\nf -3 -2 -1\n"
     assert seen(write(tmp_path / "a.obj", points + halves + ground), "normal") == near(
         seen(write(tmp_path / "b.obj", points + quads), "normal"), 1e-3)
+
+
+def test_a_far_first_vertex_costs_the_others_no_precision(tmp_path):
+    text = "o ground\nv -1e6 0 1e6\nv 1e6 0 1e6\nv 0 0 -1e6\nf 1 2 3\no seed\nv .001 0 0\nv .002 0 0\nv .002 .001 0\nf 4 5 6\n"
+    assert ask(write(tmp_path / "a.obj", text), "say(model:find 'seed':bounds())") == near([[0.001, 0, 0], [0.002, 0.001, 0]], 1e-9)
 
 
 @pytest.mark.parametrize("start", range(0, 8, 3))

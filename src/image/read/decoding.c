@@ -24,6 +24,13 @@ bool decoding_allocate(Decoding *decoding, long width, long height, int channels
   return decoding->image != NULL;
 }
 
+bool decoding_postpone(Decoding *decoding, long width, long height, int channels, PixelFormat format) {
+  if (!decoding->may_postpone || !decoding_admit(decoding, width, height, format)) return false;
+  g_autoptr(Image) image = image_new_header((int)width, (int)height, channels, format);
+  if (image_bytes(image) > decoding->size) decoding->image = g_steal_pointer(&image);
+  return decoding->image != NULL;
+}
+
 bool decoding_fail_damaged(const Decoding *decoding, const char *cause) {
   return fail(decoding->error, "it is cut short or damaged (%s)", cause);
 }
@@ -100,8 +107,9 @@ static Image *upright(const Image *stored, Orientation orientation, Error *error
   if (orientation <= ORIENTATION_TOP_LEFT || orientation > ORIENTATION_LEFT_BOTTOM) return resource_ref(stored);
   bool transposes = orientation >= ORIENTATION_LEFT_TOP;
   int corner = (int)(orientation - 1) % 4;  // where the first stored pixel belongs, clockwise from the top left
-  Image *image = image_new(transposes ? stored->height : stored->width, transposes ? stored->width : stored->height,
-                           stored->channels, stored->format, error);
+  int width = transposes ? stored->height : stored->width, height = transposes ? stored->width : stored->height;
+  if (!stored->pixels) return image_new_header(width, height, stored->channels, stored->format);
+  Image *image = image_new(width, height, stored->channels, stored->format, error);
   if (!image) return NULL;
   image->is_straight = stored->is_straight;
   for (int y = 0; y < image->height; y++) {

@@ -22,6 +22,7 @@ typedef struct Decoding {
   size_t size;
   bool as_stored;     // leaves out the colour profile and EXIF rotation, as glTF asks
   size_t bytes_left;  // of the memory budget, as image_cost counts
+  bool may_postpone;  // see decoding_postpone
   Error *error;
 
   bool is_over_budget;
@@ -36,6 +37,10 @@ Image *decoding_run(Decoding *decoding);
 // Whether an image of this size is within the limits. Allocating checks that too.
 bool decoding_admit(Decoding *decoding, long width, long height, PixelFormat format);
 bool decoding_allocate(Decoding *decoding, long width, long height, int channels, PixelFormat format);
+// For a reader that has found its file whole, and knows the channels from the header. If the caller allows it and
+// the pixels would take more memory than the file, this leaves an 8-bit or 16-bit image without any, and the reader
+// is done.
+bool decoding_postpone(Decoding *decoding, long width, long height, int channels, PixelFormat format);
 // With or without the leading "Exif".
 void decoding_take_exif(Decoding *decoding, const uint8_t *bytes, size_t size);
 bool decoding_fail_damaged(const Decoding *decoding, const char *cause);

@@ -51,6 +51,10 @@ static G_GNUC_NO_INLINE bool decompress(Jpeg *jpeg) {
   jpeg_read_header(info, true);
   take_markers(jpeg);
   if (info->out_color_space == JCS_UNKNOWN) return decoding_fail_damaged(decoding, "its colour space is unknown");
+  bool has_end = memcmp(decoding->bytes + decoding->size - 2, (uint8_t[]){0xff, JPEG_EOI}, 2) == 0;
+  if (has_end && info->out_color_space != JCS_CMYK &&
+      decoding_postpone(decoding, info->image_width, info->image_height, info->num_components, PIXELS_U8))
+    return true;
   if (!decoding_allocate(decoding, info->image_width, info->image_height, info->num_components, PIXELS_U8))
     return false;
   jpeg_start_decompress(info);

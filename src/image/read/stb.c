@@ -52,9 +52,8 @@ bool read_with_stb(Decoding *decoding) {
                        : stbi_is_16_bit_from_memory(bytes, size) ? PIXELS_U16
                                                                  : PIXELS_U8;
   // A top-down BMP has a negative height.
-  if (!decoding_admit(decoding, width, labs(height), format) || !decoding_allocate(decoding, 1, 1, 1, format))
-    return false;
-  g_free(decoding->image->pixels);
+  if (!decoding_admit(decoding, width, labs(height), format)) return false;
+  decoding->image = image_new_header(width, abs(height), channels, format);
   decoding->image->pixels = stb_load(&stream, decoding->image);
   // While guessing the format, stb looks through the first 128 bytes whether they exist or not.
   if (stream.overran && size > 128) return decoding_fail_damaged(decoding, "the data ends early");
@@ -78,20 +77,37 @@ static GBytes *unpack_profile(const uint8_t *chunk, size_t size) {
   return whole ? g_bytes_new(profile, length) : NULL;
 }
 
+enum { PNG_WIDTH_AT = 16, PNG_HEIGHT_AT = 20, PNG_DEPTH_AT = 24, PNG_COLOR_TYPE_AT = 25 };
+
+// As stb gives them: a palette becomes RGB, and a tRNS chunk adds alpha.
+static bool postpone_png(Decoding *decoding, bool has_transparency_chunk) {
+  enum { HAS_COLOR = 2, HAS_ALPHA = 4 };
+  uint32_t type = little_endian_at(decoding, PNG_COLOR_TYPE_AT, 1);
+  return decoding_postpone(decoding, big_endian_at(decoding, PNG_WIDTH_AT), big_endian_at(decoding, PNG_HEIGHT_AT),
+                           (type & HAS_COLOR ? 3 : 1) + (type & HAS_ALPHA || has_transparency_chunk),
+                           little_endian_at(decoding, PNG_DEPTH_AT, 1) == 16 ? PIXELS_U16 : PIXELS_U8);
+}
+
+// A chunk is its size, its type, its data, and a checksum of the last two.
 bool read_png(Decoding *decoding) {
-  enum { SIGNATURE_BYTES = 8, WIDTH_AT = 16, HEIGHT_AT = 20, CHUNK_FRAME_BYTES = 12 };
+  enum { SIGNATURE_BYTES = 8, CHUNK_FRAME_BYTES = 12 };
   // stb would call a PNG that is too large no image at all.
-  if (decoding->size < HEIGHT_AT + 4) return decoding_fail_damaged(decoding, "the header ends early");
-  if (!image_check_size(big_endian_at(decoding, WIDTH_AT), big_endian_at(decoding, HEIGHT_AT), decoding->error))
+  if (decoding->size <= PNG_COLOR_TYPE_AT) return decoding_fail_damaged(decoding, "the header ends early");
+  if (!image_check_size(big_endian_at(decoding, PNG_WIDTH_AT), big_endian_at(decoding, PNG_HEIGHT_AT),
+                        decoding->error))
     return false;
-  for (size_t at = SIGNATURE_BYTES, size = 0; at < decoding->size; at += size + CHUNK_FRAME_BYTES) {
+  bool can_wait = decoding->may_postpone, has_end = false, has_transparency_chunk = false;
+  for (size_t at = SIGNATURE_BYTES, size = 0; !has_end && at < decoding->size; at += size + CHUNK_FRAME_BYTES) {
     size = big_endian_at(decoding, at);
     if (at + size + CHUNK_FRAME_BYTES > decoding->size) break;
     const uint8_t *type = decoding->bytes + at + 4, *data = type + 4;
     if (memcmp(type, "eXIf", 4) == 0) decoding_take_exif(decoding, data, size);
     if (memcmp(type, "iCCP", 4) == 0 && !decoding->profile) decoding->profile = unpack_profile(data, size);
+    has_transparency_chunk |= memcmp(type, "tRNS", 4) == 0;
+    has_end = memcmp(type, "IEND", 4) == 0;
+    can_wait = can_wait && libdeflate_crc32(0, type, 4 + size) == big_endian_at(decoding, at + 8 + size);
   }
-  return read_with_stb(decoding);
+  return (can_wait && has_end && postpone_png(decoding, has_transparency_chunk)) || read_with_stb(decoding);
 }
 
 // stb knows one order of rows and columns, so it is shown that one, and the picture is turned afterwards.

@@ -2,6 +2,7 @@
 #include <tiffio.h>
 
 #include "base/limits.h"
+#include "image/profile.h"
 #include "image/read/decoding.h"
 
 typedef struct Tiff {
@@ -148,7 +149,23 @@ static void divide_by_alpha(Image *image) {
   }
 }
 
+// libtiff would leave out the profile, without which inks look garish.
+static bool read_inks(Tiff *tiff) {
+  Decoding *decoding = tiff->decoding;
+  if (!decoding_allocate(decoding, tiff->width, tiff->height, 4, PIXELS_U8) || !read_blocks(tiff)) return false;
+  uint8_t *codes = decoding->image->pixels;
+  for (size_t i = 0; i < image_bytes(decoding->image); i++) codes[i] = UINT8_MAX - codes[i];
+  g_autoptr(GBytes) profile = g_steal_pointer(&decoding->profile);
+  profile_inks_to_rgb(profile, decoding->image);
+  return true;
+}
+
 static bool read_pixels(Tiff *tiff) {
+  uint32_t role = 0;
+  if (TIFFGetField(tiff->file, TIFFTAG_SUBFILETYPE, &role) && role & FILETYPE_REDUCEDIMAGE)
+    return fail(tiff->decoding->error,
+                "it starts with a thumbnail, as a camera's raw file does; export it as a plain image");
+  if (tiff->photometric == PHOTOMETRIC_SEPARATED && tiff->bits == 8 && tiff->samples == 4) return read_inks(tiff);
   bool has_floats = tiff->sample_format == SAMPLEFORMAT_IEEEFP;
   int channels = (tiff->photometric == PHOTOMETRIC_RGB ? 3 : 1) + tiff->has_alpha;
   bool is_plain = (tiff->photometric == PHOTOMETRIC_RGB || tiff->photometric == PHOTOMETRIC_MINISBLACK) &&

@@ -6,7 +6,9 @@
 static bool read_first_frame(Decoding *decoding, const WebPDemuxer *file) {
   WebPIterator frame;
   if (!WebPDemuxGetFrame(file, 1, &frame)) return decoding_fail_damaged(decoding, "it has no picture");
-  if (!decoding_allocate(decoding, frame.width, frame.height, frame.has_alpha ? 4 : 3, PIXELS_U8)) return false;
+  int channels = frame.has_alpha ? 4 : 3;
+  if (decoding_postpone(decoding, frame.width, frame.height, channels, PIXELS_U8)) return true;
+  if (!decoding_allocate(decoding, frame.width, frame.height, channels, PIXELS_U8)) return false;
   const Image *image = decoding->image;
   return (frame.has_alpha ? WebPDecodeRGBAInto : WebPDecodeRGBInto)(frame.fragment.bytes, frame.fragment.size,
                                                                     image->pixels, image_bytes(image),

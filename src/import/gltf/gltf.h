@@ -14,7 +14,8 @@ typedef struct Accessor {
 typedef struct GltfMaterial {
   bool is_read;
   int slot;
-  int uv_sets[2];  // the TEXCOORD_n that become a mesh's first and second UVs
+  uint32_t uv_sets_read;  // a bit for each TEXCOORD_n that its textures read
+  int uv_sets[2];         // the TEXCOORD_n that become a mesh's first and second UVs
 } GltfMaterial;
 
 typedef struct Gltf {

@@ -44,8 +44,8 @@ static uint32_t uv_sets_under(const Value *json) {
 }
 
 // A mesh has two sets of UVs. A later set of the file takes the place of one that the material does not read.
-static void choose_uv_sets(const Value *json, int chosen[2]) {
-  uint32_t used = uv_sets_under(json), later = used & ~3U;
+static void choose_uv_sets(uint32_t used, int chosen[2]) {
+  uint32_t later = used & ~3U;
   for (int i = 1; i >= 0; i--) {
     chosen[i] = used >> i & 1 || !later ? i : g_bit_nth_lsf(later, -1);
     later &= ~(1U << chosen[i]);
@@ -240,7 +240,8 @@ const GltfMaterial *gltf_material(Gltf *gltf, const Value *index) {
   const Value *json = gltf_item(gltf, "materials", index, &place);
   GltfMaterial *material = &gltf->materials[place];
   if (material->is_read) return material;
-  choose_uv_sets(json, material->uv_sets);
+  material->uv_sets_read = uv_sets_under(json);
+  choose_uv_sets(material->uv_sets_read, material->uv_sets);
   Conversion conversion = {
       .gltf = gltf, .model = gltf->model, .json = json, .uv_sets = material->uv_sets, .fields = value_table()};
   convert(&conversion);

@@ -206,17 +206,28 @@ static const ModelNode *shared_geometry(Gltf *gltf, const Value *json, const int
   return read ? piece : NULL;
 }
 
-static const int *variant_materials(Gltf *gltf, const Value *primitive, int usual) {
+// The mesh has the UV sets that its usual material chose.
+static int variant_slot(Gltf *gltf, const Value *index, const GltfMaterial *usual) {
+  const GltfMaterial *material = gltf_material(gltf, index);
+  for (int i = 0; i < 2; i++)
+    if (material->uv_sets_read >> material->uv_sets[i] & 1 && material->uv_sets[i] != usual->uv_sets[i])
+      model_warn(gltf->model,
+                 "a variant reads UV set %d, but gets set %d, which its mesh's usual material has chosen",
+                 material->uv_sets[i], usual->uv_sets[i]);
+  return material->slot;
+}
+
+static const int *variant_materials(Gltf *gltf, const Value *primitive, const GltfMaterial *usual) {
   Model *model = gltf->model;
   Value mappings = gltf_list(gltf_extension(primitive, "KHR_materials_variants"), "mappings");
   if (!mappings.count) return NULL;
   int *slots = arena_alloc(&model->arena, model->variants.count * sizeof *slots);
-  for (size_t i = 0; i < model->variants.count; i++) slots[i] = usual;
+  for (size_t i = 0; i < model->variants.count; i++) slots[i] = usual->slot;
   for (size_t m = 0; m < mappings.count; m++) {
     Value variants = gltf_list(&mappings.items[m], "variants");
     for (size_t i = 0; i < variants.count; i++) {
       long variant = gltf_index(&variants.items[i], model->variants.count);
-      if (variant >= 0) slots[variant] = gltf_material(gltf, value_get(&mappings.items[m], "material"))->slot;
+      if (variant >= 0) slots[variant] = variant_slot(gltf, value_get(&mappings.items[m], "material"), usual);
     }
   }
   return slots;
@@ -233,7 +244,7 @@ static bool add_piece(Gltf *gltf, const Value *primitive, GArray *pieces) {
   if (!geometry) return false;
   ModelNode piece = *geometry;
   piece.material = material->slot;
-  piece.variant_materials = variant_materials(gltf, primitive, material->slot);
+  piece.variant_materials = variant_materials(gltf, primitive, material);
   if (piece.mesh || piece.deformer) g_array_append_val(pieces, piece);
   return true;
 }

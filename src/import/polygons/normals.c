@@ -16,7 +16,7 @@ typedef struct Wedge {
 
 // For each position, the first that equals it, from 1.
 static uint32_t *merge_positions(const GArray *positions) {
-  enum { BYTES = 3 * sizeof(float) };
+  enum { BYTES = sizeof(Vec3) };
   size_t mask = ((size_t)2 << g_bit_storage(positions->len)) - 1;
   g_autofree uint32_t *table = g_new0(uint32_t, mask + 1);
   uint32_t *merged = g_new(uint32_t, positions->len);

@@ -9,7 +9,7 @@
 // The faces of one node that share a material.
 typedef struct Part {
   int node;
-  const char *material;  // NULL before any usemtl
+  const char *material;  // "" before any usemtl
 } Part;
 
 typedef struct Obj {
@@ -17,8 +17,8 @@ typedef struct Obj {
   Polygons *polygons;
   Arena arena;
   GArray *parts;
-  GHashTable *known;  // nodes, parts and libraries, by keys that start with a letter for their kind
-  bool has_library;
+  GHashTable *known;  // see recall
+  bool has_library, lacks_library;
 
   const char *object, *group, *material;  // as last named
   int part;                               // for those; -1 until a face needs it
@@ -60,9 +60,11 @@ static void read_attribute(GArray *list, char *text) {
   polygons_add(list, numbers);
 }
 
-// The number that is kept under this key, or else -1 in a new place for it.
-static int *recall(Obj *obj, char kind, int owner, const char *name) {
-  g_autofree char *key = g_strdup_printf("%c%d %s", kind, owner, name);
+typedef enum KnownKind { KNOWN_NODE, KNOWN_PART, KNOWN_LIBRARY, KNOWN_PLAIN_MATERIAL } KnownKind;
+
+// The number that is kept for the thing of this kind, parent node and name; or else -1, in a new place for it.
+static int *recall(Obj *obj, KnownKind kind, int parent, const char *name) {
+  g_autofree char *key = g_strdup_printf("%d %d %s", kind, parent, name);
   int *number = g_hash_table_lookup(obj->known, key);
   if (number) return number;
   number = arena_alloc(&obj->arena, sizeof *number);
@@ -72,7 +74,7 @@ static int *recall(Obj *obj, char kind, int owner, const char *name) {
 }
 
 static int node_named(Obj *obj, int parent, const char *name, Error *error) {
-  int *node = recall(obj, 'n', parent, name);
+  int *node = recall(obj, KNOWN_NODE, parent, name);
   if (*node < 0) *node = model_add_node(obj->model, model_part(obj->model, parent, name), error);
   return *node;
 }
@@ -83,7 +85,7 @@ static bool choose_part(Obj *obj, Error *error) {
   if (node >= 0 && obj->object[0] && obj->group[0] && !g_str_equal(obj->object, obj->group))
     node = node_named(obj, node, obj->group, error);
   if (node < 0) return false;
-  int *part = recall(obj, obj->material ? 'p' : 'q', node, obj->material ? obj->material : "");
+  int *part = recall(obj, KNOWN_PART, node, obj->material);
   if (*part < 0)
     *part = (int)g_array_append_vals(obj->parts, &(Part){.node = node, .material = obj->material}, 1)->len - 1;
   obj->part = *part;
@@ -132,9 +134,10 @@ static bool read_libraries(Obj *obj, const char *text, Error *error) {
   g_auto(GStrv) names = g_regex_split_simple("(?<=\\.mtl)\"?\\s+\"?|\"", text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
   obj->has_library = true;
   for (char **name = names; *name && **name != '#'; name++) {
-    if (!**name || ++*recall(obj, 'l', 0, *name) > 0) continue;
+    if (!**name || ++*recall(obj, KNOWN_LIBRARY, 0, *name) > 0) continue;
     g_autofree char *path = model_locate(obj->model, obj->model->path, *name);
     if (!file_exists(path)) {
+      obj->lacks_library = true;
       model_warn(obj->model, "the material library '%s' is missing, so its materials are plain grey", *name);
     } else if (!wavefront_read_library(obj->model, path, error)) {
       return false;
@@ -191,11 +194,12 @@ static bool read_statements(Obj *obj, char *text, Error *error) {
 
 static int material_slot(Obj *obj, const char *name) {
   Model *model = obj->model;
-  int defined = name ? GPOINTER_TO_INT(g_hash_table_lookup(model->material_slots, name)) : 0;
+  int defined = GPOINTER_TO_INT(g_hash_table_lookup(model->material_slots, name));
   if (defined) return defined - 1;
-  int *slot = recall(obj, 'm', 0, name ? name : "");
+  int *slot = recall(obj, KNOWN_PLAIN_MATERIAL, 0, name);
   if (*slot >= 0) return *slot;
-  if (name && name[0] && obj->has_library) model_warn(model, "no library defines the material '%s'", name);
+  if (name[0] && obj->has_library && !obj->lacks_library)
+    model_warn(model, "no library defines the material '%s'", name);
   return *slot = model_add_plain_material(model, name, obj->polygons->colors->len);
 }
 
@@ -226,6 +230,9 @@ static void finish_colors(Polygons *polygons) {
 bool read_obj(Model *model, GString *file, Error *error) {
   if (g_str_has_prefix(file->str, "\xff\xfe") || g_str_has_prefix(file->str, "\xfe\xff"))
     return fail(error, "it is UTF-16 text; save it as UTF-8");
+  size_t length = strlen(file->str);
+  for (size_t i = length; i < file->len; i++)
+    if (file->str[i]) return fail(error, "it is damaged or no text: byte %zu is zero, and more follows", length);
   g_auto(Polygons) polygons = polygons_new();
   g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Part));
   g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
@@ -235,6 +242,7 @@ bool read_obj(Model *model, GString *file, Error *error) {
              .known = known,
              .object = "",
              .group = "",
+             .material = "",
              .part = -1,
              .smoothing = SMOOTHING_BY_ANGLE};
   bool read =

@@ -8,7 +8,7 @@
 static GArray *float_list(size_t width) { return g_array_new(false, false, width * sizeof(float)); }
 
 Polygons polygons_new(void) {
-  return (Polygons){.positions = float_list(3),
+  return (Polygons){.positions = g_array_new(false, false, sizeof(Vec3)),
                     .uvs = float_list(2),
                     .normals = float_list(3),
                     .colors = float_list(3),
@@ -29,13 +29,22 @@ uint32_t polygons_add(GArray *list, const double *numbers) {
   return g_array_append_vals(list, item, 1)->len;
 }
 
-// Surveys and maps start far from zero. Near it, positions stay as they are.
 bool polygons_add_position(Polygons *polygons, Vec3 position) {
-  double distance = v3_length(position);
-  if (!(distance < 1e30)) return false;
-  if (!polygons->positions->len && distance > 1e4) polygons->origin = v3_round(position, 1);
-  polygons_add(polygons->positions, v3_sub(position, polygons->origin).at);
-  return true;
+  return v3_length(position) < 1e30 && g_array_append_val(polygons->positions, position);
+}
+
+// Surveys and maps lie far from zero, where floats are too coarse. The origin is the point of the bounds that is
+// nearest to zero, so a model around zero keeps its positions, however far some of it reaches.
+static void round_to_floats(Polygons *polygons) {
+  Vec3 *positions = (Vec3 *)polygons->positions->data;
+  Bounds bounds = bounds_empty();
+  for (guint i = 0; i < polygons->corners->len; i++)
+    bounds = bounds_add(bounds, corner_position(polygons, &g_array_index(polygons->corners, Corner, i)));
+  Vec3 nearest = v3_min(v3_max(v3_all(0), bounds.min), bounds.max);
+  if (polygons->corners->len && v3_length(nearest) > 1e4) polygons->origin = v3_round(nearest, 1);
+  for (guint i = 0; i < polygons->positions->len; i++)
+    for (int c = 0; c < 3; c++)
+      positions[i].at[c] = (float)(positions[i].at[c] - polygons->origin.at[c]) + 0.0F;  // the sum turns -0 into 0
 }
 
 void polygons_end_face(Polygons *polygons, uint32_t first_corner, uint32_t part, uint32_t smoothing) {
@@ -122,8 +131,8 @@ static void fill_mesh(const Welder *welder, Mesh *mesh) {
   if (welder->has_colors) mesh_add_attribute(mesh, ATTRIBUTE_COLOR);
   for (size_t v = 0; v < mesh->vertex_count; v++) {
     const Vertex *vertex = &g_array_index(welder->vertices, Vertex, v);
-    copy_item(welder->polygons->positions, vertex->position + 1, mesh_at(mesh, ATTRIBUTE_POSITION, v),
-              3 * sizeof(float));
+    v3_store(g_array_index(welder->polygons->positions, Vec3, vertex->position),
+             mesh_at(mesh, ATTRIBUTE_POSITION, v));
     memcpy(mesh_at(mesh, ATTRIBUTE_NORMAL, v), vertex->normal, sizeof vertex->normal);
     if (welder->has_uvs) memcpy(mesh_at(mesh, ATTRIBUTE_UV, v), vertex->uv, sizeof vertex->uv);
     for (int c = 0; welder->has_colors && c < 4; c++)
@@ -149,6 +158,7 @@ static bool take_mesh(Welder *welder, Model *model, Mesh **mesh, Error *error) {
 }
 
 bool polygons_build(Polygons *polygons, Model *model, Mesh **meshes, size_t part_count, Error *error) {
+  round_to_floats(polygons);
   polygons_add_normals(polygons);
   // Each part's faces as a linked list, in the file's order, numbered from 1.
   g_autofree uint32_t *first = g_new0(uint32_t, part_count);

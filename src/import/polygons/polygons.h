@@ -22,8 +22,9 @@ typedef struct Face {
 } Face;
 
 typedef struct Polygons {
-  Vec3 origin;  // is taken out of the positions, where floats would be too coarse for them
-  GArray *positions, *uvs, *normals, *colors;  // of 3, 2, 3 and 3 floats; the colours are sRGB, from 0 to 1
+  GArray *positions;  // of Vec3
+  Vec3 origin;        // polygons_build takes it out of the positions, where floats would be too coarse for them
+  GArray *uvs, *normals, *colors;  // of 2, 3 and 3 floats; the colours are sRGB, from 0 to 1
   GArray *corners, *faces;
 } Polygons;
 
@@ -44,7 +45,7 @@ void polygons_rescale_colors(Polygons *polygons);
 bool polygons_build(Polygons *polygons, Model *model, Mesh **meshes, size_t part_count, Error *error);
 
 static inline Vec3 corner_position(const Polygons *polygons, const Corner *corner) {
-  return v3_from_floats((const float *)polygons->positions->data + 3 * (size_t)(corner->position - 1));
+  return g_array_index(polygons->positions, Vec3, corner->position - 1);
 }
 static inline Corner *face_corners(const Polygons *polygons, const Face *face) {
   return &g_array_index(polygons->corners, Corner, face->first_corner);
