@@ -91,7 +91,7 @@ bool earlier_read(const Sweep *sweep, Earlier *earlier, Error *error) {
   *earlier = (Earlier){.plan = {.axes = g_array_new(false, false, sizeof(Axis)),
                                 .outputs = g_array_new(false, false, sizeof(Output))}};
   if (!file_exists(path)) return true;
-  earlier->identity = json5_read_file(path, LIMIT_TEXT_BYTES, error);
+  earlier->identity = json5_read_file(path, LIMIT_ASSET_BYTES, error);  // a million draws are long
   if (!earlier->identity) return false;
   const Value *identity = &earlier->identity->root, *format = value_get(identity, "format");
   if (format && format->kind == VALUE_NUMBER && format->number > SWEEP_FORMAT)

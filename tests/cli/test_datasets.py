@@ -304,6 +304,18 @@ def test_poses_may_stand_between_slashes():
     assert [cell["camera"]["camera_to_world"] for cell in cells()] == poses
 
 
+@pytest.mark.parametrize("camera, options, others", [
+    ("ml.camera { fov = 90 } ml.settings { size = { 8, 6 } }", [], (3, 4, 3)),
+    ("ml.settings { size = { 8, 6 } } ml.camera { intrinsics = { 1, 2, 3, 4 } }", [], (2, 3, 4)),
+    ("ml.settings { size = { 8, 6 } } ml.camera { calibrated_size = { 8, 6 } }", ["--set", "camera.intrinsics=5,6,7,8"], (6, 7, 8)),
+])
+def test_one_of_the_intrinsics_is_varied_alone(camera, options, others):
+    write(Path("scene.lua"), camera)
+    sweep("--vary", "camera.intrinsics.fx=10,20", *options)
+    for cell, fx in zip(cells(), (10, 20)):
+        assert list(cell["camera"]["intrinsics"].values()) == pytest.approx([fx, *others]) and "calibrated_size" not in cell["camera"]
+
+
 def test_a_calibrated_camera_unprojects_its_depth_and_is_exported():
     pose = [[0.8, 0, 0.6, 3], [0, 1, 0, 0.2], [-0.6, 0, 0.8, 4], [0, 0, 0, 1]]
     write(Path("scene.lua"), "ml.settings { size = { 40, 30 } } ml.sphere {} ml.camera { position = { 9, 9, 9 }, fov = 10 }")

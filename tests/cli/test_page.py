@@ -190,6 +190,12 @@ def test_draws_are_plotted_against_the_choice_and_their_seed_is_in_the_command(p
     assert f"--seed {seed} " in page.one("#command")
 
 
+def test_the_command_keeps_a_component_after_its_vector_and_overrules_the_scripts_view(page, tmp_path):
+    scene = "ml.settings { view = 'normal' } ml.point_light { name = 'lamp' }"
+    open_another(page, tmp_path, scene, "--vary", "lamp.position.x=5", "--vary", "lamp.position=1,1,1/", "--save", "color.png")
+    assert "--set lamp.position=1,1,1 --set lamp.position.x=5 --view color" in page.one("#command")
+
+
 def test_no_cell_of_ten_thousand_is_out_of_reach(page, folder):
     """The cells are made up in the page's data, which spares rendering them."""
     def enlarge(match):
