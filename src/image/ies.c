@@ -85,7 +85,7 @@ static void mend_decimal_commas(char *numbers) {
 }
 
 static bool skip_keywords(Reader *reader, char *text) {
-  g_autoptr(GRegex) regex = g_regex_new("(*ANYCRLF)^[ \\t]*TILT[ \\t]*=[ \\t]*(INCLUDE)?.*",
+  g_autoptr(GRegex) regex = g_regex_new("(*ANYCRLF)^[ \\t]*TILT[ \\t]*=[ \\t]*(INCLUDE(?!\\S))?.*",
                                         G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   int end = 0;
@@ -115,8 +115,8 @@ static bool read_header(Reader *reader, double header[HEADER_COUNT]) {
 
 // Some makers leave a factor that they did not measure at 0. From 1995 on, the second one has other uses.
 static double candela_factor(const char *text, const double header[HEADER_COUNT]) {
-  bool is_old =
-      !g_regex_match_simple("\\A[^\\r\\n]*LM-63-(1995|2)", text + strspn(text, separators), G_REGEX_RAW, 0);
+  bool is_old = !g_regex_match_simple("\\A[^\\r\\n]*LM-63-(1995|2)", text + strspn(text, separators),
+                                      G_REGEX_RAW | G_REGEX_CASELESS, 0);
   return header[MULTIPLIER] * (header[BALLAST_FACTOR] > 0 ? header[BALLAST_FACTOR] : 1) *
          (is_old && header[BALLAST_LAMP_FACTOR] > 0 ? header[BALLAST_LAMP_FACTOR] : 1);
 }
@@ -160,7 +160,8 @@ static Between between(const Angles *angles, double angle) {
   while (first + 1 < angles->count && angles->degrees[first + 1] <= angle) first++;
   int second = MIN(first + 1, angles->count - 1);
   double span = angles->degrees[second] - angles->degrees[first];
-  return (Between){first, second, span > 0 ? (angle - angles->degrees[first]) / span : 0};
+  return (Between){
+      .first = first, .second = second, .share = span > 0 ? (angle - angles->degrees[first]) / span : 0};
 }
 
 // A quarter or a half of the circle is mirrored at its ends. More than that closes on its first plane.
@@ -169,16 +170,19 @@ static Between between_planes(const Angles *planes, double angle) {
   if (span == 0) return (Between){0};
   if (fabs(span - 90) < 0.01 || fabs(span - 180) < 0.01) past = span - fabs(span - fmod(past, 2 * span));
   if (past <= span) return between(planes, start + past);
-  return (Between){planes->count - 1, 0, (past - span) / (360 - span)};
+  return (Between){.first = planes->count - 1, .second = 0, .share = (past - span) / (360 - span)};
 }
 
-// The coarsest of the steps that meets every measured angle, so that interpolation is exact; else the finest.
+static bool are_multiples(const Angles *angles, double step) {
+  for (int i = 0; i < angles->count; i++)
+    if (fabs(remainder(angles->degrees[i], step)) > 1e-6) return false;
+  return true;
+}
+
+// How many points span `whole` degrees, at the coarsest of the steps that meets every measured angle, so that
+// interpolation is exact; or else at the finest. The steps end with 0.
 static int grid_size(const Angles *angles, double whole, const double *steps) {
-  for (int i = 0; i < angles->count && steps[1] > 0; i++) {
-    if (fabs(remainder(angles->degrees[i], *steps)) < 1e-6) continue;
-    steps++;
-    i = -1;
-  }
+  while (steps[1] > 0 && !are_multiples(angles, *steps)) steps++;
   return (int)lround(whole / *steps) + 1;
 }
 
@@ -211,8 +215,9 @@ Image *ies_parse(char *text, Error *error) {
   size_t count = (size_t)rows * (size_t)planes;
   // No more values can follow than the text has bytes, whatever the header claims.
   g_autofree double *numbers = g_new0(double, rows + planes + MIN(count, strlen(reader.at)));
-  Lamp lamp = {
-      .vertical = {rows, numbers}, .horizontal = {planes, numbers + rows}, .candela = numbers + rows + planes};
+  Lamp lamp = {.vertical = {.count = rows, .degrees = numbers},
+               .horizontal = {.count = planes, .degrees = numbers + rows},
+               .candela = numbers + rows + planes};
   if (!read_angles(&reader, "the vertical angles", 180, &lamp.vertical) ||
       !read_angles(&reader, "the horizontal angles", 360, &lamp.horizontal) ||
       !read_candela(&reader, candela_factor(text, header), &lamp, count))

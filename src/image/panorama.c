@@ -27,10 +27,10 @@ static Vec3 softbox_radiance(const Softbox *box, Vec3 direction) {
 // A room with a warm key, a cool fill, a rim strip and a top light. A white ball in it shows as about 0.8.
 static Vec3 studio(Vec3 direction) {
   static const Softbox boxes[] = {
-      {{{-0.62, 0.55, 0.56}}, 0.42, 0.3, {{7.4, 7.0, 6.4}}},
-      {{{0.85, 0.18, 0.5}}, 0.2, 0.5, {{1.9, 2.1, 2.4}}},
-      {{{0.55, 0.35, -0.76}}, 0.1, 0.55, {{4.2, 4.5, 5.0}}},
-      {{{-0.1, 0.95, -0.3}}, 0.4, 0.22, {{2.2, 2.2, 2.2}}},
+      {.toward = {{-0.62, 0.55, 0.56}}, .half_width = 0.42, .half_height = 0.3, .radiance = {{7.4, 7.0, 6.4}}},
+      {.toward = {{0.85, 0.18, 0.5}}, .half_width = 0.2, .half_height = 0.5, .radiance = {{1.9, 2.1, 2.4}}},
+      {.toward = {{0.55, 0.35, -0.76}}, .half_width = 0.1, .half_height = 0.55, .radiance = {{4.2, 4.5, 5.0}}},
+      {.toward = {{-0.1, 0.95, -0.3}}, .half_width = 0.4, .half_height = 0.22, .radiance = {{2.2, 2.2, 2.2}}},
   };
   double walls = 0.2 + 0.42 * exp(-14 * direction.y * direction.y) + 0.1 * direction.z;
   double floor = 0.14 + 0.34 * smoothstep(-0.1, -0.8, direction.y);  // a pool of light under the subject

@@ -30,7 +30,10 @@ static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
   return 0;
 }
 
-const ThingType environment_type = {
-    "environment",       "environment", "Turns on light from all round, sets its fields, and returns it.",
-    sizeof(Environment), fields,        G_N_ELEMENTS(fields),
-    .settle = settle};
+const ThingType environment_type = {.name = "environment",
+                                    .family = "environment",
+                                    .help = "Turns on light from all round, sets its fields, and returns it.",
+                                    .size = sizeof(Environment),
+                                    .fields = fields,
+                                    .field_count = G_N_ELEMENTS(fields),
+                                    .settle = settle};

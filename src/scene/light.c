@@ -74,6 +74,10 @@ static const Field fields[] = {
 
 static const FieldMask aims = FIELD_BIT(LIGHT_DIRECTION) | FIELD_BIT(LIGHT_TO_LIGHT) | FIELD_BIT(LIGHT_TARGET);
 
+static bool is_ies_table(const Image *image) {
+  return image && image->source && path_has_extension(image->source, ".ies");
+}
+
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
   const Light *light = (Light *)thing;
   FieldMask angles = FIELD_BIT(LIGHT_INNER) | FIELD_BIT(LIGHT_OUTER), given_aims = touched & aims & thing->set;
@@ -81,9 +85,9 @@ static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *
     return fail(error, "give direction or %s, not both", light_is_distant(light) ? "to_light" : "target");
   if ((touched & angles) == angles && light->inner > light->outer)
     return fail(error, "inner must be at most outer, got %g and %g", light->inner, light->outer);
-  if (light_kind(light) == LIGHT_IES &&
-      !(light->file && light->file->source && path_has_extension(light->file->source, ".ies")))
+  if (light_kind(light) == LIGHT_IES && !is_ies_table(light->file))
     return fail(error, "an ies_light needs file = the path of an .ies file");
+  if (is_ies_table(light->gobo)) return fail(error, "a gobo is an image; an .ies file goes to ml.ies_light");
   if (light->gobo && light->outer >= 90)
     return fail(error, "a gobo needs an outer angle below 90 degrees, got %g", light->outer);
   return true;
@@ -115,20 +119,13 @@ static const char *advise(const Thing *thing, const char *name) {
   bool places = g_str_equal(name, "position") || g_str_equal(name, "target") || g_str_equal(name, "direction");
   if (places && kind == LIGHT_DIRECTIONAL) return "it is infinitely far away, so give its direction, or to_light";
   if (places && kind == LIGHT_SUN) return "give its elevation and azimuth";
-  return places && kind == LIGHT_POINT ? "it shines all round; ml.spot_light can be aimed" : NULL;
+  if (places && kind == LIGHT_POINT) return "it shines all round; ml.spot_light can be aimed";
+  if (!g_str_equal(name, "radius") && !g_str_equal(name, "size")) return NULL;
+  if (light_is_distant((const Light *)thing)) return "give the angular radius of its disc as softness";
+  return kind == LIGHT_AREA ? "give its whole width as size" : "give it a radius, or use ml.area_light";
 }
 
-#define LIGHT_TYPE(which, name, help) \
-  [which] = {name,                    \
-             "light",                 \
-             help,                    \
-             sizeof(Light),           \
-             fields,                  \
-             G_N_ELEMENTS(fields),    \
-             which,                   \
-             .check = check,          \
-             .settle = settle,        \
-             .advise = advise}
+#define LIGHT_TYPE(kind, name, help) NODE_TYPE(Light, "light", kind, name, help)
 
 const ThingType light_types[LIGHT_KIND_COUNT] = {
     LIGHT_TYPE(LIGHT_DIRECTIONAL, "directional_light", "Parallel light from far away."),

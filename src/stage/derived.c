@@ -34,7 +34,8 @@ void *derived_find(Derived *derived, const void *original, uint64_t form) {
 }
 
 void *derived_add(Derived *derived, const void *original, uint64_t form, void *made, GDestroyNotify free_made) {
-  Entry entry = {key_of(original, form), resource_watch(original), made, free_made};
+  Entry entry = {
+      .key = key_of(original, form), .original = resource_watch(original), .made = made, .free_made = free_made};
   g_hash_table_add(derived, g_memdup2(&entry, sizeof entry));
   return made;
 }

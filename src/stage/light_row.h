@@ -1,4 +1,4 @@
-// A light as the formulas of shaders/light/arrival.glsl read it, in both renderers.
+// A light as the formulas of shaders/light/reach.glsl read it, in both renderers.
 #pragma once
 
 #include "stage/shared_struct.h"

@@ -16,7 +16,7 @@ typedef struct StageLight {
   double reach;     // the widest angle from its axis at which it shines, in degrees
   double softness;  // its angular radius in degrees: a distant light's disc, or a stand-in for a lamp's size
   // Linear floats that multiply its strength, or NULL: a gobo's RGB, or an IES table over its peak, in one channel.
-  // shaders/light/arrival.glsl finds the place in it.
+  // shaders/light/reach.glsl finds the place in it.
   Image *pattern;
   int parent_number, parent_model_id;  // of the object that holds it, or -1
 } StageLight;

@@ -121,6 +121,8 @@ static FieldKeys keys_of(const Material *material, const StageMaterial *resolved
                            resolved->interpolation, resolved->features & FEATURE_TRANSMISSION};
   const unsigned shaded[] = {resolved->shading, resolved->specular_follows};
   keys.visibility = hash_bytes(keys.visibility, seen, sizeof seen);
+  for (MapRole role = 0; role < MAP_ROLE_COUNT; role++)
+    if (resolved->maps[role]) keys.visibility = hash_word(keys.visibility, (uint64_t)resolved->maps[role]->decodes);
   keys.finish = keys.shading = hash_bytes(hash_word(keys.shading, keys.visibility), shaded, sizeof shaded);
   return keys;
 }

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-enum { MOST_TRIANGLES = 4096, CORNER_FLOATS = 24 };
+enum { MOST_TRIANGLES = 4096, CORNER_FLOATS = 4 * ATTRIBUTE_COUNT };
 #define TOO_LARGE 2e4      // an object's size over its distance
 #define FINE_ENOUGH 256.0  // an edge's length over that distance
 

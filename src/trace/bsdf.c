@@ -3,7 +3,7 @@
 #include "trace/lobes/cosine.h"
 #include "trace/lobes/phong.h"
 
-#define SHARP_ALPHA 0.004F
+#define SHARP_ALPHA 0.004F  // a narrower lobe finds the environment and glowing things best by itself
 
 static void add_lobe(Bsdf *bsdf, Lobe lobe, float weight) {
   if (!(weight > 0)) return;
@@ -25,7 +25,7 @@ static void start(Bsdf *bsdf, const Surface *s, vec3 smooth, Basis basis, vec2 a
   bsdf->is_sharp = true;
 }
 
-// The highlight's weight is its rough albedo. Some matte lobe is always there, for the formulas' tails.
+// The highlight's weight is about its albedo. Some matte lobe is always there, for the formulas' tails.
 static void add_classic_lobes(Bsdf *bsdf, const Surface *s) {
   float highlight = s->shading == SHADING_LAMBERT
                         ? 0

@@ -2,7 +2,7 @@
 
 #include "trace/point.h"
 
-enum { MOST_TRIANGLES = 1 << 20, MAP_READINGS = 1 << 16 };  // the second for each object
+enum { MOST_TRIANGLES = 1 << 20 };
 
 // Inside a closed mesh its own light comes from all round, which paths find best by themselves.
 static bool is_sampled_from_behind(const Point *point) {
@@ -46,6 +46,13 @@ static LightSource source_of(const World *world, GlowingTriangle which, int read
   return source;
 }
 
+// At how many places a triangle's glow is read. The first few objects with maps get a closer look.
+static int readings_for(const TraceMaterial *material, size_t triangles, size_t listed_so_far) {
+  enum { READINGS_OF_AN_OBJECT = 1 << 16, FEW_TRIANGLES = 1024 };
+  if (!material->textures) return 1;
+  return listed_so_far < FEW_TRIANGLES ? (int)CLAMP(READINGS_OF_AN_OBJECT / MAX(triangles, 1), 4, 256) : 4;
+}
+
 void glow_update(Glow *glow, const World *world) {
   glow_clear(glow);
   GArray *triangles = g_array_new(false, false, sizeof(GlowingTriangle));
@@ -54,12 +61,9 @@ void glow_update(Glow *glow, const World *world) {
     const TraceMaterial *material = world_material(world, object);
     size_t count = world->stage->objects[object].mesh->index_count / 3;
     if (!material->glows || triangles->len + count > MOST_TRIANGLES) continue;
-    size_t readings = material->textures && triangles->len < MAP_READINGS / 64
-                          ? CLAMP(MAP_READINGS / MAX(count, 1), 4, 256)
-                      : material->textures ? 4
-                                           : 1;
+    int readings = readings_for(material, count, triangles->len);
     for (GlowingTriangle which = {.object = object}; which.triangle < count; which.triangle++) {
-      LightSource source = source_of(world, which, (int)readings);
+      LightSource source = source_of(world, which, readings);
       if (!(source.intensity > 0 && source.intensity < 1e30F)) continue;
       g_array_append_val(triangles, which);
       g_array_append_val(sources, source);

@@ -49,6 +49,12 @@ static bool refuse_shader(const StageMaterial *staged, Error *error) {
   return error_at(error, staged->file, staged->line);
 }
 
+static bool has_lamp_within(const Stage *stage, Bounds bounds) {
+  for (const StageLight *light = stage->lights; light < stage->lights + stage->light_count; light++)
+    if (!light->is_distant && bounds_distance(bounds, light->frame.origin) == 0) return true;
+  return false;
+}
+
 bool materials_update(Materials *materials, const Stage *stage, Error *error) {
   g_autoptr(GHashTable) earlier = g_steal_pointer(&materials->images);
   materials_clear(materials);
@@ -70,6 +76,8 @@ bool materials_update(Materials *materials, const Stage *stage, Error *error) {
   for (const StageObject *object = stage->objects; object < stage->objects + stage->object_count; object++) {
     TraceMaterial *material = &materials->all[object->material];
     material->may_be_missed |= material->staged->alpha == ALPHA_MASK && object->mesh->attributes[ATTRIBUTE_COLOR];
+    if (material->staged->features & FEATURE_SUBSURFACE && !material->may_hold_lamps)
+      material->may_hold_lamps = has_lamp_within(stage, object->bounds);
     materials->any_missed |= material->may_be_missed;
   }
   return true;

@@ -14,6 +14,7 @@ typedef struct TraceMaterial {
   bool has_inside;      // it is solid glass, or light walks under its surface
   bool is_clear_sheet;  // thin and smooth glass, which light passes in a straight line
   bool glows;
+  bool may_hold_lamps;  // it has `subsurface`, and a lamp lies within the bounds of one of its objects
 } TraceMaterial;
 
 typedef struct Materials {

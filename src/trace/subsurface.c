@@ -42,6 +42,56 @@ static void weigh_step(Walk *walk, float distance, bool scatters) {
   walk->light *= density * (scatters ? walk->albedo : splat(1)) / mean;
 }
 
+// One of the lamps that may lie within the body, or NULL.
+static const Lamp *pick_lamp(const World *world, Walk *walk, const WalkEnd *end, float *chance) {
+  if (!end->point.material->may_hold_lamps || !world->lamps.nearby_count) return NULL;
+  LightPick pick = {.receiver = {.place = walk->ray.from}, .random = next_random(&walk->random)};
+  lamps_pick_nearby(&world->lamps, &pick, 1);
+  *chance = pick.chance;
+  return pick.source < 0 ? NULL : &world->lamps.all[pick.source];
+}
+
+// The illuminance that comes straight through the stuff, on a surface with this normal. A zero normal faces the
+// lamp.
+static vec3 lamp_light(const World *world, Walk *walk, const Lamp *lamp, vec3 place, vec3 normal) {
+  Arrival arrival;
+  Hit hit;
+  if (!lamp_sample(lamp, place, next_pair(walk), &arrival)) return splat(0);
+  bool is_in_ball = arrival.density <= 0 && arrival.distance < lamp->row.half_size[0];
+  float cosine = dot(normal, normal) > 0 ? dot(normal, arrival.way) : 1;
+  Ray ray = {.from = place, .way = arrival.way, .length = arrival.distance};
+  if (is_in_ball || cosine <= 0 || rays_first_hit(world, &ray, &walk->sieve, &hit)) return splat(0);
+  return arrival.light * lamp->diffuse * decayed(walk->extinction * arrival.distance) *
+         (arrival.density > 0 ? cosine / arrival.density : cosine);
+}
+
+// Where the walk's ray leaves a surface.
+static void gather_lamp_at_surface(const World *world, Walk *walk, vec3 normal, WalkEnd *end) {
+  float chance = 0;
+  const Lamp *lamp = pick_lamp(world, walk, end, &chance);
+  if (lamp) end->glow += walk->light * lamp_light(world, walk, lamp, walk->ray.from, normal) / (PI * chance);
+}
+
+// What a lamp scatters into the step that the walk is about to take. The place is evenly spread in angle as the
+// lamp sees it (Kulla and Fajardo 2012), since the inverse square would else leave specks.
+static void gather_lamp_on_step(const World *world, Walk *walk, float distance, WalkEnd *end) {
+  float chance = 0;
+  const Lamp *lamp = pick_lamp(world, walk, end, &chance);
+  if (!lamp) return;
+  vec3 to_lamp = lamp->place - walk->ray.from;
+  float nearest = dot(to_lamp, walk->ray.way);
+  float aside = most(length(to_lamp - walk->ray.way * nearest), 1e-3F * length(to_lamp) + lamp->row.half_size[0]);
+  float first = atan2f(-nearest, aside), sweep = atan2f(distance - nearest, aside) - first;
+  float past = aside * tanf(first + sweep * next_random(&walk->random));
+  if (!(sweep > 0)) return;
+  float along = least(most(nearest + past, 0), distance),
+        density = aside / (sweep * (square(aside) + square(past)));
+  Walk so_far = *walk;
+  weigh_step(&so_far, along, false);
+  vec3 light = lamp_light(world, walk, lamp, walk->ray.from + walk->ray.way * along, splat(0));
+  end->glow += so_far.light * walk->extinction * walk->albedo * light / (4 * PI * chance * density);
+}
+
 // True if the walk comes out here. Glass is no obstacle, since milk is often modelled to reach into its wall. Any
 // other thing's surface, within the body or against it, turns the walk back.
 static bool meet_surface(const World *world, Walk *walk, Point *met, WalkEnd *end) {
@@ -57,6 +107,7 @@ static bool meet_surface(const World *world, Walk *walk, Point *met, WalkEnd *en
     walk->light *= staged->shading == SHADING_UNLIT ? splat(0) : vec_at(staged->row.base_color);
     walk->ray.from = face->place + face->face * face->margin;
     walk->ray.way = cosine_about(face->face, next_pair(walk));
+    gather_lamp_at_surface(world, walk, face->face, end);
     return false;
   }
   for (int i = 0; i < count; i++) {
@@ -102,11 +153,14 @@ void subsurface_walk(const World *world, const Surface *s, Sampler sampler, uint
   float extinction = walk.extinction[MIN((int)(3 * first[2]), 2)];
   const Media at_start = end->media;
   end->passing = end->glow = splat(0);
+  gather_lamp_at_surface(world, &walk, -start->face, end);
   for (int taken = 0; taken < MOST_STEPS; taken++) {
     Hit hit;
     walk.ray.length = -logf(1 - (taken ? next_random(&walk.random) : first[3])) / extinction;
     bool is_met = rays_first_hit(world, &walk.ray, &walk.sieve, &hit);
-    weigh_step(&walk, is_met ? hit.distance : walk.ray.length, !is_met);
+    float distance = is_met ? hit.distance : walk.ray.length;
+    gather_lamp_on_step(world, &walk, distance, end);
+    weigh_step(&walk, distance, !is_met);
     if (!is_met) {
       if (!scatter(&walk)) return;
       continue;

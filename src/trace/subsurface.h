@@ -7,7 +7,7 @@ typedef struct WalkEnd {
   Point point;   // seen from outside
   Media media;   // the glass that lies around that point
   vec3 passing;  // the share of the light that gets there; if that is 0, the two above mean nothing
-  vec3 glow;     // the luminance that things within the body have added
+  vec3 glow;     // the luminance that lamps and glowing things within the body have added
 } WalkEnd;
 
 // `end` starts as the place where the walk goes in, and is moved to where it comes out.

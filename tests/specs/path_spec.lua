@@ -314,6 +314,16 @@ test("a glowing core shines out through wax", function()
   near(traced(), 1, 0.01)
 end)
 
+test("so does all the light of a lamp within it", function()
+  ml.camera { ortho_height = 0.1 }
+  ml.sphere { material = { base_color = 1, specular_weight = 0, subsurface = { 0.5, 1, 4 } } }
+  local lamp = ml.point_light {}
+  for _, radius in ipairs { 0, 0.2 } do
+    lamp.radius = radius
+    near(traced { paths = 1024 }, 1, 0.03)
+  end
+end)
+
 test("the shadow view shows shadows on wax", function()
   floor { subsurface = 0.01, specular_weight = 0 }
   ml.directional_light {}
@@ -412,6 +422,13 @@ test("scenes of extreme values give finite light", function()
     local light = traced { paths = 8 }
     assert(light.x >= 0 and light:length() < math.huge, "seed " .. seed)
   end
+end)
+
+test("a lamp's mistaken fields are explained", function()
+  spec.fails("as size", ml.area_light, { radius = 1 })
+  spec.fails("a radius", ml.point_light, { size = 1 })
+  spec.fails("softness", ml.sun, { radius = 1 })
+  spec.fails("ml.ies_light", ml.spot_light, { gobo = spec.write("lamp.ies", "TILT=NONE\n1 -1 1 2 1 1 2 0 0 0 1 1 5 0 90 0 1 1") })
 end)
 
 test("faults and own shaders are refused by name", function()

@@ -52,6 +52,7 @@ static void factors_follow_the_edition(void **state) {
 #define FACTORS "\nTILT=NONE\n1 1000 2 2 1 1 2 0 0 0\n0.5 1.1 10\n0 90\n0\n100 100"
   assert_near(candela("A lamp of 1986" FACTORS, 0, 0), 110, 1e-4);
   assert_near(candela("IESNA91" FACTORS, 0, 0), 110, 1e-4);
+  assert_near(candela("iesna:lm-63-1995" FACTORS, 0, 0), 100, 1e-4);
   assert_near(candela("IES:LM-63-2019" FACTORS, 0, 0), 100, 1e-4);
 }
 
@@ -60,7 +61,7 @@ static void files_as_makers_write_them(void **state) {
       ("\xef\xbb\xbfIESNA:LM-63-1995\r\n[MORE] 15\xb0, TILT=5\r\nTILT = NONE\r\n1,-1,1,2,1,1,2,0,0,0\r\n1,1,10\r\n"
        "0,90\r\n0\r\n2.5,2.5\r\nEND\r\n\x1a"),
       "IESNA91\rTILT=INCLUDE\r1\r2\r0 90\r1 0.9\r1 -1 1 2 1 1 2 0 0 0\r1 1 10\r0 90\r0\r2.5 2.5\r",
-      "IESNA91\nTILT=lamp.tlt\n1 -1 1,0 2 1 1 2 0,1-0,1 0\n0 0 10\n0,0 90,0\n0,0\n2,5 2,5\n",
+      "IESNA91\nTILT=included.tlt\n1 -1 1,0 2 1 1 2 0,1-0,1 0\n0 0 10\n0,0 90,0\n0,0\n2,5 2,5\n",
   };
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) assert_near(candela(texts[i], 10, 0), 2.5, 1e-6);
 }

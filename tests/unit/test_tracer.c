@@ -69,16 +69,19 @@ static void threads_and_breaks_change_no_byte(void **state) {
 }
 
 static void earlier_stages_never_show(void **state) {
-  static const char *const changes[] = {"ml.settings { paths = 16 }",
-                                        "ml.settings { paths = 21 }",
-                                        "ml.settings { paths = 40 }",
-                                        "",
-                                        "ml.settings { view = 'irradiance' }",
-                                        "ml.settings { bounces = 1 }",
-                                        "ml.camera { position = { 1, 1, 5 } }",
-                                        "ml.box { material = { emission = 2 } }",
-                                        "ml.box { material = { emission = { 1, 0, 0 } } }",
-                                        "ml.environment { rotation = 40 }"};
+  static const char *const changes[] = {
+      "ml.settings { paths = 16 }",
+      "ml.settings { paths = 21 }",
+      "ml.settings { paths = 40 }",
+      "",
+      "ml.settings { view = 'irradiance' }",
+      "ml.settings { bounces = 1 }",
+      "ml.camera { position = { 1, 1, 5 } }",
+      "ml.box { material = { emission = 2 } }",
+      "ml.box { material = { emission = { 1, 0, 0 } } }",
+      "ml.box { material = { emission_map = 'bricks' } }",
+      "ml.box { material = { emission_map = 'bricks' } } ml.settings { encoding = 'none' }",
+      "ml.environment { rotation = 40 }"};
   Backend *tracer = trace_open();
   for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
     g_autofree char *script = g_strconcat(ROOM, changes[i], NULL);
