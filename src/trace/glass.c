@@ -57,6 +57,7 @@ bool glass_prepare_bsdf(Vertex *vertex) {
   Path *path = vertex->path;
   float eta = media_ior(&vertex->beyond, path->hue) / media_ior(&path->media, path->hue);
   if (path->media.count && vertex->beyond.count && fabsf(eta - 1) < LEAST_CONTRAST) return false;
+  if (vertex->point.side < 0) vertex->surface.features &= ~FEATURE_SUBSURFACE;  // a walk would lead out of the body
   glass_bsdf(path, &vertex->surface, vertex->point.smooth, eta, &vertex->bsdf);
   return true;
 }

@@ -111,8 +111,8 @@ static void make_matte(Surface *s, vec3 color) {
 static bool scatter_under_surface(Vertex *vertex, vec3 sunk) {
   Path *path = vertex->path;
   Surface *s = &vertex->surface;
-  WalkEnd end = {.point = vertex->point, .media = vertex->parts_media ? vertex->beyond : path->media};
-  subsurface_walk(path->world, s, path->sampler, path->step, &end);
+  WalkEnd end = {.point = vertex->point, .media = path->media};
+  subsurface_walk(path->world, s, path->sampler, path->step, media_towards(vertex, -vertex->point.smooth), &end);
   path->weight *= sunk;
   if (path->order == 0) path->matte_part = splat(1);
   path_add_rest(path, path->weight * end.glow * path->squeeze);

@@ -10,6 +10,7 @@ typedef struct Walk {
   vec3 light, densities;    // the walk's value; and its density had each channel chosen the steps, up to a factor
   Ray ray;
   Sieve sieve;
+  Media media;
   uint32_t random;
   int nesting;   // how many bodies of its material it is within
   float way_in;  // the side through which it entered, which is the back if the mesh is open or inside out
@@ -111,13 +112,12 @@ static bool meet_surface(const World *world, Walk *walk, Point *met, WalkEnd *en
     return false;
   }
   for (int i = 0; i < count; i++) {
-    if (faces[i]->material == own)
-      walk->nesting += (int)(faces[i]->side * walk->way_in);
-    else if (faces[i]->material->is_solid_glass)
-      media_cross(&end->media, faces[i]->material, faces[i]->side > 0);
+    if (faces[i]->material == own) walk->nesting += (int)(faces[i]->side * walk->way_in);
+    if (faces[i]->material->is_solid_glass) media_cross(&walk->media, faces[i]->material, faces[i]->side > 0);
   }
   walk->ray.from = met->place - met->face * met->margin;
   if (walk->nesting > 0) return false;
+  end->media = walk->media;
   end->point = met->material == own ? *met : other;
   end->point.face = -end->point.face;
   end->point.smooth = -end->point.smooth;
@@ -135,7 +135,8 @@ static bool scatter(Walk *walk) {
   return true;
 }
 
-void subsurface_walk(const World *world, const Surface *s, Sampler sampler, uint32_t step, WalkEnd *end) {
+void subsurface_walk(const World *world, const Surface *s, Sampler sampler, uint32_t step, const Media *beneath,
+                     WalkEnd *end) {
   const Point *start = &end->point;
   uint32_t seed = sampler_seed(&sampler, step, FOR_WALK);
   vec4 first =
@@ -148,10 +149,10 @@ void subsurface_walk(const World *world, const Surface *s, Sampler sampler, uint
       .ray = {.from = start->place - start->face * start->margin, .way = cosine_about(-start->face, first)},
       .sieve = {.sampler = sampler, .step = step},
       .random = stirred(seed ^ stirred(sampler.index)),
+      .media = *beneath,
       .nesting = 1,
       .way_in = start->side};
   float extinction = walk.extinction[MIN((int)(3 * first[2]), 2)];
-  const Media at_start = end->media;
   end->passing = end->glow = splat(0);
   gather_lamp_at_surface(world, &walk, -start->face, end);
   for (int taken = 0; taken < MOST_STEPS; taken++) {
@@ -169,6 +170,5 @@ void subsurface_walk(const World *world, const Surface *s, Sampler sampler, uint
     point_of_hit(world, &walk.ray, &hit, &met);
     if (meet_surface(world, &walk, &met, end)) break;
   }
-  if (walk.nesting > 0) end->media = at_start;
   end->passing = walk.light;
 }

@@ -11,4 +11,6 @@ typedef struct WalkEnd {
 } WalkEnd;
 
 // `end` starts as the place where the walk goes in, and is moved to where it comes out.
-void subsurface_walk(const World *world, const Surface *s, Sampler sampler, uint32_t step, WalkEnd *end);
+// `beneath` is the glass that lies under the surface there.
+void subsurface_walk(const World *world, const Surface *s, Sampler sampler, uint32_t step, const Media *beneath,
+                     WalkEnd *end);

@@ -46,6 +46,27 @@ test("white things vanish in white light, up to their rims", function()
   end
 end)
 
+-- Unlike the environment, a glowing wall changes its brightness if a path is mistaken about the glass that it is in.
+test("white things vanish in a glowing room too, whether they touch, overlap or nest", function()
+  ml.box { size = 9, material = glowing(1) }
+  ml.camera { fov = 25 }
+  local stuffs = {
+    { transmission = 1, roughness = 0 }, { transmission = 0.5, ior = 1.2, subsurface = 0.5 }, { transmission = 1, thin = true },
+    { subsurface = 0.5 }, { transmission = 1, ior = 1.8, opacity = 0.5 },
+  }
+  local first, second = ml.box {}, ml.box { size = 0.8 }
+  for i, outer in ipairs(stuffs) do
+    for j, inner in ipairs(stuffs) do
+      first.material, second.material = ml.material(outer, { base_color = 1 }), ml.material(inner, { base_color = 1 })
+      for _, z in ipairs { 0, 0.5, 0.9 } do
+        second.position = { 0, 0, z }
+        local light = traced { bounces = 256, paths = 64 }.x
+        assert(math.abs(light - 1) < 0.03, ("%g with %d and %d at %g"):format(light, i, j, z))
+      end
+    end
+  end
+end)
+
 test("a disc, a ball and a glowing ball give their closed forms", function()
   local ground = floor()
   local disc = ml.area_light { shape = "disc", size = 2, position = { 0, 1, 0 } }
