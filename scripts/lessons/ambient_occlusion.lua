@@ -2,8 +2,8 @@
 local lesson = dofile "lib/lesson.lua"
 local reach = ml.param("distance", 3, { min = 0.1, max = 6, help = "How far the rasteriser looks for what is near, in metres" })
 
-ml.text "Under even light, things float. Right of the wipe, each pixel searches the depths around it for what hides the sky."
-ml.text "That is an estimate: what is off screen, hidden or beyond 'distance' is missed. Right-click the floor."
+lesson.say "Under even light, things float. Right of the wipe, each pixel searches the depths around it for what hides the sky."
+lesson.say "That is an estimate: what is off screen, hidden or beyond 'distance' is missed. Right-click the floor."
 ml.settings { compare = { ambient_occlusion = reach } }
 ml.camera { position = { 0, 5, 10 }, target = { 0, 0.6, 0 }, fov = 30 }
 ml.environment { color = 0.9 }

@@ -2,8 +2,8 @@
 local lesson = dofile "lib/lesson.lua"
 local size = ml.param("size", 1.2, { min = 0.05, max = 3, help = "Of the square lamp, in metres" })
 
-ml.text "Move 'size'. The floor stays as bright, but the shadow's edge widens and the lamp's reflection grows and dims."
-ml.text "In the penumbra, between the lines, the ball hides only a part of the lamp."
+lesson.say "Move 'size'. The floor stays as bright, but the shadow's edge widens and the lamp's reflection grows and dims."
+lesson.say "In the penumbra, between the lines, the ball hides only a part of the lamp."
 ml.settings { tonemap = "neutral", background = "#14161c" }
 ml.camera { position = { 0, 3.6, 12.5 }, target = { 0, 1.9, 0 }, fov = 34 }
 ml.environment { color = 0.04, backdrop = false }

@@ -10,8 +10,8 @@ local falloffs = {
 }
 local shown = ml.param("falloff", 1, { min = 1, max = #falloffs, step = 1, help = "Or press 1 to 5" })
 
-ml.text "Real light falls as 1/d². Unencoded, on the right, that looks too dark, which is why old code uses 1/d."
-ml.text("Now: " .. falloffs[shown][1] .. ". Keys 1 to 5 choose another. Right-click the floor to measure there.")
+lesson.say "Real light falls as 1/d². Unencoded, on the right, that looks too dark, which is why old code uses 1/d."
+lesson.say("Now: " .. falloffs[shown][1] .. ". Keys 1 to 5 choose another. Right-click the floor to measure there.")
 ml.settings { encoding = encoding, compare = { encoding = "none" } }
 ml.camera { position = { 0, 10, 13 }, target = { 0, 0, -0.4 }, fov = 34 }
 
@@ -37,7 +37,7 @@ lesson.follow_clicks("^floor$", "floor", { -3, 0, 2 })
 function ml.update()
   local point = ml.state.point
   local d = (lamp.position - point):length()
-  local n_dot_l, falloff = (lamp.position.y - point.y) / d, falloffs[shown][3](d)
+  local n_dot_l, falloff = math.max(lamp.position.y - point.y, 0) / d, falloffs[shown][3](d)
   ml.line(lamp.position, point, { color = "#ffd75a" })
   lesson.arrows(point, 1.2, { N = ml.vec3(0, 1, 0) })
   lesson.formula {

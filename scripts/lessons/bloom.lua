@@ -2,8 +2,8 @@
 local lesson = dofile "lib/lesson.lua"
 local bloom = ml.param("bloom", 0.04, { min = 0, max = 0.3, help = "The share of the light that is spread" })
 
-ml.text "A screen shows 1, 10 and 100 as the same white. Right of the wipe, their glow tells them apart."
-ml.text "There is no threshold: every pixel gives away the same share, and no light is added."
+lesson.say "A screen shows 1, 10 and 100 as the same white. Right of the wipe, their glow tells them apart."
+lesson.say "There is no threshold: every pixel gives away the same share, and no light is added."
 ml.settings { compare = { bloom = bloom }, background = 0.003 }
 ml.camera { position = { 0, 0, 10 }, ortho_height = 9 }
 

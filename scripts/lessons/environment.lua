@@ -5,8 +5,8 @@ local kind = ml.param("light", "exact", { choices = kinds, help = "Or press 1 to
 local map = ml.param("map", "sky", { help = "sky, studio, or the path of an .hdr" })
 local rotation = ml.param("rotation", 0, { min = -180, max = 180 })
 
-ml.text "A constant flattens every shape. Nine harmonics do for matte things. A mirror needs the whole map."
-ml.text("Now: " .. kind .. ". Keys 1 to 3 choose.")
+lesson.say "A constant flattens every shape. Nine harmonics do for matte things. A mirror needs the whole map."
+lesson.say("Now: " .. kind .. ". Keys 1 to 3 choose.")
 ml.settings { exposure = 0.4, tonemap = "neutral" }
 ml.camera { position = { 0, 0.4, 9 }, fov = 36 }
 

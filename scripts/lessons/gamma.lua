@@ -3,7 +3,7 @@ local lesson = dofile "lib/lesson.lua"
 local gamma = ml.param("gamma", 2.2, { min = 1, max = 3, help = "Used when curve is gamma" })
 local curve = ml.param("curve", "srgb", { choices = { "srgb", "gamma" } })
 
-ml.text "Left of the wipe the picture is encoded; right of it, not. Drag the wipe. Half the light is code 188, not 128."
+lesson.say "Left of the wipe the picture is encoded; right of it, not. Drag the wipe. Half the light is code 188, not 128."
 ml.settings { encoding = curve == "srgb" and "srgb" or gamma, compare = { encoding = "none" }, wipe = 0.56, background = 0.004 }
 ml.camera { position = { 0, 0, 10 }, ortho_height = 9 }
 

@@ -3,8 +3,8 @@ local lesson = dofile "lib/lesson.lua"
 local ior = ml.param("ior", 1.5, { min = 1, max = 2.4, help = "Water is 1.33, glass 1.5 and diamond 2.4" })
 local angle = ml.param("angle", 45, { min = 0, max = 70, help = "Between the eye's ray and the slab's normal, in degrees" })
 
-ml.text "Light bends towards the normal on its way in, and back on its way out, so the slab shifts the stripe sideways."
-ml.text "The ball is a lens. The rasteriser only estimates this from the picture behind; press T for the truth."
+lesson.say "Light bends towards the normal on its way in, and back on its way out, so the slab shifts the stripe sideways."
+lesson.say "The ball is a lens. The rasteriser only estimates this from the picture behind; press T for the truth."
 ml.settings { tonemap = "neutral" }
 ml.camera { position = { 0, 0, 12 }, ortho_height = 6 }
 ml.environment { map = "studio", intensity = 0.8, backdrop = false }

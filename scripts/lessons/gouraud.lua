@@ -2,7 +2,7 @@
 local lesson = dofile "lib/lesson.lua"
 local finest = ml.param("segments", 48, { min = 16, max = 128, step = 4 })
 
-ml.text "As the mesh gets coarser, a highlight between the vertices is lost, unless it is lit at every pixel."
+lesson.say "As the mesh gets coarser, a highlight between the vertices is lost, unless it is lit at every pixel."
 ml.settings { background = "#1a1d24" }
 ml.camera { position = { 0, -0.2, 30 }, target = { 0, -0.2, 0 }, fov = 17.5 }
 ml.directional_light { to_light = { -0.62, 0.72, 0.7 }, ambient = 0.06, intensity = 2.4 }

@@ -2,7 +2,7 @@
 local lesson = dofile "lib/lesson.lua"
 local hour = ml.param("hour", 17.3, { min = 6, max = 18 })
 
-ml.text "Hotter is bluer, and 6500 K is nearly white. The sun reddens as its light crosses more air: move 'hour'."
+lesson.say "Hotter is bluer, and 6500 K is nearly white. The sun reddens as its light crosses more air: move 'hour'."
 ml.settings { background = "#14161c" }
 ml.camera { position = { 0, 3.2, 15 }, target = { 0, 0.95, 0 }, fov = 30 }
 

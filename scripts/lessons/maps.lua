@@ -2,7 +2,7 @@
 local lesson = dofile "lib/lesson.lua"
 local glow = ml.param("emission", 1.5, { min = 0, max = 5 })
 
-ml.text "The specular map lets the steel shine but not the wood. The emission map glows without any light."
+lesson.say "The specular map lets the steel shine but not the wood. The emission map glows without any light."
 ml.settings { background = "#14161c" }
 ml.camera { position = { 0, 2.2, 11 }, fov = 22 }
 

@@ -9,9 +9,16 @@ ml.settings { background = { 0.13, 0.14, 0.17 }, encoding = "none" } -- the tabl
 ml.camera { position = { 0, 0, 40 }, ortho_height = 11.5 }
 ml.directional_light { to_light = { -0.5, 0.7, 1 }, ambient = 0.6, intensity = 2.6, color = green and "lime" or 1 }
 
+-- There are too many balls for the usual labels, which keep a readable size however small the picture is.
+---@param ball ml.Object
+---@param text string
+local function label(ball, text)
+  ml.text(text, ball.position - { 0, ball.radius + 0.28, 0 }, { size = math.max(0.8 * lesson.text_size(), 1) })
+end
+
 for i, name in ipairs(names) do
   local column, row = (i - 1) % 5, (i - 1) // 5
-  ml.sphere { label = i .. " " .. name, position = { 2.6 * column - 8.7, 4.3 - 1.75 * row, 0 }, radius = 0.6, material = name }
+  label(ml.sphere { position = { 2.6 * column - 8.7, 4.3 - 1.75 * row, 0 }, radius = 0.6, material = name }, i .. " " .. name)
 end
 
 local big = ml.sphere { name = "chosen", position = { 6.6, 2.2, 0 }, radius = 2, material = chosen }
@@ -26,10 +33,10 @@ local recipes = {
   { "red", { diffuse = { 0.8, 0, 0 }, ambient = { 0.2, 0, 0 }, specular = 0 } },
 }
 for i, recipe in ipairs(recipes) do
-  ml.sphere { name = recipe[1], label = recipe[1], position = { 1.4 * i + 2.4, -2.7, 0 }, radius = 0.58, material = recipe[2] }
+  label(ml.sphere { name = recipe[1], position = { 1.4 * i + 2.4, -2.7, 0 }, radius = 0.58, material = recipe[2] }, recipe[1])
 end
 
-ml.text "Type a preset's number, 1 to 25. Up and down change its shininess. Under green_light, red turns black."
+lesson.say "Type a preset's number, 1 to 25. Up and down change its shininess. Under green_light, red turns black."
 
 ---@param color ml.Color
 ---@return string

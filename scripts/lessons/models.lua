@@ -3,8 +3,8 @@ local lesson = dofile "lib/lesson.lua"
 local shininess = ml.param("shininess", 16, { min = 1, max = 128 })
 local floor_shininess = ml.param("floor_shininess", 1, { min = 1, max = 16 })
 
-ml.text "Blinn-Phong needs four times Phong's exponent for the same highlight: N to H is half the angle of R to V."
-ml.text "Below, at low shininess, Phong's highlight ends in an edge, where R·V reaches 0. Right-click a ball."
+lesson.say "Blinn-Phong needs four times Phong's exponent for the same highlight: N to H is half the angle of R to V."
+lesson.say "Below, at low shininess, Phong's highlight ends in an edge, where R·V reaches 0. Right-click a ball."
 ml.settings { background = "#1a1d24" }
 ml.camera { position = { 0, 4.4, 14 }, target = { 0, 0.4, 0 }, fov = 28 }
 local light = ml.directional_light { to_light = { -0.5, 0.7, 1 }, intensity = 1.5, ambient = 0.1 }

@@ -3,7 +3,7 @@ local lesson = dofile "lib/lesson.lua"
 local strength = ml.param("strength", 1, { min = 0, max = 3 })
 local depth = ml.param("height_scale", 0.035, { min = 0, max = 0.1 })
 
-ml.text "The light is above. Mirrored UVs keep the bumps; a flipped green turns them into dents. Orbit to see the parallax."
+lesson.say "The light is above. Mirrored UVs keep the bumps; a flipped green turns them into dents. Orbit to see the parallax."
 ml.settings { background = "#14161c" }
 ml.camera { position = { 3.2, 0.1, 12 }, target = { 0, 0.1, 0 }, fov = 27 }
 local light = ml.directional_light { name = "light", ambient = 0.06, intensity = 5 }

@@ -2,7 +2,7 @@
 local lesson = dofile "lib/lesson.lua"
 local squash = ml.param("squash", 0.35, { min = 0.1, max = 1 })
 
-ml.text "Both balls are squashed alike. On the right, normals go through the model matrix, and light it as if it stood tall."
+lesson.say "Both balls are squashed alike. On the right, normals go through the model matrix, and light it as if it stood tall."
 ml.settings { compare = { fault = "no_normal_matrix" }, background = "#1a1d24" }
 ml.camera { position = { 0, 6, 16 }, ortho_height = 4.6 }
 ml.directional_light { to_light = { -0.4, 1, 0.25 }, ambient = 0.04, intensity = 2.6 }

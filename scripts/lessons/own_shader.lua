@@ -3,8 +3,8 @@ local lesson = dofile "lib/lesson.lua"
 local bands = ml.param("bands", 3, { min = 1, max = 8, step = 1 })
 local width = ml.param("width", 0.35, { min = 0.05, max = 1, help = "Of the glow, in radians" })
 
-ml.text "Lights, shadows, views and the probe work unchanged. Click an object to see its lobe and its uniforms."
-ml.text "Right-click the blue ball to move the point."
+lesson.say "Lights, shadows, views and the probe work unchanged. Click an object to see its lobe and its uniforms."
+lesson.say "Right-click the blue ball to move the point."
 ml.settings { background = "#171a22" }
 ml.camera { position = { 0, 2.6, 10 }, target = { 0, 0.7, 0 }, fov = 26 }
 local light = ml.directional_light { to_light = { -1, 1.4, 1 }, intensity = 2.6, ambient = 0.12, shadows = true }

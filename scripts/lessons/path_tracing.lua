@@ -2,8 +2,8 @@
 local lesson = dofile "lib/lesson.lua"
 local bounces = ml.param("bounces", 8, { min = 0, max = 16, step = 1, help = "With 0, the two sides agree" })
 
-ml.text "Left of the wipe is the rasteriser, and right of it the path tracer. Drag the wipe; T shows their error."
 ml.settings { size = { 960, 540 }, paths = 32, bounces = bounces, compare = { renderer = "path" }, tonemap = "neutral" }
+lesson.say "Left of the wipe is the rasteriser, and right of it the path tracer. Drag the wipe; T shows their error."
 ml.camera { position = { 0, 1.5, 6.4 }, target = { 0, 1.5, 0 }, fov = 36 }
 
 local albedo = 0.7
@@ -24,7 +24,7 @@ for _, miss in ipairs {
   { "shadows are black,\nand take no red", { -2.1, 0.75, -0.3 } },
   { "mirrors show nothing", { -0.9, 1.25, 0.2 } },
 } do
-  ml.text(miss[1], miss[2], { color = "#9dc4ff" })
+  ml.text(miss[1], miss[2], { color = "#9dc4ff", size = lesson.text_size() })
 end
 
 lesson.formula {

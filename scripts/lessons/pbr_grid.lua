@@ -3,7 +3,7 @@ local lesson = dofile "lib/lesson.lua"
 local shown = ml.param("show", "color", { choices = { "color", "brdf_d", "brdf_f", "brdf_vis", "occlusion" } })
 local occluded = ml.param("occlusion", true, { help = "Gives the last ball an occlusion map" })
 
-ml.text "Roughness grows to the right and metalness upwards. A metal has no diffuse term. 'show' picks D, F or visibility."
+lesson.say "Roughness grows to the right and metalness upwards. A metal has no diffuse term. 'show' picks D, F or visibility."
 ml.settings { view = shown, tonemap = "neutral", background = "#3a3c42" }
 ml.camera { position = { 0, 0.2, 40 }, target = { 0, 0.2, 0 }, fov = 14.5 }
 ml.directional_light { to_light = { -0.6, 0.7, 0.8 }, intensity = 1.6 }

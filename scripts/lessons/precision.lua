@@ -4,7 +4,7 @@ local far = ml.param("distance", 1e6, { min = 1, max = 1e7, help = "Of the whole
 local shown = ml.param("show", "positions", { choices = { "positions", "banding" } })
 
 if shown == "banding" then
-  ml.text "A dark gradient has few codes, and shows them as rings. Right of the wipe, half a code of noise hides them."
+  lesson.say "A dark gradient has few codes, and shows them as rings. Right of the wipe, half a code of noise hides them."
   ml.settings { compare = { dither = true }, exposure = -4 }
   ml.plane { size = 20, rotation = { 90, 0, 0 }, material = { shading = "lambert", diffuse = 0.8 } }
   ml.point_light { position = { 0, 0, 2 }, intensity = 9 }
@@ -12,8 +12,8 @@ if shown == "banding" then
   return
 end
 
-ml.text(("This is %.0f km from the origin. Right of the wipe, positions are floats before the camera is subtracted."):format(far / 1000))
-ml.text "Set 'show' to banding for the other half of the lesson."
+lesson.say(("This is %.0f km from the origin. Right of the wipe, positions are floats before the camera is subtracted."):format(far / 1000))
+lesson.say "Set 'show' to banding for the other half of the lesson."
 ml.settings { compare = { fault = "absolute_positions" }, background = "#1a1d24" }
 
 local place = ml.group { position = { far, far, far } }

@@ -2,8 +2,8 @@
 local lesson = dofile "lib/lesson.lua"
 local softness = ml.param("softness", 0, { min = 0, max = 10, help = "The light's radius, in degrees" })
 
-ml.text "The light draws the scene first, and keeps how far each of its rays gets. A point beyond that is in shadow."
-ml.text "Right-click the floor. To see the map itself, select the light, press O, and choose the depth view."
+lesson.say "The light draws the scene first, and keeps how far each of its rays gets. A point beyond that is in shadow."
+lesson.say "Right-click the floor. To see the map itself, select the light, press O, and choose the depth view."
 ml.settings { background = "#1a1d24" }
 ml.camera { position = { 0, 4.5, 11 }, target = { 0, 1.1, 0 }, fov = 30 }
 local light = ml.directional_light { name = "light", to_light = { -1, 1.2, -0.2 }, ambient = 0.12, shadows = true, softness = softness }

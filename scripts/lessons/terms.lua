@@ -3,9 +3,9 @@ local lesson = dofile "lib/lesson.lua"
 local ambient = ml.param("ambient", 0.15, { min = 0, max = 1, help = "The light's ambient weight" })
 local shininess = ml.param("shininess", 48, { min = 1, max = 256 })
 
-ml.text "Ambient is flat, diffuse follows N·L, and specular follows the eye. Orbit: only the highlight moves."
-ml.text "N is the normal, L points to the light, V to the eye, and H lies half way between those two."
-ml.text "Right-click the last ball to move the point. The arrow keys move the light."
+lesson.say "Ambient is flat, diffuse follows N·L, and specular follows the eye. Orbit: only the highlight moves."
+lesson.say "N is the normal, L points to the light, V to the eye, and H lies half way between those two."
+lesson.say "Right-click the last ball to move the point. The arrow keys move the light."
 ml.settings { background = "#1a1d24" }
 ml.camera { position = { 0, 0, 22 }, fov = 15 }
 local light = ml.directional_light { name = "light", to_light = { -1, 1, 1.2 }, ambient = ambient }

@@ -7,7 +7,7 @@ ml.settings { background = furnace and 1 or "#1a1d24" }
 ml.camera { position = { 0, 0, 22 }, fov = 15 }
 
 if furnace then
-  ml.text "A white metal should vanish in a white surround. Right of the wipe, light that bounces twice is lost."
+  lesson.say "A white metal should vanish in a white surround. Right of the wipe, light that bounces twice is lost."
   ml.settings { compare = { multiscatter = false } }
   ml.environment { color = 1 }
   for i, x in ipairs { -3.6, -1.2, 1.2, 3.6 } do
@@ -18,8 +18,8 @@ if furnace then
   return
 end
 
-ml.text "Fresnel brightens the rim, Smith counts the facets that show at a slant, and GGX gives a long tail. Try furnace."
-ml.text "Right-click a ball to move the point. The arrow keys move the light."
+lesson.say "Fresnel brightens the rim, Smith counts the facets that show at a slant, and GGX gives a long tail. Try furnace."
+lesson.say "Right-click a ball to move the point. The arrow keys move the light."
 local light = ml.directional_light { to_light = { -0.6, 0.7, 0.8 }, intensity = 2.5, ambient = 0.05 }
 ml.directional_light { to_light = { 0.5, 0.25, -1 }, intensity = 3, color = "#a0c8ff" }
 for i, step in ipairs { { "blinn_phong", "Blinn-Phong" }, { "fresnel", "+ Fresnel" }, { "smith", "+ Smith" }, { "ggx", "+ GGX" } } do

@@ -3,8 +3,8 @@ local lesson = dofile "lib/lesson.lua"
 local curve = ml.param("curve", "reinhard", { choices = { "reinhard", "neutral", "aces", "agx" } })
 local exposure = ml.param("exposure", 0, { min = -6, max = 6, step = 0.5, help = "In stops" })
 
-ml.text "Each bar has twice the light of the one below. Left of the wipe all above 1 is cut off, and orange turns yellow."
-ml.text "On the right, a curve keeps the steps apart. Right-click a bar, and move 'exposure'."
+lesson.say "Each bar has twice the light of the one below. Left of the wipe all above 1 is cut off, and orange turns yellow."
+lesson.say "On the right, a curve keeps the steps apart. Right-click a bar, and move 'exposure'."
 ml.settings { exposure = exposure, compare = { tonemap = curve }, background = 0.004 }
 ml.camera { position = { 0, 0, 10 }, ortho_height = 9 }
 
@@ -15,7 +15,7 @@ for step = 1, 9 do
     name = "bar" .. step, position = { 0, y, 0 }, size = { 13, 0.6, 0.1 },
     material = { shading = "unlit", base_color = 0, emission = orange * light },
   }
-  ml.text(("%g"):format(light), { -7.2, y, 0 })
+  ml.text(("%g"):format(light), { -7.2, y, 0 }, { size = lesson.text_size() })
 end
 
 lesson.follow_clicks("^bar", "bar6", { 0, 0, 0 })

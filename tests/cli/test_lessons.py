@@ -67,6 +67,14 @@ def test_the_formula_at_a_click_has_the_renderers_number(tmp_path, lesson, pixel
         assert float(expected) > 0.005 and float(shown) == pytest.approx(float(expected), rel=0.03, abs=1e-3)
 
 
+def test_captions_leave_a_small_picture_visible(tmp_path):
+    bare = write(tmp_path / "bare.lua", f'rawset(ml, "text", function() end) dofile [[{ROOT}/scripts/lessons/terms.lua]]')
+    for scene, name in ("lessons/terms", "with.png"), (bare, "without.png"):
+        moonlit("render", scene, "--size", "200x112", "-o", tmp_path / name)
+    covered = (np.asarray(Image.open(tmp_path / "with.png")) != np.asarray(Image.open(tmp_path / "without.png"))).any(axis=-1)
+    assert 0 < covered.mean() < 0.15 and not covered[28:84].any()
+
+
 def test_terms(render):
     """Ambient is flat, diffuse follows N·L, specular follows the eye, and the last ball is their sum."""
     ids, color = render(view="id"), render()[..., 0]

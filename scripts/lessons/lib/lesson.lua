@@ -4,6 +4,17 @@ local lesson = {}
 
 local colors = { N = "#7fb4ff", L = "#ffd75a", V = "#7ddc6a", H = "#ff9ad0", R = "#ff8b5a", T = "#d0d0d0" }
 
+---The height of a line of text. It shrinks with the picture, so that a small one is not buried under its captions.
+---@return number
+function lesson.text_size()
+  local width, height = table.unpack(ml.settings().size --[=[@as integer[] ]=])
+  return math.max(math.floor(math.min(height / 32, width / 48)), 1)
+end
+
+---Writes a line along the top of the picture.
+---@param text string
+function lesson.say(text) ml.text(text, { size = lesson.text_size() }) end
+
 ---Writes lines along the bottom of the picture.
 ---@param lines string[]
 function lesson.formula(lines)
