@@ -9,7 +9,10 @@ void check_report(Check *check, const char *code, const Thing *about, const char
   for (const Value *finding = check->findings.items; finding < check->findings.items + check->findings.count;
        finding++) {
     if (!g_str_equal(value_get(finding, "code")->string, code)) continue;
-    if (++alike == MOST_OF_A_CODE || value_get(finding, "line")->number == line) return;
+    Value file = value_string(about->file);
+    bool is_of_this_line =
+        value_get(finding, "line")->number == line && value_equal(value_get(finding, "file"), &file);
+    if (++alike == MOST_OF_A_CODE || is_of_this_line) return;
   }
   va_list arguments;
   va_start(arguments, format);
@@ -63,7 +66,7 @@ bool check_has_glow(const Check *check) {
 }
 
 Document *check_scene(Renderer *renderer, const Scene *scene, Error *error) {
-  Check check = {scene, .findings = value_list()};
+  Check check = {.scene = scene, .findings = value_list()};
   layout_fill(&check.layout, scene);
   g_autoptr(Settings) compared = settings_compared(scene->settings);
   const char *fault = settings_fault(scene->settings) ? settings_fault(scene->settings)
@@ -85,7 +88,7 @@ char *finding_to_text(const Value *finding) {
   const Value *file = value_get(finding, "file");
   const char *code = value_get(finding, "code")->string, *message = value_get(finding, "message")->string;
   if (file->kind == VALUE_NIL) return g_strdup_printf("%s: %s", code, message);
-  return g_strdup_printf("%s:%g: %s: %s", file->string, value_get(finding, "line")->number, code, message);
+  return g_strdup_printf("%s:%.0f: %s: %s", file->string, value_get(finding, "line")->number, code, message);
 }
 
 void findings_print(const Value *findings, FILE *stream) {

@@ -11,18 +11,18 @@ typedef struct Study {
   Check *check;
   Renderer *renderer;
   Settings *settings;
-  const Image *survey;
+  const Image *ids;  // the ID pass
 } Study;
 
-static const PlacedObject *object_at(const Study *study, const Image *survey, int x, int y) {
-  float number = *(const float *)image_at(survey, x, y);
+static const PlacedObject *object_at(const Study *study, const Image *ids, int x, int y) {
+  float number = *(const float *)image_at(ids, x, y);
   return number > 0 ? layout_object(&study->check->layout, (guint)number - 1) : NULL;
 }
 
 static Image *render_view(const Study *study, View view, Error *error) {
   study->settings->view = (int)view;
-  g_autoptr(Picture) picture = renderer_draw(
-      study->renderer, &(RenderRequest){study->check->scene, study->settings, .wants_linear = true}, error);
+  RenderRequest request = {.scene = study->check->scene, .settings = study->settings, .wants_linear = true};
+  g_autoptr(Picture) picture = renderer_draw(study->renderer, &request, error);
   return picture ? resource_ref(picture->linear) : NULL;
 }
 
@@ -81,7 +81,7 @@ static GArray *lit_luminances(const Study *study, const Image *radiance) {
   GArray *values = g_array_new(false, false, sizeof(double));
   for (int y = 0; y < radiance->height; y++) {
     for (int x = 0; x < radiance->width; x++) {
-      const PlacedObject *placed = object_at(study, study->survey, x, y);
+      const PlacedObject *placed = object_at(study, study->ids, x, y);
       double value = color_luminance(v3_from_floats(image_at(radiance, x, y))) * exp2(study->settings->exposure);
       if (placed && !isfinite(value)) {
         const Material *material = placed->material;
@@ -157,11 +157,10 @@ static bool check_ambient(const Study *study, const GArray *lit, Error *error) {
 }
 
 static bool look_alike(const Material *a, const Material *b) {
-  return a == b || (a->shading == b->shading &&
-                    v3_distance(a->base_color, b->base_color) + v3_distance(a->diffuse, b->diffuse) +
-                            v3_distance(a->emission, b->emission) ==
-                        0 &&
-                    a->roughness == b->roughness && !a->maps[MAP_DIFFUSE] && !b->maps[MAP_DIFFUSE]);
+  double difference = v3_distance(a->base_color, b->base_color) + v3_distance(a->diffuse, b->diffuse) +
+                      v3_distance(a->emission, b->emission);
+  return a == b || (a->shading == b->shading && difference == 0 && a->roughness == b->roughness &&
+                    !a->maps[MAP_DIFFUSE] && !b->maps[MAP_DIFFUSE]);
 }
 
 // Where two surfaces merely cross, a line of pixels changes hands between the two nudges. Where they coincide,
@@ -170,10 +169,10 @@ static bool check_fighting(const Study *study, Error *error) {
   g_autoptr(Image) other = renderer_id_pass(study->renderer, study->check->scene, study->settings, -NUDGE, error);
   for (int y = 1, blocks = 0; other && y < other->height; y++) {
     for (int x = 1; x < other->width; x++) {
-      const PlacedObject *a = object_at(study, study->survey, x, y), *b = object_at(study, other, x, y);
+      const PlacedObject *a = object_at(study, study->ids, x, y), *b = object_at(study, other, x, y);
       bool fights = a && b && !look_alike(a->material, b->material);
       for (int i = 1; fights && i < 4; i++)
-        fights = object_at(study, study->survey, x - i % 2, y - i / 2) == a &&
+        fights = object_at(study, study->ids, x - i % 2, y - i / 2) == a &&
                  object_at(study, other, x - i % 2, y - i / 2) == b;
       if (!fights || ++blocks < FEWEST_FIGHTING_BLOCKS) continue;
       const Thing *later = &(a > b ? a : b)->object->node.thing, *earlier = &(a > b ? b : a)->object->node.thing;
@@ -187,9 +186,9 @@ static bool check_fighting(const Study *study, Error *error) {
   return other != NULL;
 }
 
-static bool shows_objects(const Image *survey) {
-  for (size_t i = 0; i < image_bytes(survey) / sizeof(float); i += 4)
-    if (((const float *)survey->pixels)[i] > 0) return true;
+static bool shows_objects(const Image *ids) {
+  for (size_t i = 0; i < image_bytes(ids) / sizeof(float); i += 4)
+    if (((const float *)ids->pixels)[i] > 0) return true;
   return false;
 }
 
@@ -202,13 +201,13 @@ bool check_picture(Check *check, Renderer *renderer, Error *error) {
   settings->samples = 1;
   settings->wireframe = false;
   g_clear_pointer(&settings->compare, resource_unref);
-  g_autoptr(Image) survey = renderer_id_pass(renderer, check->scene, settings, NUDGE, error);
-  if (!survey) return false;
-  if (!shows_objects(survey)) {
+  g_autoptr(Image) ids = renderer_id_pass(renderer, check->scene, settings, NUDGE, error);
+  if (!ids) return false;
+  if (!shows_objects(ids)) {
     report_empty_view(check);
     return true;
   }
-  Study study = {check, renderer, settings, survey};
+  Study study = {.check = check, .renderer = renderer, .settings = settings, .ids = ids};
   g_autoptr(Image) radiance = render_view(&study, VIEW_COLOR, error);
   if (!radiance) return false;
   g_autoptr(GArray) lit = lit_luminances(&study, radiance);

@@ -82,6 +82,13 @@ def test_text_names_file_line_and_code(tmp_path):
     assert "scene.lua:2: no_light: " in moonlit("check", "scene.lua", "--size", "32x18", cwd=tmp_path, status=1).stdout
 
 
+def test_the_same_line_of_two_files_gives_two_findings(tmp_path):
+    turned = "ml.box { rotation = { 0, math.pi, 0 }, position = { %d, 0, 0 } } "
+    write(tmp_path / "part.lua", turned % 1)
+    found = findings(write(tmp_path / "scene.lua", turned % -1 + SUN + " dofile 'part.lua'"), status=1)
+    assert [finding["file"].split("/")[-1] for finding in found] == ["scene.lua", "part.lua"]
+
+
 def test_the_suggested_camera_sees_an_object_far_from_the_origin(tmp_path):
     far_off = SUN + "ml.sphere { position = { 1234567, 0, 7654321 } }\n"
     [advice] = [finding["message"] for finding in findings(write(tmp_path / "lost.lua", far_off), status=1)
