@@ -48,9 +48,15 @@ static void clear(Thing *thing) {
   g_free(m->path);
 }
 
-const ThingType material_type = {"material",       "material",       "How a surface answers light.",
-                                 sizeof(Material), material_fields,  MATERIAL_FIELD_COUNT,
-                                 .check = check,   .settle = settle, .advise = advise,
+const ThingType material_type = {.name = "material",
+                                 .family = "material",
+                                 .help = "How a surface answers light.",
+                                 .size = sizeof(Material),
+                                 .fields = material_fields,
+                                 .field_count = MATERIAL_FIELD_COUNT,
+                                 .check = check,
+                                 .settle = settle,
+                                 .advise = advise,
                                  .clear = clear};
 
 Material *material_new(Scene *scene, const Origin *origin) {
@@ -96,8 +102,8 @@ static bool parse_material(const Field *field, const Value *value, Thing *thing,
   return *(Material **)slot != NULL;
 }
 
-const FieldType field_material = {"string|ml.MaterialFields|ml.Material",
-                                  sizeof(Material *),
+const FieldType field_material = {.lua_type = "string|ml.MaterialFields|ml.Material",
+                                  .size = sizeof(Material *),
                                   .holds = HOLDS_RESOURCE,
                                   .names_files = true,
                                   .parse = parse_material,

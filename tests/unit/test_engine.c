@@ -10,11 +10,11 @@ static void a_material_changes_in_place_under_the_overrides(void **state) {
   Rig *rig = *state;
   save("scene.lua", WALL, "ml.material('paint', { emission = { 0, 0.4, 0 } })", "runs = 'first'");
   EVENTUALLY(rig, channel(now, 1) == 153);
-  engine_send(rig->engine, (Order){ORDER_EVALUATE, .text = "runs = 'undisturbed' print(runs)"});
+  engine_send(rig->engine, (Order){.kind = ORDER_EVALUATE, .text = "runs = 'undisturbed' print(runs)"});
   g_free(next_reply(rig, REPLY_CONSOLE));
   save("paint.json5", "{ shading: 'lambert', diffuse: 0.4, emission: 1 }");
   EVENTUALLY(rig, channel(now, 0) == 102 && channel(now, 1) == 204);
-  engine_send(rig->engine, (Order){ORDER_EVALUATE, .text = "runs"});
+  engine_send(rig->engine, (Order){.kind = ORDER_EVALUATE, .text = "runs"});
   g_autofree char *line = next_reply(rig, REPLY_CONSOLE);
   assert_string_equal(line, "undisturbed");
 }
@@ -72,26 +72,26 @@ static void errors_keep_the_last_good_picture(void **state) {
 
 static void edits_survive_reloads_and_undo(void **state) {
   Rig *rig = *state;
-  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "0.3", .gesture = 1});
-  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "0.4", .gesture = 1});
-  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "7", .gesture = 2});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "paint.diffuse", .text = "0.3", .gesture = 1});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "paint.diffuse", .text = "0.4", .gesture = 1});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "paint.diffuse", .text = "7", .gesture = 2});
   EVENTUALLY(rig, channel(now, 0) == 102 && now->edits == 1);
   save("scene.lua", WALL, "ml.material('paint', { emission = { 0, 0, 0.2 } })", "");
   EVENTUALLY(rig, channel(now, 0) == 102 && channel(now, 2) == 153);
-  engine_send(rig->engine, (Order){ORDER_UNDO});
+  engine_send(rig->engine, (Order){.kind = ORDER_UNDO});
   EVENTUALLY(rig, channel(now, 0) == 51 && now->edits == 0 && !now->can_undo);
-  engine_send(rig->engine, (Order){ORDER_REDO});
+  engine_send(rig->engine, (Order){.kind = ORDER_REDO});
   EVENTUALLY(rig, channel(now, 0) == 102);
 }
 
 static void copied_lua_gives_the_edited_picture(void **state) {
   Rig *rig = *state;
-  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.emission", "0.4,0,0"});
-  engine_send(rig->engine, (Order){ORDER_EDIT, "light#1.color", "0.5"});
-  engine_send(rig->engine, (Order){ORDER_EDIT, "settings.exposure", "1"});
-  engine_send(rig->engine, (Order){ORDER_COPY_LUA});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "paint.emission", .text = "0.4,0,0"});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "light#1.color", .text = "0.5"});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "settings.exposure", .text = "1"});
+  engine_send(rig->engine, (Order){.kind = ORDER_COPY_LUA});
   g_autofree char *lua = next_reply(rig, REPLY_CLIPBOARD);
-  for (int i = 0; i < 3; i++) engine_send(rig->engine, (Order){ORDER_UNDO});
+  for (int i = 0; i < 3; i++) engine_send(rig->engine, (Order){.kind = ORDER_UNDO});
   EVENTUALLY(rig, now->edits == 0 && channel(now, 0) == 51);
   save("scene.lua", WALL, "'paint'", lua);
   EVENTUALLY(rig, channel(now, 0) == 255 && channel(now, 1) == 51);
@@ -99,9 +99,9 @@ static void copied_lua_gives_the_edited_picture(void **state) {
 
 static void saving_moves_an_edit_into_the_file(void **state) {
   Rig *rig = *state;
-  engine_send(rig->engine, (Order){ORDER_CLICK, .x = 0.5, .y = 0.5, .number = 1});
-  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "0.8,0.2,0.2"});
-  engine_send(rig->engine, (Order){ORDER_SAVE});
+  engine_send(rig->engine, (Order){.kind = ORDER_CLICK, .x = 0.5, .y = 0.5, .number = 1});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "paint.diffuse", .text = "0.8,0.2,0.2"});
+  engine_send(rig->engine, (Order){.kind = ORDER_SAVE});
   EVENTUALLY(rig, now->edits == 0 && channel(now, 0) == 204 && now->probe && now->lobe.known &&
                       fabs(now->lobe.furnace.x - 0.8) < 0.01);
   Error error;
@@ -113,9 +113,9 @@ static void saving_a_physical_field_keeps_a_classic_material_classic(void **stat
   Rig *rig = *state;
   save("paint.json5", "{ diffuse: 0.4, specular: 0, shininess: 9 }");
   EVENTUALLY(rig, channel(now, 0) == 102);
-  engine_send(rig->engine, (Order){ORDER_SELECT, "wall"});
-  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.roughness", "0.2"});
-  unsigned order = engine_send(rig->engine, (Order){ORDER_SAVE});
+  engine_send(rig->engine, (Order){.kind = ORDER_SELECT, .name = "wall"});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "paint.roughness", .text = "0.2"});
+  unsigned order = engine_send(rig->engine, (Order){.kind = ORDER_SAVE});
   EVENTUALLY(rig, now->orders_done >= order && now->edits == 0 && channel(now, 0) == 102);
 }
 
@@ -124,8 +124,8 @@ static void an_edit_that_no_longer_fits_is_dropped_alone(void **state) {
   save("own.glsl", "uniform float k; Lobes shade(Surface s, vec3 L) { return Lobes(vec3(0.0), vec3(0.0)); }");
   save("scene.lua", WALL, "ml.material('paint', { shader = 'own.glsl' })", "");
   EVENTUALLY(rig, channel(now, 0) == 0);
-  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.uniforms.k", "1"});
-  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.emission", "0.4"});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "paint.uniforms.k", .text = "1"});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "paint.emission", .text = "0.4"});
   EVENTUALLY(rig, channel(now, 0) == 102 && now->edits == 2);
   save("scene.lua", WALL, "'paint'", "");
   EVENTUALLY(rig, channel(now, 0) == 153);
@@ -133,7 +133,8 @@ static void an_edit_that_no_longer_fits_is_dropped_alone(void **state) {
 
 static void a_save_ends_a_callback_that_renders_for_ever(void **state) {
   Rig *rig = *state;
-  engine_send(rig->engine, (Order){ORDER_EVALUATE, .text = "print 'in' while true do ml.render { size = 2 } end"});
+  engine_send(rig->engine,
+              (Order){.kind = ORDER_EVALUATE, .text = "print 'in' while true do ml.render { size = 2 } end"});
   g_free(next_reply(rig, REPLY_CONSOLE));
   save("scene.lua", WALL, "{ shading = 'lambert', diffuse = 0.4 }", "");
   EVENTUALLY(rig, channel(now, 0) == 102 && !now->error);
@@ -147,7 +148,7 @@ static void edits_follow_a_thing_whose_number_changes(void **state) {
       rest[] = "ml.settings { encoding = 'none', size = 16 } ml.directional_light { direction = { 0, 0, -1 } }\n";
   save("scene.lua", "%s%s%s", rest, wall, aside);
   EVENTUALLY(rig, now->tree->len == 6);
-  engine_send(rig->engine, (Order){ORDER_EDIT, "material#1.diffuse", "0.4"});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "material#1.diffuse", .text = "0.4"});
   EVENTUALLY(rig, channel(now, 0) == 102);
   save("scene.lua", "%s%s%s%s", rest, aside, wall, aside);
   EVENTUALLY(rig, now->tree->len == 7 && channel(now, 0) == 102 && now->edits == 1);
@@ -155,15 +156,28 @@ static void edits_follow_a_thing_whose_number_changes(void **state) {
   EVENTUALLY(rig, channel(now, 0) == 153 && now->edits == 0);
 }
 
+static void the_edit_of_a_file_waits_while_another_file_has_its_name(void **state) {
+  Rig *rig = *state;
+  edit(rig, "paint.diffuse", "0.4");
+  save("paint.json", "{ shading: 'lambert', diffuse: 0.6 }");
+  assert_int_equal(rename(FOLDER "paint.json5", FOLDER "paint.old"), 0);
+  g_autofree char *notice = next_reply(rig, REPLY_NOTICE);
+  assert_contains(notice, "set aside");
+  EVENTUALLY(rig, channel(now, 0) == 153 && now->edits == 0);
+  assert_int_equal(rename(FOLDER "paint.old", FOLDER "paint.json5"), 0);
+  EVENTUALLY(rig, channel(now, 0) == 102 && now->edits == 1);
+  remove(FOLDER "paint.json");
+}
+
 static void a_failed_save_does_not_forget_what_the_file_said(void **state) {
   Rig *rig = *state;
-  engine_send(rig->engine, (Order){ORDER_SELECT, "wall"});
-  engine_send(rig->engine, (Order){ORDER_EDIT, "paint.diffuse", "0.4"});
+  engine_send(rig->engine, (Order){.kind = ORDER_SELECT, .name = "wall"});
+  engine_send(rig->engine, (Order){.kind = ORDER_EDIT, .name = "paint.diffuse", .text = "0.4"});
   EVENTUALLY(rig, channel(now, 0) == 102);
   static const char *const outside[] = {"{ diffuse: ", "{ shading: 'lambert', diffuse: 0.6 }"};
   for (int i = 0; i < 2; i++) {
     save("paint.json5", "%s", outside[i]);
-    engine_send(rig->engine, (Order){ORDER_SAVE});
+    engine_send(rig->engine, (Order){.kind = ORDER_SAVE});
     g_autofree char *notice = next_reply(rig, REPLY_NOTICE);
     assert_non_null(strstr(notice, i ? "changed in the file too" : "paint.json5:1"));
   }
@@ -171,10 +185,10 @@ static void a_failed_save_does_not_forget_what_the_file_said(void **state) {
 
 static void a_key_that_is_toggled_back_leaves_no_edit(void **state) {
   Rig *rig = *state;
-  engine_send(rig->engine, (Order){ORDER_CYCLE, "exposure", .x = 1});
+  engine_send(rig->engine, (Order){.kind = ORDER_CYCLE, .name = "exposure", .x = 1});
   EVENTUALLY(rig, channel(now, 0) == 102 && now->edits == 1);
-  engine_send(rig->engine, (Order){ORDER_CYCLE, "exposure", .x = -1});
-  engine_send(rig->engine, (Order){ORDER_EVALUATE, .text = "ml.settings { exposure = 2 }"});
+  engine_send(rig->engine, (Order){.kind = ORDER_CYCLE, .name = "exposure", .x = -1});
+  engine_send(rig->engine, (Order){.kind = ORDER_EVALUATE, .text = "ml.settings { exposure = 2 }"});
   EVENTUALLY(rig, channel(now, 0) == 204 && now->edits == 0);
 }
 
@@ -183,22 +197,22 @@ static void dropped_files_are_used(void **state) {
   save("red.json5", "{ shading: 'unlit', base_color: [1, 0, 0] }");
   save("other.lua", WALL, "{ shading = 'lambert', diffuse = 0.6 }", "");
   save("shape.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n");
-  engine_send(rig->engine, (Order){ORDER_SELECT, "wall"});
-  engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "red.json5"});
+  engine_send(rig->engine, (Order){.kind = ORDER_SELECT, .name = "wall"});
+  engine_send(rig->engine, (Order){.kind = ORDER_OPEN, .name = FOLDER "red.json5"});
   EVENTUALLY(rig, channel(now, 0) == 255 && channel(now, 1) == 0);
-  engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "other.lua"});
+  engine_send(rig->engine, (Order){.kind = ORDER_OPEN, .name = FOLDER "other.lua"});
   g_autofree char *refused = next_reply(rig, REPLY_UNSAVED);
   EVENTUALLY(rig, g_str_equal(now->title, "scene.lua") && now->edits == 1);
-  engine_send(rig->engine, (Order){ORDER_LEAVE, refused});
+  engine_send(rig->engine, (Order){.kind = ORDER_LEAVE, .name = refused});
   EVENTUALLY(rig, channel(now, 0) == 153 && now->edits == 0);
   Error error;
   g_autoptr(Image) sky = image_new(2, 1, 3, PIXELS_F32, &error);
   for (int x = 0; x < 2; x++) image_set(sky, x, 0, (float[]){0, 0.5F, 0, 1});
   g_autoptr(Picture) picture = picture_from_image(sky, &error);
   assert_true(picture_save(picture, FOLDER "sky.exr", &error));
-  engine_send(rig->engine, (Order){ORDER_OPEN, FOLDER "sky.exr"});
+  engine_send(rig->engine, (Order){.kind = ORDER_OPEN, .name = FOLDER "sky.exr"});
   EVENTUALLY(rig, channel(now, 0) == 153 && abs(channel(now, 1) - 230) <= 1);
-  engine_send(rig->engine, (Order){ORDER_LEAVE, FOLDER "shape.obj"});
+  engine_send(rig->engine, (Order){.kind = ORDER_LEAVE, .name = FOLDER "shape.obj"});
   EVENTUALLY(rig, g_str_equal(now->title, "shape.obj") && !now->error && now->stats.lights == 1);
 }
 
@@ -237,7 +251,7 @@ static void a_still_scene_draws_nothing(void **state) {
   long drawn = 0;
   EVENTUALLY(rig, channel(now, 0) == 102 && (drawn = now->pictures_drawn));
   for (int i = 0; i < 20; i++) g_free(next_reply(rig, REPLY_CONSOLE));
-  unsigned order = engine_send(rig->engine, (Order){ORDER_KEY_UP, "a"});
+  unsigned order = engine_send(rig->engine, (Order){.kind = ORDER_KEY_UP, .name = "a"});
   EVENTUALLY(rig, now->orders_done >= order && now->pictures_drawn == drawn);
 }
 
@@ -309,6 +323,7 @@ int main(void) {
                                      WITH_ENGINE(an_edit_that_no_longer_fits_is_dropped_alone),
                                      WITH_ENGINE(a_save_ends_a_callback_that_renders_for_ever),
                                      WITH_ENGINE(edits_follow_a_thing_whose_number_changes),
+                                     WITH_ENGINE(the_edit_of_a_file_waits_while_another_file_has_its_name),
                                      WITH_ENGINE(a_failed_save_does_not_forget_what_the_file_said),
                                      WITH_ENGINE(a_key_that_is_toggled_back_leaves_no_edit),
                                      WITH_ENGINE(dropped_files_are_used),

@@ -48,5 +48,9 @@ const Field *edit_field(const Edit *edit, const char **detail);
 Value edit_value(const Edit *edit, const char *namer, Arena *arena);
 // Twins and aims say one thing in two ways, so the one that is set last holds. NULL-terminated.
 const char *const *field_rivals(const char *name);
+// A mesh's lists are too long to edit, or to compare.
+static inline bool field_is_mesh_list(const Field *field) {
+  return field >= &object_types[0].fields[OBJECT_POSITIONS] && field <= &object_types[0].fields[OBJECT_COLORS];
+}
 // A value as the text of an edit, which the caller frees. NULL if no text can say it.
 char *member_to_text(const Thing *thing, const Field *field, const char *detail);

@@ -68,10 +68,9 @@ bool edits_run(Edits *edits, Session *session, GPtrArray *lost, Error *error) {
   }
   for (guint i = 0; i < before->len; i++) {
     const Edit *edit = edit_list_at(before, i);
-    if (edit->kind == EDIT_FIELD && !is_in_force(edit, session->scene))
-      g_ptr_array_add(
-          lost,
-          g_strdup_printf("%s.%s", edit->thing->name ? edit->thing->name : edit->thing->type->name, edit->member));
+    if ((edit->kind != EDIT_FIELD && edit->kind != EDIT_FILE) || is_in_force(edit, session->scene)) continue;
+    const char *owner = edit->file ? edit->file : edit->thing->name ? edit->thing->name : edit->thing->type->name;
+    g_ptr_array_add(lost, g_strdup_printf("%s.%s", owner, edit->member));
   }
   return true;
 }

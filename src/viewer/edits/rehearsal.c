@@ -98,10 +98,8 @@ static bool blame(Comparison *comparison, const Thing *shown, const Field *field
 }
 
 static bool is_compared(const Thing *thing, const Field *field) {
-  bool is_mesh_list =
-      field >= &object_types[0].fields[OBJECT_POSITIONS] && field <= &object_types[0].fields[OBJECT_COLORS];
   bool is_overruled = field == &light_types[0].fields[LIGHT_DIRECTION] && thing_has(thing, LIGHT_TARGET);
-  return type_has_field(thing->type, field) && !is_overruled && !field->derive && !is_mesh_list &&
+  return type_has_field(thing->type, field) && !is_overruled && !field->derive && !field_is_mesh_list(field) &&
          field->type != &field_material && !g_str_equal(field->name, "name");
 }
 

@@ -74,9 +74,8 @@ Section section_of_parameters(const Edits *edits, const Scene *scene, Arena *are
 static const char *fixed_text(const Thing *thing, const Field *field, Arena *arena) {
   if (field->type == &field_parent)
     return ((const Node *)thing)->parent ? thing_title(&((const Node *)thing)->parent->thing, arena) : "none";
-  bool is_mesh_list =
-      field >= &object_types[0].fields[OBJECT_POSITIONS] && field <= &object_types[0].fields[OBJECT_COLORS];
-  return !is_mesh_list ? NULL : thing->set & field_mask(thing->type, field) ? "a list" : "none";
+
+  return !field_is_mesh_list(field) ? NULL : thing->set & field_mask(thing->type, field) ? "a list" : "none";
 }
 
 static Control control_of_field(const Edits *edits, const Thing *thing, const char *owner, const Field *field,

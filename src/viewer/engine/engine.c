@@ -94,19 +94,33 @@ void engine_load(Engine *engine) {
     engine_halt(engine, &error);
 }
 
+// A name may now lead to another file, to which the edits of the old one do not belong.
+static void refresh_assets(Engine *engine) {
+  Session *session = engine->session;
+  Error error;
+  int edits = edits_count(engine->edits, session->scene);
+  if (!import_refresh(session->scene, &error)) {
+    report(engine, &error);
+    return;
+  }
+  if (!session->failed_sources) engine->loader.error.message[0] = '\0';
+  engine_touch(engine);
+  if (edits_count(engine->edits, session->scene) == edits) return;
+  engine->loader.is_due = true;
+  if (edits_count(engine->edits, session->scene) < edits)
+    mailbox_notice(engine->mailbox,
+                   "A material comes from another file now, so the edits of its old one are set aside.");
+}
+
 static void follow_files(Engine *engine) {
   Loader *loader = &engine->loader;
   unsigned roles = session_poll(engine->session) | loader->changed_roles;
-  Error error;
   loader->changed_roles = 0;
   if (!roles) return;
   if (roles & SOURCE_SCRIPT || loader->is_halted || !engine->session->scene) {
     loader->is_due = true;
-  } else if (import_refresh(engine->session->scene, &error)) {
-    if (!engine->session->failed_sources) loader->error.message[0] = '\0';
-    engine_touch(engine);
   } else {
-    report(engine, &error);
+    refresh_assets(engine);
   }
 }
 

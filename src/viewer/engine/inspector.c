@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "image/color.h"
 #include "jobs/probe.h"
+#include "viewer/edits/save.h"
 
 #define LOBE_INCIDENCE 45.0
 
@@ -70,13 +71,17 @@ void inspector_plot_lobe(Inspector *inspector, const Session *session) {
   }
 }
 
+// A lesson that shows a fault says so itself, and the finding would cover its formula.
 static char *describe_findings(const Session *session) {
   Error error;
   g_autoptr(Document) findings = check_scene(session->renderer, session->scene, &error);
   GString *text = g_string_new("");
   for (size_t i = 0; findings && i < findings->root.count; i++) {
-    g_autofree char *line = finding_to_text(&findings->root.items[i]);
-    g_string_append_printf(text, "%s%s", i ? "\n" : "", line);
+    const Value *finding = &findings->root.items[i];
+    if (g_str_equal(value_get(finding, "code")->string, "fault_active") && subject_is_shipped(&session->subject))
+      continue;
+    g_autofree char *line = finding_to_text(finding);
+    g_string_append_printf(text, "%s%s", text->len ? "\n" : "", line);
   }
   return g_string_free(text, !text->len);
 }

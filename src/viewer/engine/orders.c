@@ -223,6 +223,19 @@ static void grab(Engine *engine, const Sight *sight, const Order *order) {
   inspector->grab.thing = inspector->selection;
 }
 
+// Beside the original, so that each can be grabbed.
+static void duplicate_light(Engine *engine, const Sight *sight, const Light *light) {
+  Vec3 centre = sight->scene.camera->target;
+  Vec3 beside = sight_unproject(sight, (Spot){0.58, 0.5}, sight_project(sight, centre).z);
+  inspector_select(&engine->inspector, edits_duplicate_light(engine->edits, light, v3_sub(beside, centre)));
+}
+
+static void delete_light(Engine *engine, const Sight *sight, const Light *light) {
+  edits_delete_light(engine->edits, light);
+  inspector_select(&engine->inspector, NULL);
+  if (sight->through == light) engine->aids.through = NULL;
+}
+
 static bool obey_for_light(Engine *engine, const Sight *sight, const Order *order, Error *error) {
   Light *light = (Light *)selected_node(engine, NODE_LIGHT);
   Hand hand = {.edits = engine->edits, .gesture = order->gesture};
@@ -231,20 +244,13 @@ static bool obey_for_light(Engine *engine, const Sight *sight, const Order *orde
     return true;
   }
   if (!light) return fail(error, "Select a light first.");
-  if (order->kind == ORDER_PLACE_HIGHLIGHT)
-    return place_highlight(sight, engine->session->renderer, hand, light, (Spot){order->x, order->y}, error);
-  if (order->kind == ORDER_LOOK_THROUGH) engine->aids.through = engine->inspector.selection;
-  if (order->kind == ORDER_DUPLICATE) {  // beside the original, so that each can be grabbed
-    Vec3 centre = sight->scene.camera->target,
-         beside = sight_unproject(sight, (Spot){0.58, 0.5}, sight_project(sight, centre).z);
-    inspector_select(&engine->inspector, edits_duplicate_light(engine->edits, light, v3_sub(beside, centre)));
+  switch (order->kind) {
+    case ORDER_LOOK_THROUGH: engine->aids.through = engine->inspector.selection; return true;
+    case ORDER_DUPLICATE: duplicate_light(engine, sight, light); return true;
+    case ORDER_DELETE: delete_light(engine, sight, light); return true;
+    default:
+      return place_highlight(sight, engine->session->renderer, hand, light, (Spot){order->x, order->y}, error);
   }
-  if (order->kind == ORDER_DELETE) {
-    edits_delete_light(engine->edits, light);
-    inspector_select(&engine->inspector, NULL);
-    if (sight->through == light) engine->aids.through = NULL;
-  }
-  return true;
 }
 
 // Each of these needs a new picture.

@@ -16,7 +16,8 @@ enum {
   LEAST_HEIGHT = 240,
   ROOMY_HEIGHT = 680,  // what the panel likes to have
   SETTLING_FRAMES = 3,
-  NOTICE_MICROSECONDS = 4000000,
+  NOTICE_MICROSECONDS = 3000000,
+  LETTER_MICROSECONDS = 60000,  // the further time to read a notice
   CONSOLE_BYTES = 1 << 16
 };
 #define PATIENCE_SECONDS 0.4
@@ -24,7 +25,7 @@ enum {
 void window_notice(Window *window, const char *text) {
   g_free(window->notice);
   window->notice = g_strdup(text);
-  window->notice_until = g_get_monotonic_time() + NOTICE_MICROSECONDS;
+  window->notice_until = g_get_monotonic_time() + NOTICE_MICROSECONDS + LETTER_MICROSECONDS * (gint64)strlen(text);
 }
 
 void window_log(Window *window, const char *line) {
