@@ -21,8 +21,9 @@ typedef struct Joiner {
 
 GlslText *glsl_new(void) {
   GlslText *glsl = g_new(GlslText, 1);
-  *glsl = (GlslText){g_string_new(""), g_array_new(false, false, sizeof(Place)),
-                     g_ptr_array_new_with_free_func(g_free)};
+  *glsl = (GlslText){.text = g_string_new(""),
+                     .places = g_array_new(false, false, sizeof(Place)),
+                     .files = g_ptr_array_new_with_free_func(g_free)};
   return glsl;
 }
 
@@ -116,7 +117,7 @@ static bool add_file(Joiner *joiner, const char *path) {
 }
 
 bool glsl_add_file(GlslText *glsl, const char *path, const GlslSwap *swaps, Sources *sources, Error *error) {
-  return add_file(&(Joiner){glsl, swaps, sources, error, 0}, path);
+  return add_file(&(Joiner){.glsl = glsl, .swaps = swaps, .sources = sources, .error = error}, path);
 }
 
 const char *glsl_place(const GlslText *glsl, int joined_line, int *line) {

@@ -16,9 +16,8 @@ Wanted develop_needs(const Settings *settings, PictureParts parts) {
 
 typedef struct Darkroom {
   const Settings *settings;
-  const Image *source;
-  const Image *unspread;  // the picture before bloom, if it has any
-  bool is_toned;
+  const Rendering *rendering;
+  const Image *source;  // its toned image, if it has one; else its linear one, after bloom
   Affine exposure;
   const CodeTable *codes;
   Image *display;
@@ -27,8 +26,8 @@ typedef struct Darkroom {
 // Bloom spreads light and no matter: objects keep their outlines, and a glow covers the background as far as it is
 // bright.
 static void cover_glow(const Darkroom *room, float *pixels, int y) {
-  const float *unspread = image_at(room->unspread, 0, y);
-  for (size_t i = 0; i < 4 * (size_t)room->unspread->width; i += 4) {
+  const float *unspread = image_at(room->rendering->linear, 0, y);
+  for (size_t i = 0; i < 4 * (size_t)room->source->width; i += 4) {
     float light = (float)v3_largest(affine_vector(&room->exposure, v3_from_floats(pixels + i)));
     pixels[i + 3] = CLAMP(light, unspread[i + 3], 1);
   }
@@ -48,13 +47,13 @@ static void tone(const Darkroom *room, float *pixels, int count, int channels) {
 static void develop_rows(void *user, int first, int end) {
   const Darkroom *room = user;
   const Image *source = room->source;
-  bool changes = source->channels == 4 || !room->is_toned;
+  bool is_toned = room->rendering->toned != NULL, changes = source->channels == 4 || !is_toned;
   g_autofree float *changed = changes ? g_malloc(image_row_bytes(source)) : NULL;
   for (int y = first; y < end; y++) {
     if (changes) memcpy(changed, image_at(source, 0, y), image_row_bytes(source));
-    if (source->channels == 4 && room->unspread) cover_glow(room, changed, y);
+    if (source->channels == 4 && room->settings->bloom > 0) cover_glow(room, changed, y);
     if (source->channels == 4) make_straight(changed, source->width);
-    if (!room->is_toned) tone(room, changed, source->width, source->channels);
+    if (!is_toned) tone(room, changed, source->width, source->channels);
     encode_row(room->codes, changes ? changed : image_at(source, 0, y), room->settings->dither, y, room->display);
   }
 }
@@ -68,8 +67,7 @@ static Image *display_of(const Rendering *rendering, const Settings *settings, E
   if (!display) return NULL;
   Darkroom room = {.settings = settings,
                    .source = source,
-                   .unspread = settings->bloom > 0 ? rendering->linear : NULL,
-                   .is_toned = rendering->toned != NULL,
+                   .rendering = rendering,
                    .exposure = exposure_matrix(settings),
                    .codes = code_table(settings),
                    .display = display};

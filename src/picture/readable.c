@@ -1,5 +1,6 @@
 #include "picture/readable.h"
 
+#include "base/golden.h"
 #include "base/value_text.h"
 #include "image/color.h"
 
@@ -24,7 +25,7 @@ static Vec3 heat(double t) {
 static Vec3 color_of_id(double id) {
   uint32_t number = (uint32_t)id, codes[3];
   if (number < 256) {
-    double hue = 2 * M_PI * id * 0.6180339887, shade = 0.45 + 0.08 * (number % 3);
+    double hue = 2 * M_PI * id * GOLDEN_SHARE, shade = 0.45 + 0.08 * (number % 3);
     for (int c = 0; c < 3; c++) codes[c] = (uint32_t)(255 * (shade + 0.35 * cos(hue - c * 2 * M_PI / 3))) & 0xF0;
     return v3_scale(v3(codes[0] | (number & 15), codes[1] | number >> 4, codes[2] | 1), 1 / 255.0);
   }

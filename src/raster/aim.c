@@ -2,7 +2,7 @@
 
 #include <cglm/cam.h>
 
-#define GOLDEN_RATIO 0.6180339887498949
+#include "base/golden.h"
 
 // The passes' order is shuffled, so that the first few of them already cover the pixel.
 static int shuffled(int pass, int passes) {
@@ -17,7 +17,7 @@ Aim aim_of_pass(const Viewpoint *view, Tile tile, int samples, int pass, int pas
   int n = (int)sqrt(passes), row = shuffled(pass, passes) / n,
       column = (shuffled(pass, passes) + row * (n / 2 + 1)) % n;
   double radius = passes > 4 ? view->lens_radius * sqrt((pass + 0.5) / passes) : 0,
-         angle = 2 * M_PI * GOLDEN_RATIO * pass;
+         angle = 2 * M_PI * GOLDEN_SHARE * pass;
   return (Aim){.tile = tile,
                .scale = 1,
                .samples = samples,
@@ -65,7 +65,7 @@ void aim_upload(GpuBuffer *buffer, const Stage *stage, const Visible *visible, c
   FrameBlock block = {.time = (float)stage->time,
                       .tile_corner = {(float)aim->tile.x, (float)aim->tile.y},
                       .tile_scale = (float)aim->scale,
-                      .noise_phase = (float)fmod(aim->pass * GOLDEN_RATIO, 1),
+                      .noise_phase = (float)fmod(aim->pass * GOLDEN_SHARE, 1),
                       .tile_size = {(float)(aim->tile.width * aim->scale), (float)(aim->tile.height * aim->scale)},
                       .picture_size = {(float)view->width, (float)view->height},
                       .pixel_size = (float)(2 * view->half_height / view->height),

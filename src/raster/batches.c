@@ -44,7 +44,7 @@ static void group(const Painter *painter, const BatchRequest *request, const GAr
                   guint *batch_of_item) {
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
   void *last_layered = NULL;
-  bool joins = painter->stage->settings->object_culling;
+  bool joins = painter->stage->settings->instancing;
   for (guint i = 0; i < items->len; i++) {
     Batch batch = batch_for(painter->stage, request, &g_array_index(items, Item, i));
     void *key = GSIZE_TO_POINTER(key_of(painter, &batch, request->for_shadow));

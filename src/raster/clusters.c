@@ -79,7 +79,9 @@ static void add_slice(const Grid *grid, Vec3 centre, double range, int light, in
     double off = gap(centre.y, lesser(top * near, top * far), greater(bottom * near, bottom * far));
     double half = sqrt(greater(radius * radius - off * off, 0));
     if (!tiles_over(grid, 0, centre.x - half, centre.x + half, near, far, columns)) continue;
-    Run run = {light, (slice * grid->rows + row) * grid->columns + columns[0], columns[1] - columns[0] + 1};
+    Run run = {.light = light,
+               .first = (slice * grid->rows + row) * grid->columns + columns[0],
+               .count = columns[1] - columns[0] + 1};
     g_array_append_val(runs, run);
   }
 }

@@ -1,5 +1,6 @@
 #include "raster/frame.h"
 
+#include "base/golden.h"
 #include "raster/environment.h"
 
 // What a data view needs of the light loop; it has no lights without a row here.
@@ -54,7 +55,7 @@ static Affine *nudged_worlds(const Stage *stage, const Visible *visible, double 
   Affine *worlds = g_new(Affine, stage->object_count);
   for (guint i = 0; i < stage->object_count; i++) {
     Affine *world = memcpy(&worlds[i], &stage->objects[i].world, sizeof *world);
-    double share = nudge * fmod(i * 0.6180339887, 1);
+    double share = nudge * fmod(i * GOLDEN_SHARE, 1);
     Vec3 away = view->orthographic ? v3_scale(view->frame.axis[2], (visible->near - visible->far) / 50)
                                    : v3_sub(world->origin, view->frame.origin);
     world->origin = v3_step(world->origin, away, share);

@@ -1,139 +1,9 @@
 #include "raster/shadow_plan.h"
 
-#include "raster/material_program.h"
+#include "raster/shadow_face.h"
 #include "raster/view_volume.h"
-#include "scene/layout.h"
 
-enum {
-  MOST_LEVELS = 4,
-  MOST_SOFT_LEVELS = 3,
-  MOST_SLABS = 8,
-  BORDER_TEXELS = 6,
-  FEWEST_SLICES = 4,
-  MOST_LAYERS = 128
-};
-
-// One face of one source, while its maps are fitted. Its footprints are in its own plane.
-typedef struct Face {
-  ShadowPlan *plan;
-  const Stage *stage;
-  const Visible *visible;
-  const ShadowSource *source;
-  ShadowMap map;       // what its levels share
-  double reach;        // how far its plane extends from the middle
-  Bounds *footprints;  // of every object
-  Bounds *shadows;     // the part of each footprint that can shade anything
-  Bounds seen;         // of all that is in view, in the world
-} Face;
-
-static Bounds overlap(Bounds a, Bounds b) {
-  Bounds both = {v3(greater(a.min.x, b.min.x), greater(a.min.y, b.min.y), a.min.z),
-                 v3(lesser(a.max.x, b.max.x), lesser(a.max.y, b.max.y), a.max.z)};
-  return bounds_is_empty(both) || bounds_is_empty(b) ? bounds_empty() : both;
-}
-
-static double breadth(Bounds b) { return greater(b.max.x - b.min.x, b.max.y - b.min.y); }
-
-// Where the hull of some points falls on the face. Perspective cuts it at `near`.
-static Bounds footprint_of(const Face *face, const Vec3 *world_points, int count, double near) {
-  Vec3 points[MOST_VOLUME_POINTS];
-  Bounds footprint = bounds_empty();
-  for (int i = 0; i < count; i++) points[i] = frame_point(&face->map.frame, world_points[i]);
-  for (int i = 0; i < count; i++) {
-    Vec3 p = points[i];
-    if (!face->map.perspective || p.z >= near)
-      footprint = bounds_add(footprint, face->map.perspective ? v3(p.x / p.z, p.y / p.z, p.z) : p);
-    for (int k = 0; face->map.perspective && p.z < near && k < count; k++) {
-      if (points[k].z < near) continue;
-      Vec3 cut = v3_lerp(p, points[k], (near - p.z) / (points[k].z - p.z));
-      footprint = bounds_add(footprint, v3(cut.x / near, cut.y / near, near));
-    }
-  }
-  return overlap(footprint, (Bounds){v3_all(-face->reach), v3_all(face->reach)});
-}
-
-static void corners_of(const StageObject *object, Vec3 corners[8]) {
-  for (int i = 0; i < 8; i++) corners[i] = affine_point(&object->world, bounds_corner(object->mesh->bounds, i));
-}
-
-static void find_footprints(Face *face) {
-  const StageLight *light = face->source->light;
-  for (guint i = 0; i < face->stage->object_count; i++) {
-    const StageObject *object = &face->stage->objects[i];
-    Vec3 corners[8];
-    corners_of(object, corners);
-    double distance = bounds_distance(object->bounds, face->map.frame.origin),
-           size = v3_largest(bounds_size(object->bounds));
-    bool matters = size > 0 && size < 1e30 && !(light && light->range > 0 && distance > light->range);
-    double near = greater(distance / (1 + 2 * face->reach), size * (object->is_refined ? 1e-12 : 1e-6));
-    face->footprints[i] = matters ? footprint_of(face, corners, 8, near) : bounds_empty();
-    bool casts = (light ? stage_blocks_light(object, light) : object->casts_shadow) &&
-                 stage_material(face->stage, i)->row.opacity > 0;
-    face->shadows[i] = casts ? face->footprints[i] : bounds_empty();
-  }
-}
-
-// The outward normal and a point of the slab's broad side that faces the light. False if neither does.
-static bool lit_side(const Face *face, const StageObject *object, Vec3 *normal, Vec3 *point) {
-  Slab slab = slab_of_box(object->mesh->bounds, &object->world);
-  const Affine *light = &face->map.frame;
-  for (int side = 0; side < 2; side++) {
-    *normal = v3_scale(slab.normal, side ? 1 : -1);
-    *point = slab.sides[side];
-    if (v3_dot(*normal, face->map.perspective ? v3_sub(light->origin, *point) : v3_scale(light->axis[2], -1)) > 0)
-      return true;
-  }
-  return false;
-}
-
-static bool holds(const StageObject *object, Vec3 point) {
-  return bounds_distance(object->bounds, point) == 0 && box_contains(object->mesh->bounds, &object->world, point);
-}
-
-static bool shows_only_outside(const Stage *stage, const StageObject *object) {
-  const StageMaterial *m = &stage->materials[object->material];
-  bool can_be_entered = material_is_layered(m) || m->has_cutouts || m->features & FEATURE_SUBSURFACE ||
-                        stage->near != 0 || holds(object, stage->viewpoint.frame.origin);
-  return !object->mesh->closed || !can_be_entered;
-}
-
-// A box or a plane never shades its own outside, so the map need only hold it where something lies behind it. That
-// is what keeps a small object's shadow sharp on a very large floor.
-static Bounds slab_shadow(const Face *face, guint slab) {
-  const StageObject *objects = face->stage->objects;
-  Vec3 normal, point, corners[8];
-  if (!lit_side(face, &objects[slab], &normal, &point)) return face->footprints[slab];
-  Bounds behind = bounds_empty();
-  for (guint i = 0; i < face->stage->object_count; i++) {
-    if (i == slab || bounds_is_empty(face->footprints[i])) continue;
-    corners_of(&objects[i], corners);
-    double lowest = 0, tolerance = 1e-6 * v3_distance(corners[0], corners[7]);
-    for (int c = 0; c < 8; c++) lowest = lesser(lowest, v3_dot(v3_sub(corners[c], point), normal));
-    if (lowest < -tolerance) behind = bounds_union(behind, face->footprints[i]);
-  }
-  Bounds shadow = overlap(face->footprints[slab], behind);
-  if (bounds_is_empty(shadow)) return shadow;
-  // A floor's far corners would use up the precision of the map's depth.
-  shadow.max.z = clamp(behind.max.z, shadow.min.z, shadow.max.z);
-  if (!face->map.perspective) shadow.min.z = clamp(behind.min.z - 50 * breadth(behind), shadow.min.z, shadow.max.z);
-  return shadow;
-}
-
-static void trim_slabs(Face *face) {
-  const Stage *stage = face->stage;
-  double largest = 0;
-  for (guint i = 0; i < stage->object_count; i++)
-    if (!bounds_is_empty(face->shadows[i]) && stage->objects[i].mesh->fills_bounds)
-      largest = greater(largest, v3_largest(bounds_size(stage->objects[i].bounds)));
-  for (guint i = 0, slabs = 0; i < stage->object_count && slabs < MOST_SLABS; i++) {
-    const StageObject *object = &stage->objects[i];
-    if (bounds_is_empty(face->shadows[i]) || !object->mesh->fills_bounds ||
-        v3_largest(bounds_size(object->bounds)) <= largest / 8 || !shows_only_outside(stage, object))
-      continue;
-    face->shadows[i] = slab_shadow(face, i);
-    slabs++;
-  }
-}
+enum { MOST_LEVELS = 4, MOST_SOFT_LEVELS = 3, BORDER_TEXELS = 6, FEWEST_SLICES = 4, MOST_LAYERS = 128 };
 
 // Of all the shadows that reach into `within`, cut to it.
 static Bounds shaded_region(const Face *face, Bounds within) {
@@ -186,18 +56,6 @@ static Bounds window_around(Bounds region, double blur, int texels) {
   return region;
 }
 
-static CasterKind kind_of(const Face *face, const StageObject *object) {
-  const StageMaterial *material = &face->stage->materials[object->material];
-  if (material_is_layered(material)) return CASTERS_SEE_THROUGH;
-  Vec3 eye = face->stage->viewpoint.frame.origin, normal, point;
-  if (object->mesh->fills_bounds && !object->mesh->closed) {
-    if (!lit_side(face, object, &normal, &point) || v3_dot(normal, v3_sub(eye, point)) >= 0) return CASTERS_PUSHED;
-    return material->features & (FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE) ? CASTERS_IN_PLACE : CASTERS_PULLED;
-  }
-  bool holds_light = face->map.perspective && holds(object, face->map.frame.origin);
-  return holds(object, eye) && !holds_light ? CASTERS_IN_PLACE : CASTERS_PUSHED;
-}
-
 // Casters nearer than the window are clamped onto its front, so they still block.
 static void add_level(Face *face, Bounds region) {
   ShadowMap map = face->map;
@@ -209,7 +67,7 @@ static void add_level(Face *face, Bounds region) {
   double near = INFINITY, far = -INFINITY;
   for (guint i = 0; i < face->stage->object_count; i++) {
     if (bounds_is_empty(face->shadows[i]) || bounds_is_empty(overlap(face->footprints[i], map.window))) continue;
-    g_array_append_vals(map.casters[kind_of(face, &face->stage->objects[i])], &(Item){.object = i}, 1);
+    g_array_append_vals(map.casters[face_caster_kind(face, &face->stage->objects[i])], &(Item){.object = i}, 1);
     near = lesser(near, face->shadows[i].min.z);
     far = greater(far, face->shadows[i].max.z);
   }
@@ -228,7 +86,7 @@ static Bounds view_footprint(const Face *face, double near, double far) {
   Vec3 points[MOST_VOLUME_POINTS];
   int count =
       bounds_is_empty(face->seen) ? 0 : view_volume_corners(&face->stage->viewpoint, near, far, face->seen, points);
-  return footprint_of(face, points, count, far * 1e-6);
+  return face_footprint(face, points, count, far * 1e-6);
 }
 
 static bool has_room(const Face *face, int level) {
@@ -279,8 +137,7 @@ static void plan_source(Face face, int first_row) {
                            .frame = source->faces == 6 ? cube_face(&source->frame, i) : source->frame,
                            .perspective = source->faces > 0,
                            .side = face.plan->layer_side / (shadow_source_is_coarse(source) ? 2 : 1)};
-    find_footprints(&face);
-    trim_slabs(&face);
+    face_find_shadows(&face);
     Bounds region = shaded_region(&face, (Bounds){v3_all(-INFINITY), v3_all(INFINITY)});
     if (bounds_is_empty(region)) continue;
     add_level(&face, region);

@@ -1,11 +1,11 @@
 #include "raster/shadow_sources.h"
 
+#include "base/golden.h"
 #include "base/hash.h"
 #include "raster/sky_regions.h"
 
 enum { SKY_REGIONS = 24, SKY_REGIONS_PER_PASS = 10, MOST_LIGHT_FACES = 200, MOST_BLURRED_SKY_PASSES = 16 };
 #define WIDEST_SINGLE_FACE 60.0  // degrees; a lamp that shines wider gets a cube
-#define GOLDEN_ANGLE 2.399963229728653
 // One map's filter looks right up to about this tangent. It cannot know what the light's rim sees behind a caster.
 #define WIDEST_SINGLE_SOURCE 0.08
 

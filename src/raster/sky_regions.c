@@ -1,12 +1,12 @@
 #include "raster/sky_regions.h"
 
+#include "base/golden.h"
 #include "image/color.h"
 #include "image/panorama.h"
 
 enum { COLUMNS = 128, ROWS = COLUMNS / 2, CELLS = COLUMNS * ROWS, ROUNDS = 6, MOST_REGIONS = 32 };
 #define SUN_RADIUS 0.07  // in radians: what counts as part of the sun
 #define SUN_SHARE 0.08   // of all the light, that makes it one
-#define GOLDEN_ANGLE 2.399963229728653
 
 typedef struct Cell {
   Vec3 direction;  // of its centre of brightness, which places a sun exactly
@@ -126,7 +126,7 @@ static Vec3 spiral_direction(const SkyRegions *regions, int region, int pass, in
   const Cell *first = cell_at_share(regions, region, (double)ring / passes),
              *last = cell_at_share(regions, region, (ring + 1.0) / passes);
   Affine frame = affine_looking(v3_all(0), regions->wholes[region].direction, v3(0, 1, 0));
-  double turn = fmod(ring * 0.6180339887 + region * 0.4142135624, 1), total = 0;
+  double turn = fmod(ring * GOLDEN_SHARE + region * 0.4142135624, 1), total = 0;
   enum { SECTORS = 32 };
   double light[SECTORS] = {0};
   const Cell *brightest[SECTORS] = {0};

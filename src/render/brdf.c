@@ -1,5 +1,6 @@
 #include "render/brdf.h"
 
+#include "base/golden.h"
 #include "render/state.h"
 
 enum { FURNACE_SAMPLES = 8192 };
@@ -19,7 +20,7 @@ bool renderer_furnace(Renderer *renderer, const Scene *scene, const Material *ma
   Vec3 viewer = v3(sqrt(1 - n_dot_v * n_dot_v), 0, n_dot_v);
   Affine about_mirror = affine_looking(v3_all(0), v3(viewer.x, 0, -viewer.z), v3(0, 1, 0));
   for (int i = 0; i < FURNACE_SAMPLES; i++) {
-    double t = (i + 0.5) / FURNACE_SAMPLES, off = M_PI * pow(t, 4), around = i * 2.399963229728653;
+    double t = (i + 0.5) / FURNACE_SAMPLES, off = M_PI * pow(t, 4), around = i * GOLDEN_ANGLE;
     samples[i] = (BrdfSample){
         affine_vector(&about_mirror, v3(sin(off) * cos(around), sin(off) * sin(around), cos(off))), viewer};
     solid_angles[i] = 2 * M_PI * sin(off) * 4 * M_PI * pow(t, 3) / FURNACE_SAMPLES;

@@ -1,4 +1,4 @@
-// Captions, labels and light markers. They are painted on the display face only, so data stays clean.
+// Captions, labels and light markers. They are painted on the display image only, so data stays clean.
 #pragma once
 
 #include "render/renderer.h"

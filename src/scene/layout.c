@@ -12,8 +12,9 @@ typedef struct Inheritance {
 
 static void place_object(Layout *layout, const Object *object, const Inheritance *own) {
   Affine size = object_mesh_transform(object);
-  PlacedObject placed = {object, object->material ? object->material : own->material,
-                         affine_multiply(&own->world, &size),
+  PlacedObject placed = {.object = object,
+                         .material = object->material ? object->material : own->material,
+                         .world = affine_multiply(&own->world, &size),
                          .casts_shadow = own->casts_shadow && object->casts_shadow};
   if (!placed.material) placed.material = model_part_material(object);
   if (!placed.material) placed.material = ((const Scene *)object->node.thing.owner)->default_material;
@@ -23,12 +24,19 @@ static void place_object(Layout *layout, const Object *object, const Inheritance
 
 static void visit(Layout *layout, const Node *node, const Inheritance *above, GArray *pending) {
   if (!node->visible) return;
-  Inheritance own = {node, node_local(node), above ? above->material : NULL, !above || above->casts_shadow};
+  Inheritance own = {.node = node,
+                     .world = node_local(node),
+                     .material = above ? above->material : NULL,
+                     .casts_shadow = !above || above->casts_shadow};
   if (above) own.world = affine_multiply(&above->world, &own.world);
   if (node->role == NODE_LIGHT) {
     const Light *light = (const Light *)node;
     Affine frame = light_frame(light, &own.world);
-    PlacedLight placed = {light, frame.origin, v3_scale(frame.axis[2], -1), light_strength(light), frame};
+    PlacedLight placed = {.light = light,
+                          .position = frame.origin,
+                          .direction = v3_scale(frame.axis[2], -1),
+                          .strength = light_strength(light),
+                          .frame = frame};
     g_array_append_val(layout->lights, placed);
   } else if (node->role == NODE_OBJECT) {
     const Object *object = (const Object *)node;
@@ -46,8 +54,8 @@ static int compare_lights(const void *a, const void *b) {
 void layout_fill(Layout *layout, const Scene *scene) {
   scene_update_meshes(scene);
   if (!layout->objects)
-    *layout =
-        (Layout){g_array_new(false, false, sizeof(PlacedObject)), g_array_new(false, false, sizeof(PlacedLight))};
+    *layout = (Layout){.objects = g_array_new(false, false, sizeof(PlacedObject)),
+                       .lights = g_array_new(false, false, sizeof(PlacedLight))};
   g_array_set_size(layout->objects, 0);
   g_array_set_size(layout->lights, 0);
   g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Inheritance));
@@ -68,23 +76,6 @@ void layout_fill(Layout *layout, const Scene *scene) {
 void layout_clear(Layout *layout) {
   g_clear_pointer(&layout->objects, g_array_unref);
   g_clear_pointer(&layout->lights, g_array_unref);
-}
-
-Slab slab_of_box(Bounds box, const Affine *world) {
-  int thin = 0;
-  for (int i = 1; i < 3; i++)
-    if (bounds_size(box).at[i] * v3_length(world->axis[i]) <
-        bounds_size(box).at[thin] * v3_length(world->axis[thin]))
-      thin = i;
-  Vec3 normal = v3_normalize(v3_cross(world->axis[(thin + 1) % 3], world->axis[(thin + 2) % 3]));
-  return (Slab){v3_scale(normal, v3_dot(normal, world->axis[thin]) < 0 ? -1 : 1),
-                {affine_point(world, box.min), affine_point(world, box.max)}};
-}
-
-bool box_contains(Bounds box, const Affine *world, Vec3 point) {
-  if (affine_determinant(world) == 0) return false;
-  Affine from_world = affine_inverse(world);
-  return bounds_distance(box, affine_point(&from_world, point)) == 0;
 }
 
 bool object_blocks_light(const PlacedObject *placed, const Light *light) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/scene.h"
+#include "scene/slab.h"
 
 typedef struct PlacedObject {
   const Object *object;
@@ -35,17 +36,10 @@ static inline const PlacedObject *layout_object(const Layout *layout, guint inde
 static inline const PlacedLight *layout_light(const Layout *layout, guint index) {
   return &g_array_index(layout->lights, PlacedLight, index);
 }
-// An object's own box, as the space between its two broadest sides.
-typedef struct Slab {
-  Vec3 normal;
-  Vec3 sides[2];  // a point of each; the normal points out of the second
-} Slab;
 
-Slab slab_of_box(Bounds box, const Affine *world);
 static inline Slab slab_of(const PlacedObject *placed) {
   return slab_of_box(placed->object->mesh->bounds, &placed->world);
 }
-bool box_contains(Bounds box, const Affine *world, Vec3 point);
 // Whether the point is within the object's own box.
 static inline bool box_holds(const PlacedObject *placed, Vec3 point) {
   return bounds_distance(placed->bounds, point) == 0 &&

@@ -50,5 +50,7 @@ FieldKeys thing_keys(const Thing *thing) {
         hash_slot(keys[field->marks] + (uint64_t)row, field->type, (const char *)thing + field->offset);
   }
   uint64_t shading = hash_word(keys[AFFECTS_VISIBILITY], keys[AFFECTS_SHADING]);
-  return (FieldKeys){keys[AFFECTS_VISIBILITY], shading, hash_word(shading, keys[AFFECTS_FINISH])};
+  return (FieldKeys){.visibility = keys[AFFECTS_VISIBILITY],
+                     .shading = shading,
+                     .finish = hash_word(shading, keys[AFFECTS_FINISH])};
 }

@@ -130,7 +130,11 @@ static const Field fields[] = {
     {FIELD(Settings, light_culling, field_bool), "true", .marks = AFFECTS_SHADING,
      .help = "Off, every pixel loops over every light. The picture is the same."},
     {FIELD(Settings, object_culling, field_bool), "true",
-     .help = "Off, nothing is skipped, instanced or kept from the last picture. The picture is the same."},
+     .help = "Off, objects out of view and the backs of closed meshes are drawn too. The picture is the same."},
+    {FIELD(Settings, instancing, field_bool), "true",
+     .help = "Off, each object has a draw of its own. The picture is the same."},
+    {FIELD(Settings, relighting, field_bool), "true", .marks = AFFECTS_NOTHING,
+     .help = "Off, the objects are drawn anew for each picture, with no G-buffer kept. The picture is the same."},
 };
 
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
@@ -149,10 +153,14 @@ static FieldMask settle(Thing *thing, FieldMask touched, const Origin *origin) {
   return 0;
 }
 
-const ThingType settings_type = {
-    "settings",       "settings",      "Sets how the picture is made, and returns the settings.",
-    sizeof(Settings), fields,          G_N_ELEMENTS(fields),
-    .check = check,   .settle = settle};
+const ThingType settings_type = {.name = "settings",
+                                 .family = "settings",
+                                 .help = "Sets how the picture is made, and returns the settings.",
+                                 .size = sizeof(Settings),
+                                 .fields = fields,
+                                 .field_count = G_N_ELEMENTS(fields),
+                                 .check = check,
+                                 .settle = settle};
 
 const char *settings_fault(const Settings *settings) {
   return thing_has(&settings->thing, SETTINGS_FAULT) ? fault_names[settings->fault] : NULL;

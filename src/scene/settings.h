@@ -68,7 +68,8 @@ typedef struct Settings {
   Document *compare;
   double wipe, exposure, encoding, bloom;
   double ambient_occlusion, white_balance;  // 0 while not set
-  bool denoise, multiscatter, transparent, dither, markers, wireframe, light_culling, object_culling;
+  bool denoise, multiscatter, transparent, dither, markers, wireframe;
+  bool light_culling, object_culling, instancing, relighting;
 } Settings;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, resource_unref)

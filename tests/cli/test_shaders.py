@@ -1,4 +1,5 @@
 """The shaders that moonlit puts together are valid GLSL 3.30 to Khronos's reference compiler, which is stricter than drivers."""
+import re
 import subprocess
 
 import pytest
@@ -39,7 +40,7 @@ VARIANTS = {
         ball.material.shading = 'lambert' ml.render { ambient_occlusion = 1 }""", 10),
     "lobes": ("""ball.material = { clearcoat = 1, clearcoat_normal_map = 'bricks_normal', sheen = 0.2, anisotropy = 0.5, ior = 1.4,
         iridescence = 1, translucency = 0.2, subsurface = 0.1, transmission = 0.5, dispersion = 1, attenuation_distance = 1 }
-        ml.directional_light { shadows = true } ml.render {}""", 8),
+        ml.directional_light { shadows = true } ml.box { position = { 0, 0, 2 }, size = 0.1 } ml.render {}""", 8),
     "relighting": ("""ball.material.diffuse_map = 'checker' ml.settings { samples = 4 }
         each('exposure', { 0, 1 }) each('view', { 'part', 'geometric_normal' })""", 10),
     "harmonics": ("ml.environment { map = 'sky', irradiance = 'sh' } ml.render {}", 4),
@@ -68,3 +69,16 @@ def test_variants_are_valid(tmp_path, name):
     assert all(path.read_text().startswith("#version 330 core") for path in shaders)
     done = subprocess.run(["glslangValidator", *shaders], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_varyings_fit_the_least_that_opengl_promises(tmp_path):
+    """That is 60 components. Some drivers give each varying whole vectors, so those are counted."""
+    script = write(tmp_path / "script.lua", SCENE + "each('interpolation', interpolations)")
+    moonlit("run", script, cwd=tmp_path, env={"MOONLIT_DUMP_SHADERS": str(tmp_path / "dump")})
+    vectors = []
+    for shader in (tmp_path / "dump").glob("*.vert"):
+        text = subprocess.run(["glslangValidator", "-E", shader], capture_output=True, text=True, check=True).stdout
+        declared = re.findall(r"^\s*(?:flat\s+)?out\s+(\w+)\s+([^;]+);", text, re.M)
+        vectors.append(sum(int(kind[3] if kind.startswith("mat") else 1) * int(length or 1)
+                           for kind, names in declared for length in re.findall(r"\w+\s*(?:\[\s*(\d+)\s*\])?", names)))
+    assert 8 < max(vectors) <= 60 / 4  # Gouraud's light alone takes 8

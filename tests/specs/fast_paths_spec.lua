@@ -54,6 +54,8 @@ for _, materials in ipairs { 5, 700 } do
       }
     end
     same_without "object_culling"
+    same_without "instancing"
+    same_without "relighting"
   end)
 end
 
