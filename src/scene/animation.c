@@ -32,11 +32,12 @@ static void spline(const float *from, const float *to, size_t width, double t, d
 
 void track_sample(const Track *track, double time, double *value) {
   size_t key = key_before(track, time), next = MIN(key + 1, track->key_count - 1), width = track->width;
-  size_t stride = track->easing == EASING_CUBIC ? 3 * width : width;
+  size_t stride = track->interpolation == TRACK_CUBIC ? 3 * width : width;
   const float *from = track->values + key * stride, *to = track->values + next * stride;
   double span = (double)track->times[next] - track->times[key];
-  double share = span > 0 && track->easing != EASING_STEP ? clamp((time - track->times[key]) / span, 0, 1) : 0;
-  if (track->easing == EASING_CUBIC) {
+  double share =
+      span > 0 && track->interpolation != TRACK_STEP ? clamp((time - track->times[key]) / span, 0, 1) : 0;
+  if (track->interpolation == TRACK_CUBIC) {
     spline(from, to, width, share, span, value);
   } else if (track->target == TRACK_ROTATION) {
     slerp(from, to, share, value);

@@ -5,17 +5,18 @@
 #include <stddef.h>
 
 typedef enum TrackTarget { TRACK_POSITION, TRACK_ROTATION, TRACK_SCALE, TRACK_WEIGHTS } TrackTarget;
-typedef enum Easing { EASING_LINEAR, EASING_STEP, EASING_CUBIC } Easing;
+typedef enum TrackInterpolation { TRACK_LINEAR, TRACK_STEP, TRACK_CUBIC } TrackInterpolation;
 
 typedef struct Track {
   int node;             // of the model
   size_t first_weight;  // in the model's, for a track of weights
   TrackTarget target;
-  Easing easing;
+  TrackInterpolation interpolation;
   size_t key_count;  // at least 1
   size_t width;      // numbers in a value; a rotation is a quaternion, x, y, z, w
   const float *times;
-  const float *values;  // cubic easing has three for each key: the slope before it, the value and the slope after
+  const float
+      *values;  // cubic interpolation has three for each key: the slope before it, the value and the slope after
 } Track;
 
 typedef struct Animation {

@@ -124,7 +124,7 @@ static bool fit_parts(const Object *object, Object *holder, Error *error) {
   return holder->scale.x == before || scale_absorption(object->file, holder->scale.x, error);
 }
 
-static void dress_parts(const ModelUse *use, int variant) {
+static void apply_variant(const ModelUse *use, int variant) {
   for (guint i = 0; i < use->model->nodes->len; i++) {
     const ModelNode *source = model_node_at(use->model, i);
     if (!source->variant_materials || !use->parts[i]) continue;
@@ -141,7 +141,7 @@ bool model_unfold(Object *object, FieldMask touched, Error *error) {
   if (!use->holder) return true;
   if (remakes) model_deform(use);
   if ((remakes || touched & FIELD_BIT(OBJECT_FIT)) && !fit_parts(object, use->holder, error)) return false;
-  if (remakes || touched & FIELD_BIT(OBJECT_VARIANT)) dress_parts(use, model_variant(object));
+  if (remakes || touched & FIELD_BIT(OBJECT_VARIANT)) apply_variant(use, model_variant(object));
   object_set_changing(object, object->animation || use->model->has_deformers);
   model_animate(object);
   return !(remakes || touched & FIELD_BIT(OBJECT_LIGHTS)) || switch_lamps(object, use->holder, error);

@@ -70,10 +70,11 @@ static Affine *place_parts(const ModelUse *use) {
   Affine *places = g_new(Affine, use->model->nodes->len);
   for (guint i = 0; i < use->model->nodes->len; i++) {
     const Node *node = (const Node *)use->parts[i];
-    int parent = model_node_at(use->model, i)->parent;
-    places[i] = node ? node_local(node) : affine_identity();
-    if (!node || node->parent == (const Node *)use->holder) continue;
-    if (parent >= 0 && node->parent == (const Node *)use->parts[parent]) {
+    const ModelNode *source = model_node_at(use->model, i);
+    int parent = source->parent;
+    places[i] = node ? node_local(node) : placement_to_affine(&source->placement);  // a removed joint stays at rest
+    if (node ? node->parent == (const Node *)use->holder : parent < 0) continue;
+    if (!node || (parent >= 0 && node->parent == (const Node *)use->parts[parent])) {
       places[i] = affine_multiply(&places[parent], &places[i]);
     } else {  // a script has hung it elsewhere
       Affine holder = node_world(&use->holder->node), from_world = affine_inverse(&holder),

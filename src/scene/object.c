@@ -238,8 +238,8 @@ Affine object_placement(const Object *object) {
 }
 
 // Exact, from the vertices: a turned box of bounds would overstate a ball by up to 73%.
-static Bounds object_bounds(const Object *object) {
-  Affine place = object_placement(object);
+static Bounds object_bounds(const Object *object, const Affine *world) {
+  Affine size = object_mesh_transform(object), place = affine_multiply(world, &size);
   bool upright = true;
   for (int i = 0; i < 3; i++)
     upright = upright && place.axis[i].at[(i + 1) % 3] == 0 && place.axis[i].at[(i + 2) % 3] == 0;
@@ -255,13 +255,30 @@ static bool is_shown(const Node *node) {
   return !node;
 }
 
-static Bounds bounds_under(const Node *node, bool only_shown) {
+typedef struct Ancestor {
+  const Node *node;
+  Affine world;
+  bool counts;
+} Ancestor;
+
+// The way down from the root is kept, since asking each node of a long chain for its place would take quadratic
+// time.
+static Bounds bounds_under(const Node *root, bool only_shown) {
   Bounds bounds = bounds_empty();
-  for (const Node *at = node; at; at = node_next(at, node)) {
-    const Object *object = (const Object *)at;
-    if (at->role != NODE_OBJECT) continue;
-    if (at == node || !object->part_of) object_update_mesh(object);  // a model updates all its parts
-    if (object->mesh && (!only_shown || is_shown(at))) bounds = bounds_union(bounds, object_bounds(object));
+  g_autoptr(GArray) way = g_array_new(false, false, sizeof(Ancestor));
+  for (const Node *at = root; at; at = node_next(at, root)) {
+    const Object *object = at->role == NODE_OBJECT ? (const Object *)at : NULL;
+    if (object && (at == root || !object->part_of)) object_update_mesh(object);  // a model updates all its parts
+    while (way->len && g_array_index(way, Ancestor, way->len - 1).node != at->parent)
+      g_array_set_size(way, way->len - 1);
+    Ancestor above = way->len ? g_array_index(way, Ancestor, way->len - 1)
+                              : (Ancestor){.world = node_parent_world(root), .counts = true};
+    Affine local = node_local(at);
+    Ancestor here = {.node = at,
+                     .world = affine_multiply(&above.world, &local),
+                     .counts = above.counts && (at->visible || !only_shown)};
+    g_array_append_val(way, here);
+    if (object && object->mesh && here.counts) bounds = bounds_union(bounds, object_bounds(object, &here.world));
   }
   return bounds;
 }

@@ -1,7 +1,7 @@
 #include "scene/placement.h"
 
 // The part of `vector` that is square to the first `count` axes of the frame; zero if only rounding is left.
-static Vec3 rejected(Vec3 vector, const Affine *frame, int count) {
+static Vec3 perpendicular_part(Vec3 vector, const Affine *frame, int count) {
   Vec3 rest = vector;
   for (int i = 0; i < count; i++) rest = v3_step(rest, frame->axis[i], -v3_dot(rest, frame->axis[i]));
   return v3_length(rest) > 1e-9 * v3_length(vector) ? v3_normalize(rest) : v3_all(0);
@@ -14,7 +14,8 @@ static Affine orthonormal_frame(const Vec3 axis[3], bool mirrors) {
     const Vec3 candidates[] = {v3_scale(axis[i], mirrors && i == 0 ? -1 : 1),
                                i == 0 ? v3_cross(axis[1], axis[2]) : v3_cross(axis[2], frame.axis[0]), v3(1, 0, 0),
                                v3(0, 1, 0)};
-    for (int c = 0; c < 4 && v3_length(frame.axis[i]) == 0; c++) frame.axis[i] = rejected(candidates[c], &frame, i);
+    for (int c = 0; c < 4 && v3_length(frame.axis[i]) == 0; c++)
+      frame.axis[i] = perpendicular_part(candidates[c], &frame, i);
   }
   frame.axis[2] = v3_cross(frame.axis[0], frame.axis[1]);
   return frame;

@@ -277,9 +277,10 @@ def test_a_skin_follows_its_joints_and_not_its_node(file):
     file.json["skins"] = [{"joints": [1, 2], "inverseBindMatrices": file.add([np.eye(4), lowered])}]
     file.animate("translation", [0, 1], [[0, 1, 0], [0, 9, 0]], node=2)
     script = """say(model:bounds()) model.animation, model.animation_time = 1, 0.5 say(model:bounds())
-                model:find 'head'.position = { 2, 1, 0 } model.animation_time = 1 say(model:bounds())"""
+                model:find 'head'.position = { 2, 1, 0 } model.animation_time = 1 say(model:bounds())
+                model:find 'hip'.position.x = 10 model:find 'head':remove() say(model:bounds())"""
     assert np.array(ask(file.save(), script, "position = { 0, 0, 7 }")) == near(
-        [[-1, -1, 7], [1, 3, 7], [-1, -1, 7], [1, 5, 7], [-1, -1, 7], [3, 1, 7]])
+        [[-1, -1, 7], [1, 3, 7], [-1, -1, 7], [1, 5, 7], [-1, -1, 7], [3, 1, 7], [9, -1, 7], [11, 3, 7]])
 
 
 def test_a_lamp_fades_by_the_extensions_window(file):

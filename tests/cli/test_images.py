@@ -100,6 +100,11 @@ def test_a_raw_files_thumbnail_is_not_taken_for_its_picture(tmp_path):
     assert "thumbnail" in loaded(tmp_path / "photo.dng", status=1)
 
 
+def test_a_deep_ppm_is_refused_and_not_misread(tmp_path):
+    (tmp_path / "depth.pgm").write_bytes(b"P5 1 1 65535\n\x80\0")
+    assert "16-bit" in loaded(tmp_path / "depth.pgm", status=1)
+
+
 def test_an_array_of_booleans_is_a_mask(tmp_path):
     (tmp_path / "mask.npy").write_bytes(npy(np.array([[True, False]])))
     assert loaded(tmp_path / "mask.npy").reshape(2, -1)[:, 0].tolist() == [1, 0]

@@ -51,6 +51,8 @@ bool read_with_stb(Decoding *decoding) {
   PixelFormat format = stream.is_hdr                             ? PIXELS_F32
                        : stbi_is_16_bit_from_memory(bytes, size) ? PIXELS_U16
                                                                  : PIXELS_U8;
+  if (format == PIXELS_U16 && bytes[0] == 'P')  // some versions of stb swap their bytes
+    return fail(decoding->error, "16-bit PPM and PGM are not supported; save it as PNG or TIFF");
   // A top-down BMP has a negative height.
   if (!decoding_admit(decoding, width, labs(height), format)) return false;
   decoding->image = image_new_header(width, abs(height), channels, format);

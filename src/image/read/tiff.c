@@ -1,4 +1,4 @@
-// The first picture of a TIFF file. Grey and RGB keep their depth; libtiff turns the rest into 8-bit RGBA.
+// The first picture of a TIFF file. Grey and RGB keep their depth, and the rest are turned into 8-bit RGBA.
 #include <tiffio.h>
 
 #include "base/limits.h"
@@ -152,9 +152,13 @@ static void divide_by_alpha(Image *image) {
 // libtiff would leave out the profile, without which inks look garish.
 static bool read_inks(Tiff *tiff) {
   Decoding *decoding = tiff->decoding;
-  if (!decoding_allocate(decoding, tiff->width, tiff->height, 4, PIXELS_U8) || !read_blocks(tiff)) return false;
+  PixelFormat format = tiff->bits == 16 ? PIXELS_U16 : PIXELS_U8;
+  if (!decoding_allocate(decoding, tiff->width, tiff->height, 4, format) || !read_blocks(tiff)) return false;
   uint8_t *codes = decoding->image->pixels;
-  for (size_t i = 0; i < image_bytes(decoding->image); i++) codes[i] = UINT8_MAX - codes[i];
+  const uint16_t *wide_codes = decoding->image->pixels;
+  decoding->image->format = PIXELS_U8;
+  for (size_t i = 0; i < image_bytes(decoding->image); i++)
+    codes[i] = UINT8_MAX - (format == PIXELS_U16 ? wide_codes[i] >> 8 : codes[i]);
   g_autoptr(GBytes) profile = g_steal_pointer(&decoding->profile);
   profile_inks_to_rgb(profile, decoding->image);
   return true;
@@ -165,13 +169,13 @@ static bool read_pixels(Tiff *tiff) {
   if (TIFFGetField(tiff->file, TIFFTAG_SUBFILETYPE, &role) && role & FILETYPE_REDUCEDIMAGE)
     return fail(tiff->decoding->error,
                 "it starts with a thumbnail, as a camera's raw file does; export it as a plain image");
-  if (tiff->photometric == PHOTOMETRIC_SEPARATED && tiff->bits == 8 && tiff->samples == 4) return read_inks(tiff);
   bool has_floats = tiff->sample_format == SAMPLEFORMAT_IEEEFP;
+  bool has_codes = !has_floats && tiff->sample_format != SAMPLEFORMAT_INT && (tiff->bits == 8 || tiff->bits == 16);
+  if (tiff->photometric == PHOTOMETRIC_SEPARATED && tiff->samples == 4 && has_codes) return read_inks(tiff);
   int channels = (tiff->photometric == PHOTOMETRIC_RGB ? 3 : 1) + tiff->has_alpha;
   bool is_plain = (tiff->photometric == PHOTOMETRIC_RGB || tiff->photometric == PHOTOMETRIC_MINISBLACK) &&
                   tiff->samples >= channels &&
-                  (has_floats ? tiff->bits == 16 || tiff->bits == 32 || tiff->bits == 64
-                              : tiff->sample_format != SAMPLEFORMAT_INT && (tiff->bits == 8 || tiff->bits == 16));
+                  (has_codes || (has_floats && (tiff->bits == 16 || tiff->bits == 32 || tiff->bits == 64)));
   PixelFormat format = has_floats ? PIXELS_F32 : tiff->bits == 16 ? PIXELS_U16 : PIXELS_U8;
   if (is_plain
           ? !decoding_allocate(tiff->decoding, tiff->width, tiff->height, channels, format) || !read_blocks(tiff)

@@ -108,11 +108,11 @@ static bool allocate(Gltf *gltf, Accessor *accessor, double count, size_t width,
   return true;
 }
 
-static void zero_flaws(Accessor *accessor) {
+static void zero_non_finite(Accessor *accessor) {
   for (size_t i = 0; accessor->floats && i < accessor->count * accessor->width; i++) {
     if (isfinite(accessor->floats[i])) continue;
     accessor->floats[i] = 0;
-    accessor->has_flaws = true;
+    accessor->had_non_finite = true;
   }
 }
 
@@ -129,7 +129,7 @@ static bool decode(Gltf *gltf, const Value *json, Accessor *accessor, bool as_in
   if (!allocate(gltf, accessor, count, width, as_integers)) return false;
   for (size_t i = 0; is_backed && i < accessor->count; i++) copy_element(&elements, i, accessor, i);
   if (!apply_sparse(gltf, json, accessor)) return false;
-  if (is_backed || value_get(json, "sparse")) zero_flaws(accessor);
+  if (is_backed || value_get(json, "sparse")) zero_non_finite(accessor);
   return true;
 }
 
@@ -171,7 +171,7 @@ static bool unpack_attribute(Gltf *gltf, DracoMesh *mesh, const Value *index, co
   if (!draco_copy_attribute(mesh, (uint32_t)gltf_index(id, G_MAXINT), accessor->width,
                             gltf_flag(json, "normalized", false), accessor->floats))
     return fail(gltf->error, "its Draco data lacks %s", id->key);
-  zero_flaws(accessor);
+  zero_non_finite(accessor);
   return true;
 }
 

@@ -12,7 +12,7 @@ static const float *kept_floats(Gltf *gltf, GHashTable *kept, const Accessor *ac
 }
 
 // False for a channel that moves nothing that we show.
-static bool aim(const Gltf *gltf, const Value *target, const WeightRange *weights, Track *track) {
+static bool read_target(const Gltf *gltf, const Value *target, const WeightRange *weights, Track *track) {
   static const char *const paths[] = {[TRACK_POSITION] = "translation",
                                       [TRACK_ROTATION] = "rotation",
                                       [TRACK_SCALE] = "scale",
@@ -31,14 +31,14 @@ static bool aim(const Gltf *gltf, const Value *target, const WeightRange *weight
 }
 
 static bool read_keys(Gltf *gltf, GHashTable *kept, const Value *sampler, Track *track) {
-  static const char *const easings[] = {
-      [EASING_LINEAR] = "LINEAR", [EASING_STEP] = "STEP", [EASING_CUBIC] = "CUBICSPLINE", NULL};
+  static const char *const names[] = {
+      [TRACK_LINEAR] = "LINEAR", [TRACK_STEP] = "STEP", [TRACK_CUBIC] = "CUBICSPLINE", NULL};
   const Accessor *times = gltf_floats(gltf, value_get(sampler, "input"), "times", 1);
   const Accessor *values = times ? gltf_floats(gltf, value_get(sampler, "output"), "key frames", 1) : NULL;
   if (!values) return false;
-  track->easing = (Easing)MAX(0, choice_index(easings, gltf_string(sampler, "interpolation", "")));
+  track->interpolation = (TrackInterpolation)MAX(0, choice_index(names, gltf_string(sampler, "interpolation", "")));
   track->key_count = times->count;
-  size_t wanted = times->count * track->width * (track->easing == EASING_CUBIC ? 3 : 1);
+  size_t wanted = times->count * track->width * (track->interpolation == TRACK_CUBIC ? 3 : 1);
   if (values->count * values->width < wanted)
     return fail(gltf->error, "a sampler has %zu numbers for its %zu keys, expected %zu",
                 values->count * values->width, times->count, wanted);
@@ -54,7 +54,7 @@ static bool read_animation(Gltf *gltf, GHashTable *kept, const Value *json, cons
   for (size_t i = 0; i < channels.count; i++) {
     Track *track = &animation->tracks[animation->track_count];
     long sampler = gltf_index(value_get(&channels.items[i], "sampler"), samplers.count);
-    if (sampler < 0 || !aim(gltf, value_get(&channels.items[i], "target"), weights, track)) continue;
+    if (sampler < 0 || !read_target(gltf, value_get(&channels.items[i], "target"), weights, track)) continue;
     if (!read_keys(gltf, kept, &samplers.items[sampler], track)) return false;
     animation->duration = greater(animation->duration, track->times[track->key_count - 1]);
     animation->track_count++;

@@ -8,7 +8,7 @@ typedef struct Accessor {
   size_t count, width;
   float *floats;  // normalised where the file says so
   uint32_t *integers;
-  bool has_flaws;  // some floats were not finite, and are now 0
+  bool had_non_finite;  // some floats were not finite, and are now 0
 } Accessor;
 
 typedef struct GltfMaterial {

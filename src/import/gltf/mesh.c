@@ -168,7 +168,7 @@ static bool read_geometry(Primitive *primitive, ModelNode *piece) {
   if (!gltf_unpack_draco(gltf, primitive->json)) return false;
   const Accessor *positions = gltf_floats(gltf, value_get(primitive->attributes, "POSITION"), "POSITION", 3);
   if (!positions) return false;
-  if (positions->has_flaws) return fail(gltf->error, "a vertex's position is not finite");
+  if (positions->had_non_finite) return fail(gltf->error, "a vertex's position is not finite");
   primitive->file_vertex_count = positions->count;
   if (!read_triangles(primitive)) return false;
   if (!primitive->mesh) return true;
