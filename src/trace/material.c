@@ -69,7 +69,6 @@ bool materials_update(Materials *materials, const Stage *stage, Error *error) {
     if (!add_textures(materials, earlier, material, error)) return false;
     materials->any_single_sided |= !staged->double_sided;
     materials->any_glass |= material->is_glass;
-    materials->any_solid_glass |= material->is_solid_glass;
     materials->any_dispersion |= staged->row.dispersion > 0;
     materials->any_clear_sheet |= material->is_clear_sheet;
   }

@@ -182,7 +182,7 @@ static Outcome meet_surface(Vertex *vertex) {
   const Settings *settings = path->world->stage->settings;
   const Point *point = &vertex->point;
   Surface *s = &vertex->surface;
-  vertex->parts_media = path->world->materials.any_solid_glass && glass_find_media(vertex);
+  vertex->parts_media = path->world->materials.any_glass && glass_find_media(vertex);
   point_surface(point, -path->ray.way, s);
   s->multiscatter = settings->multiscatter;
   if (path->order == 0) path->tally->coverage++;

@@ -95,8 +95,9 @@ vec3 rays_lifted(const World *world, const Point *point, vec3 start) {
 bool rays_touching(const World *world, const Sieve *sieve, Point *point, Point *other) {
   float reach = 4 * point->margin;
   Ray ray = {.from = point->place + point->face * reach, .way = -point->face, .length = 2 * reach};
-  Sieve others = {
-      .sampler = sieve->sampler, .step = sieve->step, .skips_object = true, .object = point->hit.object};
+  Sieve others = *sieve;
+  others.skips_object = true;
+  others.object = point->hit.object;
   Hit hit;
   if (!rays_first_hit(world, &ray, &others, &hit)) return false;
   point_of_hit(world, &ray, &hit, other);

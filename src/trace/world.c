@@ -27,7 +27,7 @@ static Media media_at_camera(const World *world) {
   Ray ray = {
       .from = vec_of(world->camera.view.frame.origin), .way = unit(vec(0.12F, 1, 0.23F)), .length = INFINITY};
   Hit hit;
-  for (int i = 0; world->materials.any_solid_glass && i < MOST_SURFACES &&
+  for (int i = 0; world->materials.any_glass && i < MOST_SURFACES &&
                   rays_first_hit(world, &ray, &(Sieve){.by_half = true}, &hit);
        i++) {
     Point point;

@@ -246,6 +246,13 @@ test("opacity fades a solid as a whole", function()
   near(traced(), 0.4, 0.01)
 end)
 
+test("a thin pane that lies on a wall opens no hole in it", function()
+  spec.wall(glowing(1)).position = { 0, 0, -2 }
+  spec.wall(glass { thin = true })
+  spec.wall(matte(1)).rotation = { 90, 0, 30 }
+  near(traced { bounces = 0 }, 0)
+end)
+
 test("water fills a tank of thin panes", function()
   ml.camera { ortho_height = 0.1 }
   spec.wall(glowing(1)).position = { 0, 0, -2 }
