@@ -28,12 +28,6 @@ void light_vertex(vec3 tint) {
 }
 #endif
 
-// Scaled first, since the square of a tiny object's normal is below a float's range.
-vec3 to_unit_length(vec3 v) {
-  v /= max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-37));
-  return v * inversesqrt(max(dot(v, v), 1e-30));
-}
-
 void main() {
   mat3 model = transpose(mat3(instance_rows));
   vec3 normal = to_unit_length(normal_to_world(model, mesh_normal));

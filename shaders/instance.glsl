@@ -13,3 +13,9 @@ layout(location = ATTRIBUTE_LABELS) in vec4 instance_labels;    // its material'
 layout(location = ATTRIBUTE_EXTRAS) in vec3 instance_extras;    // its thickness, a zero, and its run
 
 vec3 instance_offset(vec3 position) { return vertex_offset(vec4(position, 1.0) * instance_rows); }
+
+// Scaled first, since the square of a tiny object's normal is below a float's range.
+vec3 to_unit_length(vec3 v) {
+  v /= max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-37));
+  return v * inversesqrt(max(dot(v, v), 1e-30));
+}

@@ -4,7 +4,7 @@
 #include "raster/view_volume.h"
 #include "scene/slab.h"
 
-enum { MOST_SLABS = 8 };
+enum { MOST_SLABS = 8, MOST_WALL_TRIANGLES = 64 };
 
 Bounds face_footprint(const Face *face, const Vec3 *world_points, int count, double near) {
   Vec3 points[MOST_VOLUME_POINTS];
@@ -111,14 +111,28 @@ void face_find_shadows(Face *face) {
   trim_slabs(face);
 }
 
+// A wall or a floor: a few triangles, of which the camera sees only the sides that the light does not reach.
+static bool hides_its_lit_side(const Face *face, const StageObject *object) {
+  const Mesh *mesh = object->mesh;
+  if (mesh->closed || mesh->index_count > 3 * (size_t)MOST_WALL_TRIANGLES) return false;
+  const Affine *light = &face->map.frame;
+  for (size_t i = 0; i < mesh->index_count; i += 3) {
+    Vec3 corners[3];
+    for (size_t c = 0; c < 3; c++)
+      corners[c] = affine_point(&object->world, mesh_position(mesh, mesh->indices[i + c]));
+    Vec3 normal = v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
+    Vec3 to_light = face->map.perspective ? v3_sub(light->origin, corners[0]) : v3_scale(light->axis[2], -1);
+    if (v3_dot(normal, to_light) * v3_dot(normal, v3_sub(face->stage->viewpoint.frame.origin, corners[0])) > 0)
+      return false;
+  }
+  return true;
+}
+
 CasterKind face_caster_kind(const Face *face, const StageObject *object) {
   const StageMaterial *material = &face->stage->materials[object->material];
   if (material_is_layered(material)) return CASTERS_SEE_THROUGH;
-  Vec3 eye = face->stage->viewpoint.frame.origin, normal, point;
-  if (object->mesh->fills_bounds && !object->mesh->closed) {
-    if (!lit_side(face, object, &normal, &point) || v3_dot(normal, v3_sub(eye, point)) >= 0) return CASTERS_PUSHED;
-    return material->features & (FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE) ? CASTERS_IN_PLACE : CASTERS_PULLED;
-  }
+  if (hides_its_lit_side(face, object))
+    return material->features & (FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE) ? CASTERS_IN_PLACE : CASTERS_DOUBLED;
   bool holds_light = face->map.perspective && holds(object, face->map.frame.origin);
-  return holds(object, eye) && !holds_light ? CASTERS_IN_PLACE : CASTERS_PUSHED;
+  return holds(object, face->stage->viewpoint.frame.origin) && !holds_light ? CASTERS_IN_PLACE : CASTERS_PUSHED;
 }

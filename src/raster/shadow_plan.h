@@ -5,9 +5,10 @@
 
 // How casters are drawn into a map. All but the last are opaque.
 typedef enum CasterKind {
-  CASTERS_PUSHED,    // a little deeper, so that they leave a crease with a neighbour clean
-  CASTERS_IN_PLACE,  // with the light on one side and the camera on the other, where pushing would leak
-  CASTERS_PULLED,    // planes like that, whose lit side never shows: nearer, so that no lifted point gets through
+  CASTERS_PUSHED,       // a little deeper, so that they leave a crease with a neighbour clean
+  CASTERS_IN_PLACE,     // with the light on one side and the camera on the other, where pushing would leak
+  CASTERS_DOUBLED,      // walls like that, also drawn a little towards their lit side, so that no lifted point gets
+                        // through
   CASTERS_SEE_THROUGH,  // they tint the light
   CASTER_KIND_COUNT
 } CasterKind;

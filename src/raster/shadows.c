@@ -4,7 +4,7 @@
 #include "raster/shadow_plan.h"
 
 #define SLOPE_PUSH 1.75F  // texels: as far as the sharp filter reaches
-#define PULL 3.0F         // texels: farther than look_up_shadow lifts a point
+#define WALL_SHIFT 3      // texels: farther than look_up_shadow lifts a point
 
 typedef struct SourceBlock {
   ShadowSourceRow rows[MOST_SHADOW_SOURCES];
@@ -85,9 +85,15 @@ static int lay_out(const ShadowPlan *plan, ShadowMapRow *rows) {
   return layers;
 }
 
+typedef struct Projection {
+  const ShadowMap *map;
+  double shift;  // of the casters, along their normals and towards the light
+} Projection;
+
 // The shader's own mapping, times w, and stretched from 0..1 to clip space's -1..1.
 static void set_projection(const Program *program, const void *user) {
-  const ShadowMap *map = user;
+  const Projection *projection = user;
+  const ShadowMap *map = projection->map;
   ShadowMapRow row = row_of(map);
   Vec3 forward = map->frame.axis[2], w = map->perspective ? forward : v3_all(0);
   double one = map->perspective ? 0 : 1;
@@ -101,6 +107,7 @@ static void set_projection(const Program *program, const void *user) {
   v3_store(w, rows[3]);
   rows[3][3] = (float)one;
   v3_store(v3_scale(forward, one), direction);
+  glUniform1f(program_uniform(program, "shift_to_light"), (float)projection->shift);
   glUniform3fv(program_uniform(program, "distant_direction"), 1, direction);
   glUniformMatrix4fv(program_uniform(program, "clip_from_light_offset"), 1, GL_TRUE, &rows[0][0]);
 }
@@ -133,12 +140,11 @@ static uint64_t content_of(const ShadowStore *store, const Stage *stage, const S
   return content;
 }
 
-// The same map, in which everything comes out nearer by PULL texels.
-static ShadowMap pulled(ShadowMap map) {
-  double shift = PULL * greater(bounds_size(map.window).x, bounds_size(map.window).y) / map.side;
-  map.window.min.z += shift * (map.perspective ? map.window.min.z : 1);
-  map.window.max.z += shift * (map.perspective ? map.window.max.z : 1);
-  return map;
+// In metres.
+static double wall_shift(const ShadowMap *map) {
+  Bounds window = map->window;
+  double texel = greater(bounds_size(window).x, bounds_size(window).y) / map->side;
+  return WALL_SHIFT * texel * (map->perspective ? sqrt(window.min.z * window.max.z) : 1);
 }
 
 static bool draw_casters(ShadowStore *store, const Painter *painter, const ShadowMap *map, CasterKind kind,
@@ -148,15 +154,17 @@ static bool draw_casters(ShadowStore *store, const Painter *painter, const Shado
   g_auto(Batches) batches = batches_build(painter, &request, &store->instances);
   g_auto(ShaderInputs) inputs = shader_inputs_from(NULL);
   bool tints = kind == CASTERS_SEE_THROUGH;
-  ShadowMap projected = kind == CASTERS_PULLED ? pulled(*map) : *map;
+  Projection projection = {.map = map};
   MaterialPass pass = {.vertex = "shadow.vert",
                        .fragment = tints ? "shadow_tint.frag" : "shadow.frag",
                        .use = tints ? USE_SURFACE : USE_OUTLINE,
                        .inputs = &inputs,
                        .set_uniforms = set_projection,
-                       .user = &projected};
-  glPolygonOffset(kind == CASTERS_PULLED ? -PULL : kind == CASTERS_IN_PLACE ? 0 : SLOPE_PUSH, 0);
-  return batches_draw(painter, &batches, BATCHES_ALL, &pass, error);
+                       .user = &projection};
+  glPolygonOffset(kind == CASTERS_PUSHED || tints ? SLOPE_PUSH : 0, 0);
+  if (!batches_draw(painter, &batches, BATCHES_ALL, &pass, error)) return false;
+  projection.shift = wall_shift(map);
+  return kind != CASTERS_DOUBLED || batches_draw(painter, &batches, BATCHES_ALL, &pass, error);
 }
 
 // See-through casters in front of the opaque ones multiply the colour, and leave their nearest depth in alpha.

@@ -138,6 +138,17 @@ test("stone that is lit from behind glows where it is thin, with shadows too", f
   end
 end)
 
+test("stone under a large lamp is as symmetric as the lamp", function()
+  ml.settings { size = 48 }
+  ml.sphere { material = { base_color = 0.8, subsurface = 0.01 } }
+  ml.area_light { position = { 0, 2, 0 }, size = 4, intensity = 10, shadows = true }
+  local image = ml.render {}
+  for _, y in ipairs { -0.2, -0.4 } do
+    local z = math.sqrt(1 - y * y - 0.64)
+    within(spec.at(image, { -0.8, y, z }).x - spec.at(image, { 0.8, y, z }).x, -0.02, 0.02)
+  end
+end)
+
 test("an own shader reads images of its own, as colours or as data, with v upwards", function()
   local file = ml.texture { size = 64, pixel = function(_, v) return v > 0.5 and 0.215861 or 0 end }:save "upper.png" -- code 128
   local wall = spec.wall { uniforms = { paint = file, height = file }, shader = spec.write("reads.glsl", [[

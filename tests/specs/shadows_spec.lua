@@ -152,8 +152,8 @@ test("the sky below a floor does not reach what lies on it", function()
   solid("torus", { position = { 0, 0.15, 0 }, radius = 0.5, tube_radius = 0.15 })
   solid("box", { position = { 6, 0.5, -6 } }) -- far apart, which makes the maps' texels large
   look({ 0, 0.8, 3 }, { 0, 0, 0 }, 128)
-  ml.environment { intensity = 1, shadows = true, map = ml.texture { size = { 128, 64 }, pixel = function(_, v) return v < 0.4 and 1 or 0 end } }
-  ml.environment().backdrop = false
+  local below = ml.texture { size = { 128, 64 }, pixel = function(_, v) return v < 0.4 and 1 or 0 end }
+  ml.environment { intensity = 1, shadows = true, backdrop = false, map = below }
   within(ml.render { samples = 4 }:max(), 0, 0.01)
 end)
 
@@ -170,6 +170,30 @@ test("the edge between a lit side and a shaded one is smooth", function()
       near(image:mean(), side + (top - side) * top_share, 0.012)
     end
   end
+end)
+
+test("where thin walls meet, no light gets in and none is lost outside", function()
+  local function wall(a, b, c) solid("mesh", { positions = { a, b, c, ml.vec3(a) + c - b }, indices = { 1, 2, 3, 1, 3, 4 } }) end
+  wall({ -1, 0, 1 }, { 1, 0, 1 }, { 1, 0, -1 })
+  wall({ -1, 2, 1 }, { 1, 2, 1 }, { 1, 2, -1 })
+  wall({ -1, 0, -1 }, { 1, 0, -1 }, { 1, 2, -1 })
+  for x = -1, 1, 2 do wall({ x, 0, 1 }, { x, 0, -1 }, { x, 2, -1 }) end
+  ml.directional_light { to_light = { -1, 2, -0.5 }, shadows = true }
+  look({ 0.3, 1, 2.2 }, { -0.4, 0.5, -1 }, 400)
+  ml.camera { fov = 25 }
+  within(ml.render { samples = 4 }:max(), 0, 0.02)
+  look({ 3, 5, 0.5 }, { 1, 2, 0 }, 400)
+  for _, x in ipairs { 0.97, 0.98, 0.99 } do near(along(shadow(1), { x, 2, -0.5 }, { x, 2, 0.5 }), 1, 0.02) end
+end)
+
+test("a lamp just under a ceiling shines, also when the camera is above that", function()
+  solid("plane", { size = 30 })
+  solid("plane", { size = 1, position = { 0, 2, 0 } })
+  solid("box", { position = { 0, 3, 0 } })
+  solid("box", { position = { 9, 0.5, 0 } })
+  ml.point_light { position = { 0, 1.999, 0 }, shadows = true }
+  look({ 0, 4, 6 }, { 0, 0, 0 })
+  near(along(shadow(1), { -2, 0, 1 }, { 2, 0, 1 }), 1)
 end)
 
 test("a closed room keeps the sky out", function()

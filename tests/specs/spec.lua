@@ -30,7 +30,7 @@ local function reset()
   settings.compare, settings.ambient_occlusion, settings.white_balance = nil, nil, nil
   local camera = ml.camera { position = { 0, 0, 3 }, target = { 0, 0, 0 }, up = { 0, 1, 0 }, fov = 45, aperture = 0 }
   camera.ortho_height, camera.near, camera.far, camera.focus = nil, nil, nil, nil
-  ml.environment { color = 1, intensity = 0, rotation = 0, irradiance = "exact", shadows = false }.map = nil
+  ml.environment { color = 1, intensity = 0, rotation = 0, irradiance = "exact", shadows = false, backdrop = true }.map = nil
 end
 
 function spec.test(name, body) tests[#tests + 1] = { name = name, body = body } end
