@@ -366,6 +366,10 @@ static void write_edit(Writer *writer, Entry *entry) {
   }
 }
 
+static bool is_of_material(const Edit *edit) {
+  return edit->kind == EDIT_FIELD && edit->thing->type == &material_type;
+}
+
 char *script_with_edits(const char *text, const char *namer, const Scene *scene, GArray *entries) {
   Writer writer = {.original = lua_source_read(text),
                    .changed = lua_source_read(text),
@@ -382,7 +386,7 @@ char *script_with_edits(const char *text, const char *namer, const Scene *scene,
   for (int of_materials = 0; of_materials < 2;
        of_materials++)  // an object gets its material before that is changed
     for (guint i = 0; i < entries->len; i++)
-      if ((all[i].thing && all[i].thing->type == &material_type) == of_materials) write_edit(&writer, &all[i]);
+      if (is_of_material(all[i].edit) == of_materials) write_edit(&writer, &all[i]);
   char *changed = g_strdup(writer.changed.text->str);
   lua_source_clear(&writer.original);
   lua_source_clear(&writer.changed);
