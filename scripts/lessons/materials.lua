@@ -10,7 +10,7 @@ ml.camera { position = { 0, 0, 40 }, ortho_height = 11.5 }
 ml.directional_light { to_light = { -0.5, 0.7, 1 }, ambient = 0.6, intensity = 2.6, color = green and "lime" or 1 }
 
 -- There are too many balls for the usual labels, which keep a readable size however small the picture is.
----@param ball ml.Object
+---@param ball ml.Sphere
 ---@param text string
 local function label(ball, text)
   ml.text(text, ball.position - { 0, ball.radius + 0.28, 0 }, { size = math.max(0.8 * lesson.text_size(), 1) })
