@@ -118,15 +118,17 @@ LampSample sample_lamp(LightRow light, LightArrival arrival, SimpleLobe lobe) {
   // For a lamp much smaller than the lobe its centre is as good, and more precise.
   float breadth = max(light.half_size.x, light.half_size.y) / arrival.distance;
   bool is_point = breadth < (lobe.is_glossy ? 0.02 * min(lobe.alphas.x, lobe.alphas.y) : 1e-3);
-  vec3 sum = form_factor(panel, lobe, !is_point && !is_idle_helper() && arrival.falloff * arrival.cone > 0.0);
+  bool is_dark = arrival.falloff * arrival.cone == 0.0;
+  vec3 sum = form_factor(panel, lobe, !is_point && !is_dark && !is_idle_helper());
   vec3 stretched_view = vec3(lobe.V.xy * lobe.alphas, lobe.V.z), axis = lobe.is_glossy ? normalize(stretched_view) : vec3(0.0, 0.0, 1.0);
   float share = dot(sum, axis);
   vec3 middle = normalize(sum * sign(share) + vec3(0.0, 0.0, 1e-15));
   vec3 L = lobe.is_glossy ? reflect(-lobe.V, normalize(vec3(middle.xy * lobe.alphas, middle.z))) : middle;
   L = normalize(vec3(L.xy, max(L.z, 1e-4)));
   float solid_angle = abs(share) / simple_lobe_density(lobe, L, stretched_view);
-  if (is_point) return LampSample(arrival.L, panel.centre.z > 0.0 ? arrival.facing : 0.0);
-  return LampSample(lobe.axes * L, arrival.falloff * arrival.cone == 0.0 ? 0.0 : solid_angle * arrival.distance * arrival.distance / panel.area);
+  // The outline was then left unfinished, so L may be NaN.
+  if (is_point || is_dark) return LampSample(arrival.L, panel.centre.z > 0.0 && !is_dark ? arrival.facing : 0.0);
+  return LampSample(lobe.axes * L, solid_angle * arrival.distance * arrival.distance / panel.area);
 }
 
 SimpleLobe simple_lobe(Surface s, vec3 N, vec3 tangent, float side, bool is_glossy, vec2 alphas) {

@@ -31,4 +31,6 @@ void main() {
   float openness = MASKS_SKY ? smoothstep(0.3, 0.9, mask.g) : min(2.0 * mask.g, 1.0);
   blur *= mix(0.8, 1.4, max(openness, smoothstep(1.0, 3.0, blur / contact_blur)));
   blurred_surface = vec4(surface.xyz / size * (1.0 + min(blur / max(surface.w, 1e-30), 1.0)), surface.w);
+  // Where nothing is, all of the above is NaN, which even a weight of 0 would pass on.
+  if (surface.w == 0.0) mask = blurred_surface = vec4(0.0);
 }

@@ -167,4 +167,19 @@ test("a lens blurs an edge by its circle of confusion, and keeps the plane of fo
   near({ image:pixel(19, 2), image:pixel(20, 2), (image:pixel(21, 2)) }, { 0, 0.5, 1 })
 end)
 
+test("lamps among the objects, facing any way, leave every pixel a number", function()
+  local function anywhere(size) return ml.vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * size end
+  local things = { ml.area_light { size = 2, shadows = true }, ml.area_light { shape = "disc" }, ml.spot_light { radius = 0.2 } }
+  for i = 1, 6 do things[#things + 1] = i % 2 == 0 and ml.box {} or ml.sphere { segments = 16 } end
+  ml.camera { position = { 0, 0, 7 } }
+  for _ = 1, 12 do
+    for i, thing in ipairs(things) do
+      thing.position = anywhere(6)
+      if i <= 3 then thing.direction = anywhere(1) end
+    end
+    local image = ml.render { size = 24 }
+    for i = 0, 24 * 24 - 1 do spec.within(image:pixel(i % 24, i // 24), 0, 1e9) end
+  end
+end)
+
 spec.run()
