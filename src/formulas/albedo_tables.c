@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "base/golden.h"
 #include "base/vec.h"
 #include "formulas/surface.h"
 
@@ -15,7 +16,7 @@ typedef struct Points {
 static void *make_points(void *memory) {
   Points *points = memory;
   for (int i = 0; i < SAMPLES; i++) {
-    double angle = M_PI * fmod((i + 0.5) * 0.6180339887498949, 1);
+    double angle = M_PI * fmod((i + 0.5) * GOLDEN_SHARE, 1);
     points->x[i] = (float)cos(angle);
     points->y[i] = (float)sin(angle);
     points->height[i] = ((float)i + 0.5F) / SAMPLES;

@@ -1,5 +1,6 @@
 #include "stage/sky.h"
 
+#include "base/golden.h"
 #include "base/parallel.h"
 #include "image/panorama.h"
 #include "scene/light.h"
@@ -118,8 +119,8 @@ static Vec3 scattered_at(const Atmosphere *atmosphere, double height, double cos
   Vec3 once = v3_all(0), returned = v3_all(0), to_sun = v3(sqrt(1 - cosine * cosine), cosine, 0);
   for (int i = 0; i < DIRECTIONS; i++) {
     double y = 1 - (2 * i + 1.0) / DIRECTIONS, ring = sqrt(1 - y * y);
-    Gathered ray = gather(atmosphere, height + EYE_HEIGHT, v3(ring * cos(i * 2.39996), y, ring * sin(i * 2.39996)),
-                          to_sun, STEPS / 3);
+    Gathered ray = gather(atmosphere, height + EYE_HEIGHT,
+                          v3(ring * cos(i * GOLDEN_ANGLE), y, ring * sin(i * GOLDEN_ANGLE)), to_sun, STEPS / 3);
     once = v3_step(once, v3_step(ray.rest, v3_add(ray.molecules, ray.haze), 1 / (4 * M_PI)), 1.0 / DIRECTIONS);
     returned = v3_step(returned, ray.scattering, 1.0 / DIRECTIONS);
   }

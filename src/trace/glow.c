@@ -1,5 +1,6 @@
 #include "trace/glow.h"
 
+#include "base/golden.h"
 #include "trace/point.h"
 
 enum { MOST_TRIANGLES = 1 << 20 };
@@ -33,7 +34,7 @@ static LightSource source_of(const World *world, GlowingTriangle which, int read
   int reading = 0;
   do {
     Hit hit = within_triangle(which, ((float)reading + 0.5F) / (float)readings,
-                              (float)fmod(0.5 + reading * 0.6180339887, 1));
+                              (float)fmod(0.5 + reading * GOLDEN_SHARE, 1));
     point_on_triangle(world, &hit, &point);
     sum += total(glow_at(&point, point.face));
   } while (++reading < readings);
