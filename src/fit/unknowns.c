@@ -65,10 +65,22 @@ static bool keep_to_rules(Unknown *unknown, const Named *named, Error *error) {
   return field_check_range(&limits, unknown->low, error) && field_check_range(&limits, unknown->high, error);
 }
 
+// Names differ that mean the same number: a whole and its component, x and r, or two ways to one material.
+static bool overlaps(const Named *a, const Named *b) {
+  if (a->param != b->param || a->thing != b->thing || a->field != b->field) return false;
+  if (!a->detail[0] || !b->detail[0] || g_str_equal(a->detail, b->detail)) return true;
+  int component = component_named(a->field, a->detail);
+  return component >= 0 && component == component_named(b->field, b->detail);
+}
+
 bool fit_add_from_scene(Fit *fit, const Free *free, const Scene *scene, Error *error) {
   if (!pins_check_name(scene, free->name, error)) return false;
   g_auto(Arena) arena = {0};
   Named named = named_in(scene, free->name);
+  for (int i = 0; i < fit->count; i++) {
+    Named other = named_in(scene, fit->unknowns[i].name);
+    if (overlaps(&named, &other)) return fail(error, "it is freed twice, here and as '%s'", fit->unknowns[i].name);
+  }
   Value present = named_value(&named, &arena);
   if (present.kind == VALUE_NIL && named.field && !named.detail[0] && named.field->type->components)
     present = value_numbers(&arena, (double[]){NAN, NAN, NAN, NAN}, (size_t)named.field->type->components);

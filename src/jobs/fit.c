@@ -27,13 +27,6 @@ static bool parse_free(const char *spec, Arena *arena, Free *free, Error *error)
   return true;
 }
 
-// One name may be a component of another.
-static bool overlaps(const char *a, const char *b) {
-  size_t common = MIN(strlen(a), strlen(b));
-  const char *rest = a[common] ? a + common : b + common;
-  return strncmp(a, b, common) == 0 && (!rest[0] || (rest[0] == '.' && component_named(NULL, rest + 1) >= 0));
-}
-
 bool job_fit_usage(const Options *options, Error *error) {
   g_auto(Arena) arena = {0};
   Fit fit = {0};
@@ -43,8 +36,6 @@ bool job_fit_usage(const Options *options, Error *error) {
   for (guint i = 0; i < options->free->len; i++) {
     Free free;
     if (!parse_free(options->free->pdata[i], &arena, &free, error)) return false;
-    for (int k = 0; k < fit.count; k++)
-      if (overlaps(fit.unknowns[k].name, free.name)) return fail(error, "'%s' is freed twice", free.name);
     if (!fit_add(&fit, &free, error)) return error_prepend(error, "--free %s: ", (char *)options->free->pdata[i]);
   }
   return !options->output || image_file_kind(options->output, error) != IMAGE_FILE_UNKNOWN;

@@ -82,7 +82,9 @@ def test_a_mask_hides_a_blot_and_the_printed_options_give_the_printed_error():
     ([], 2, "--free"), (["--free", "paint.roughness=1:0"], 2, "below"), (["--free", "paint.roughness=0:2"], 1, "from 0 to 1"),
     (["--free", "paint.roughnes=0:1"], 1, "'roughness'"), (["--free", "paint.shading=0:1"], 1, "a number"),
     (["--free", "lamp.position=0,1,1:2,2,2:log"], 2, "above 0"),
-    (["--free", "lamp.position=0:1", "--free", "lamp.position.x=0:1"], 2, "twice"),
+    (["--free", "lamp.position=0:1", "--free", "lamp.position.x=0:1"], 1, "twice"),
+    (["--free", "camera.intrinsics.fx=1:99", "--free", "camera.intrinsics=1:99"], 1, "twice"),
+    (["--free", "lamp.color.r=0:1", "--free", "lamp.color.x=0:1"], 1, "twice"),
     (["--free", "unused=0:1", "-o", "./target.png"], 1, "would replace"), (["--free", "unused=0:1", "--mask", "target.png"], 1, "black"),
 ])
 def test_refusals(args, status, words):
