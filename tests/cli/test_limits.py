@@ -94,6 +94,7 @@ def test_lua_memory(tmp_path):
     "while true do xpcall(error, function() while true do end end) end",
     "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
     "local _ <close> = setmetatable({}, { __close = function() while true do end end }) while true do end",
+    "local t = 1 for _ = 1, 7 do t = { t, t, t, t, t, t, t, t, t, t, t } end while true do pcall(ml.box, t) end",
     "string.find(('a'):rep(200), ('a*'):rep(40) .. 'b')",
 ])
 def test_no_script_outlasts_the_timeout(tmp_path, code):
