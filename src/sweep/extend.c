@@ -26,10 +26,11 @@ static Value recorded_param(const Sweep *sweep, const Earlier *earlier, long cel
 
 // What a name that the earlier sweep did not vary stood at in one of its cells. Nil if that is not known.
 static Value held_value(const Sweep *sweep, const Earlier *earlier, long cell, const char *name, Arena *arena) {
-  Value recorded = param_find(sweep->session->scene, name, NULL) ? recorded_param(sweep, earlier, cell, name, arena)
-                                                                 : value_nil();
-  if (recorded.kind != VALUE_NIL) return recorded;
-  const Scene *scene = sweep->session->scene;
+  if (param_find(sweep->session->scene, name, NULL)) {
+    Value recorded = recorded_param(sweep, earlier, cell, name, arena);
+    if (recorded.kind != VALUE_NIL) return recorded;
+  }
+  const Scene *scene = sweep->session->scene;  // only now, since a rerun replaces it
   const Value *identity = &earlier->identity->root, *pin = value_get(value_get(identity, "set"), name);
   const Param *param = param_find(scene, name, NULL);
   if (pin && pin->kind == VALUE_STRING)

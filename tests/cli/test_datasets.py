@@ -192,6 +192,15 @@ def test_a_folder_of_the_first_release_resumes_and_extends():
     assert [[cell["values"]["level"]] for cell in cells("draws")[:3]] == drawn
 
 
+def test_a_folder_of_the_first_release_extends_along_a_new_parameter():
+    """moonlit 0.1.0 wrote first_release/derived, and did not record that each cell's glow was twice its level."""
+    shutil.copytree(Path(__file__).parent / "first_release", ".", dirs_exist_ok=True)
+    command = ["sweep", "derived.lua", "--save", "color.npy", "-o", "derived", "--extend", "--vary", "level=0.2,0.4", "--vary"]
+    assert "would drop its cell 1" in moonlit(*command, "glow=0.4,1", status=1).stderr
+    assert "2 rendered, 2 kept" in moonlit(*command, "glow=0.4,0.8").stdout
+    assert colors("derived")[:, :2].ravel() == pytest.approx([0.2, 0.4, 0.2, 0.8, 0.4, 0.4, 0.4, 0.8], rel=1e-3)
+
+
 def test_a_view_added_by_a_later_version_says_so():
     shutil.copytree(Path(__file__).parent / "first_release", ".", dirs_exist_ok=True)
     assert "another version" in sweep("--extend", save="color.npy,depth.npy", out="grid").stderr
@@ -363,11 +372,12 @@ def test_the_manifest_has_the_scale_of_a_depth_picture():
     assert cells()[0]["notes"]["depth.png"] == Image.open("a/0000.depth.png").info["Comment"]
 
 
-def test_ctrl_c_in_a_slow_cell_is_no_failure_of_that_cell():
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_in_a_slow_cell_is_no_failure_of_that_cell(stop):
     write(Path("scene.lua"), "ml.settings { size = 64, renderer = 'path' } ml.sphere {} ml.environment {}")
     with subprocess.Popen([MOONLIT, "sweep", "scene.lua", "--vary", "settings.paths=1,1000000", "-o", "a"], stderr=subprocess.PIPE) as run:
         wait_for(Path("a/.cells/0000.json").exists)
-        run.send_signal(signal.SIGINT)
+        run.send_signal(stop)
         assert b"the same command" in run.stderr.read() and run.wait() == 1
     assert not Path("a/.cells/0001.json").exists()
 
