@@ -86,17 +86,25 @@ static Mesh *divided_mesh(Refinement refinement, const Mesh *mesh, Vec3 eye) {
   return mesh_of(divided, mesh, eye);
 }
 
+// In the mesh's space. A transform that flattens the mesh has no inverse, so it is given a thickness first. That
+// finds the point of the flat mesh's plane that is nearest to the camera.
+static Vec3 eye_in_mesh(Affine world, Vec3 camera) {
+  for (int i = 0; i < 3 && affine_determinant(&world) == 0; i++)
+    world.axis[i] = v3_add(world.axis[i], v3_cross(world.axis[(i + 1) % 3], world.axis[(i + 2) % 3]));
+  Affine from_world = affine_inverse(&world);
+  return affine_point(&from_world, camera);
+}
+
 Mesh *refine_near_camera(StageObject *object, Vec3 camera) {
   const Mesh *mesh = object->mesh;
   double size = v3_largest(bounds_size(object->bounds));
   if (size < TOO_LARGE * bounds_distance(object->bounds, camera) || mesh->index_count / 3 > MOST_TRIANGLES ||
-      size > 1e30 || affine_determinant(&object->world) == 0)
+      size > 1e30)
     return NULL;
-  Affine from_world = affine_inverse(&object->world);
-  Vec3 eye = affine_point(&from_world, camera);
+  Vec3 eye = eye_in_mesh(object->world, camera), origin = affine_point(&object->world, eye);
   Refinement refinement = {.world = &object->world};
-  double distance =
-      length_in_world(&refinement, v3_sub(eye, v3_min(v3_max(eye, mesh->bounds.min), mesh->bounds.max)));
+  Vec3 nearest = v3_min(v3_max(eye, mesh->bounds.min), mesh->bounds.max);
+  double distance = v3_distance(affine_point(&object->world, nearest), camera);
   if (size < TOO_LARGE * distance || distance < 1e-13 * size) return NULL;
   refinement.longest = FINE_ENOUGH * distance;
   // The same mesh as last time lets the renderers keep what they have made of it.
@@ -105,7 +113,7 @@ Mesh *refine_near_camera(StageObject *object, Vec3 camera) {
   g_autofree char *key = g_strdup_printf("refined %" G_GINT64_MODIFIER "x", content);
   object->mesh = cache_find(key);
   if (!object->mesh) object->mesh = cache_add(key, divided_mesh(refinement, mesh, eye));
-  object->world.origin = camera;
+  object->world.origin = origin;
   object->is_refined = true;
   return object->mesh;
 }

@@ -35,14 +35,15 @@ static void aim(Connection *connection, bool passes_glass) {
     ray.way = between / distance;
     ray.length = distance * (connection->lamp ? SHORT_OF_A_LAMP : SHORT_OF_A_GLOW);
   }
+  bool is_line_of_sight = continues_line_of_sight(vertex, ray.way);
   connection->ray = ray;
-  connection->shadowing =
-      (Shadowing){.absorption = media_absorption(media_towards(vertex, arrival->way)),
-                  .lamp = connection->lamp ? connection->lamp->staged : NULL,
-                  .sampler = vertex->path->sampler,
-                  .passes_backdrops = !connection->lamp && arrival->distance == INFINITY &&
-                                      sky_passes_backdrops(ray.way, continues_line_of_sight(vertex, ray.way)),
-                  .passes_glass = passes_glass};
+  connection->shadowing = (Shadowing){.absorption = media_absorption(media_towards(vertex, arrival->way)),
+                                      .lamp = connection->lamp ? connection->lamp->staged : NULL,
+                                      .sampler = vertex->path->sampler,
+                                      .passes_backdrops = !connection->lamp && arrival->distance == INFINITY &&
+                                                          sky_passes_backdrops(ray.way, is_line_of_sight),
+                                      .passes_glass = passes_glass,
+                                      .is_line_of_sight = is_line_of_sight};
 }
 
 // Light from beyond glass is squeezed by the medium that it is in, not by the path's.
@@ -245,10 +246,13 @@ static void meet_lamp(void *user, int index) {
   ray.length = arrival.distance * SHORT_OF_A_LAMP - last->travelled;
   if (ray.length < 0) return;
   vec3 light = arrival.light * path->squeeze;
-  Shadowing shadowing = {
-      .absorption = media_absorption(&path->media), .lamp = lamp->staged, .sampler = path->sampler};
+  Shadowing shadowing = {.absorption = media_absorption(&path->media),
+                         .lamp = lamp->staged,
+                         .sampler = path->sampler,
+                         .is_line_of_sight = !path->was_turned_back};
   if (hit && hit->distance < ray.length) {
-    if (stage_blocks_light(&world->stage->objects[hit->object], lamp->staged)) return;
+    if (!world_material(world, hit->object)->is_clear_sheet && !shadowing_ignores(world, &shadowing, hit->object))
+      return;
     shadowing.clear_for = hit->distance;
     light *= rays_transmittance(world, &ray, &shadowing);
   } else if (path->media.count && ray.length < INFINITY) {

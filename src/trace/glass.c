@@ -10,15 +10,15 @@ static int rank(const TraceMaterial *material) {
 
 // An open mesh can be met from behind first. The path has then been inside it all along.
 static void enter_late(Path *path, const Point *point) {
-  if (!path->media.count) path->weight *= decayed(point->material->absorption * point->hit.distance);
+  if (!path->media.count) path_dim(path, decayed(point->material->absorption * point->hit.distance));
   media_cross(&path->media, point->material, true);
 }
 
 bool glass_find_media(Vertex *vertex) {
   Path *path = vertex->path;
   Point *point = &vertex->point, other;
-  if (!point->material->is_glass && !path->media.count) return false;
-  if (path->media.count) path->weight *= decayed(media_absorption(&path->media) * point->hit.distance);
+  if (!point->material->is_glass && !point->material->is_volume && !path->media.count) return false;
+  if (path->media.count) path_dim(path, decayed(media_absorption(&path->media) * point->hit.distance));
   Sieve sieve = path_sieve(path);
   bool touches = rays_touching(path->world, &sieve, point, &other);
   if (touches && rank(other.material) > rank(point->material)) {
@@ -26,12 +26,12 @@ bool glass_find_media(Vertex *vertex) {
     *point = other;
     other = hidden;
   }
-  bool is_glass = point->material->is_solid_glass, touches_glass = touches && other.material->is_solid_glass;
-  if (is_glass && point->side < 0 && !media_holds(&path->media, point->material)) enter_late(path, point);
+  bool is_volume = point->material->is_volume, touches_volume = touches && other.material->is_volume;
+  if (is_volume && point->side < 0 && !media_holds(&path->media, point->material)) enter_late(path, point);
   vertex->beyond = path->media;
-  if (is_glass) media_cross(&vertex->beyond, point->material, point->side > 0);
-  if (touches_glass) media_cross(&vertex->beyond, other.material, other.side > 0);
-  return is_glass || touches_glass;
+  if (is_volume) media_cross(&vertex->beyond, point->material, point->side > 0);
+  if (touches_volume) media_cross(&vertex->beyond, other.material, other.side > 0);
+  return is_volume || touches_volume;
 }
 
 // From air, glass is one lobe among the material's. From anywhere else the path meets either a bare boundary or the

@@ -29,15 +29,18 @@ static bool add_textures(Materials *materials, GHashTable *earlier, TraceMateria
 static TraceMaterial describe(const StageMaterial *staged) {
   const MaterialRow *row = &staged->row;
   bool transmits = staged->features & FEATURE_TRANSMISSION, is_thin = staged->features & FEATURE_THIN;
+  bool absorbs = staged->features & FEATURE_ABSORPTION;
+  bool is_volume = !is_thin && (transmits || (absorbs && staged->features & FEATURE_TRANSLUCENCY));
   TraceMaterial material = {
       .staged = staged,
       .may_be_missed = staged->blends || staged->has_cutouts,
       .is_glass = transmits,
       .is_solid_glass = transmits && !is_thin,
-      .has_inside = (transmits && !is_thin) || staged->features & FEATURE_SUBSURFACE,
+      .is_volume = is_volume,
+      .has_inside = is_volume || staged->features & FEATURE_SUBSURFACE,
       .is_clear_sheet = transmits && is_thin && (row->roughness <= LEAST_ROUGHNESS || staged->maps[MAP_ROUGHNESS]),
       .glows = largest(vec_at(row->emission)) > 0 || staged->shading == SHADING_UNLIT};
-  for (int c = 0; material.is_solid_glass && staged->features & FEATURE_ABSORPTION && c < 3; c++)
+  for (int c = 0; is_volume && absorbs && c < 3; c++)
     material.absorption[c] =
         least(-logf(most(row->attenuation_color[c], 1e-20F)) / most(row->attenuation_distance, 1e-20F), 1e20F);
   return material;
@@ -69,6 +72,7 @@ bool materials_update(Materials *materials, const Stage *stage, Error *error) {
     if (!add_textures(materials, earlier, material, error)) return false;
     materials->any_single_sided |= !staged->double_sided;
     materials->any_glass |= material->is_glass;
+    materials->any_volume |= material->is_volume;
     materials->any_dispersion |= staged->row.dispersion > 0;
     materials->any_clear_sheet |= material->is_clear_sheet;
   }

@@ -11,7 +11,8 @@ typedef struct TraceMaterial {
   bool may_be_missed;  // by its opacity or its alpha
   bool is_glass;       // solid or thin
   bool is_solid_glass;
-  bool has_inside;      // it is solid glass, or light walks under its surface
+  bool is_volume;       // paths keep track of being in it: solid glass, or a translucent body that absorbs
+  bool has_inside;      // it is a volume, or light walks under its surface
   bool is_clear_sheet;  // thin and smooth glass, which light passes in a straight line
   bool glows;
   bool may_hold_lamps;  // it has `subsurface`, and a lamp lies within the bounds of one of its objects
@@ -21,7 +22,7 @@ typedef struct Materials {
   TraceMaterial *all;
   guint count;
   GHashTable *images;  // what image_resolve gave, by the image's serial number and use
-  bool any_missed, any_single_sided, any_glass, any_clear_sheet, any_dispersion;
+  bool any_missed, any_single_sided, any_glass, any_volume, any_clear_sheet, any_dispersion;
 } Materials;
 
 // Starts from zeroed Materials. Refuses own shaders.

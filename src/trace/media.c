@@ -5,8 +5,10 @@
 
 // Cauchy's law through the Abbe number, as KHR_materials_dispersion gives it.
 float media_ior(const Media *media, float hue) {
-  if (!media->count) return 1;
-  const MaterialRow *row = &media->entered[media->count - 1]->staged->row;
+  int last = media->count - 1;
+  while (last >= 0 && !media->entered[last]->is_solid_glass) last--;  // a translucent body bends nothing
+  if (last < 0) return 1;
+  const MaterialRow *row = &media->entered[last]->staged->row;
   float wavelength = SHORTEST_NM + (LONGEST_NM - SHORTEST_NM) * hue;
   return most(row->ior + (row->ior - 1) * row->dispersion / 20 * (523655 / square(wavelength) - 1.5168F), 1);
 }

@@ -1,4 +1,4 @@
-// The solid glass that a path is inside. Where volumes overlap, the one that was entered last counts.
+// The volumes that a path is inside. Where they overlap, the one that was entered last counts.
 #pragma once
 
 #include "trace/material.h"

@@ -41,7 +41,7 @@ static void leave_scene(Path *path) {
 // The light of sources that no surface ends the ray at: lamps, and the environment beyond a backdrop.
 static void gather_on_the_way(Path *path, const Hit *hit) {
   const World *world = path->world;
-  if (world->lamps.any_can_be_met) gather_lamps_met(path, hit);
+  if (world->lamps.any_can_be_met && !path->last.is_behind_sheet) gather_lamps_met(path, hit);
   if (!hit || !world->any_lets_lamps_by || !world_lets_sky_by(world, hit->object)) return;
   Shadowing shadowing = {.sampler = path->sampler, .clear_for = hit->distance, .passes_backdrops = true};
   if (largest(world->sky.color) > 0 && sky_passes_backdrops(path->ray.way, !path->was_turned_back))
@@ -58,14 +58,20 @@ static void gather_emission(Path *path, const Point *point, const Surface *s) {
   }
 }
 
-static void go_straight_on(Path *path, const Point *point, vec3 factor) {
-  path->weight *= factor;
-  path->last.lamp_weight.diffuse *= factor;
-  path->last.lamp_weight.specular *= factor;
+static void go_straight_on(Path *path, const Point *point) {
   path->last.travelled += point->hit.distance;
   path->ray.from = point->place - point->face * point->margin;
   path->ray.length = INFINITY;
   if (path->order == 0) path->order = 2;
+}
+
+static void pass_sheet(Path *path, const Point *point, vec3 passing) {
+  path_dim(path, passing);
+  go_straight_on(path, point);
+  path->last.is_behind_sheet = true;
+}
+
+static void note_glass_passed(Path *path, const Point *point) {
   if (path->was_turned_back) path->last_glass = &path->world->stage->objects[point->hit.object];
 }
 
@@ -95,7 +101,7 @@ static bool follow_lobe(Vertex *vertex, vec3 L, float random) {
   path->last.lamp_weight = (Lobes){factor * scattering.of_lamps.diffuse, factor * scattering.of_lamps.specular};
   path->last.density = scattering.density;
   path->last.travelled = 0;
-  path->last.is_behind_glass = false;
+  path->last.is_behind_glass = path->last.is_behind_sheet = false;
   path->scatterings++;
   path->ray = (Ray){.from = rays_start(path->world, &vertex->point, L), .way = L, .length = INFINITY};
   return true;
@@ -140,7 +146,7 @@ static bool scatter(Vertex *vertex, const BsdfSample *sample, float random) {
     return scatter_under_surface(vertex, vertex->bsdf.sunk / sample->lobe_chance);
   if (sample->lobe == LOBE_CLEAR_SHEET) {
     path->last = vertex->before_sheet;
-    go_straight_on(path, point, vertex->bsdf.through_sheet / sample->lobe_chance);
+    pass_sheet(path, point, vertex->bsdf.through_sheet / sample->lobe_chance);
     return true;
   }
   if (!follow_lobe(vertex, sample->way, random)) return false;
@@ -152,8 +158,8 @@ static bool scatter(Vertex *vertex, const BsdfSample *sample, float random) {
   if (!goes_through || sample->lobe == LOBE_TRANSLUCENT) {
     path->was_turned_back = true;
     path->last_glass = NULL;
-  } else if (path->was_turned_back) {
-    path->last_glass = &path->world->stage->objects[point->hit.object];
+  } else {
+    note_glass_passed(path, point);
   }
   return true;
 }
@@ -162,8 +168,10 @@ typedef enum Outcome { ENDS, GOES_STRAIGHT_ON, SCATTERS } Outcome;
 
 static Outcome meet_glass(Vertex *vertex) {
   if (glass_prepare_bsdf(vertex)) return SCATTERS;
-  go_straight_on(vertex->path, &vertex->point, splat(1));
+  go_straight_on(vertex->path, &vertex->point);
+  note_glass_passed(vertex->path, &vertex->point);
   vertex->path->last.is_behind_glass = true;
+  vertex->path->last.is_behind_sheet = false;
   enter_media(vertex->path, &vertex->beyond);
   return GOES_STRAIGHT_ON;
 }
@@ -172,7 +180,7 @@ static Outcome meet_glass(Vertex *vertex) {
 static Outcome pass_last_surface(Path *path, const Point *point, Surface *s) {
   if (!point->material->is_clear_sheet || s->roughness > LEAST_ROUGHNESS) return ENDS;
   formula_prepare_microfacets(s);
-  go_straight_on(path, point, s->transmitted_share);
+  pass_sheet(path, point, s->transmitted_share);
   return largest(path->weight) > 0 ? GOES_STRAIGHT_ON : ENDS;
 }
 
@@ -182,7 +190,8 @@ static Outcome meet_surface(Vertex *vertex) {
   const Settings *settings = path->world->stage->settings;
   const Point *point = &vertex->point;
   Surface *s = &vertex->surface;
-  vertex->parts_media = path->world->materials.any_glass && glass_find_media(vertex);
+  const Materials *materials = &path->world->materials;
+  vertex->parts_media = (materials->any_glass || materials->any_volume) && glass_find_media(vertex);
   point_surface(point, -path->ray.way, s);
   s->multiscatter = settings->multiscatter;
   if (path->order == 0) path->tally->coverage++;

@@ -13,9 +13,10 @@ typedef struct LastScattering {
   Lobes lamp_weight;  // as Path.weight, for lamps
   Receiver receiver;
   float density;    // of the ray's direction
-  float travelled;  // from there to the start of the ray, which is further after a clear sheet
+  float travelled;  // from there to the start of the ray, which is further if it went straight on
   bool sampled_each_lamp, sampled_rest;
   bool is_behind_glass;  // the path has since passed a face between like media, where shadow rays end
+  bool is_behind_sheet;  // the last thing that it passed is a clear sheet, through which it has met its lamps
 } LastScattering;
 
 typedef struct Path {
@@ -33,7 +34,7 @@ typedef struct Path {
   Media media;
   float hue;                      // for dispersion
   float squeeze;                  // squeeze_in its media
-  const StageObject *last_glass;  // that it has gone through since it was last turned back
+  const StageObject *last_glass;  // the last but a clear sheet that it has gone through since it was turned back
   bool is_one_hue;
   bool was_turned_back;  // by any lobe on the near side, where lamps were then seen straight through glass
   bool has_guides;
@@ -61,6 +62,12 @@ static inline Sieve path_sieve(const Path *path) {
                  .culls_backs = path->scatterings == 0};
 }
 
+static inline void path_dim(Path *path, vec3 factor) {
+  path->weight *= factor;
+  path->last.lamp_weight.diffuse *= factor;
+  path->last.lamp_weight.specular *= factor;
+}
+
 static inline void path_add_rest(Path *path, vec3 light) {
   vec3 matte = light * path->matte_part;
   path->tally->terms[TERM_REST_MATTE] += matte;
@@ -80,7 +87,7 @@ typedef struct Vertex {
   Media beyond;                 // on its far side; set only if it `parts_media`
   LastScattering before_sheet;  // what counts again if the path goes on through a clear sheet
   Path *path;
-  bool parts_media;  // it is a face of solid glass, or lies against one
+  bool parts_media;  // it is a face of a volume, or lies against one
 } Vertex;
 
 // The media that a ray from the vertex starts in.

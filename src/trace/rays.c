@@ -54,7 +54,7 @@ static bool is_sifted_out(const Query *query, const Hit *hit) {
   const Sieve *sieve = query->sieve;
   const TraceMaterial *material = world_material(query->world, hit->object);
   if (sieve->skips_object && hit->object == sieve->object) return true;
-  bool culls = sieve->culls_backs && !material->staged->double_sided && !material->is_solid_glass;
+  bool culls = sieve->culls_backs && !material->staged->double_sided && !material->is_volume;
   if (!culls && !material->may_be_missed) return false;
   Point point;
   point_of_hit(query->world, query->ray, hit, &point);
@@ -130,7 +130,7 @@ static bool is_repeated(Query *query, const Hit *hit) {
 static bool lets_by(Query *query, const Hit *hit) {
   const World *world = query->world;
   const Shadowing *shadowing = query->shadowing;
-  if (shadowing->lamp && !stage_blocks_light(&world->stage->objects[hit->object], shadowing->lamp)) return true;
+  if (shadowing->lamp && shadowing_ignores(world, shadowing, hit->object)) return true;
   if (shadowing->passes_backdrops && world_lets_sky_by(world, hit->object)) return true;
   const TraceMaterial *material = world_material(world, hit->object);
   bool is_passed = material->is_clear_sheet || (shadowing->passes_glass && material->is_glass);
@@ -140,6 +140,7 @@ static bool lets_by(Query *query, const Hit *hit) {
   point_of_hit(world, query->ray, hit, &point);
   float opacity = point_opacity(&point);
   if (material->has_inside) opacity = is_missed(&shadowing->sampler, 0, &point, opacity) ? 0 : 1;
+  if (opacity > 0 && hit->distance < 1.0001F * shadowing->clear_for) opacity = 1;  // the path has met it
   query->passing *= 1 - opacity + (is_passed && opacity > 0 ? through_glass(query, &point) * opacity : splat(0));
   return largest(query->passing) > 0;
 }
@@ -167,7 +168,7 @@ vec3 rays_transmittance(const World *world, const Ray *ray, const Shadowing *sha
   cast.tnear = 0.9999F * shadowing->clear_for;  // what lies in the same place still blocks
   embree_occlude(world->geometry.scene, &query.context, dims ? dim : NULL, &cast);
   if (cast.tfar < 0) return splat(0);
-  if (!materials->any_glass) return query.passing;
+  if (!materials->any_volume) return query.passing;
   if (isfinite(ray->length)) query.depth += lanes_max(query.absorption, splat(0)) * ray->length;
   return largest(query.depth) > 0 ? query.passing * decayed(lanes_max(query.depth, splat(0))) : query.passing;
 }

@@ -38,7 +38,14 @@ typedef struct Shadowing {
   Sampler sampler;         // of the path
   float clear_for;         // the distance that the path's own ray has come already
   bool passes_backdrops;
-  bool passes_glass;  // in a straight line; it passes clear sheets in any case
+  bool passes_glass;      // in a straight line; it passes clear sheets in any case
+  bool is_line_of_sight;  // it goes on from glass that the camera looks through
 } Shadowing;
+
+// For a lamp's shadow ray. The camera sees all glass, and so a lamp only as that bends and dims it.
+static inline bool shadowing_ignores(const World *world, const Shadowing *shadowing, unsigned object) {
+  return !stage_blocks_light(&world->stage->objects[object], shadowing->lamp) &&
+         !(shadowing->is_line_of_sight && world_material(world, object)->is_glass);
+}
 
 vec3 rays_transmittance(const World *world, const Ray *ray, const Shadowing *shadowing);

@@ -113,7 +113,7 @@ static bool meet_surface(const World *world, Walk *walk, Point *met, WalkEnd *en
   }
   for (int i = 0; i < count; i++) {
     if (faces[i]->material == own) walk->nesting += (int)(faces[i]->side * walk->way_in);
-    if (faces[i]->material->is_solid_glass) media_cross(&walk->media, faces[i]->material, faces[i]->side > 0);
+    if (faces[i]->material->is_volume) media_cross(&walk->media, faces[i]->material, faces[i]->side > 0);
   }
   walk->ray.from = met->place - met->face * met->margin;
   if (walk->nesting > 0) return false;

@@ -15,7 +15,7 @@ static bool any_lets_lamps_by(const Stage *stage) {
 }
 
 static bool may_hold(const World *world, unsigned object, Vec3 place) {
-  return world_material(world, object)->is_solid_glass &&
+  return world_material(world, object)->is_volume &&
          bounds_distance(world->stage->objects[object].bounds, place) == 0;
 }
 
@@ -27,7 +27,7 @@ static Media media_at_camera(const World *world) {
   Ray ray = {
       .from = vec_of(world->camera.view.frame.origin), .way = unit(vec(0.12F, 1, 0.23F)), .length = INFINITY};
   Hit hit;
-  for (int i = 0; world->materials.any_glass && i < MOST_SURFACES &&
+  for (int i = 0; world->materials.any_volume && i < MOST_SURFACES &&
                   rays_first_hit(world, &ray, &(Sieve){.by_half = true}, &hit);
        i++) {
     Point point;

@@ -271,6 +271,54 @@ test("glass that casts no shadow passes a lamp's light once", function()
   end
 end)
 
+test("it does so beside a clear sheet, on either side", function()
+  floor(matte(0.01))
+  ml.area_light { shape = "disc", size = 2, position = { 0, 1, 0 }, intensity = 100 * math.pi }
+  local pane = ml.box { size = { 9, 0.01, 9 }, position = { 0, 0.5, 0 }, casts_shadow = false }
+  local sheet = ml.plane { material = glass { base_color = 0.5, thin = true, specular_weight = 0 } }
+  for _, fields in ipairs { {}, { thin = true }, { thin = true, roughness = 0.5 } } do
+    for height, opacity in pairs { [0.3] = 1, [0.4] = 0.5, [0.7] = 1, [0.8] = 0.5 } do
+      pane.material, sheet.position, sheet.material.opacity = glass(fields), { 0, height, 0 }, opacity
+      near(traced { paths = 1024 }, 0.5 * (1 - opacity / 2), 0.01)
+    end
+  end
+end)
+
+-- A camera that looks through glass at a panel sees its luminance: the intensity over the area.
+test("a lamp is seen once through glass, whether that casts a shadow or not", function()
+  ml.camera { ortho_height = 0.1 }
+  ml.area_light { size = 10, position = { 0, 0, -1 }, direction = { 0, 0, 1 }, intensity = 100 }
+  local slab = ml.box { size = { 4, 4, 0.2 }, material = glass { specular_weight = 0 } }
+  local sheet = ml.plane { position = { 0, 0, -0.5 }, rotation = { 90, 0, 0 } }
+  sheet.material = glass { base_color = 0.5, thin = true, specular_weight = 0 }
+  for _, casts in ipairs { true, false } do
+    slab.casts_shadow, sheet.casts_shadow = casts, casts
+    near(traced(), 0.5, 0.01)
+  end
+end)
+
+test("a lamp behind two volumes of one index is dimmed by both", function()
+  ml.camera { ortho_height = 0.1 }
+  ml.area_light { size = 10, position = { 0, 0, -1.5 }, direction = { 0, 0, 1 }, intensity = 100 }
+  for z = -1, 0 do
+    local material = glass { specular_weight = 0, attenuation_color = 0.5, attenuation_distance = 1 }
+    ml.box { size = { 20, 20, 1 - z }, position = { 0, 0, 1.5 * z }, material = material }
+  end
+  near(traced(), 0.25 / 1.5 ^ 2, 0.01)
+end)
+
+-- Of light that crosses a slab in all directions by Lambert's law, 2 E3(depth) is left. That is 0.4432 for an optical
+-- depth of 0.5 and 0.2194 for 1 (Abramowitz and Stegun, table 5.4).
+test("a translucent body absorbs by its depth, unless it is thin", function()
+  ml.camera { ortho_height = 0.1 }
+  ml.directional_light { direction = { 0, 0, 1 } }
+  local slab = ml.box { size = { 99, 99, 0.5 }, material = { translucency = 1, specular_weight = 0, attenuation_distance = 0.5 } }
+  slab.material.attenuation_color = { 1, math.exp(-0.5), math.exp(-1) }
+  near(traced(), { 1, 0.4432, 0.2194 }, 0.01)
+  slab.material.thin = true
+  near(traced(), 1, 0.01)
+end)
+
 test("volumes that touch, overlap or nest have no air between them", function()
   ml.camera { ortho_height = 0.1 }
   spec.wall(glowing(1)).position = { 0, 0, -2 }
@@ -420,6 +468,14 @@ test("only the camera misses a hidden environment", function()
   wall.material = glass { thin = true }
   near(traced(), 1, 0.005)
   ml.environment { backdrop = true }
+end)
+
+test("a huge floor that is scaled flat is whole in both renderers", function()
+  local ground = floor()
+  ground.scale = { 1e6, 0, 1e6 }
+  ml.directional_light {}
+  near(traced { paths = 4 }, 1)
+  near(ml.vec3(ml.render {}:mean()), 1)
 end)
 
 test("scenes of extreme values give finite light", function()
