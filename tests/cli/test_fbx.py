@@ -60,8 +60,9 @@ class File:
         self.folder, self.binary, self.creator = folder, binary, "Blender (stable FBX IO) - 3.4.1 - 4.37.1"
         self.objects, self.connections, self.material, self.settings = [], [], {"DiffuseColor": (1, 1, 1)}, {"UnitScaleFactor": 100.0}
         quadrants().save(folder / "colour.png")
+        self.material_places = np.zeros(1, "i4")
         layers = {"LayerElementUV": ("ByPolygonVertex", "Direct", "UV", (SQUARE[:, :2].astype("f8") + 1) / 2),
-                  "LayerElementMaterial": ("AllSame", "IndexToDirect", "Materials", np.zeros(1, "i4"))}
+                  "LayerElementMaterial": ("AllSame", "IndexToDirect", "Materials", self.material_places)}
         self.add("Geometry", 1, "square", "Mesh", 2, ("Vertices", [SQUARE.astype("f8")]),
                  ("PolygonVertexIndex", [np.array([0, 1, 2, -4], "i4")]),
                  *[(layer, [0], [("MappingInformationType", [mapping]), ("ReferenceInformationType", [reference]), (name, [data])])
@@ -227,3 +228,38 @@ def test_a_list_that_claims_too_much(tmp_path):
     model = File(tmp_path, True).save()
     model.write_bytes(model.read_bytes().replace(b"d" + struct.pack("<I", 12), b"d" + struct.pack("<I", 4000000000)))
     assert "damaged" in complaint(model)
+
+
+@pytest.mark.parametrize("pivot", [0, 1])
+def test_a_post_rotation_counts_inverted(file, pivot):
+    """A node turns by pre × rotation × inverse(post). This post takes X to Y and Y to Z, so its inverse takes Y to X."""
+    file.add("Model", 5, "joint", "LimbNode", 0, properties(PostRotation=(90, 0, 90), RotationOffset=(0, 0, pivot)))
+    file.connections.remove(("C", ["OO", 2, 0]))
+    file.connect(2, 5)
+    file.placing.update(Lcl_Translation=(0, 3, 0))
+    animate(file, 5, "Lcl Rotation", "d|Z", 0, 180)
+    assert at_rest_and_half_way(file) - [0, 0, pivot] == near([[[2, 0, -1], [4, 0, 1]], [[0, 2, -1], [0, 4, 1]]])
+
+
+def add_instance(file):
+    """The square's face takes the second material of its node. The instance's second is "own"."""
+    file.material_places[0] = 1
+    file.add("Model", 5, "instance", "Mesh", 0, properties())
+    file.connect(1, 5)
+    file.add("Material", 6, "unused", "", 2, ("ShadingModel", ["Phong"]), properties())
+    file.connect(6, 5)
+    file.add("Material", 7, "own", "", 5, ("ShadingModel", ["Phong"]), properties())
+
+
+def test_an_instance_keeps_its_own_material(file):
+    add_instance(file)
+    file.add("Model", 12, "other", "Mesh", 0, properties())
+    file.add("Geometry", 13, "other", "Mesh", 12, *file.objects[0][2][1:])
+    file.connect(6, 12)
+    file.connect(7, 12)
+    assert ask(file.save(), "say(model:find 'square'.material.name, model:find 'instance'.material.name)") == ["paint", "own"]
+
+
+def test_a_material_that_only_an_instance_has_is_a_warning(file):
+    add_instance(file)
+    assert "'own' is left out" in complaint(file.save(), status=0)

@@ -1,4 +1,6 @@
 // Assimp's animations. It resamples an FBX file's curves, so all keys are linear.
+#include <assimp/cimport.h>
+
 #include "import/fbx/fbx.h"
 
 typedef struct Recorder {
@@ -37,6 +39,19 @@ static void record_vectors(const Recorder *recorder, const struct aiVectorKey *k
   end_track(recorder, track);
 }
 
+// A node turns by the inverse of its PostRotation. Where Assimp folds that into the node's own keys, as 5.2 does,
+// it forgets to invert it, so it is taken out twice. The nodes of a chain of steps have no record, and need
+// nothing.
+static struct aiQuaternion post_rotation_repair(const FbxRecord *record) {
+  static const struct aiVector3D axes[3] = {{.x = 1}, {.y = 1}, {.z = 1}};
+  struct aiQuaternion repair = {.w = 1}, turn;
+  for (int i = 0; i < 2 * 3; i++) {
+    aiQuaternionFromAxisAngle(&turn, &axes[i % 3], (float)-radians(fbx_property(record, "PostRotation", i % 3, 0)));
+    aiQuaternionMultiply(&repair, &turn);
+  }
+  return repair;
+}
+
 static void record_node(const Recorder *recorder, const struct aiNodeAnim *channel) {
   const FbxNode *node = g_hash_table_lookup(recorder->fbx->nodes, channel->mNodeName.data);
   if (!node) return;
@@ -44,8 +59,10 @@ static void record_node(const Recorder *recorder, const struct aiNodeAnim *chann
                  (Track){.node = node->index, .target = TRACK_POSITION});
   record_vectors(recorder, channel->mScalingKeys, channel->mNumScalingKeys,
                  (Track){.node = node->index, .target = TRACK_SCALE});
+  struct aiQuaternion repair = post_rotation_repair(node->record);
   for (unsigned k = 0; k < channel->mNumRotationKeys; k++) {
     struct aiQuaternion q = channel->mRotationKeys[k].mValue;
+    aiQuaternionMultiply(&q, &repair);
     add_key(recorder, channel->mRotationKeys[k].mTime, (float[]){q.x, q.y, q.z, q.w}, 4);
   }
   end_track(recorder, (Track){.node = node->index, .target = TRACK_ROTATION});

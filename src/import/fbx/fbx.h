@@ -16,6 +16,7 @@ typedef struct ShapeKey {
 // What the model has made of one of Assimp's nodes.
 typedef struct FbxNode {
   const struct aiNode *source;
+  const FbxRecord *record;  // NULL for a node that Assimp has made up
   int index;
   GArray *shape_keys;  // NULL without any
   size_t first_weight;

@@ -120,7 +120,7 @@ static bool add_tree(const Tree *tree, const struct aiNode *source, int parent, 
   const FbxRecord *record = step ? NULL : fbx_object(fbx->outline, name);
   int index = add_part(fbx, parent, record ? record->label : NULL, is_moving_step ? own : transform);
   if (index < 0) return false;
-  FbxNode *node = g_memdup2(&(FbxNode){.source = source, .index = index}, sizeof *node);
+  FbxNode *node = g_memdup2(&(FbxNode){.source = source, .record = record, .index = index}, sizeof *node);
   g_ptr_array_add(tree->nodes, node);
   g_hash_table_insert(fbx->nodes, (char *)name, node);
   for (unsigned i = 0; i < source->mNumChildren; i++)
@@ -154,12 +154,53 @@ static void add_weights(const Fbx *fbx, FbxNode *node, const struct aiMesh *mesh
   }
 }
 
+// Assimp's meshes and materials, as the model gets them.
+typedef struct Pieces {
+  ModelNode *meshes;
+  const FbxRecord **first_users;  // for each mesh, the first node that shows it
+  int *slots;                     // for each material, from 1; 0 until it is used
+  GHashTable *materials;          // from a material's record to Assimp's index for it, from 1
+} Pieces;
+
+static const FbxRecord *material_record(const Fbx *fbx, unsigned index) {
+  struct aiString name = {0};
+  aiGetMaterialString(fbx->scene->mMaterials[index], AI_MATKEY_NAME, &name);
+  return fbx_object(fbx->outline, name.data);
+}
+
+// In FBX, a face names a place in its node's list of materials. Assimp gives a shared geometry the materials of its
+// first node, so each further node looks at the same place in its own list. Assimp reads only the materials that it
+// has given out, and its option to read all fails on every file.
+static unsigned instances_material(const Fbx *fbx, const Pieces *pieces, const FbxRecord *node, unsigned mesh) {
+  unsigned given = fbx->scene->mMeshes[mesh]->mMaterialIndex;
+  g_autoptr(GPtrArray) firsts = fbx_inputs(fbx->outline, pieces->first_users[mesh], "Material", NULL);
+  g_autoptr(GPtrArray) own = fbx_inputs(fbx->outline, node, "Material", NULL);
+  guint place = 0;  // also if the first node has no materials
+  g_ptr_array_find(firsts, material_record(fbx, given), &place);
+  if (place >= own->len) return given;
+  const FbxRecord *wanted = own->pdata[place];
+  guint found = GPOINTER_TO_UINT(g_hash_table_lookup(pieces->materials, wanted));
+  if (!found)
+    model_warn(fbx->model, "the material '%s' is left out, since only instances of another node's mesh use it",
+               wanted->label);
+  return found ? found - 1 : given;
+}
+
+static int material_slot(const Fbx *fbx, const Pieces *pieces, const FbxNode *node, unsigned mesh) {
+  if (!pieces->first_users[mesh]) pieces->first_users[mesh] = node->record;
+  unsigned index = pieces->first_users[mesh] == node->record ? fbx->scene->mMeshes[mesh]->mMaterialIndex
+                                                             : instances_material(fbx, pieces, node->record, mesh);
+  if (!pieces->slots[index]) pieces->slots[index] = fbx_add_material(fbx, fbx->scene->mMaterials[index]) + 1;
+  return pieces->slots[index] - 1;
+}
+
 // Assimp splits a node's geometry into a mesh for each material, and those share their weights.
-static bool attach_meshes(const Fbx *fbx, FbxNode *node, const ModelNode *meshes) {
+static bool attach_meshes(const Fbx *fbx, FbxNode *node, const Pieces *all) {
   g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(ModelNode));
   for (unsigned i = 0; i < node->source->mNumMeshes; i++) {
     unsigned mesh = node->source->mMeshes[i];
-    ModelNode piece = meshes[mesh];
+    ModelNode piece = all->meshes[mesh];
+    piece.material = material_slot(fbx, all, node, mesh);
     size_t target_count = piece.deformer ? piece.deformer->target_count : 0;
     if (target_count && !node->shape_keys) add_weights(fbx, node, fbx->scene->mMeshes[mesh]);
     if (target_count)
@@ -174,16 +215,17 @@ static bool convert(const Fbx *fbx) {
   const struct aiScene *scene = fbx->scene;
   g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(node_free);
   g_autofree ModelNode *meshes = g_new0(ModelNode, scene->mNumMeshes);
-  g_autofree int *slots = g_new0(int, scene->mNumMaterials);  // from 1; 0 until it is used
+  g_autofree const FbxRecord **first_users = g_new0(const FbxRecord *, scene->mNumMeshes);
+  g_autofree int *slots = g_new0(int, scene->mNumMaterials);
+  g_autoptr(GHashTable) materials = g_hash_table_new(NULL, NULL);
+  Pieces pieces = {.meshes = meshes, .first_users = first_users, .slots = slots, .materials = materials};
   if (!add_trees(fbx, nodes)) return false;
-  for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+  for (unsigned i = 0; i < scene->mNumMaterials; i++)
+    g_hash_table_insert(materials, (void *)material_record(fbx, i), GUINT_TO_POINTER(i + 1));
+  for (unsigned i = 0; i < scene->mNumMeshes; i++)
     if (!fbx_read_mesh(fbx, scene->mMeshes[i], &meshes[i])) return false;
-    unsigned material = scene->mMeshes[i]->mMaterialIndex;
-    if (!slots[material]) slots[material] = fbx_add_material(fbx, scene->mMaterials[material]) + 1;
-    meshes[i].material = slots[material] - 1;
-  }
   for (guint i = 0; i < nodes->len; i++)
-    if (!attach_meshes(fbx, nodes->pdata[i], meshes)) return false;
+    if (!attach_meshes(fbx, nodes->pdata[i], &pieces)) return false;
   for (unsigned i = 0; i < scene->mNumLights; i++)
     if (!add_lamp(fbx, scene->mLights[i])) return false;
   for (unsigned i = 0; i < scene->mNumAnimations; i++) fbx_add_animation(fbx, scene->mAnimations[i]);
