@@ -99,6 +99,17 @@ def test_a_concave_face_keeps_its_notch(tmp_path, start):
     assert mask.sum() == 256 - 8 * 12 and not mask[:12, 4:12].any()
 
 
+def test_a_comb_of_many_teeth_keeps_its_gaps(tmp_path):
+    """Four teeth, each two pixels wide, whose straight sides have many corners."""
+    turns = [(-1, -1), (1, -1), (1, -0.5)]
+    for left in [0.5, 0, -0.5, -1]:
+        turns += [(left + 0.25, -0.5), (left + 0.25, 1), (left, 1), (left, -0.5)]
+    outline = np.concatenate([np.linspace(a, b, 64, endpoint=False) for a, b in zip(turns, turns[1:] + turns[:1])])
+    text = "".join(f"v {x} {y} 0\n" for x, y in outline) + "f " + " ".join(str(i + 1) for i in range(len(outline))) + "\n"
+    mask = seen(write(tmp_path / "comb.obj", text), "mask")
+    assert mask[12:].all() and (mask[:12].reshape(12, 4, 4) == [1, 1, 0, 0]).all()
+
+
 def test_objects_and_groups_are_nodes(tmp_path):
     model = write(tmp_path / "a.obj", "o chair\ng seat\nf 1 2 3\ng back\nf 1 3 4\no table\nusemtl oak\nf 1 2 4\n" + CORNERS)
     assert ask(model, "say(model.nodes, model:find 'table'.material.name)") == [["chair", "seat", "back", "table"], "oak"]
