@@ -18,6 +18,10 @@ static Image *read_image(AssetRequest *request, Error *error) {
 }
 
 Image *import_asset(AssetRequest *request, Sources *sources, Error *error) {
+  if (!request->may_be_lamp && path_has_extension(request->name, ".ies")) {
+    fail(error, "'%s' is a lamp, not an image; it goes to ml.ies_light", request->name);
+    return NULL;
+  }
   sources_note(sources, request->name, SOURCE_ASSET);
   uint64_t stamp = file_stamp(request->name);
   g_autofree char *absolute = g_canonicalize_filename(request->name, NULL);
@@ -35,12 +39,13 @@ Image *import_asset(AssetRequest *request, Sources *sources, Error *error) {
 }
 
 Image *import_image_file(const char *path, Sources *sources, Error *error) {
-  return import_asset(&(AssetRequest){.name = path}, sources, error);
+  return import_asset(&(AssetRequest){.name = path, .may_be_lamp = true}, sources, error);
 }
 
 Image *import_image_again(const Image *image, Sources *sources, Error *error) {
   if (!image->source || !g_path_is_absolute(image->source)) return resource_ref(image);
-  return import_asset(&(AssetRequest){.name = image->source, .as_stored = image->as_stored}, sources, error);
+  AssetRequest request = {.name = image->source, .as_stored = image->as_stored, .may_be_lamp = true};
+  return import_asset(&request, sources, error);
 }
 
 static Image *generated_image(const char *const *names, int index, Error *error) {
@@ -61,7 +66,7 @@ static Image *import_image(Scene *scene, const char *name, const char *const *ge
   if (index >= 0) return generated_image(generated, index, error);
   g_autofree char *path = path_beside(origin->file, name);
   if (path_extension(name)[0] || file_exists(path))
-    return import_asset(&(AssetRequest){.name = path}, scene->sources, error);
+    return import_asset(&(AssetRequest){.name = path, .may_be_lamp = !generated[0]}, scene->sources, error);
   fail(error, "'%s' is neither an image file nor a generated one", name);
   suggest_among(name, generated, error);
   return NULL;

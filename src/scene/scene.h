@@ -10,6 +10,7 @@
 
 // How fields that name files get them. Each returns a new reference, or NULL.
 typedef struct Importer {
+  // `generated` has the names that need no file. It is empty only for an IES lamp, which alone takes such a file.
   Image *(*image)(Scene *scene, const char *name, const char *const *generated, const Origin *origin, Error *error);
   // `base` is a name, a path, a table or a material; `overrides` is a table or NULL.
   Material *(*material)(Scene *scene, const Value *base, const Value *overrides, const Origin *origin,

@@ -231,3 +231,10 @@ def test_too_many_images_are_refused_before_the_later_ones_are_decoded(tmp_path)
         script += f"local _ = ml.material {{ diffuse_map = '{number}.png' }} "
     message = moonlit("run", write(tmp_path / "a.lua", script), status=1).stderr
     assert "3.png" in message and "4 GiB" in message
+
+
+@pytest.mark.parametrize("use", ["ml.environment { map = 'lamp.ies' }", "ml.box { material = { normal_map = 'lamp.ies' } }"])
+def test_a_lamps_file_is_no_image(tmp_path, use):
+    write(tmp_path / "lamp.ies", "TILT=NONE\n1 -1 1 2 1 1 2 0 0 0 1 1 5 0 90 0 1 1")
+    write(tmp_path / "scene.lua", "ml.ies_light { file = 'lamp.ies' }\n" + use)
+    assert "scene.lua:2:" in moonlit("run", "scene.lua", cwd=tmp_path, status=1).stderr
