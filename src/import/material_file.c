@@ -43,12 +43,13 @@ static bool is_asker(const char *path, const Chain *chain) {
   return real && g_str_equal(real, chain->real_path);
 }
 
-// A file that names itself means the next of that name, so the search passes over it and its like-named heirs.
+// A file that names itself means the next of that name, so the search passes over it and its like-named heirs. It
+// does so too if a preset has led back to that name.
 static bool is_passed_over(const char *path, const char *name, const Chain *chain) {
   for (; chain; chain = chain->child) {
     g_autofree char *stem = path_stem(chain->path);
     if (is_asker(path, chain)) return true;
-    if (!g_str_equal(stem, name)) break;
+    if (!g_str_equal(stem, name) && !path_is_preset(chain->path)) break;
   }
   return false;
 }
@@ -84,17 +85,32 @@ static void fail_to_find(const char *name, char *const *prefixes, Error *error) 
 }
 
 // Every place that is tried is noted, so that a file which later appears there takes over.
-static char *find_by_name(Scene *scene, const char *name, const char *referrer, const Chain *chain, Error *error) {
-  g_auto(GStrv) prefixes = search_prefixes(scene, referrer);
-  guint local_places = 2 * g_strv_length(prefixes);
-  for (guint i = 0; i <= local_places; i++) {
-    g_autofree char *path =
-        i < local_places ? g_strconcat(prefixes[i / 2], name, i % 2 ? ".json" : ".json5", NULL) : preset_path(name);
-    sources_note(scene->sources, path, SOURCE_ASSET);
-    if (file_exists(path) && !is_passed_over(path, name, chain)) return g_steal_pointer(&path);
+static bool is_usable(Scene *scene, const char *path, const char *name, const Chain *chain) {
+  sources_note(scene->sources, path, SOURCE_ASSET);
+  return file_exists(path) && !is_passed_over(path, name, chain);
+}
+
+static char *find_own_file(Scene *scene, const char *name, char *const *prefixes, const Chain *chain) {
+  for (; *prefixes; prefixes++) {
+    for (const char *const *ending = (const char *[]){".json5", ".json", NULL}; *ending; ending++) {
+      g_autofree char *path = g_strconcat(*prefixes, name, *ending, NULL);
+      if (is_usable(scene, path, name, chain)) return g_steal_pointer(&path);
+    }
   }
-  fail_to_find(name, prefixes, error);
   return NULL;
+}
+
+// The user's copy of a preset stands in for it everywhere: under each of its spellings, and in other presets.
+static char *find_by_name(Scene *scene, const char *name, const char *referrer, const Chain *chain, Error *error) {
+  g_auto(GStrv) prefixes = search_prefixes(scene, path_is_preset(referrer) ? scene->script : referrer);
+  g_autofree char *spelling = preset_spelling(name);
+  g_autofree char *preset = preset_path(name);
+  char *path = find_own_file(scene, name, prefixes, chain);
+  if (!path && !g_str_equal(spelling, name) && file_exists(preset))
+    path = find_own_file(scene, spelling, prefixes, chain);
+  if (!path && is_usable(scene, preset, name, chain)) path = g_steal_pointer(&preset);
+  if (!path) fail_to_find(name, prefixes, error);
+  return path;
 }
 
 static char *find_file(Scene *scene, const char *reference, const char *referrer, const Chain *chain,

@@ -24,10 +24,18 @@ GStrv preset_names(bool only_classic) {
   return g_strv_builder_end(names);
 }
 
+char *preset_spelling(const char *name) { return g_strdelimit(g_ascii_strdown(name, -1), " -", '_'); }
+
 char *preset_path(const char *name) {
-  g_autofree char *plain = g_strdelimit(g_ascii_strdown(name, -1), " -", '_');
+  g_autofree char *plain = preset_spelling(name);
   g_autofree char *file = g_strconcat(plain, ".json5", NULL);
   return data_path("materials", file);
+}
+
+bool path_is_preset(const char *path) {
+  g_autofree char *stem = path ? path_stem(path) : NULL;
+  g_autofree char *preset = stem ? preset_path(stem) : NULL;
+  return preset && file_is_same(path, preset);
 }
 
 bool preset_is_installed(const char *path) {

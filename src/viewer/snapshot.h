@@ -108,7 +108,8 @@ typedef struct Snapshot {
   Spot probe_place;
   double wipe;  // negative without compare
   bool shows_markers, hears_keys, paused, can_undo, can_redo, drafts;
-  int edits;  // unsaved; the camera's moves count as one
+  int edits;        // unsaved; the camera's moves count as one
+  int edits_aside;  // further ones, which cannot be saved while their things are gone
   bool can_save;
   bool is_at_rest;           // nothing more is coming
   int lesson, lesson_count;  // from 1; 0 for a scene that is no lesson

@@ -209,6 +209,20 @@ def test_a_light_is_dragged_and_closing_asks_whether_to_save(window, answer):
     assert (window.folder / "scene.lua").read_text() == saved
 
 
+def test_closing_asks_about_an_edit_whose_thing_is_gone_and_prints_it(window):
+    window.open(LIT_WALL)
+    window.shows(WHITE)
+    window.drag(MIDDLE, (140, 150))
+    wait_for(lambda: window.pixel() != WHITE and window.pixel((160, 130))[0] > 230)
+    window.save("scene.lua", glowing('"red"'))
+    window.shows(RED)
+    window.press("Tab")
+    wait_for(lambda: window.press("Escape") or window.settles(lambda: window.pixel((330, 150)) != RED))
+    window.press("Return")
+    assert window.process.wait(60) == 0
+    assert "for a thing that is gone: point_light.position=-1,2,1" in window.log()
+
+
 def test_what_is_saved_renders_as_it_was_on_screen(window):
     window.open(LIT_WALL)
     window.shows(WHITE)

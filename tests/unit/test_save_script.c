@@ -86,6 +86,17 @@ static const Case cases[] = {
      "b2.size", "4",
      "for i = 1, ml.param('n', 2) do ml.box { name = 'b' .. i } end if ml.find('b2') then ml.find('b2').size = 4 "
      "end"},
+    // Or gives the thing another name, or the model another file.
+    {"ml.box { name = 'b' .. ml.param('n', 2), size = 1 + 1 }", "b2.size", "3",
+     "ml.box { name = 'b' .. ml.param('n', 2), size = 1 + 1 }\nif ml.find(\"b2\") then ml.find(\"b2\").size = 3 "
+     "end\n"},
+    {"ml.model { file = ml.param('f', 'pair.obj') }", "b.scale", "2",
+     "ml.model { file = ml.param('f', 'pair.obj') }\nif ml.find(\"b\") then ml.find(\"b\").scale = 2 end\n"},
+    {"ml.model { file = 'pair.obj' } car = ml.model { file = ml.param('f', 'pair.obj') }", "object#8.scale", "2",
+     "ml.model { file = 'pair.obj' } car = ml.model { file = ml.param('f', 'pair.obj') }\n"
+     "if pcall(function() return car:find(\"b\") end) then car:find(\"b\").scale = 2 end\n"},
+    {"ml.model { file = 'pair.obj', fit = ml.param('n', 2) }", "b.scale", "2",
+     "ml.model { file = 'pair.obj', fit = ml.param('n', 2) }\nml.find(\"b\").scale = 2\n"},
     // Held, where a line would be overruled or come too late.
     {"local a = ml.box {}\nfunction ml.update() a.scale = 2 end\n", "object#1.scale", "3",
      "local a = ml.box {}\nfunction ml.update() a.scale = 2 end\n\nml.hold(a, \"scale\", 3)\n"},
@@ -182,6 +193,22 @@ static void a_file_is_edited_under_every_spelling_and_in_those_that_extend_it(vo
   assert_saves_as(rig, NULL);
   g_autofree char *text = read_file("paint.json5");
   assert_string_equal(text, "{ roughness: 0.25, metallic: 1, opacity: 0.5 }");
+}
+
+static void the_copy_of_a_preset_serves_its_other_spellings_and_the_presets_that_extend_it(void **state) {
+  Rig *rig = *state;
+  static const char values[] =
+      "local function of(i) return ml.find('object#' .. i).material.opacity end print(of(1) .. of(2) .. of(3))";
+  unlink(FOLDER "materials/black_rubber.json5");
+  load(rig, "for _, name in ipairs { 'Black rubber', 'black_rubber', 'rubber' } do ml.box { material = name } end");
+  edit(rig, "object#1.material.opacity", "0.5");
+  assert_lua(rig, values, "0.50.50.5");
+  assert_saves_as(rig, NULL);
+  assert_lua(rig, values, "0.50.50.5");
+  save("materials/black_rubber.json5", "{ extends: 'rubber', opacity: 0.25 }");  // which leads back to its name
+  load(rig, "for i = 1, 3 do ml.box { material = 'black_rubber' } end");
+  assert_lua(rig, values, "0.250.250.25");
+  unlink(FOLDER "materials/black_rubber.json5");
 }
 
 static void undo_after_a_save_restores_what_an_edit_changed_beside_its_field(void **state) {
@@ -475,6 +502,7 @@ int main(void) {
       WITH_ENGINE(a_new_material_leaves_the_old_one_whole),
       WITH_ENGINE(a_light_that_was_pasted_in_is_not_saved_twice),
       WITH_ENGINE(a_file_is_edited_under_every_spelling_and_in_those_that_extend_it),
+      WITH_ENGINE(the_copy_of_a_preset_serves_its_other_spellings_and_the_presets_that_extend_it),
       WITH_ENGINE(undo_after_a_save_restores_what_an_edit_changed_beside_its_field),
       WITH_ENGINE(any_edits_once_saved_give_the_same_scene_leave_the_rest_and_can_be_undone)};
   return cmocka_run_group_tests(tests, NULL, NULL);

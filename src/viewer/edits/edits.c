@@ -53,6 +53,15 @@ static bool is_in_force(const Edit *edit, const Scene *scene) {
   return false;
 }
 
+// For a person to read, while its thing is gone. The caller frees it.
+static char *title_of(const Edit *edit) {
+  if (edit->kind == EDIT_PARAM) return g_strdup(edit->member);
+  if (edit->file) return g_strconcat(edit->file, ".", edit->member, NULL);
+  const Identity *owner = edit->thing->wearer ? edit->thing->wearer : edit->thing;
+  return g_strconcat(owner->name ? owner->name : owner->type->name, edit->thing->wearer ? ".material." : ".",
+                     edit->member, NULL);
+}
+
 // A pin finds a thing without a name by its number, which this run may have given to another. Then it runs again.
 bool edits_run(Edits *edits, Session *session, GPtrArray *lost, Error *error) {
   g_autoptr(GPtrArray) before = session->scene ? edits_in_force(edits, session->scene) : edit_list_new();
@@ -68,9 +77,8 @@ bool edits_run(Edits *edits, Session *session, GPtrArray *lost, Error *error) {
   }
   for (guint i = 0; i < before->len; i++) {
     const Edit *edit = edit_list_at(before, i);
-    if ((edit->kind != EDIT_FIELD && edit->kind != EDIT_FILE) || is_in_force(edit, session->scene)) continue;
-    const char *owner = edit->file ? edit->file : edit->thing->name ? edit->thing->name : edit->thing->type->name;
-    g_ptr_array_add(lost, g_strdup_printf("%s.%s", owner, edit->member));
+    if ((edit->kind == EDIT_FIELD || edit->kind == EDIT_FILE) && !is_in_force(edit, session->scene))
+      g_ptr_array_add(lost, title_of(edit));
   }
   return true;
 }
@@ -96,6 +104,19 @@ int edits_count(const Edits *edits, const Scene *scene) {
              !(edit->kind == EDIT_FIELD && edit_list_has(edits->list, EDIT_ADD, edit->thing));
   }
   return count;
+}
+
+// The deletion of a light that is gone has had its way.
+GStrv edits_set_aside(const Edits *edits, const Scene *scene) {
+  g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+  for (guint i = 0; scene && i < edits->list->len; i++) {
+    const Edit *edit = edit_list_at(edits->list, i);
+    if (edit->kind == EDIT_ADD || edit->kind == EDIT_DELETE || is_in_force(edit, scene)) continue;
+    g_autofree char *title = title_of(edit);
+    g_autofree char *line = g_strconcat(title, "=", edit->text, NULL);
+    g_strv_builder_add(lines, line);
+  }
+  return g_strv_builder_end(lines);
 }
 
 static bool is_about(const Edit *edit, const Thing *thing) {

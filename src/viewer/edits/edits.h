@@ -45,6 +45,8 @@ void edits_redo(Edits *edits);
 
 // How many there are to save, without the camera's moves.
 int edits_count(const Edits *edits, const Scene *scene);
+// Those that wait for a thing that is gone, each as NAME=VALUE. The caller frees the list.
+GStrv edits_set_aside(const Edits *edits, const Scene *scene);
 // Whether an edit changes this member of the thing; with NULL, any. With no thing, `member` is a parameter.
 bool edits_touch(const Edits *edits, const Thing *thing, const char *member);
 bool edits_have_deleted(const Edits *edits, const Thing *thing);

@@ -8,6 +8,8 @@
 #include "viewer/edits/rehearsal.h"
 #include "viewer/edits/save_files.h"
 
+#define LEFT_OUT "The edits of things that are gone from the scene were left out."
+
 typedef struct Save {
   Edits *edits;
   Session *session;
@@ -194,8 +196,7 @@ static bool write_files(Save *save, GString *outcome, Error *error) {
       g_string_append_printf(outcome, "%s%s", outcome->len ? ", " : "Saved ",
                              g_array_index(save->files, SavedFile, i).to);
   forget_saved_edits(save, is_edited);
-  if (save->edits->list->len)
-    g_string_append(outcome, ". The edits of things that are gone from the scene were left out.");
+  if (save->edits->list->len) g_string_append(outcome, ". " LEFT_OUT);
   follow_subject(save, has_script);
   return true;
 }
@@ -204,7 +205,7 @@ bool edits_save(Edits *edits, Session *session, GString *outcome, Error *error) 
   g_autoptr(GPtrArray) list = edits_to_save(edits, session);
   Save save = {.edits = edits, .session = session, .list = list};
   if (!list->len) {
-    g_string_append(outcome, "There is nothing to save.");
+    g_string_append(outcome, edits->list->len ? "Nothing was saved. " LEFT_OUT : "There is nothing to save.");
     return true;
   }
   g_autoptr(GArray) files = save.files = saved_files_begin(session, error);

@@ -45,15 +45,12 @@ static SavedFile *add_file(GArray *files, const char *from, const char *to, Erro
   return &g_array_index(files, SavedFile, files->len - 1);
 }
 
-static bool is_in_data_folder(const char *path, const char *name) {
-  g_autofree char *real = path_real(path);
-  g_autofree char *folder = data_path(name, NULL);
+bool subject_is_shipped(const Subject *subject) {
+  if (subject->kind != SUBJECT_SCRIPT) return true;
+  g_autofree char *real = path_real(subject->path);
+  g_autofree char *folder = data_path("scripts", NULL);
   g_autofree char *real_folder = path_real(folder);
   return real && real_folder && path_is_within(real, real_folder);
-}
-
-bool subject_is_shipped(const Subject *subject) {
-  return subject->kind != SUBJECT_SCRIPT || is_in_data_folder(subject->path, "scripts");
 }
 
 static char *unused_path(const char *like, const char *ending) {
@@ -133,10 +130,10 @@ Material *material_edited_by(const Edit *edit, const Scene *scene) {
 
 // A preset that is opened by its path in a source tree is being worked on, so it is saved in place.
 static char *material_destination(const Material *material, const char *script) {
-  bool by_path = material_is_path(material->reference);
-  if (!preset_is_installed(material->path) && (by_path || !is_in_data_folder(material->path, "materials")))
+  if (!preset_is_installed(material->path) &&
+      (material_is_path(material->reference) || !path_is_preset(material->path)))
     return g_strdup(material->path);
-  g_autofree char *name = by_path ? path_stem(material->path) : g_strdup(material->reference);
+  g_autofree char *name = path_stem(material->path);
   g_autofree char *relative = g_strconcat("materials/", name, ".json5", NULL);
   g_autofree char *beside = path_beside(script, relative);
   return material_file_name(beside);

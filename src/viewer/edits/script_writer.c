@@ -203,17 +203,36 @@ static const char *assignment_start(Writer *writer, const char *thing, const Edi
                              : format(writer, "%s.%s =", thing, edit->member);
 }
 
-// Whether another value of a parameter might leave the thing out, as when that value ends a loop sooner.
+static bool is_computed(const LuaSource *source, int table, const char *key) {
+  int value = lua_find_member(source, table, key);
+  return value >= 0 && lua_literal_end(source, value) != lua_item_end(source, value);
+}
+
+// Whether another value of a parameter might leave the thing out, or give it another name. That cannot happen if
+// its call stands outside all blocks, and spells out its name and, for a part of a model, what the model holds.
 static bool may_be_absent(const Writer *writer, const Thing *thing) {
   const Object *wearer = thing->type == &material_type ? material_wearer((const Material *)thing) : NULL;
   if (wearer) thing = &wearer->node.thing;
-  return writer->scene->params->len && is_made_by_script(thing) &&
-         lua_line_is_in_block(&writer->original, thing->line);
+  const Node *node = thing_node(thing);
+  const Object *model = node ? model_of(node->parent) : NULL;
+  bool is_part = model && model->node.thing.line == thing->line;
+  if (is_part) thing = &model->node.thing;
+  if (!writer->scene->params->len || !thing->number) return false;
+  const LuaSource *source = &writer->original;
+  int call = call_of(source, thing), table = lua_is(source, call + 3, "(") ? call + 4 : call + 3;
+  if (call < 0 || lua_line_is_in_block(source, thing->line)) return true;
+  if (!lua_is(source, table, "{")) return !lua_is(source, table, ")");
+  return is_computed(source, table, "name") ||
+         (is_part && (is_computed(source, table, "file") || is_computed(source, table, "lights")));
 }
 
-// The test that keeps a line from failing when its ml.find finds nothing; "" if it starts with no ml.find.
+// The test that keeps a line from failing when its thing is not found; "" if it does not search for it. A model's
+// `find` raises an error where ml.find gives nil.
 static const char *guard_for(Writer *writer, const char *reference) {
   g_auto(LuaSource) source = lua_source_read(reference);
+  for (int i = 0; lua_token(&source, i)->kind; i++)
+    if (lua_match(&source, i, ":find(") >= 0)
+      return format(writer, "if pcall(function() return %s end) then ", reference);
   if (!calls(&source, 0, "find")) return "";
   g_autofree char *found = lua_text_between(&source, 0, lua_call_end(&source, 0));
   return format(writer, "if %s then ", found);

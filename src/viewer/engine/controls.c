@@ -74,7 +74,6 @@ Section section_of_parameters(const Edits *edits, const Scene *scene, Arena *are
 static const char *fixed_text(const Thing *thing, const Field *field, Arena *arena) {
   if (field->type == &field_parent)
     return ((const Node *)thing)->parent ? thing_title(&((const Node *)thing)->parent->thing, arena) : "none";
-
   return !field_is_mesh_list(field) ? NULL : thing->set & field_mask(thing->type, field) ? "a list" : "none";
 }
 

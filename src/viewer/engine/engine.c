@@ -141,12 +141,18 @@ static void advance_clock(Engine *engine) {
 
 char *engine_describe_unsaved(const Engine *engine) {
   const Scene *scene = engine->session->scene;
-  if (!edits_count(engine->edits, scene)) return NULL;
-  g_autofree char *command =
-      edits_as_command(engine->edits, engine->session, engine->loader.scene_word, engine->clock.time);
-  g_autofree char *lua =
-      strstr(command, "  # ") ? edits_as_lua(engine->edits, scene) : NULL;  // it lacks new lights
-  return g_strconcat("  ", command, lua ? "\n" : NULL, lua, NULL);
+  GString *text = g_string_new("");
+  if (edits_count(engine->edits, scene)) {
+    g_autofree char *command =
+        edits_as_command(engine->edits, engine->session, engine->loader.scene_word, engine->clock.time);
+    bool lacks_new_lights = strstr(command, "  # ");
+    g_autofree char *lua = lacks_new_lights ? edits_as_lua(engine->edits, scene) : NULL;
+    g_string_printf(text, "  %s%s%s", command, lua ? "\n" : "", lua ? lua : "");
+  }
+  g_auto(GStrv) aside = edits_set_aside(engine->edits, scene);
+  for (char **line = aside; *line; line++)
+    g_string_append_printf(text, "%s  for a thing that is gone: %s", text->len ? "\n" : "", *line);
+  return g_string_free(text, !text->len);
 }
 
 static void take_orders(Engine *engine, bool waits) {

@@ -191,7 +191,7 @@ static bool save(Engine *engine, const Order *order, Error *error) {
     engine->loader.scene_word = g_strdup(session->subject.path);
     course_follow(&engine->course, &session->subject);
   }
-  mailbox_keep_unsaved(engine->mailbox, NULL);
+  mailbox_keep_unsaved(engine->mailbox, engine_describe_unsaved(engine));
   mailbox_notice(engine->mailbox, "%s", outcome->str);
   if (order->number) printf("%s\n", outcome->str);
   if (order->number) mailbox_reply(engine->mailbox, (Reply){.kind = REPLY_SAVED});

@@ -132,6 +132,8 @@ static void add_unsaved(Snapshot *snapshot, const Engine *engine) {
   const Edits *edits = engine->edits;
   bool counts_camera = edits->camera_moves->len && !subject_is_shipped(&engine->session->subject);
   snapshot->edits = edits_count(edits, engine->session->scene) + counts_camera;
+  g_auto(GStrv) aside = edits_set_aside(edits, engine->session->scene);
+  snapshot->edits_aside = (int)g_strv_length(aside);
   snapshot->can_save = snapshot->edits || edits->camera_moves->len;
 }
 

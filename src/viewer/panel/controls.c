@@ -11,6 +11,11 @@ static void send_text(Window *window, const Control *control, const char *text) 
       window, (Order){.kind = ORDER_EDIT, .name = control->pin, .text = text, .gesture = window->gesture});
 }
 
+static double with_digits(double number, const char *format) {
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, format, number), NULL);
+}
+
 // A drag gives no more digits than it can mean, so that saved files stay readable. What was typed is kept whole.
 static double tidy(const Control *control, double number, double before) {
   bool ranged = control->range.min != 0 || control->range.max != 0;
@@ -22,18 +27,19 @@ static double tidy(const Control *control, double number, double before) {
   } else if (number == before || !ui_mouse().down[0]) {
     return number;
   }
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits,
-                                        control->step > 0    ? "%.12g"
-                                        : fabs(number) >= 10 ? "%.2f"
-                                                             : "%.3g",
-                                        number),
-                        NULL);
+  return with_digits(number, control->step > 0 ? "%.12g" : fabs(number) >= 10 ? "%.2f" : "%.3g");
+}
+
+// A colour that was written as "#rrggbb" has sixteen digits a channel, of which four say the same.
+static double shorten_code(double linear) {
+  bool is_code = fabs(srgb_decode(srgb_nearest_code((float)linear) / 255.0) - linear) < 1e-12;
+  return is_code ? with_digits(linear, "%.4g") : linear;
 }
 
 static void send_numbers(Window *window, const Control *control, double *numbers, const double *before, int count) {
   g_auto(Arena) arena = {0};
   for (int i = 0; i < count; i++) numbers[i] = tidy(control, numbers[i], before[i]);
+  for (int i = 0; control->kind == CONTROL_COLOR && i < count; i++) numbers[i] = shorten_code(numbers[i]);
   Value value = count == 1 ? value_number(numbers[0]) : value_numbers(&arena, numbers, (size_t)count);
   g_autofree char *text =
       control->is_hex ? g_strdup_printf("#%02x%02x%02x", srgb_nearest_code((float)numbers[0]),

@@ -228,6 +228,8 @@ static void draw_question(Window *window) {
   g_autofree char *question = g_strdup_printf("Save the edits to %s before %s%s?", window->snapshot->title,
                                               next ? "opening " : "closing", next ? next : "");
   ui_text(question, UI_TEXT);
+  if (window->snapshot->edits_aside)
+    ui_text("Edits of things that are gone from the scene cannot be saved, and will be printed.", UI_EDITED);
   if (ui_button("Save", true)) keys_act(window, "return", 0);
   ui_same_line(0);
   if (ui_button("Discard", true)) leave_scene(window);
@@ -259,7 +261,7 @@ static void follow_wish_to_close(Window *window) {
   bool is_behind = snapshot && snapshot->orders_done < window->last_order;
   if (!glfwWindowShouldClose(window->handle) || (is_behind && engine_busy_seconds(window->engine) < 1)) return;
   glfwSetWindowShouldClose(window->handle, false);
-  window->closes = !snapshot || !snapshot->edits;
+  window->closes = !snapshot || (!snapshot->edits && !snapshot->edits_aside);
   if (!window->closes) ask_to_save(window, NULL);
   window->frames_due = SETTLING_FRAMES;
 }
