@@ -18,8 +18,8 @@ vec2 brdf_anisotropic_slant(Surface s, vec3 way) {
 
 float brdf_d_anisotropic(Surface s, vec3 H) {
   vec2 slant = brdf_anisotropic_slant(s, H) / s.alphas;
-  float spread = max(dot(slant, slant) + dot(s.N, H) * dot(s.N, H), 1e-12);
-  return 1.0 / (PI * s.alphas.x * s.alphas.y * spread * spread);
+  float spread = dot(slant, slant) + dot(s.N, H) * dot(s.N, H);
+  return spread > 1e-12 ? 1.0 / (PI * s.alphas.x * s.alphas.y * spread * spread) : 0.0;  // opposite directions have no H
 }
 
 // As brdf_smith_masking, for a direction with this cosine.

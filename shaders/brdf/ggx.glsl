@@ -5,6 +5,7 @@
 float brdf_d_ggx(vec3 N, vec3 H, float alpha) {
   vec3 sine = cross(N, H);
   float cosine = dot(N, H);
-  float spread = alpha / max(dot(sine, sine) + cosine * cosine * alpha * alpha, 1e-12);
+  float divisor = dot(sine, sine) + cosine * cosine * alpha * alpha;
+  float spread = divisor > 1e-12 ? alpha / divisor : 0.0;  // opposite directions have no H
   return spread * spread * (1.0 / PI);
 }

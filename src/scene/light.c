@@ -74,10 +74,6 @@ static const Field fields[] = {
 
 static const FieldMask aims = FIELD_BIT(LIGHT_DIRECTION) | FIELD_BIT(LIGHT_TO_LIGHT) | FIELD_BIT(LIGHT_TARGET);
 
-static bool is_ies_table(const Image *image) {
-  return image && image->source && path_has_extension(image->source, ".ies");
-}
-
 static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *error) {
   const Light *light = (Light *)thing;
   FieldMask angles = FIELD_BIT(LIGHT_INNER) | FIELD_BIT(LIGHT_OUTER), given_aims = touched & aims & thing->set;
@@ -85,9 +81,9 @@ static bool check(Thing *thing, FieldMask touched, const Origin *origin, Error *
     return fail(error, "give direction or %s, not both", light_is_distant(light) ? "to_light" : "target");
   if ((touched & angles) == angles && light->inner > light->outer)
     return fail(error, "inner must be at most outer, got %g and %g", light->inner, light->outer);
-  if (light_kind(light) == LIGHT_IES && !is_ies_table(light->file))
+  if (light_kind(light) == LIGHT_IES &&
+      !(light->file && light->file->source && path_has_extension(light->file->source, ".ies")))
     return fail(error, "an ies_light needs file = the path of an .ies file");
-  if (is_ies_table(light->gobo)) return fail(error, "a gobo is an image; an .ies file goes to ml.ies_light");
   if (light->gobo && light->outer >= 90)
     return fail(error, "a gobo needs an outer angle below 90 degrees, got %g", light->outer);
   return true;

@@ -53,7 +53,7 @@ static void resolve_object(Building *building, const PlacedObject *placed, guint
   resolved->world = placed->world;
   resolved->bounds = placed->bounds;
   resolved->material = material;
-  if (own->features & (FEATURE_TRANSMISSION | FEATURE_SUBSURFACE) || own->shader)
+  if (own->features & (FEATURE_TRANSMISSION | FEATURE_ABSORPTION | FEATURE_SUBSURFACE) || own->shader)
     resolved->thickness = (float)thickness_of(placed);
   resolved->id = object->id;
   resolved->part = object->part;

@@ -87,4 +87,11 @@ test("light from behind, through a leaf and through thin glass", function()
   check({ transmission = 0.8, thin = true }, 0.8 * BASE * entering * ggx(ALPHA, ALPHA), behind)
 end)
 
+test("a light that is exactly opposite the viewer makes no highlight", function()
+  for _, fields in ipairs { {}, { anisotropy = 0.5 }, { clearcoat = 1 } } do
+    local _, _, specular = ml.material(fields):brdf { { { 1, 0, 0.1 }, { -1, 0, -0.1 } }, { { 1, 1e-12, 0.1 }, { -1, 0, -0.1 } } }
+    near(specular[1] + specular[2], 0)
+  end
+end)
+
 spec.run()
