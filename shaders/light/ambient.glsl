@@ -18,10 +18,8 @@ vec3 mirrored_view(Surface s) {
 vec3 matte_environment(Surface s, vec3 irradiance) {
   if (!SHADING_IS_PHYSICAL) return s.diffuse * irradiance;
   if (FEATURES == 0) return PI * s.matte * (1.0 - s.mirror_share) * irradiance;
-  if (!brdf_has(s, FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE)) return s.matte_share * irradiance;
-  vec3 behind = environment_irradiance(-s.N);
-  if (brdf_has(s, FEATURE_SUBSURFACE)) irradiance = mix(irradiance, behind, subsurface_passing(s));
-  return s.matte_share * irradiance + s.translucent_share * behind;
+  if (brdf_has(s, FEATURE_SUBSURFACE)) irradiance = mix(irradiance, environment_irradiance(-s.N), subsurface_passing(s));
+  return s.matte_share * irradiance;
 }
 
 vec3 glossy_environment(Surface s, Receiver receiver, vec3 irradiance) {
@@ -36,6 +34,8 @@ vec3 glossy_environment(Surface s, Receiver receiver, vec3 irradiance) {
 
 // `mapped` is the occlusion map's value, and s.occlusion has the screen's in it too. The environment's shadows hold both
 // kinds of occlusion already, so with them nothing is darkened twice.
+vec3 open_sky(Surface s, vec3 shadow, float mapped) { return ENVIRONMENT_SHADOWS ? min(shadow, mapped) : vec3(s.occlusion); }
+
 Lobes built_in_ambient(Surface s, Receiver receiver, vec3 ambient_light, SkyShadow shadow, float mapped, float surround_weight) {
   if (SHADING == SHADING_UNLIT) return Lobes(vec3(0.0), vec3(0.0));
   vec3 color = SHADING_IS_PHYSICAL ? s.base_color : s.ambient;
@@ -43,8 +43,10 @@ Lobes built_in_ambient(Surface s, Receiver receiver, vec3 ambient_light, SkyShad
   Lobes term = Lobes(s.occlusion * color * ambient_light, vec3(0.0));
   if (ENVIRONMENT) {
     vec3 irradiance = environment_irradiance(s.N);
-    term.diffuse += matte_environment(s, irradiance) * (ENVIRONMENT_SHADOWS ? min(shadow.matte, mapped) : vec3(s.occlusion)) * surround_weight;
-    term.specular += glossy_environment(s, receiver, irradiance) * (ENVIRONMENT_SHADOWS ? min(shadow.gloss, mapped) : vec3(s.occlusion)) * surround_weight;
+    term.diffuse += matte_environment(s, irradiance) * open_sky(s, shadow.matte, mapped) * surround_weight;
+    term.specular += glossy_environment(s, receiver, irradiance) * open_sky(s, shadow.gloss, mapped) * surround_weight;
+    if (brdf_has(s, FEATURE_TRANSLUCENCY))
+      term.diffuse += s.translucent_share * environment_irradiance(-s.N) * open_sky(s, shadow.behind, mapped) * surround_weight;
   }
   // The probe counts this as what lies behind.
   if (brdf_has(s, FEATURE_TRANSMISSION) && !PROBING) term.specular += s.transmitted_share * refracted_light(s, receiver);

@@ -74,14 +74,14 @@ vec3 lamp_shadow(int light, Receiver receiver, MaskPlace place, bool is_wanted) 
   return is_masked ? read_mask(place, span.mask).rgb : own;
 }
 
-// The shares of the environment's light that reach the matte lobe and the glossy one.
+// The shares of the environment's light that reach the matte lobe, the glossy one, and the far side.
 struct SkyShadow {
-  vec3 matte, gloss;
+  vec3 matte, gloss, behind;
 };
 
 // A sun in the map is sharp, so it is not in the mask.
 SkyShadow sky_shadow(Surface s, Receiver receiver, MaskPlace place) {
-  if (!ENVIRONMENT_SHADOWS) return SkyShadow(vec3(1.0), vec3(1.0));
+  if (!ENVIRONMENT_SHADOWS) return SkyShadow(vec3(1.0), vec3(1.0), vec3(1.0));
   ShadowSpan span = shadow_span_at(SHADOW_LIGHTS);
   bool is_masked = place.is_found && span.mask > 0;
   vec4 lobe = sky_lobe(s.N, s.V, s.alpha), mask = read_mask(place, span.mask);
@@ -89,8 +89,8 @@ SkyShadow sky_shadow(Surface s, Receiver receiver, MaskPlace place) {
   vec2 unused;
   int end = is_idle_helper() ? span.first : is_masked ? span.first_soft : span.end;
   SkySums sums = sum_sky(span.first, end, receiver, lobe, unused);
-  if (READS_MASKS && !ENVIRONMENT_HAS_SUN && is_masked) return SkyShadow(mask.rgb, masked_gloss);
+  if (READS_MASKS && !ENVIRONMENT_HAS_SUN && is_masked) return SkyShadow(mask.rgb, masked_gloss, mask.rgb);
   for (int i = span.first_soft; READS_MASKS && ENVIRONMENT_HAS_SUN && is_masked && i < span.end; i++)
     sums = add_sky_region(sums, shadow_source_at(i), dot(receiver.normal, -shadow_source_at(i).forward), lobe, mask.rgb, masked_gloss);
-  return SkyShadow(sums.matte / max(sums.all_matte, 1e-37), sums.gloss / max(sums.all_gloss, 1e-37));
+  return SkyShadow(sums.matte / max(sums.all_matte, 1e-37), sums.gloss / max(sums.all_gloss, 1e-37), sums.behind / max(sums.all_behind, 1e-37));
 }

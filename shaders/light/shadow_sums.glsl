@@ -34,9 +34,10 @@ vec3 sum_lamp(ShadowSpan span, Receiver receiver, bool is_wanted, out vec2 sharp
   return sum.rgb / max(sum.a, 1e-37);
 }
 
-// What the environment's regions send to the matte lobe and to the glossy one: with shadows, and without.
+// What the environment's regions send to the matte lobe, to the glossy one, and to the far side of a translucent
+// surface: with shadows, and without.
 struct SkySums {
-  vec3 matte, all_matte, gloss, all_gloss;
+  vec3 matte, all_matte, gloss, all_gloss, behind, all_behind;
 };
 
 const float MASKED_ALPHA = 0.15;  // of the glossy lobe that a mask is made for
@@ -48,19 +49,21 @@ vec4 sky_lobe(vec3 N, vec3 V, float alpha) { return vec4(reflect(-V, N), 1.0 / (
 SkySums add_sky_region(SkySums sums, ShadowSourceRow source, float cosine, vec4 lobe, vec3 matte_shadow, vec3 gloss_shadow) {
   vec3 arriving = (source.weight + 1e-20) * max(cosine, 0.0);
   vec3 in_lobe = arriving * (exp(lobe.w * (dot(lobe.xyz, -source.forward) - 1.0)) / max(cosine, 0.2));
-  return SkySums(sums.matte + arriving * matte_shadow, sums.all_matte + arriving, sums.gloss + in_lobe * gloss_shadow, sums.all_gloss + in_lobe);
+  vec3 behind = (source.weight + 1e-20) * max(-cosine, 0.0);
+  return SkySums(sums.matte + arriving * matte_shadow, sums.all_matte + arriving, sums.gloss + in_lobe * gloss_shadow, sums.all_gloss + in_lobe,
+                 sums.behind + behind * matte_shadow, sums.all_behind + behind);
 }
 
 SkySums sum_sky(int first, int end, Receiver receiver, vec4 lobe, out vec2 sharpness) {
-  SkySums sums = SkySums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+  SkySums sums = SkySums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
   sharpness = vec2(0.0);
   int i = first;
   do {
     ShadowSourceRow source = shadow_source_at(i);
     Receiver own = receiver;
     if ((FEATURES & FEATURE_TRANSLUCENCY) != 0) own = facing_light(receiver, -source.forward);
-    float cosine = i < end ? dot(own.normal, -source.forward) : 0.0, blur;
-    vec3 shadow = source_shadow(i, i - first, own, -source.forward, cosine > 0.0, blur);
+    float cosine = i < end ? dot(receiver.normal, -source.forward) : 0.0, blur;
+    vec3 shadow = source_shadow(i, i - first, own, -source.forward, i < end && dot(own.normal, -source.forward) > 0.0, blur);
     sharpness += sharpness_of(source.weight.g * max(cosine, 0.0), shadow, blur);
     sums = add_sky_region(sums, source, cosine, lobe, shadow, shadow);
   } while (++i < end);

@@ -196,6 +196,14 @@ test("a lamp just under a ceiling shines, also when the camera is above that", f
   near(along(shadow(1), { -2, 0, 1 }, { 2, 0, 1 }), 1)
 end)
 
+test("each side of a translucent sheet has its own view of the sky", function()
+  spec.wall { base_color = 1, specular_weight = 0, translucency = 0.8 }
+  ml.environment { intensity = 1, shadows = true }
+  near(spec.centre(), 1, 0.02)
+  solid("box", { size = { 80, 80, 1 }, position = { 0, 0, -1 } })
+  near(spec.centre(), 0.2, 0.02)
+end)
+
 test("a closed room keeps the sky out", function()
   solid("box", { size = 8 })
   ml.environment { intensity = 1, shadows = true }
