@@ -101,6 +101,7 @@ vec4 light_detail(Surface s, LightTallies tallies, vec3 ambient_gloss) {
 
 // Leaves in `s` the occlusion and the emission that the views show.
 LightSums light_surface(inout Surface s, Receiver seen) {
+  if ((FEATURES & (FEATURE_TRANSLUCENCY | FEATURE_THIN)) == FEATURE_TRANSLUCENCY) s.translucency_color *= left_after_absorption(s, s.thickness);
   prepare_microfacets(s);
   if (brdf_has(s, FEATURE_CLEARCOAT)) s.emission *= 1.0 - s.coat_fresnel;
   float mapped_occlusion = s.occlusion, surround_weight = PROBING ? this_lighting.surround_weight : 1.0;

@@ -21,11 +21,13 @@ vec3 sum_lamp(ShadowSpan span, Receiver receiver, bool is_wanted, out vec2 sharp
   int i = span.first;
   do {
     ShadowSourceRow source = shadow_source_at(i);
-    vec3 to_source = towards_source(source, receiver.offset), L = normalize(to_source);
+    vec3 to_source = towards_source(source, receiver.offset);
+    float distance_squared = dot(to_source, to_source);  // 0 where a lamp lies on the surface
+    vec3 L = to_source * inversesqrt(max(distance_squared, 1e-30));
     Receiver own = facing_light(receiver, L);
     // `weight` says how much a source's light goes with the cosine from its axis: fully for a panel.
     float facing = mix(1.0, abs(dot(L, source.forward)) + 1e-5, source.weight.x);
-    float weight = (max(dot(own.normal, L), 0.0) + 1e-5) * facing / dot(to_source, to_source);
+    float weight = (max(dot(own.normal, L), 0.0) + 1e-5) * facing / max(distance_squared, 1e-12);
     float blur;
     vec3 shadow = source_shadow(i, i - span.first, own, L, is_wanted, blur);
     sum += (SHADOWS_IN_PARTS ? weight : 1.0) * vec4(shadow, 1.0);

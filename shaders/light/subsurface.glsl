@@ -22,7 +22,7 @@ float estimated_depth(Surface s, Receiver receiver, float cosine) { return s.thi
 // One tap of one source's map. `aside` lies within the unit disc.
 vec3 subsurface_tap(Surface s, ShadowSourceRow source, Receiver receiver, vec2 aside) {
   ShadowLookup r = look_up_shadow(source, receiver.offset, receiver.normal, -1.0);
-  float z = r.perspective ? -1.0 / r.key : r.key, cosine = dot(receiver.normal, normalize(towards_source(source, receiver.offset)));
+  float z = r.perspective ? -1.0 / r.key : r.key, cosine = dot(receiver.normal, normalize(towards_source(source, receiver.offset) + 1e-15));
   float spread = 0.3 * min(max(s.subsurface.r, max(s.subsurface.g, s.subsurface.b)), 0.5 * s.thickness) / (r.perspective ? z : 1.0);
   vec3 tap = shadow_tap(r.map, r.place + aside * max(vec2(spread), r.texel), r.key).xyz;
   float entry = key_of_shadow_depth(r.map, textureLod(shadow_depths, tap, 0.0).r);

@@ -138,6 +138,13 @@ test("stone that is lit from behind glows where it is thin, with shadows too", f
   end
 end)
 
+test("a translucent slab absorbs by its thickness", function()
+  ml.directional_light { to_light = { 0, 0, -1 } }
+  ml.box { size = { 2, 2, 0.2 },
+    material = { specular_weight = 0, translucency = 1, attenuation_color = { 1, 0.5, 0.25 }, attenuation_distance = 0.1 } }
+  near(centre(), { 1, 1 / 4, 1 / 16 }, 0.01)
+end)
+
 test("stone under a large lamp is as symmetric as the lamp", function()
   ml.settings { size = 48 }
   ml.sphere { material = { base_color = 0.8, subsurface = 0.01 } }
