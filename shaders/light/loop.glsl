@@ -107,6 +107,7 @@ LightSums light_surface(inout Surface s, Receiver seen) {
   float mapped_occlusion = s.occlusion, surround_weight = PROBING ? this_lighting.surround_weight : 1.0;
   s.occlusion *= screen_occlusion_at(seen);
   if (BLENDED) own_shadow_tint = max(1.0 - s.opacity, 0.05);
+  if (brdf_has(s, FEATURE_TRANSMISSION)) takes_turns = s.transmission * (1.0 - s.metallic) > 0.9;
   MaskPlace masks = find_in_masks(seen);
   Receiver receiver = drawn_back(seen, s.V);
   LightSums sums = LightSums(AMBIENT_LIGHT ? this_lighting.ambient_light * surround_weight : vec3(0.0), vec3(0.0), vec3(0.0), vec4(0.0));

@@ -1,6 +1,7 @@
 // What shows through glass: the picture so far where the bent ray meets it, and the environment elsewhere.
 #include "light/absorption.glsl"
 #include "light/environment.glsl"
+#include "light/helper_pixels.glsl"
 #include "light/receiver.glsl"
 
 // The ray after it has left the glass.
@@ -19,6 +20,8 @@ GlassExit leave_glass(Surface s, bool is_round, float ior) {
 }
 
 #ifdef REFRACTION_BLURS  // defined wherever there is a picture to refract
+#include "screen_space/follow_ray.glsl"
+
 uniform sampler2D behind_glass;  // with mipmaps if it blurs; alpha is 0 where no object is
 
 // A cubic B-spline from four bilinear taps (Sigg and Hadwiger 2005), since one tap of a small mipmap shows its squares.
@@ -41,21 +44,22 @@ vec4 blurred_behind(vec2 uv, float blur) {
   return mix(sharp, blurred, min(level + 1.0, 1.0));
 }
 
-// Past the picture's edge it fades to nothing.
-vec4 picture_behind(vec3 offset, float blur) {
-  vec4 clip = this_frame.clip_from_offset * vec4(offset, 1.0);
-  vec2 uv = (this_frame.tile_corner + (clip.xy / max(clip.w, 1e-20) * 0.5 + 0.5) * this_frame.tile_size) / this_frame.picture_size;
-  return blurred_behind(uv, blur) * (1.0 - smoothstep(0.1, 0.6, length(max(abs(uv - 0.5) - 0.5, 0.0))));
+// The ray may meet something inside the glass, such as a straw, or beyond it.
+vec4 picture_behind(Surface s, GlassExit exit, float blur) {
+  if ((s.features & FEATURE_THIN) != 0) return blurred_behind(place_in_picture(this_frame.clip_from_offset * vec4(s.offset, 1.0)).xy, blur);
+  Landing inside = follow_ray(s.offset, exit.offset - s.offset, 6);
+  Landing beyond = follow_ray(exit.offset, exit.direction * (100.0 * max(s.thickness, depth_of_offset(s.offset))), inside.is_hit ? 2 : 16);
+  return blurred_behind(inside.is_hit ? inside.uv : beyond.uv, blur);
 }
 #else
-vec4 picture_behind(vec3 offset, float blur) { return vec4(0.0); }
+vec4 picture_behind(Surface s, GlassExit exit, float blur) { return vec4(0.0); }
 #endif
 
-// How far away what is behind lies is unknown, so the ray goes on for about the object's own size.
 vec3 light_through_glass(Surface s, Receiver receiver, float ior) {
   GlassExit exit = leave_glass(s, receiver.is_round, ior);
+  // The blur is that of something about as far behind as the glass is large, so that it does not jump at outlines.
   float alpha = s.roughness * s.roughness * clamp(2.0 * ior - 2.0, 0.0, 1.0), beyond = max(s.thickness, 0.1 * depth_of_offset(s.offset));
-  vec4 behind = picture_behind(exit.offset + exit.direction * beyond, alpha * (exit.inside + beyond) / pixel_size_at(s.offset));
+  vec4 behind = picture_behind(s, exit, alpha * (exit.inside + beyond) / pixel_size_at(s.offset));
   vec3 surround = environment_reflection(exit.direction, sqrt(max(0.6 * alpha, receiver.spread)));
   vec3 light = behind.rgb + (1.0 - min(behind.a, 1.0)) * surround;
   if ((s.features & FEATURE_THIN) != 0) return light;

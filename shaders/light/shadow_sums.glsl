@@ -15,10 +15,16 @@ Receiver facing_light(Receiver receiver, vec3 L) {
 // The sums for the harmonic mean of the blurs, which leans to the sharpest shadow.
 vec2 sharpness_of(float weight, vec3 shadow, float blur) { return weight * (1.0 - shadow.g) * vec2(1.0 / max(blur, 1e-20), 1.0); }
 
+// Glass is in no mask, and would sum all the sources in each of its four passes. Shadows touch only its faint reflections,
+// so the passes take turns: this is the first source of this pass's share, and the step to the next.
+bool takes_turns = false;
+ivec2 share_of_sources(int count) { return takes_turns && count >= 4 ? this_frame.turn : ivec2(0, 1); }
+
 vec3 sum_lamp(ShadowSpan span, Receiver receiver, bool is_wanted, out vec2 sharpness) {
   sharpness = vec2(0.0);
   vec4 sum = vec4(0.0);
-  int i = span.first;
+  ivec2 share = share_of_sources(span.end - span.first);
+  int i = span.first + share.x;
   do {
     ShadowSourceRow source = shadow_source_at(i);
     vec3 to_source = towards_source(source, receiver.offset);
@@ -32,7 +38,7 @@ vec3 sum_lamp(ShadowSpan span, Receiver receiver, bool is_wanted, out vec2 sharp
     vec3 shadow = source_shadow(i, i - span.first, own, L, is_wanted, blur);
     sum += (SHADOWS_IN_PARTS ? weight : 1.0) * vec4(shadow, 1.0);
     sharpness += sharpness_of(weight, shadow, blur);
-  } while (SHADOWS_IN_PARTS && ++i < span.end && is_wanted);
+  } while (SHADOWS_IN_PARTS && (i += share.y) < span.end && is_wanted);
   return sum.rgb / max(sum.a, 1e-37);
 }
 
@@ -59,7 +65,8 @@ SkySums add_sky_region(SkySums sums, ShadowSourceRow source, float cosine, vec4 
 SkySums sum_sky(int first, int end, Receiver receiver, vec4 lobe, out vec2 sharpness) {
   SkySums sums = SkySums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
   sharpness = vec2(0.0);
-  int i = first;
+  ivec2 share = share_of_sources(ENVIRONMENT_HAS_SUN ? 1 : end - first);  // a sun outweighs the rest, so no pass may miss it
+  int i = first + share.x;
   do {
     ShadowSourceRow source = shadow_source_at(i);
     Receiver own = receiver;
@@ -68,6 +75,6 @@ SkySums sum_sky(int first, int end, Receiver receiver, vec4 lobe, out vec2 sharp
     vec3 shadow = source_shadow(i, i - first, own, -source.forward, i < end && dot(own.normal, -source.forward) > 0.0, blur);
     sharpness += sharpness_of(source.weight.g * max(cosine, 0.0), shadow, blur);
     sums = add_sky_region(sums, source, cosine, lobe, shadow, shadow);
-  } while (++i < end);
+  } while ((i += share.y) < end);
   return sums;
 }

@@ -12,6 +12,8 @@ static GLuint attach(TargetShape shape, GLenum format, GLenum attachment) {
     glTexImage2D(kind, 0, (GLint)format, shape.width, shape.height, 0, layout, GL_FLOAT, NULL);
     glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(kind, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(kind, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
   }
   glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, kind, texture, 0);
   return texture;

@@ -23,7 +23,8 @@ Aim aim_of_pass(const Viewpoint *view, Tile tile, int samples, int pass, int pas
                .samples = samples,
                .place = {(column + (row + 0.5) / n) / n, (row + (n - column - 0.5) / n) / n},
                .lens = {radius * cos(angle), radius * sin(angle)},
-               .pass = pass};
+               .pass = pass,
+               .passes = passes};
 }
 
 Aim aim_at_whole(const Viewpoint *view, int side, int least_scale) {
@@ -31,7 +32,8 @@ Aim aim_at_whole(const Viewpoint *view, int side, int least_scale) {
   return (Aim){.tile = {.width = (view->width + scale - 1) / scale, .height = (view->height + scale - 1) / scale},
                .scale = scale,
                .samples = 1,
-               .place = {0.5, 0.5}};
+               .place = {0.5, 0.5},
+               .passes = 1};
 }
 
 // A point of the tile, as X and Y in the camera's space: at a depth of 1, or in metres if orthographic.
@@ -69,6 +71,7 @@ void aim_upload(GpuBuffer *buffer, const Stage *stage, const Visible *visible, c
                       .tile_size = {(float)(aim->tile.width * aim->scale), (float)(aim->tile.height * aim->scale)},
                       .picture_size = {(float)view->width, (float)view->height},
                       .pixel_size = (float)(2 * view->half_height / view->height),
+                      .turn = {aim->passes == 4 ? aim->pass : 0, aim->passes == 4 ? 4 : 1},
                       .overshoot = aim->samples > 1 ? 0.53F : 0};
   const double plane[] = {2 * view->half_width / view->width, -2 * view->half_height / view->height,
                           view->shift[0] - view->half_width, view->shift[1] + view->half_height};

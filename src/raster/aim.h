@@ -14,7 +14,7 @@ typedef struct Aim {
   int samples;      // 1, or 4 for the driver's multisampling
   double place[2];  // within a pixel, from 0 to 1
   double lens[2];   // in metres, right and up
-  int pass;
+  int pass, passes;
 } Aim;
 
 // One of `passes`, which is a square number, that are spread evenly over the pixel and the lens.

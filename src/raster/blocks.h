@@ -40,6 +40,7 @@ enum { BLOCK_FRAME, BLOCK_MATERIALS, BLOCK_LIGHTS, BLOCK_LIGHTING, BLOCK_ENVIRON
   X(vec2, tile_size)         /* in the picture's pixels */ \
   X(vec2, picture_size) \
   X(float, pixel_size)       /* at a depth of 1, or in metres if orthographic */ \
+  X(ivec2, turn)             /* this pass's place among those that have the same shadow sources, and their number */ \
   X(float, overshoot)        /* how many pixels past its edge a multisampled triangle may be shaded */
 
 #define LIGHTING_BLOCK(X) \

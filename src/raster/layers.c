@@ -1,51 +1,43 @@
 #include "raster/layers.h"
 
-#include "gpu/texture.h"
 #include "raster/forward.h"
 
-// From the framebuffer that is being read.
-static void copy_behind(GLuint *behind, const Frame *frame, Tile tile) {
-  bool blurs = frame->refraction == REFRACTION_BLURRED;
-  if (!*behind) *behind = gpu_float_texture(1, 1, 4, NULL, GL_LINEAR);
-  glBindTexture(GL_TEXTURE_2D, *behind);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, blurs ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
-  glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 0, 0, tile.width, tile.height, 0);
-  if (blurs) glGenerateMipmap(GL_TEXTURE_2D);
-}
-
-static void draw_onto(const LayerStore *store, const LayerCanvas *canvas, GLuint depth) {
-  glBindFramebuffer(GL_FRAMEBUFFER, store->framebuffer);
-  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, canvas->color, 0);
-  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
-}
-
-// Makes the framebuffer the one that glass refracts: the canvas, or the background with the canvas's layers in it.
-static bool show_behind(LayerStore *store, const Frame *frame, const LayerCanvas *canvas, Error *error) {
-  if (!frame->background.list) {
-    draw_onto(store, canvas, 0);
-    return true;
-  }
+static bool draw_behind(LayerStore *store, const Frame *frame, const LayerCanvas *canvas, int layer, Target *behind,
+                        Error *error) {
+  if (!target_begin(behind, aim_target_shape(canvas->aim), error)) return false;
   g_auto(ShaderInputs) inputs = shader_inputs_from(NULL);
+  int next = layer + 1;
+  bool has_next = next < MIN(store->count, MOST_LAYERS);
+  define_flag(inputs.defines, "HAS_BACKGROUND", frame->background.list != NULL);
+  define_flag(inputs.defines, "HAS_NEXT_LAYER", has_next);
   shader_inputs_add(&inputs, "picture_so_far", GL_TEXTURE_2D, canvas->color, 0);
+  shader_inputs_add(&inputs, "opaque_depths", GL_TEXTURE_2D, canvas->opaque_depth, 0);
   shader_inputs_add(&inputs, "first_layer_depths", GL_TEXTURE_2D, store->depths[0].depth, 0);
-  if (!device_use_screen_program(frame->painter.device, "copy_layers.frag", &inputs, error)) return false;
-  glBindFramebuffer(GL_FRAMEBUFFER, store->background.framebuffer);
+  shader_inputs_add(&inputs, "next_layer_depths", GL_TEXTURE_2D, has_next ? store->depths[next].depth : 0, 0);
+  shader_inputs_add(&inputs, "background", GL_TEXTURE_2D, store->background.colors[0], 0);
+  shader_inputs_add(&inputs, "background_depths", GL_TEXTURE_2D, store->background.depth, 0);
+  if (!device_use_screen_program(frame->painter.device, "behind_glass.frag", &inputs, error)) return false;
+  glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_ALWAYS);
   device_draw_screen(frame->painter.device);
+  glDisable(GL_DEPTH_TEST);
+  bool blurs = frame->refraction == REFRACTION_BLURRED;
+  glBindTexture(GL_TEXTURE_2D, behind->colors[0]);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, blurs ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+  if (blurs) glGenerateMipmap(GL_TEXTURE_2D);
   return true;
 }
 
 static bool add_behind(ShaderInputs *inputs, LayerStore *store, const Frame *frame, const LayerCanvas *canvas,
                        int layer, Error *error) {
-  GLuint *behind = &store->behind[canvas->kind == CANVAS_PICTURE ? 0 : layer];
-  if (canvas->kind == CANVAS_TILE) {
-    behind = &store->behind[MIN(layer, MAX(store->overview_layers - 1, 0))];  // it may have missed a small one
-  } else {
-    if (!show_behind(store, frame, canvas, error)) return false;
-    copy_behind(behind, frame, canvas->aim->tile);
-  }
+  // A tile may find layers that were too small for the overview.
+  int number = canvas->kind == CANVAS_PICTURE ? 0 : MIN(layer, MAX(store->overview_count - 1, 0));
+  Target *behind = &store->behind[number];
+  if (canvas->kind != CANVAS_TILE && !draw_behind(store, frame, canvas, layer, behind, error)) return false;
   define_flag(inputs->defines, "REFRACTION_BLURS", frame->refraction == REFRACTION_BLURRED);
-  shader_inputs_add(inputs, "behind_glass", GL_TEXTURE_2D, *behind, 0);
+  shader_inputs_add(inputs, "behind_glass", GL_TEXTURE_2D, behind->colors[0], 0);
+  shader_inputs_add(inputs, "depths_behind_glass", GL_TEXTURE_2D, behind->depth, 0);
   return true;
 }
 
@@ -74,6 +66,12 @@ static bool peel(LayerStore *store, const Frame *frame, const LayerCanvas *canva
   return drawn;
 }
 
+static void draw_onto(const LayerStore *store, const LayerCanvas *canvas, GLuint depth) {
+  glBindFramebuffer(GL_FRAMEBUFFER, store->framebuffer);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, canvas->color, 0);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
+}
+
 static bool shade(LayerStore *store, const Frame *frame, const MaterialPass *forward, const LayerCanvas *canvas,
                   int layer, Error *error) {
   g_auto(ShaderInputs) inputs = shader_inputs_from(forward->inputs);
@@ -82,11 +80,30 @@ static bool shade(LayerStore *store, const Frame *frame, const MaterialPass *for
   if (layer == MOST_LAYERS) add_bounds(&inputs, store, canvas, layer);
   if (frame->refraction && !add_behind(&inputs, store, frame, canvas, layer, error)) return false;
   draw_onto(store, canvas, layer < MOST_LAYERS ? store->depths[layer].depth : 0);
+  glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_EQUAL);
+  glDepthMask(GL_FALSE);
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   bool drawn = batches_draw(&frame->painter, &frame->batches, BATCHES_LAYERED, &pass, error);
   glDisable(GL_BLEND);
+  glDepthMask(GL_TRUE);
+  glDisable(GL_DEPTH_TEST);
+  return drawn;
+}
+
+// Past the last layer that is peeled, all that are left make one more.
+static bool peel_all(LayerStore *store, const Frame *frame, const LayerCanvas *canvas, Error *error) {
+  bool drawn = true, found = true;
+  glEnable(GL_DEPTH_TEST);
+  glDepthFunc(GL_LESS);
+  for (store->count = 0; drawn && found && store->count < MOST_LAYERS; store->count += found)
+    drawn = peel(store, frame, canvas, store->count, &found, error);
+  glDisable(GL_DEPTH_TEST);
+  RenderStats *stats = &frame->painter.device->stats;
+  stats->layers = MAX(stats->layers, store->count);
+  store->count += found;
+  if (canvas->kind == CANVAS_OVERVIEW) store->overview_count = store->count;
   return drawn;
 }
 
@@ -94,26 +111,14 @@ bool layers_draw(LayerStore *store, const Frame *frame, const MaterialPass *forw
                  Error *error) {
   if (!store->framebuffer) glGenFramebuffers(1, &store->framebuffer);
   if (!store->query) glGenQueries(1, &store->query);
-  bool has_background = frame->background.list && canvas->kind != CANVAS_TILE;
-  bool drawn =
-      !has_background || forward_draw(frame, &frame->background, canvas->aim, forward, &store->background, error);
-  bool found = true;
-  int layers = 0;
-  glEnable(GL_DEPTH_TEST);
-  glDepthFunc(GL_LESS);
-  for (; drawn && found && layers < MOST_LAYERS; layers += found)
-    drawn = peel(store, frame, canvas, layers, &found, error);
-  RenderStats *stats = &frame->painter.device->stats;
-  stats->layers = MAX(stats->layers, layers);
-  if (found) layers++;  // all that are left make one more
-  if (canvas->kind == CANVAS_OVERVIEW) store->overview_layers = layers;
-  glDepthMask(GL_FALSE);
-  for (int layer = layers - 1; drawn && layer >= 0; layer--)
-    drawn = shade(store, frame, forward, canvas, layer, error);
-  glDepthMask(GL_TRUE);
-  glDisable(GL_DEPTH_TEST);
+  if (frame->background.list && canvas->kind != CANVAS_TILE &&
+      !forward_draw(frame, &frame->background, canvas->aim, forward, &store->background, error))
+    return false;
+  if (!peel_all(store, frame, canvas, error)) return false;
+  for (int layer = store->count - 1; layer >= 0; layer--)
+    if (!shade(store, frame, forward, canvas, layer, error)) return false;
   draw_onto(store, canvas, canvas->opaque_depth);
-  return drawn;
+  return true;
 }
 
 bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialPass *forward, Error *error) {
@@ -125,7 +130,6 @@ bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialP
                         .aim = &aim,
                         .color = store->overview.colors[0],
                         .opaque_depth = store->overview.depth};
-  if (!layers_draw(store, frame, forward, &canvas, error)) return false;
-  if (!store->overview_layers) copy_behind(&store->behind[0], frame, aim.tile);
-  return true;
+  return layers_draw(store, frame, forward, &canvas, error) &&
+         (store->count > 0 || draw_behind(store, frame, &canvas, 0, &store->behind[0], error));
 }

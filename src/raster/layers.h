@@ -10,8 +10,8 @@ enum { MOST_LAYERS = 16 };  // any behind those are blended in the order of thei
 typedef struct LayerStore {
   Target depths[MOST_LAYERS];
   Target overview, background;     // see CanvasKind and glass_background
-  GLuint behind[MOST_LAYERS + 1];  // what glass refracts; for an overview, one for each of its layers
-  int overview_layers;
+  Target behind[MOST_LAYERS + 1];  // what glass refracts; for an overview, one for each of its layers
+  int count, overview_count;       // of the layers that the last canvas had, and the last overview
   GLuint framebuffer, query;
 } LayerStore;
 

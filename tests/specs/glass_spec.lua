@@ -44,7 +44,9 @@ end)
 -- A wall whose red and green are 0.5 + x/8 and 0.5 + y/8.
 local function ruler(z)
   local map = ml.texture { size = 64, pixel = function(u, v) return u, v, 1 end }
-  spec.wall { shading = "unlit", diffuse_map = { file = map, wrap = "clamp" } }.position.z = z
+  local wall = spec.wall { shading = "unlit", diffuse_map = { file = map, wrap = "clamp" } }
+  wall.position.z = z
+  return wall
 end
 
 test("a slab absorbs by its depth, and loses a little at each side", function()
@@ -55,8 +57,8 @@ test("a slab absorbs by its depth, and loses a little at each side", function()
   near(centre(), ml.vec3(0.5, 0.5 / 2, 1 / 4) * 0.96 ^ 2, 0.01)
 end)
 
-test("a slab shifts what is behind it by Snell's law, and a ball turns it over", function()
-  ruler(-2.5)
+test("a slab shifts what is behind it by Snell's law, and a ball is a lens", function()
+  local wall = ruler(-2.5)
   ml.settings { size = 65 }
   ml.camera { position = { 0, 0, 5 }, ortho_height = 4 }
   local slab = ml.box { size = { 3, 3, 1 }, rotation = { 0, 45, 0 }, material = glass {} }
@@ -68,7 +70,15 @@ test("a slab shifts what is behind it by Snell's law, and a ball turns it over",
   near(seen(0), -math.sin(math.pi / 4 - inside) / math.cos(inside), 0.03)
   slab:remove()
   ml.sphere { material = glass {} }
-  within(seen(0.5), -1.5, -0.2)
+  local height = 8 * 4 / 65 -- of a pixel's centre above the axis
+  local outer, inner = math.asin(height), math.asin(height / 1.5)
+  local exit, bend = 2 * inner - outer, 2 * (outer - inner)
+  for _, distance in ipairs { 2.5, 5 } do
+    wall.position.z = -distance
+    near(seen(height), math.sin(exit) - (distance - math.cos(exit)) * math.tan(bend), 0.03)
+  end
+  wall.position.z = 0 -- through the ball, so the ray is bent only once
+  near(seen(height), height - math.cos(outer) * math.tan(outer - inner), 0.05)
 end)
 
 test("thin glass bends nothing, and blurs by its roughness", function()
