@@ -16,6 +16,7 @@ HEAD = 'ml.settings { size = { 480, 700 }, samples = 1 }\n'
 MIDDLE, ERROR_BANNER, RIGHT_OF_PANEL = (240, 350), (440, 60), 855
 FIRST_SLIDER, FIRST_HEADER = (660, 124), (750, 98)
 MATERIAL_HEADER, SAVE_BUTTON, ROUGHNESS_SLIDER = (750, 343), (512, 651), (700, 447)
+GREEN_OF_BASE_COLOR = (710, 395)
 ANSWERS = {"save": (300, 362), "discard": (355, 362)}
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 
@@ -133,6 +134,20 @@ def test_a_material_edited_in_the_panel_is_saved_with_its_comments_and_layout(wi
     window.click(SAVE_BUTTON)
     wait_for(lambda: paint.read_text() != before)
     assert paint.read_text() == before.replace("0.5,   // satin", "1,   // satin")
+
+
+def test_a_hex_colour_is_saved_with_few_digits(window):
+    """By the sRGB curve, the code 0x80 is 0.21586."""
+    paint = write(window.folder / "paint.json5", "{ shading: 'pbr', base_color: '#808080' }")
+    window.open(LEVEL + wall('"paint.json5"') + 'ml.directional_light { direction = { -1, 0, -1 } }\nml.settings { view = "albedo" }\n')
+    window.shows_header(FIRST_HEADER)
+    window.click(MIDDLE)
+    window.shows_header(MATERIAL_HEADER)
+    window.drag_to_the_end(GREEN_OF_BASE_COLOR)
+    wait_for(lambda: window.pixel()[1] > window.pixel()[0] + 20)
+    window.click(SAVE_BUTTON)
+    wait_for(lambda: "#" not in paint.read_text())
+    assert re.search(r"\[0\.2159, [\d.]{1,5}, 0\.2159\]", paint.read_text())
 
 
 def test_a_broken_script_keeps_the_picture_and_shows_the_error_until_mended(window):
