@@ -44,6 +44,11 @@ void add_one_light(inout LightSums sums, inout LightTallies tallies, Surface s, 
     diffuse *= 1.0 - 0.6 * subsurface_passing(s);
     sums.diffuse += subsurface_lobe(s, has_shadow ? index : -1, receiver, arrival.L) * light.diffuse * arriving * arrival.facing;
   }
+  if ((FEATURES & (FEATURE_TRANSMISSION | FEATURE_THIN)) == FEATURE_TRANSMISSION && OWN_SHADER == 0) {
+    vec3 glow = lamp_through_glass(s, receiver, arrival.L, length(light.half_size) * 0.7 / arrival.distance);
+    // The glass is in the shadow too, and must not tint the light twice. So only a deep shadow counts.
+    sums.specular += glow * light.specular * arriving * arrival.facing * min(4.0 * max(shadow.r, max(shadow.g, shadow.b)), 1.0);
+  }
   if (LIGHTS_AMBIENT) sums.ambient += light.ambient * arriving * (arrival.facing / PI);
   sums.diffuse += diffuse * shadow;
   sums.specular += specular * shadow;

@@ -1,4 +1,6 @@
 // What shows through glass: the picture so far where the bent ray meets it, and the environment elsewhere.
+#include "brdf/ggx.glsl"
+#include "brdf/half_vector.glsl"
 #include "light/absorption.glsl"
 #include "light/environment.glsl"
 #include "light/helper_pixels.glsl"
@@ -17,6 +19,17 @@ GlassExit leave_glass(Surface s, bool is_round, float ior) {
   float cosine = max(-dot(N, inside), 1e-3), distance = is_round ? s.thickness * cosine : s.thickness / cosine;
   vec3 onward = is_round ? normalize(refract(inside, -normalize(N + 2.0 * cosine * inside), ior) + 1e-4 * inside) : -s.V;
   return GlassExit(s.offset + inside * distance, onward, distance);
+}
+
+// The alpha of a reflection that spreads as widely as the light through the glass does.
+float refracted_alpha(Surface s, float ior) { return 0.45 * s.roughness * s.roughness * clamp(2.0 * ior - 2.0, 0.0, 1.0); }
+
+// Like a specular lobe: the glow of a lamp behind rough, solid glass. `breadth` is the lamp's radius over its distance.
+vec3 lamp_through_glass(Surface s, Receiver receiver, vec3 L, float breadth) {
+  GlassExit exit = leave_glass(s, receiver.is_round, s.ior);
+  float alpha = length(vec3(refracted_alpha(s, s.ior), 0.5 * breadth, 1e-3)), is_rough = smoothstep(LEAST_ROUGHNESS, 0.15, s.roughness);
+  float lobe = is_rough * brdf_d_ggx(exit.direction, brdf_half_vector(L, exit.direction), min(alpha, 1.0)) / 4.0;
+  return lobe * s.transmitted_share * s.base_color * left_after_absorption(s, exit.inside);
 }
 
 #ifdef REFRACTION_BLURS  // defined wherever there is a picture to refract
@@ -58,9 +71,9 @@ vec4 picture_behind(Surface s, GlassExit exit, float blur) { return vec4(0.0); }
 vec3 light_through_glass(Surface s, Receiver receiver, float ior) {
   GlassExit exit = leave_glass(s, receiver.is_round, ior);
   // The blur is that of something about as far behind as the glass is large, so that it does not jump at outlines.
-  float alpha = s.roughness * s.roughness * clamp(2.0 * ior - 2.0, 0.0, 1.0), beyond = max(s.thickness, 0.1 * depth_of_offset(s.offset));
-  vec4 behind = picture_behind(s, exit, alpha * (exit.inside + beyond) / pixel_size_at(s.offset));
-  vec3 surround = environment_reflection(exit.direction, sqrt(max(0.6 * alpha, receiver.spread)));
+  float alpha = refracted_alpha(s, ior), beyond = max(s.thickness, 0.1 * depth_of_offset(s.offset));
+  vec4 behind = picture_behind(s, exit, 2.2 * alpha * (exit.inside + beyond) / pixel_size_at(s.offset));
+  vec3 surround = environment_reflection(exit.direction, sqrt(max(alpha, receiver.spread)));
   vec3 light = behind.rgb + (1.0 - min(behind.a, 1.0)) * surround;
   if ((s.features & FEATURE_THIN) != 0) return light;
   // The far side tints it too, and swaps a little of it for a reflection.

@@ -125,6 +125,15 @@ test("glass shows nothing that stands in front of it, and all that is inside it"
   near(centre(), { 0.96, 0, 0 }, 0.01)
 end)
 
+test("frosted glass glows before a lamp, unless something stands between them", function()
+  ml.camera { ortho_height = 1 }
+  ml.box { size = { 9, 9, 0.1 }, material = glass { roughness = 0.4 } }
+  ml.directional_light { to_light = { 0.1, 0, -1 }, shadows = true }
+  near(centre(), ml.render { renderer = "path", paths = 256, bounces = 2 }:mean(), 0.25)
+  ml.box { position = { 0.2, 0, -2 }, material = spec.matte(0) }
+  near(centre(), 0)
+end)
+
 test("glass casts a light, tinted shadow, and only on what is behind it", function()
   local wall = spec.wall(spec.matte())
   local slab = ml.box { size = { 2, 2, 0.1 }, position = { 5, 0, 5 }, material = glass { thin = true, base_color = { 1, 0.5, 0 } } }
