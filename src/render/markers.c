@@ -1,6 +1,6 @@
-// Where the lights are and point, for settings.markers.
+#include "render/markers.h"
+
 #include "render/lamp_outline.h"
-#include "render/overlay.h"
 #include "render/overlay_canvas.h"
 
 static void paint_stroke(const Overlay *overlay, Vec3 from, Vec3 to, double width, Ink ink) {
@@ -12,12 +12,12 @@ static Ink ink_of(const PlacedLight *placed) {
   return ink_of_color(v3_scale(placed->strength, 1 / greater(v3_largest(placed->strength), 1e-30)));
 }
 
-double overlay_sky_radius(const Viewpoint *view, Vec3 focus) {
+double marker_sky_radius(const Viewpoint *view, Vec3 focus) {
   return 0.75 * view->half_height * (view->orthographic ? 1 : v3_distance(focus, view->frame.origin));
 }
 
-Vec3 overlay_marker_place(const Viewpoint *view, const PlacedLight *placed, Vec3 focus) {
-  return light_is_distant(placed->light) ? v3_step(focus, placed->direction, -overlay_sky_radius(view, focus))
+Vec3 light_marker_place(const Viewpoint *view, const PlacedLight *placed, Vec3 focus) {
+  return light_is_distant(placed->light) ? v3_step(focus, placed->direction, -marker_sky_radius(view, focus))
                                          : placed->position;
 }
 
@@ -36,7 +36,7 @@ static void paint_lamp_outline(const Overlay *overlay, const PlacedLight *placed
 
 void paint_marker(const Overlay *overlay, const PlacedLight *placed, Vec3 focus) {
   const Viewpoint *view = &overlay->view;
-  Vec3 place = overlay_marker_place(view, placed, focus), pixel = viewpoint_project(view, place);
+  Vec3 place = light_marker_place(view, placed, focus), pixel = viewpoint_project(view, place);
   if (!is_near_picture(overlay, pixel)) return;
   double unit = overlay->text_size / 10.0, length = 0.25 * view->half_height * (view->orthographic ? 1 : pixel.z);
   Affine aim = affine_looking(place, placed->direction, view->frame.axis[2]);

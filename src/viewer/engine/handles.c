@@ -1,7 +1,7 @@
 #include "viewer/engine/handles.h"
 
 #include "render/lamp_outline.h"
-#include "render/overlay.h"
+#include "render/markers.h"
 
 // After HANDLE_FREE. Those with three numbers have one for each axis.
 enum {
@@ -40,7 +40,7 @@ static double height_at(const Sight *sight, Vec3 point) {
 Vec3 marker_place(const Sight *sight, const Light *light) {
   Affine world = node_world(&light->node);
   PlacedLight placed = {.light = light, .position = world.origin, .direction = light_direction(light, &world)};
-  return overlay_marker_place(&sight->view, &placed, sight->scene.camera->target);
+  return light_marker_place(&sight->view, &placed, sight->scene.camera->target);
 }
 
 static Rig rig_of(const Sight *sight, const Node *node) {
@@ -256,7 +256,7 @@ static Vec3 sky_direction(const Sight *sight, Vec3 marker, Spot spot) {
   Vec3 focus = sight->scene.camera->target,
        under_mouse = sight_unproject(sight, spot, sight_project(sight, marker).z);
   Vec3 on_sky = v3_scale(frame_vector(&sight->view.frame, v3_sub(under_mouse, focus)),
-                         1 / overlay_sky_radius(&sight->view, focus));
+                         1 / marker_sky_radius(&sight->view, focus));
   on_sky.z = copysign(sqrt(greater(1 - on_sky.x * on_sky.x - on_sky.y * on_sky.y, 1e-6)),
                       v3_dot(v3_sub(marker, focus), sight->view.frame.axis[2]));
   return affine_vector(&sight->view.frame, on_sky);
