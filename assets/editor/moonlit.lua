@@ -34,7 +34,7 @@ local Image = {}
 
 ---@class ml.FitOptions
 ---@field target ml.Image
----@field free table<string, (number|ml.Vector)[]>
+---@field free table<string, (number|ml.Vector|"log")[]>
 ---@field mask? ml.Image
 ---@field render? fun(values: table<string, any>): ml.Image
 
@@ -397,7 +397,9 @@ function Light:remove() end
 ---@field markers? boolean # Draws where the lights are and point, over the picture. Default: false.
 ---@field wireframe? boolean # Draws the triangles' edges in the color view. Default: false.
 ---@field light_culling? boolean # Off, every pixel loops over every light. The picture is the same. Default: true.
----@field object_culling? boolean # Off, nothing is skipped, instanced or kept from the last picture. The picture is the same. Default: true.
+---@field object_culling? boolean # Off, objects out of view and the backs of closed meshes are drawn too. The picture is the same. Default: true.
+---@field instancing? boolean # Off, each object has a draw of its own. The picture is the same. Default: true.
+---@field relighting? boolean # Off, the objects are drawn anew for each picture, with no G-buffer kept. The picture is the same. Default: true.
 
 ---@class ml.Settings
 ---@field size ml.Vec3|integer|integer[] # Of the picture. The window opens at this size. Unit: pixels. Range: from 1 to 16384. Default: 1280,720.
@@ -426,7 +428,9 @@ function Light:remove() end
 ---@field markers boolean # Draws where the lights are and point, over the picture. Default: false.
 ---@field wireframe boolean # Draws the triangles' edges in the color view. Default: false.
 ---@field light_culling boolean # Off, every pixel loops over every light. The picture is the same. Default: true.
----@field object_culling boolean # Off, nothing is skipped, instanced or kept from the last picture. The picture is the same. Default: true.
+---@field object_culling boolean # Off, objects out of view and the backs of closed meshes are drawn too. The picture is the same. Default: true.
+---@field instancing boolean # Off, each object has a draw of its own. The picture is the same. Default: true.
+---@field relighting boolean # Off, the objects are drawn anew for each picture, with no G-buffer kept. The picture is the same. Default: true.
 
 ---Sets how the picture is made, and returns the settings.
 ---@param fields? ml.SettingsFields

@@ -57,7 +57,9 @@ static void check_idle_for_lobes(Check *check, const Material *m) {
       {MATERIAL_TRANSMISSION,
        FEATURE_TRANSMISSION | FEATURE_TRANSLUCENCY,
        {"thin", "attenuation_color", "attenuation_distance"}},
-      {MATERIAL_TRANSMISSION, FEATURE_TRANSMISSION | FEATURE_SUBSURFACE, {"thickness", "thickness_map"}},
+      {MATERIAL_TRANSMISSION,
+       FEATURE_TRANSMISSION | FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE,
+       {"thickness", "thickness_map"}},
       {MATERIAL_ATTENUATION_DISTANCE, FEATURE_ABSORPTION, {"attenuation_color"}},
       {MATERIAL_TRANSLUCENCY, FEATURE_TRANSLUCENCY, {"translucency_color", "translucency_color_map"}},
   };
