@@ -18,7 +18,8 @@ void light_vertex(vec3 tint) {
   s.thickness = abs(instance_extras.x);
   set_tangent_frame(s, varying_tangent);
   for (int side = 0; side < 2; side++, s.N = s.clearcoat_normal = -s.N) {
-    LightSums sums = light_surface(s, Receiver(s.offset, s.N, 0.0, vec2(0.0), 0.0, instance_extras.x > 0.0));
+    Surface lit = s;  // lighting changes it
+    LightSums sums = light_surface(lit, Receiver(s.offset, s.N, 0.0, vec2(0.0), 0.0, instance_extras.x > 0.0));
     varying_light[4 * side] = vec4(sums.ambient, 0.0);
     varying_light[4 * side + 1] = vec4(sums.diffuse, 0.0);
     varying_light[4 * side + 2] = vec4(sums.specular, 0.0);

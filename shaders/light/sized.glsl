@@ -126,8 +126,8 @@ LampSample sample_lamp(LightRow light, LightArrival arrival, SimpleLobe lobe) {
   vec3 L = lobe.is_glossy ? reflect(-lobe.V, normalize(vec3(middle.xy * lobe.alphas, middle.z))) : middle;
   L = normalize(vec3(L.xy, max(L.z, 1e-4)));
   float solid_angle = abs(share) / simple_lobe_density(lobe, L, stretched_view);
-  // In the dark the outline was left unfinished. A point on the lamp itself has no directions to it, and gets NaN.
-  if (is_point || is_dark || isnan(solid_angle)) return LampSample(arrival.L, panel.centre.z > 0.0 && !is_dark ? arrival.facing : 0.0);
+  // In the dark the outline was left unfinished. A point on the lamp itself has no directions to it, and gets no number.
+  if (is_point || is_dark || isnan(solid_angle) || isinf(solid_angle)) return LampSample(arrival.L, panel.centre.z > 0.0 && !is_dark ? arrival.facing : 0.0);
   return LampSample(lobe.axes * L, solid_angle * arrival.distance * arrival.distance / panel.area);
 }
 

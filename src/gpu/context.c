@@ -77,17 +77,33 @@ static EGLContext create_context(EGLDisplay display, bool reports_resets) {
   return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes[0]);
 }
 
+// It takes the place of any that `context` has.
+static bool start_context(GpuContext *context) {
+  EGLContext handle = create_context(context->display, true);
+  if (!handle) handle = create_context(context->display, false);
+  if (!handle) return false;
+  if (context->handle) eglDestroyContext(context->display, context->handle);
+  context->handle = handle;
+  if (!eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, handle) || !gladLoadGL(eglGetProcAddress))
+    return false;
+  glDisable(GL_DITHER);
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  context->limits = query_limits();
+  if (wants("debug") && GLAD_GL_KHR_debug) {
+    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    glDebugMessageCallback(complain, context);
+  }
+  return true;
+}
+
 static bool make_current(GpuContext *context, EGLDeviceEXT device) {
   PFNEGLGETPLATFORMDISPLAYEXTPROC get_display =
       (PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT");
   EGLDisplay display = get_display ? get_display(EGL_PLATFORM_DEVICE_EXT, device, NULL) : NULL;
   if (!display || !eglInitialize(display, NULL, NULL)) return false;
   context->display = display;
-  if (!eglBindAPI(EGL_OPENGL_API)) return false;
-  context->handle = create_context(display, true);
-  if (!context->handle) context->handle = create_context(display, false);
-  return context->handle && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle) &&
-         gladLoadGL(eglGetProcAddress);
+  return eglBindAPI(EGL_OPENGL_API) && start_context(context);
 }
 
 static GpuContext *open_device(EGLDeviceEXT device) {
@@ -98,14 +114,6 @@ static GpuContext *open_device(EGLDeviceEXT device) {
   }
   g_strlcpy(context->renderer, (const char *)glGetString(GL_RENDERER), sizeof context->renderer);
   g_strlcpy(context->version, (const char *)glGetString(GL_VERSION), sizeof context->version);
-  context->limits = query_limits();
-  if (wants("debug") && GLAD_GL_KHR_debug) {
-    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-    glDebugMessageCallback(complain, context);
-  }
-  glDisable(GL_DITHER);
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   return context;
 }
 
@@ -151,6 +159,12 @@ GpuContext *gpu_open(int device, Error *error) {
   return NULL;
 }
 
+bool gpu_renew(GpuContext *context, Error *error) {
+  context->is_lost = !start_context(context);
+  context->complaints = 0;
+  return !context->is_lost || fail(error, "%s gives no new context; start moonlit again", context->renderer);
+}
+
 void gpu_close(GpuContext *context) {
   if (!context) return;
   if (context->handle) {
@@ -162,12 +176,25 @@ void gpu_close(GpuContext *context) {
   g_free(context);
 }
 
+// A driver may hold a flag for each kind of error.
+static GLenum worst_error(void) {
+  enum { MOST_FLAGS = 8 };
+  GLenum worst = GL_NO_ERROR, code = GL_NO_ERROR;
+  for (int i = 0; i < MOST_FLAGS && (code = glGetError()) != GL_NO_ERROR; i++)
+    if (worst != GL_OUT_OF_MEMORY) worst = code;
+  return worst;
+}
+
 bool gpu_check(GpuContext *context, Error *error) {
-  if (GLAD_GL_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR)
+  bool was_reset = GLAD_GL_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR;
+  GLenum code = worst_error();
+  context->is_lost |= was_reset || code == GL_OUT_OF_MEMORY;
+  if (was_reset)
     return fail(error, "%s was reset while drawing, so the picture is lost; a shader may have run for too long",
                 context->renderer);
-  GLenum code = glGetError();
   if (code == GL_OUT_OF_MEMORY) return fail(error, "%s ran out of memory", context->renderer);
+  if (context->is_lost)
+    return fail(error, "%s failed earlier; the next picture starts it afresh", context->renderer);
   if (code != GL_NO_ERROR)
     return fail(error, "OpenGL error 0x%04x on %s; MOONLIT_GL=debug says more", code, context->renderer);
   return !context->complaints || fail(error, "the debug context complained");

@@ -18,6 +18,7 @@ typedef struct GpuContext {
   char renderer[256], version[256];
   GpuLimits limits;
   int complaints;  // from a debug context
+  bool is_lost;    // it ran out of memory or was reset, so nothing in it can be trusted
 } GpuContext;
 
 #define GPU_ANY_DEVICE (-1)
@@ -25,6 +26,8 @@ typedef struct GpuContext {
 // MOONLIT_GL in the environment may hold "debug", which makes the driver's complaints errors, and "minimum", which
 // forces OpenGL 3.3's least limits.
 GpuContext *gpu_open(int device, Error *error);
+// Puts a new, empty context in its place.
+bool gpu_renew(GpuContext *context, Error *error);
 void gpu_close(GpuContext *context);
 // A renderer's name for each device number. Call it while no context is open.
 GStrv gpu_list_devices(void);

@@ -63,15 +63,18 @@ static GLuint compressed(GLuint plain, const Image *image, TextureForm form) {
   GLuint texture = 0;
   glGenTextures(1, &texture);
   bool two = form.compressed_channels == 2;
-  GLenum layout = two ? GL_RG : GL_RED + (GLenum)(image->channels < 3 ? 0 : form.first_channel);
-  g_autofree uint8_t *pixels = g_malloc(2 * (size_t)image->width * (size_t)image->height);
+  // A grey image has its grey in red, and its alpha in green.
+  size_t first = (size_t)(image->channels < 3 ? form.first_channel / 3 : form.first_channel), kept = two ? 2 : 1;
+  g_autofree uint8_t *pixels = g_malloc(4 * (size_t)image->width * (size_t)image->height);
   for (int level = 0; MAX(image->width, image->height) >> level; level++) {
+    int width = MAX(1, image->width >> level), height = MAX(1, image->height >> level);
     glBindTexture(GL_TEXTURE_2D, plain);
-    glGetTexImage(GL_TEXTURE_2D, level, layout, GL_UNSIGNED_BYTE, pixels);
+    glGetTexImage(GL_TEXTURE_2D, level, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    for (size_t i = 0; i < (size_t)width * (size_t)height * kept; i++)
+      pixels[i] = pixels[i / kept * 4 + first + i % kept];
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, level, two ? GL_COMPRESSED_RG_RGTC2 : GL_COMPRESSED_RED_RGTC1,
-                 MAX(1, image->width >> level), MAX(1, image->height >> level), 0, two ? GL_RG : GL_RED,
-                 GL_UNSIGNED_BYTE, pixels);
+    glTexImage2D(GL_TEXTURE_2D, level, two ? GL_COMPRESSED_RG_RGTC2 : GL_COMPRESSED_RED_RGTC1, width, height, 0,
+                 two ? GL_RG : GL_RED, GL_UNSIGNED_BYTE, pixels);
   }
   if (!two) set_swizzle(GL_RED, GL_RED, GL_RED, GL_RED);
   glDeleteTextures(1, &plain);

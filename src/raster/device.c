@@ -18,10 +18,7 @@ void shader_inputs_add(ShaderInputs *inputs, const char *name, GLenum kind, GLui
       (NamedTexture){.name = name, .kind = kind, .texture = texture, .sampler = sampler};
 }
 
-bool device_open(Device *device, int number, Error *error) {
-  device->context = gpu_open(number, error);
-  if (!device->context) return false;
-  device->limits = device->context->limits;
+static void furnish(Device *device) {
   device->programs = programs_for_blocks(device->context);
   device->uploads = derived_new();
   glGenVertexArrays(1, &device->empty_vertex_array);
@@ -31,13 +28,31 @@ bool device_open(Device *device, int number, Error *error) {
   GpuBuffer blank = {0};
   buffer_fill(&blank, "", 1, (size_t)device->limits.block_bytes);
   for (GLuint binding = 0; binding < BLOCK_COUNT; binding++) buffer_bind_block(&blank, binding);
+}
+
+// Destroying the context frees what is only GL's.
+static void unfurnish(Device *device) {
+  g_hash_table_unref(device->uploads);
+  programs_free(device->programs);
+}
+
+bool device_open(Device *device, int number, Error *error) {
+  device->context = gpu_open(number, error);
+  if (!device->context) return false;
+  device->limits = device->context->limits;
+  furnish(device);
   return true;
 }
 
-// Closing the context frees what is only GL's.
+bool device_renew(Device *device, Error *error) {
+  unfurnish(device);
+  bool renewed = gpu_renew(device->context, error);
+  furnish(device);
+  return renewed;
+}
+
 void device_close(Device *device) {
-  g_hash_table_unref(device->uploads);
-  programs_free(device->programs);
+  unfurnish(device);
   gpu_close(device->context);
 }
 

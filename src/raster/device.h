@@ -34,6 +34,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShaderInputs, shader_inputs_clear)
 void shader_inputs_add(ShaderInputs *inputs, const char *name, GLenum kind, GLuint texture, GLuint sampler);
 
 bool device_open(Device *device, int number, Error *error);
+// For a context that is lost. On failure it stays so.
+bool device_renew(Device *device, Error *error);
 void device_close(Device *device);
 // Adds the time since the last lap to a pass's.
 void device_lap(Device *device, Pass pass);

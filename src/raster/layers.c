@@ -121,9 +121,10 @@ bool layers_draw(LayerStore *store, const Frame *frame, const MaterialPass *forw
   return true;
 }
 
-bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialPass *forward, Error *error) {
+bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialPass *forward, int longest_side,
+                          Error *error) {
   if (!frame->refraction) return true;
-  Aim aim = aim_at_whole(&frame->painter.stage->viewpoint, frame_tile_side(frame), 1);
+  Aim aim = aim_at_whole(&frame->painter.stage->viewpoint, longest_side, 1);
   frame_aim(frame, &aim);
   if (!forward_draw(frame, &frame->batches, &aim, forward, &store->overview, error)) return false;
   LayerCanvas canvas = {.kind = CANVAS_OVERVIEW,

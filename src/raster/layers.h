@@ -25,7 +25,8 @@ typedef struct LayerCanvas {
 } LayerCanvas;
 
 // Call it once for a pass over a picture of several tiles, before the first of them.
-bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialPass *forward, Error *error);
+bool layers_draw_overview(LayerStore *store, const Frame *frame, const MaterialPass *forward, int longest_side,
+                          Error *error);
 // Leaves the canvas as the framebuffer, with its opaque depth.
 bool layers_draw(LayerStore *store, const Frame *frame, const MaterialPass *forward, const LayerCanvas *canvas,
                  Error *error);

@@ -65,8 +65,7 @@ static void define_shading(GString *defines, const Binder *binder) {
   if (!lit) return;
   define_number(defines, "OWN_SHADER", m->shader != NULL);
   define_number(defines, "OWN_AMBIENT", m->shader && m->shader->defines_ambient);
-  // Clusters belong to pixels, and the other interpolations light other points.
-  define_flag(defines, "CLUSTERED", binder->pass->clustered && m->interpolation == INTERPOLATION_FRAGMENT);
+  define_flag(defines, "CLUSTERED", binder->pass->clustered && material_takes_clusters(m));
 }
 
 static void set_sampler(GLuint sampler, const StageMap *map, float most_anisotropy) {
@@ -93,7 +92,7 @@ static bool add_texture(Binder *binder, const char *name, const StageMap *map, C
                       .grey_as_alpha = map->grey_as_alpha,
                       .bottom_row_first = map->bottom_row_first};
   if (map->compress) form.compressed_channels = channel == CHANNEL_rgb ? 2 : 1;
-  if (map->compress && channel <= CHANNEL_blue) form.first_channel = (int)channel;
+  if (map->compress && channel != CHANNEL_rgb && !map->grey_as_alpha) form.first_channel = (int)channel;
   GLuint texture = gpu_texture(device->uploads, map->image, form, error),
          sampler = device->map_samplers[binder->texture_count];
   set_sampler(sampler, map, device->limits.anisotropy);

@@ -49,6 +49,13 @@ static inline bool material_is_layered(const StageMaterial *material) {
   return material->blends || material->features & FEATURE_TRANSMISSION;
 }
 
+// Clusters belong to pixels, and the other interpolations light other points. Derivatives need neighbouring pixels
+// to loop over the same lights.
+static inline bool material_takes_clusters(const StageMaterial *material) {
+  return material->interpolation == INTERPOLATION_FRAGMENT &&
+         !(material->shader && material->shader->needs_its_triangle);
+}
+
 static inline bool material_masks(const StageMaterial *material, bool vertex_colors) {
   return material->has_cutouts || (vertex_colors && material->alpha == ALPHA_MASK);
 }

@@ -55,7 +55,7 @@ static bool draw_pixel(Raster *raster, const Stage *stage, Purpose purpose, int 
   MaterialPass forward = frame_forward_pass(&quad.frame, &quad.inputs);
   Samples samples;
   Tile all;
-  if (!layers_draw_overview(&raster->tiles.layers, &quad.frame, &forward, error) ||
+  if (!layers_draw_overview(&raster->tiles.layers, &quad.frame, &forward, frame_tile_side(&quad.frame), error) ||
       !tile_draw(&raster->tiles, &quad.frame, &forward, &quad.aim, false, &samples, &all, error) ||
       !resolve_samples(&quad.frame, &quad.aim, samples, RESOLVE_LINEAR, all, &raster->answers, error))
     return false;

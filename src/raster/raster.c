@@ -2,7 +2,7 @@
 
 // Pixels times lights in one draw. A GPU's watchdog resets it if one takes too long.
 #define MOST_WORK_PER_TILE 4.3e9
-enum { LIGHTS_PER_SHADOW_SOURCE = 8, SMALLEST_TILE = 256 };
+enum { LIGHTS_PER_SHADOW_SOURCE = 8, LIGHTS_PER_SIZED_LAMP = 16, SMALLEST_TILE = 256 };
 
 static void job_clear(Job *job) {
   frame_clear(&job->frame);
@@ -30,9 +30,19 @@ static bool prepare(Raster *raster, Job *job, Error *error) {
   return job->is_prepared;
 }
 
+// In plain lights, for the costliest pixel.
+static double work_per_pixel(const Frame *frame, int sources) {
+  const Stage *stage = frame->painter.stage;
+  int lights = frame->lights.most_per_pixel, sized = 0;
+  for (guint i = 0; i < stage->material_count; i++)
+    if (!material_takes_clusters(&stage->materials[i])) lights = (int)frame->lights.order->len;
+  for (guint i = 0; i < stage->light_count; i++) sized += stage->lights[i].shape != LIGHT_SHAPE_POINT;
+  return lights + LIGHTS_PER_SIZED_LAMP * MIN(sized, lights) + LIGHTS_PER_SHADOW_SOURCE * sources;
+}
+
 static void choose_tiles(Job *job, int sources) {
   const Viewpoint *view = &job->stage->viewpoint;
-  double work = job->frame.lights.most_per_pixel + LIGHTS_PER_SHADOW_SOURCE * sources;
+  double work = work_per_pixel(&job->frame, sources);
   int side = frame_tile_side(&job->frame);
   while (side > SMALLEST_TILE && work * MIN(side, view->width) * MIN(side, view->height) > MOST_WORK_PER_TILE)
     side /= 2;
@@ -72,7 +82,8 @@ static bool job_step(Raster *raster, Job *job, Error *error) {
   bool is_new_pass = job->lit_pass != pass || index == 0;
   if (job->lit_pass != pass && !light_pass(raster, job, pass, &sources, error)) return false;
   MaterialPass forward = frame_forward_pass(&job->frame, &job->pass_inputs);
-  if (tiles > 1 && is_new_pass && !layers_draw_overview(&raster->tiles.layers, &job->frame, &forward, error))
+  if (tiles > 1 && is_new_pass &&
+      !layers_draw_overview(&raster->tiles.layers, &job->frame, &forward, job->tile_side, error))
     return false;
   Tile tile = {.x = index % job->columns * job->tile_side,
                .y = index / job->columns * job->tile_side,
@@ -123,8 +134,20 @@ static Image *mean_of(const Job *job, const Image *sum, Error *error) {
   return mean;
 }
 
+// What is only GL's goes with its context.
+static void clear_stores(Raster *raster) {
+  job_clear(&raster->job);
+  tile_store_forget(&raster->tiles);
+  frame_store_clear(&raster->frames);
+  *raster = (Raster){.backend = raster->backend, .device = raster->device};
+}
+
 static bool begin(Backend *self, const Stage *stage, Wanted wanted, Error *error) {
   Raster *raster = (Raster *)self;
+  if (raster->device.context->is_lost) {
+    clear_stores(raster);
+    if (!device_renew(&raster->device, error)) return false;
+  }
   if (!job_begin(raster, &raster->job, stage, (FrameRequest){.purpose = PURPOSE_PICTURE}, wanted, error))
     return false;
   gbuffer_cache_begin(&raster->tiles.gbuffers, &raster->job.frame);
@@ -155,9 +178,7 @@ static bool read_rendering(Backend *self, Rendering *rendering, Error *error) {
 
 static void close_raster(Backend *self) {
   Raster *raster = (Raster *)self;
-  job_clear(&raster->job);
-  tile_store_forget(&raster->tiles);
-  frame_store_clear(&raster->frames);
+  clear_stores(raster);
   device_close(&raster->device);
   g_free(raster);
 }

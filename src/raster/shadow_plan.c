@@ -1,9 +1,17 @@
 #include "raster/shadow_plan.h"
 
+#include "raster/material_program.h"
 #include "raster/shadow_face.h"
 #include "raster/view_volume.h"
 
-enum { MOST_LEVELS = 4, MOST_SOFT_LEVELS = 3, BORDER_TEXELS = 6, FEWEST_SLICES = 4, MOST_LAYERS = 128 };
+enum {
+  MOST_LEVELS = 4,
+  MOST_SOFT_LEVELS = 3,
+  BORDER_TEXELS = 6,
+  FEWEST_SLICES = 4,
+  MOST_LAYERS = 128,
+  BUDGET_BYTES = 1 << 30
+};
 
 // Of all the shadows that reach into `within`, cut to it.
 static Bounds shaded_region(const Face *face, Bounds within) {
@@ -91,9 +99,11 @@ static Bounds view_footprint(const Face *face, double near, double far) {
 
 static bool has_room(const Face *face, int level) {
   int levels = shadow_source_is_coarse(face->source) ? MOST_SOFT_LEVELS : MOST_LEVELS;
-  int maps = face->map.side == face->plan->layer_side ? MOST_LAYERS : 2 * MOST_LAYERS;
-  return level < levels && face->plan->row_count < MOST_SHADOW_MAPS && (int)face->plan->maps->len < maps;
+  return level < levels && face->plan->row_count < MOST_SHADOW_MAPS && face->plan->spare_layers >= 1;
 }
+
+// A coarse source's maps are half as wide, so four share a layer.
+static double layers_per_map(const ShadowSource *source) { return shadow_source_is_coarse(source) ? 0.25 : 1; }
 
 // The widest level holds every shadow and ignores the camera, so it stays cached. Where its texels would show as
 // larger than pixels, finer levels cover the shadows in ever nearer parts of the view, as cascades do.
@@ -113,6 +123,7 @@ static void add_finer_levels(Face *face, Bounds region) {
                       !bounds_is_empty(shaded_region(face, view_footprint(face, near, far / ratio)));
     if (texel < coarsest * pixel || breadth(finer) > 0.6 * breadth(region) || saves_last) continue;
     face->map.row = face->plan->row_count++;
+    face->plan->spare_layers -= layers_per_map(face->source);
     add_level(face, finer);
     region = finer;
   }
@@ -149,13 +160,24 @@ static void map_clear(void *map) {
   for (CasterKind kind = 0; kind < CASTER_KIND_COUNT; kind++) g_array_unref(((ShadowMap *)map)->casters[kind]);
 }
 
-void shadow_plan_make(ShadowPlan *plan, const Stage *stage, const Visible *visible, const ShadowSources *sources) {
+// Every face gets its widest map. Finer ones, and larger layers, are for what the budget leaves.
+static void share_budget(ShadowPlan *plan, const Stage *stage, const ShadowSources *sources) {
+  double layers = 0, texel_bytes = 4;
   for (int i = 0; i < sources->count; i++) {
     plan->first_rows[i] = plan->row_count;
     plan->row_count += shadow_source_faces(&sources->list[i]);
+    layers += shadow_source_faces(&sources->list[i]) * layers_per_map(&sources->list[i]);
   }
-  plan->layer_side =
-      MAX(stage->viewpoint.width, stage->viewpoint.height) > 1600 && plan->row_count <= 32 ? 2048 : 1024;
+  for (guint i = 0; i < stage->material_count; i++)
+    if (material_is_layered(&stage->materials[i])) texel_bytes = 4 + 8;  // with the tints
+  bool is_large = MAX(stage->viewpoint.width, stage->viewpoint.height) > 1600 && plan->row_count <= 32;
+  plan->layer_side = is_large && 2 * layers * texel_bytes * 2048 * 2048 <= BUDGET_BYTES ? 2048 : 1024;
+  plan->spare_layers =
+      lesser(BUDGET_BYTES / texel_bytes / plan->layer_side / plan->layer_side, MOST_LAYERS) - layers;
+}
+
+void shadow_plan_make(ShadowPlan *plan, const Stage *stage, const Visible *visible, const ShadowSources *sources) {
+  share_budget(plan, stage, sources);
   plan->maps = g_array_new(false, false, sizeof(ShadowMap));
   g_array_set_clear_func(plan->maps, map_clear);
   g_autofree Bounds *footprints = g_new(Bounds, 2 * (size_t)stage->object_count + 1);

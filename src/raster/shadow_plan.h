@@ -29,7 +29,8 @@ typedef struct ShadowPlan {
   GArray *maps;                         // of ShadowMap
   int first_rows[MOST_SHADOW_SOURCES];  // each face has a row for its widest map, whether or not it needs one
   int row_count;
-  int layer_side;  // in texels; a soft source's maps are half as wide
+  int layer_side;       // in texels; a soft source's maps are half as wide
+  double spare_layers;  // that finer maps may still take
 } ShadowPlan;
 
 void shadow_plan_make(ShadowPlan *plan, const Stage *stage, const Visible *visible, const ShadowSources *sources);

@@ -218,6 +218,7 @@ static bool draw_plan(ShadowStore *store, const Painter *painter, const ShadowPl
     store->has_finer_maps |= g_array_index(plan->maps, ShadowMap, i).level > 0;
   }
   reserve(store, plan->layer_side, MAX(layers, 1));
+  if (!gpu_check(painter->device->context, error)) return false;  // or it would draw into no memory
   g_autoptr(GHashTable) held = g_steal_pointer(&store->contents);
   store->contents = g_hash_table_new(NULL, NULL);
   for (guint i = 0; i < plan->maps->len; i++) {

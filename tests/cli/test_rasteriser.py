@@ -59,6 +59,23 @@ def test_a_picture_too_large_for_memory_is_refused(tmp_path):
     assert "16384x16384" in done.stderr and "GB of memory" in done.stderr and not (tmp_path / "a.exr").exists()
 
 
+@measures_memory
+def test_the_picture_after_running_out_of_memory_is_right(tmp_path):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (1150 * 2**20,) * 2)  # less than the shadow maps alone
+    script = """ml.settings { size = 1, samples = 1 }
+        ml.box { size = 8, material = { shading = 'lambert', diffuse = 1 } }
+        ml.sphere { radius = 3.5, material = { opacity = 1e-4 } }
+        local lamps = {}
+        for i = 1, 16 do lamps[i] = ml.point_light { position = { 0, 0, -3 }, shadows = true } end
+        print(pcall(ml.render))
+        for i = 2, 16 do lamps[i]:remove() end
+        print((ml.render():pixel(0, 0)))"""
+    failure, light = moonlit("run", write(tmp_path / "script.lua", script), cwd=tmp_path, preexec_fn=cap,
+                             env={"LP_NUM_THREADS": "2", "MALLOC_ARENA_MAX": "1"}).stdout.splitlines()
+    assert "ran out of memory" in failure and float(light) == pytest.approx(1, abs=0.01)
+
+
 @pytest.mark.parametrize("source, allowed, forbidden", [
     ("stage/stage.c", "scene/scene.h", "gpu/context.h"), ("stage/stage.c", "image/image.h", "glad/gl.h"),
     ("raster/tile.c", "gpu/target.h", "script/script.h"), ("picture/develop.c", "stage/stage.h", "raster/raster.h"),

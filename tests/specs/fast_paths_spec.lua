@@ -30,6 +30,14 @@ for _, case in ipairs { { 8, 6 }, { 150, 3 }, { 900, 2 }, { 4096, 1.5 }, { 1000,
   end)
 end
 
+test("light culling, under an own shader that takes derivatives", function()
+  ml.settings { size = 96 }
+  spec.wall { shader = spec.write("edges.glsl", [[
+    Lobes shade(Surface s, vec3 L) { return Lobes(vec3(fwidth(dot(s.N, L))), vec3(0.0)); }]]) }
+  for i = 0, 15 do ml.point_light { position = { i % 4 * 0.6 - 0.9, i // 4 * 0.6 - 0.9, 0.1 + i / 50 }, range = 0.5 } end
+  same_without "light_culling"
+end)
+
 test("none of 4096 lights is dropped", function()
   spec.wall { shading = "lambert", diffuse = 1 }
   for i = 1, 4096 do

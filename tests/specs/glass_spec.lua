@@ -162,6 +162,17 @@ test("a translucent slab absorbs by its thickness", function()
   ml.box { size = { 2, 2, 0.2 },
     material = { specular_weight = 0, translucency = 1, attenuation_color = { 1, 0.5, 0.25 }, attenuation_distance = 0.1 } }
   near(centre(), { 1, 1 / 4, 1 / 16 }, 0.01)
+  spec.clear()
+  ml.directional_light { to_light = { 0, 0, -1 } }
+  spec.wall { specular_weight = 0, translucency = 1, attenuation_color = 0.5, attenuation_distance = 1, thickness = 1 }.rotation.x = -90
+  near(centre { interpolation = "vertex" }, centre())
+end)
+
+test("a compressed map keeps the channel that its field reads", function()
+  local file = ml.texture { size = 8, pixel = function() return 0.9, 0.9, 0.9, 0.2 end }:save "alpha.png"
+  spec.wall { specular_weight = 0, translucency = 1, translucency_map = { file = file, compress = true } }
+  ml.directional_light { to_light = { 0, 0, -1 } }
+  near(centre(), 0.2, 0.02)
 end)
 
 test("stone under a large lamp is as symmetric as the lamp", function()
