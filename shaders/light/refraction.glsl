@@ -73,7 +73,7 @@ vec3 light_through_glass(Surface s, Receiver receiver, float ior) {
   // The blur is that of something about as far behind as the glass is large, so that it does not jump at outlines.
   float alpha = refracted_alpha(s, ior), beyond = max(s.thickness, 0.1 * depth_of_offset(s.offset));
   vec4 behind = picture_behind(s, exit, 2.2 * alpha * (exit.inside + beyond) / pixel_size_at(s.offset));
-  vec3 surround = environment_reflection(exit.direction, sqrt(max(alpha, receiver.spread)));
+  vec3 surround = environment_reflection(exit.direction, sqrt(max(alpha, receiver.spread))) + this_environment.through_glass;
   vec3 light = behind.rgb + (1.0 - min(behind.a, 1.0)) * surround;
   if ((s.features & FEATURE_THIN) != 0) return light;
   // The far side tints it too, and swaps a little of it for a reflection.

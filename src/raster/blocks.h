@@ -60,6 +60,7 @@ enum { BLOCK_FRAME, BLOCK_MATERIALS, BLOCK_LIGHTS, BLOCK_LIGHTING, BLOCK_ENVIRON
   X(vec3, color) \
   X(float, backdrop_blur) \
   X(vec3, backdrop) \
+  X(vec3, through_glass)     /* see stage_background_through_glass */ \
   X(vec2, turn)              /* the cosine and sine of its rotation */ \
   X(vec2, atlas_texel) \
   X(vec4, layers[ENVIRONMENT_ROUGHNESSES + 1]) /* places in the atlas; the last is the irradiance */

@@ -76,6 +76,7 @@ bool environment_upload(GpuBuffer *buffer, Device *device, const StageEnvironmen
                             .turn = {(float)environment->turn[0], (float)environment->turn[1]}};
   v3_store(v3_scale(environment->color, use.lights), block.color);
   v3_store(v3_scale(environment->backdrop, use.backdrop), block.backdrop);
+  v3_store(stage_background_through_glass(environment), block.through_glass);
   define_flag(surfaces->defines, "ENVIRONMENT", lights);
   define_flag(surfaces->defines, "ENVIRONMENT_MAPPED", lights && environment->map);
   define_flag(backdrop->defines, "BACKDROP", use.backdrop && v3_largest(environment->backdrop) > 0);

@@ -16,6 +16,11 @@ typedef struct StageEnvironment {
   double blur;     // of the map as the camera sees it, as a mirror's roughness
 } StageEnvironment;
 
+// The background is no light. But where there is no environment to show, glass would be black before it.
+static inline Vec3 stage_background_through_glass(const StageEnvironment *environment) {
+  return v3_largest(environment->color) > 0 ? v3_all(0) : environment->backdrop;
+}
+
 // From a direction in the map to the one in the world.
 static inline Vec3 stage_environment_turned(const StageEnvironment *environment, Vec3 in_map) {
   const double *turn = environment->turn;

@@ -35,6 +35,11 @@ static vec3 gather_sky_met(Path *path, vec3 passing) {
 static void leave_scene(Path *path) {
   vec3 light = path->order == 0 ? sky_backdrop(&path->world->sky, path->ray.way) : gather_sky_met(path, splat(1));
   if (path->order == 0) path->tally->terms[TERM_BACKDROP] += light;
+  if (path->order > 0 && !path->was_turned_back) {
+    vec3 background = vec_of(stage_background_through_glass(path->world->sky.staged));
+    path_add_rest(path, path->weight * background * squeeze_of_sky(path, &path->media));
+    light += background;
+  }
   if (!path->has_guides) set_guides(path, light, splat(0));
 }
 

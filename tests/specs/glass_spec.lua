@@ -134,6 +134,17 @@ test("frosted glass glows before a lamp, unless something stands between them", 
   near(centre(), 0)
 end)
 
+test("glass shows the background, which lights nothing", function()
+  ml.settings { background = { 0.2, 0.4, 0.8 }, paths = 256 }
+  local slab = ml.box { size = { 9, 9, 0.2 } }
+  for _, renderer in ipairs { "raster", "path" } do
+    for i, material in ipairs { spec.matte(), glass {}, glass { thin = true } } do
+      slab.material = material
+      near(centre { renderer = renderer }, ml.vec3(0.2, 0.4, 0.8) * (i > 1 and 0.96 ^ 2 or 0), 0.02)
+    end
+  end
+end)
+
 test("glass casts a light, tinted shadow, and only on what is behind it", function()
   local wall = spec.wall(spec.matte())
   local slab = ml.box { size = { 2, 2, 0.1 }, position = { 5, 0, 5 }, material = glass { thin = true, base_color = { 1, 0.5, 0 } } }
