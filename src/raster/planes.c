@@ -17,7 +17,8 @@ Planes planes_of(const StageMaterial *material, bool vertex_colors, PlaneNeeds n
   Planes planes = PLANE(place) | PLANE(normal) | (Planes)(material->map_roles & ~spent) << PLANE_FIRST_TEXEL;
   if (material->maps[MAP_NORMAL] || needs.reflections) planes |= PLANE(mesh_normal);
   if (material->shader || material->features & FEATURE_ANISOTROPY) planes |= PLANE(tangent) | PLANE(bitangent);
-  if (material->features & (FEATURE_TRANSMISSION | FEATURE_SUBSURFACE | FEATURE_ABSORPTION)) planes |= PLANE(bitangent);
+  if (material->features & (FEATURE_TRANSMISSION | FEATURE_SUBSURFACE | FEATURE_ABSORPTION))
+    planes |= PLANE(bitangent);
   if (vertex_colors) planes |= PLANE(color);
   if (material->shader || needs.data) planes |= PLANE(uvs);
   if (material->interpolation == INTERPOLATION_FLAT) planes |= PLANE(centre);
