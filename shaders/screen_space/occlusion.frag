@@ -35,8 +35,9 @@ void main() {
   vec3 P = point_at(gl_FragCoord.xy, depth), N = own.xyz, V = ORTHOGRAPHIC ? vec3(0.0, 0.0, 1.0) : normalize(-P / depth);
   vec3 right = normalize(vec3(V.z, 0.0, -V.x)), up = cross(V, right);
   float radius = min(1.2 * occlusion_reach / texel_size_at(depth), 0.5 * float(textureSize(nearest_surfaces, 0).y));
-  ivec2 cell = ivec2(gl_FragCoord.xy) & 3;
-  int rank = cell.x + 4 * cell.y;
+  // In Bayer's order, so that even the part of a block that is left at an outline looks all round.
+  ivec2 cell = ivec2(gl_FragCoord.xy) & 3, order = (ivec2(cell.x ^ cell.y) >> ivec2(0, 1) & 1) * 2 + (cell.yy >> ivec2(0, 1) & 1);
+  int rank = 4 * order.x + order.y;
   float blocked = 0.0, stagger = (float((rank * 7) & 15) + 0.5) / 16.0;
   for (int side = 0; side < 2 * SLICES; side++) {
     float turn = 2.0 * HALF_PI * (float(side) + (float(rank) + 0.5) / 16.0) / float(SLICES);

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "raster/sky_regions.h"
 
-enum { SKY_REGIONS = 24, SKY_REGIONS_PER_PASS = 10, MOST_LIGHT_FACES = 200, MOST_BLURRED_SKY_PASSES = 16 };
+enum { SKY_REGIONS = 24, SKY_REGIONS_PER_PASS = 10, MOST_LIGHT_FACES = 200 };
 #define WIDEST_SINGLE_FACE 60.0  // degrees; a lamp that shines wider gets a cube
 // One map's filter looks right up to about this tangent. It cannot know what the light's rim sees behind a caster.
 #define WIDEST_SINGLE_SOURCE 0.08
@@ -176,11 +176,6 @@ static void add_environment(ShadowSources *sources, const Stage *stage, SourceRe
   }
 }
 
-// Few of the sky's sources get in at a window, and would show as streaks. A mask fits only a view without a lens.
-static bool sky_needs_blur(const Stage *stage, SourceRequest request) {
-  return request.passes <= MOST_BLURRED_SKY_PASSES && stage->viewpoint.lens_radius == 0;
-}
-
 void shadow_sources_choose(ShadowSources *sources, const Stage *stage, const LightArray *lights,
                            SourceRequest request, Derived *cache) {
   int faces = 0;
@@ -197,7 +192,9 @@ void shadow_sources_choose(ShadowSources *sources, const Stage *stage, const Lig
       add_environment(sources, stage, request, cache);
     }
     span->end = sources->count;
-    bool is_blurred = request.passes == 1 || (i == sources->light_count && sky_needs_blur(stage, request));
+    // Even over many passes, few of the sky's sources get in at a window, and would show as streaks. But a mask
+    // fits only a view without a lens.
+    bool is_blurred = request.passes == 1 || (i == sources->light_count && stage->viewpoint.lens_radius == 0);
     if (span->end - span->first_soft > 1 && is_blurred) span->mask = ++sources->mask_count;
   }
   sources->caster_thickness = sources->mask_count ? subject_of(stage, NULL).thickness : 0;
