@@ -1,4 +1,5 @@
 """No command costs the user a file."""
+import contextlib
 import json
 import os
 import resource
@@ -62,7 +63,8 @@ exec {shutil.which("ffmpeg")} "$@"
 
 def test_a_killed_film_leaves_no_draft():
     def has_draft_open():
-        return any(str(Path.cwd() / "films") in os.path.realpath(link) for link in Path(f"/proc/{process.pid}/fd").iterdir())
+        with contextlib.suppress(FileNotFoundError):  # a file may be closed while they are listed
+            return any(str(Path.cwd() / "films") in os.path.realpath(link) for link in Path(f"/proc/{process.pid}/fd").iterdir())
 
     with subprocess.Popen([MOONLIT, "render", "noise.lua", "--frames", "1000000", "-o", "films/film.mp4"]) as process:
         try:
