@@ -152,14 +152,20 @@ def at_rest_and_half_way(file):
     return np.array(answers).reshape(2, 2, 3)
 
 
+@pytest.fixture
+def assimp_leaks(monkeypatch):
+    """Assimp 5.2 leaks 256 bytes when it converts the animation of a shape key, though its scene is released."""
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
+
+
 @pytest.mark.parametrize("names", [["a", "b", "c"], ["smile.L", "smile.R", "L"], ["key"] * 3])
-def test_shape_keys_have_their_own_weights_and_animations(file, names):
+def test_shape_keys_have_their_own_weights_and_animations(file, names, assimp_leaks):
     add_shape_keys(file, names)
     animate(file, 40, "DeformPercent", "d|DeformPercent", 100, 300)
     assert at_rest_and_half_way(file)[:, 1] == near([[2, 3, 3], [2, 9, 3]])
 
 
-def test_the_animation_of_several_blend_shape_deformers_is_a_warning(file):
+def test_the_animation_of_several_blend_shape_deformers_is_a_warning(file, assimp_leaks):
     add_shape_keys(file, "ab")
     file.add("Deformer", 21, "more", "BlendShape", 1)
     file.connections[[link[1][1] for link in file.connections].index(40)][1][2] = Id(21)
