@@ -45,6 +45,11 @@ bool path_is_within(const char *real_path, const char *real_folder) {
   return g_str_has_prefix(real_path, real_folder) && (length == 1 || real_path[length] == '/');
 }
 
+const char *path_from_here(const char *path) {
+  g_autofree char *here = g_get_current_dir();
+  return here[1] && path_is_within(path, here) ? path + strlen(here) + 1 : path;
+}
+
 // A build folder has a link to the source tree beside the program; an installed tree has share/moonlit.
 static void *find_data_folder(void *unused G_GNUC_UNUSED) {
   g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);

@@ -50,9 +50,8 @@ static void explain_log(const char *log, const GlslText *glsl, Error *error) {
   g_auto(GStrv) groups = g_match_info_fetch_all(match);
   int joined = (int)strtol(groups[groups[1][0] ? 1 : 2], NULL, 10), line = 0;
   const char *file = glsl_place(glsl, MIN(joined, (int)glsl->places->len), &line);
-  g_autofree char *here = g_get_current_dir();
   fail(error, "%s", groups[3]);
-  error_at(error, file && here[1] && path_is_within(file, here) ? file + strlen(here) + 1 : file, line);
+  error_at(error, file ? path_from_here(file) : NULL, line);
 }
 
 static bool dump(const GlslText *glsl, GLenum stage, Error *error) {

@@ -32,9 +32,8 @@ bool material_is_path(const char *reference) {
 }
 
 char *material_file_name(const char *path) {
-  g_autofree char *here = g_get_current_dir();
-  g_autofree char *whole = g_canonicalize_filename(path, here);
-  const char *name = here[1] && path_is_within(whole, here) ? whole + strlen(here) + 1 : whole;
+  g_autofree char *whole = g_canonicalize_filename(path, NULL);
+  const char *name = path_from_here(whole);
   return g_strdup(g_str_equal(name, path) || file_is_same(name, path) ? name : path);  // ".." may follow a link
 }
 

@@ -44,15 +44,19 @@ static void find_footprints(Face *face) {
   }
 }
 
+// Not of unit length.
+static Vec3 towards_light(const Face *face, Vec3 point) {
+  const Affine *light = &face->map.frame;
+  return face->map.perspective ? v3_sub(light->origin, point) : v3_scale(light->axis[2], -1);
+}
+
 // The outward normal and a point of the slab's broad side that faces the light. False if neither does.
 static bool lit_side(const Face *face, const StageObject *object, Vec3 *normal, Vec3 *point) {
   Slab slab = slab_of_box(object->mesh->bounds, &object->world);
-  const Affine *light = &face->map.frame;
   for (int side = 0; side < 2; side++) {
     *normal = v3_scale(slab.normal, side ? 1 : -1);
     *point = slab.sides[side];
-    if (v3_dot(*normal, face->map.perspective ? v3_sub(light->origin, *point) : v3_scale(light->axis[2], -1)) > 0)
-      return true;
+    if (v3_dot(*normal, towards_light(face, *point)) > 0) return true;
   }
   return false;
 }
@@ -115,13 +119,12 @@ void face_find_shadows(Face *face) {
 static bool hides_its_lit_side(const Face *face, const StageObject *object) {
   const Mesh *mesh = object->mesh;
   if (mesh->closed || mesh->index_count > 3 * (size_t)MOST_WALL_TRIANGLES) return false;
-  const Affine *light = &face->map.frame;
   for (size_t i = 0; i < mesh->index_count; i += 3) {
     Vec3 corners[3];
     for (size_t c = 0; c < 3; c++)
       corners[c] = affine_point(&object->world, mesh_position(mesh, mesh->indices[i + c]));
     Vec3 normal = v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
-    Vec3 to_light = face->map.perspective ? v3_sub(light->origin, corners[0]) : v3_scale(light->axis[2], -1);
+    Vec3 to_light = towards_light(face, corners[0]);
     if (v3_dot(normal, to_light) * v3_dot(normal, v3_sub(face->stage->viewpoint.frame.origin, corners[0])) > 0)
       return false;
   }

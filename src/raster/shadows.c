@@ -1,6 +1,7 @@
 #include "raster/shadows.h"
 
 #include "base/hash.h"
+#include "raster/shadow_face.h"
 #include "raster/shadow_plan.h"
 
 #define SLOPE_PUSH 1.75F  // texels: as far as the sharp filter reaches
@@ -143,7 +144,7 @@ static uint64_t content_of(const ShadowStore *store, const Stage *stage, const S
 // In metres.
 static double wall_shift(const ShadowMap *map) {
   Bounds window = map->window;
-  double texel = greater(bounds_size(window).x, bounds_size(window).y) / map->side;
+  double texel = breadth(window) / map->side;
   return WALL_SHIFT * texel * (map->perspective ? sqrt(window.min.z * window.max.z) : 1);
 }
 
