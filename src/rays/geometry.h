@@ -17,6 +17,11 @@ typedef struct Box {
   vec3 centre, half_axes[3];
 } Box;
 
+static inline float box_radius(const Box *box) {
+  return sqrtf(dot(box->half_axes[0], box->half_axes[0]) + dot(box->half_axes[1], box->half_axes[1]) +
+               dot(box->half_axes[2], box->half_axes[2]));
+}
+
 typedef struct Geometry {
   RTCDevice device;
   Derived *mesh_trees;  // the BVHs of large or repeated meshes, which outlive a stage

@@ -10,7 +10,8 @@ typedef struct Shadowing {
   float clear_for;         // the distance that the path's own ray has come already; for scattered rays only
   bool takes_mean;         // of what passes a partly opaque body, and leaves nothing to chance
   bool passes_backdrops;
-  bool passes_glass;  // in a straight line; it passes clear sheets in any case
+  bool passes_glass;       // in a straight line; it passes clear sheets in any case
+  bool leaves_bent_light;  // with that: except for glass_bent_share, which photons carry
   bool ignores_fog;
   bool is_in_body;        // the ray starts in one, where there is no fog
   bool is_line_of_sight;  // it goes on from glass that the camera looks through
@@ -24,6 +25,13 @@ static inline bool shadowing_ignores(const World *world, const Shadowing *shadow
 
 // What a face of glass lets through, seen from V.
 vec3 glass_transmitted_share(const World *world, const Point *point, vec3 V);
+
+// About how far a face of solid glass would turn a straight ray aside. The turns of two parallel faces cancel,
+// unless they are so far apart that the ray would be shifted.
+vec3 glass_turn(const World *world, const Point *point, vec3 direction);
+// From the sum of a ray's turns: the share of its light that counts as refracted. The rest goes straight on, which
+// keeps the shadows behind a pane or a lamp's globe sharp.
+static inline float glass_bent_share(vec3 turn) { return minf(maxf(length(turn) * 10 - 0.5F, 0), 1); }
 
 void rays_transmittances(const World *world, const RayBatch *batch, const Shadowing *shadowings, vec3 *passing);
 static inline vec3 rays_transmittance(const World *world, const Ray *ray, const Shadowing *shadowing) {

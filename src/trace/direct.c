@@ -51,6 +51,7 @@ static void aim(Shadows *shadows, Connection *connection, bool passes_glass) {
                   .sampler = vertex->path->sampler,
                   .passes_backdrops = !connection->lamp && sample->distance == INFINITY,
                   .passes_glass = passes_glass,
+                  .leaves_bent_light = connection->lamp && connection->lamp->can_be_met && connection->is_alone,
                   .is_in_body = media_towards(vertex, sample->direction)->count > 0,
                   .is_line_of_sight = continues_line_of_sight(vertex, sample->direction)};
 }

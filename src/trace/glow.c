@@ -13,16 +13,10 @@ static bool is_sampled_from_behind(const Point *point) {
          point->hit.triangle < mesh_first_twin(point->mesh);
 }
 
-static float area_of(const Point *point) {
-  return (float)v3_length(
-             vec_to_doubles(cross(point->corners[1] - point->corners[0], point->corners[2] - point->corners[0]))) /
-         2;
-}
-
-// Keeps even spreads even (Heitz 2019).
 static Hit within_patch(const GlowPatch *patch, float x, float y) {
-  return (Hit){.u = patch->u + patch->scale * (y > x ? x / 2 : x - y / 2),
-               .v = patch->v + patch->scale * (y > x ? y - x / 2 : y / 2),
+  vec2 place = within_triangle((vec2){x, y});
+  return (Hit){.u = patch->u + patch->scale * place[0],
+               .v = patch->v + patch->scale * place[1],
                .object = patch->object,
                .triangle = patch->triangle};
 }
@@ -113,7 +107,7 @@ static LightSource source_of(const World *world, const GlowPatch *patch, float m
   vec3 centre = (point.corners[0] + point.corners[1] + point.corners[2]) / 3;
   LightSource source = {.centre = point.position,
                         .axis = point.face,
-                        .intensity = minf(mean * area_of(&point) * square(patch->scale), 1e30F),
+                        .intensity = minf(mean * point_triangle_area(&point) * square(patch->scale), 1e30F),
                         .cos_edge = is_sampled_from_behind(&point) ? -1 : 0,
                         .range = INFINITY};
   for (int i = 0; i < 3; i++)
@@ -153,7 +147,8 @@ void glow_clear(Glow *glow) {
 static float density_at(const Point *point, vec3 from, float chance) {
   vec3 between = point->position - from;
   float squared = dot(between, between);
-  return chance * squared * sqrtf(squared) / maxf(fabsf(dot(between, point->face)) * area_of(point), 1e-30F);
+  return chance * squared * sqrtf(squared) /
+         maxf(fabsf(dot(between, point->face)) * point_triangle_area(point), 1e-30F);
 }
 
 bool glow_sample(const Glow *glow, const World *world, const LightPick *pick, vec2 random, LightSample *sample) {

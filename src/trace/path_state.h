@@ -130,7 +130,7 @@ static inline const Media *media_towards(const Vertex *vertex, vec3 direction) {
   return vertex->parts_media && dot(direction, vertex->point.smooth) < 0 ? &vertex->beyond : &vertex->path->media;
 }
 
-// Where the path will not go on, SAMPLE_LAMPS_ALONE gets all of the lamps' light, straight through any glass.
+// Where the path will not go on, SAMPLE_LAMPS_ALONE gets all of the lamps' light that photons do not carry.
 typedef enum Sampling { SAMPLE_LAMPS = 1, SAMPLE_REST = 2, SAMPLE_ALL = 3, SAMPLE_LAMPS_ALONE = 5 } Sampling;
 
 // Samples the lamps, or the glowing surfaces and the environment, for up to BUNDLE vertices. It notes how in each

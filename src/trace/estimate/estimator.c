@@ -179,7 +179,7 @@ static const Pass chain_pass = {READS_RAYS | READS(KEY_MATERIALS) | READS_LIGHTS
 static bool follow_chains(Estimator *estimator, Error *error) {
   const SkyDirections *sky = sky_has_shadows(estimator->stage) ? estimator->directions.data : NULL;
   estimator->work.brightest_sky = sky ? sky->min_peak * largest(estimator->lit->sky.color) : 0;
-  return indirect_follow_chains(&estimator->indirect, &estimator->work, error);
+  return indirect_follow_chains(&estimator->indirect, &estimator->work, sky, error);
 }
 
 static const Pass connection_pass = {READS(KEY_MATTE_RAYS) | READS(KEY_SUNKEN_LAMPS) | READS(KEY_MATERIALS) |
@@ -292,7 +292,7 @@ static void take_request(Estimator *estimator, const Stage *stage, const Estimat
                            .effort = effort_for(grid, request),
                            .round = request->round,
                            .antialiases = request->antialiases};
-  const int effort[] = {estimator->work.effort, request->round, estimator->work.antialiases};
+  const int effort[] = {estimator->work.effort, request->round, estimator->work.antialiases, stage->is_indirect};
   uint64_t *keys = estimator->ledger.keys;
   ledger_take_stage(&estimator->ledger, stage);
   keys[KEY_MIRRORS] = keys[KEY_GLOWS] = keys[KEY_SUNKEN_LAMPS] = 0;

@@ -5,11 +5,13 @@
 // Light that is scattered under a surface comes from about this far around the lamp's direction, as a tangent.
 #define SUBSURFACE_SPREAD 0.3F
 
-// Glass lets light through in a straight line: that stands in for the caustics, which carry the same light.
+// Glass lets light through in a straight line. Without `indirect`, that also stands in for the caustics.
 LampRays lamp_rays_of(const Work *work, const StageLight *light) {
-  return (LampRays){.work = work,
-                    .lamp = lamp_of(light, work->world->geometry.origin),
-                    .shadowing = {.lamp = light, .takes_mean = true, .passes_glass = true, .ignores_fog = true}};
+  LampRays rays = {.work = work,
+                   .lamp = lamp_of(light, work->world->geometry.origin),
+                   .shadowing = {.lamp = light, .takes_mean = true, .passes_glass = true, .ignores_fog = true}};
+  rays.shadowing.leaves_bent_light = work->world->stage->is_indirect && rays.lamp.can_be_met;
+  return rays;
 }
 
 bool lamp_rays_reach(const LampRays *rays, const Surfel *surfel) {

@@ -123,12 +123,15 @@ void sky_directions_fill(SkyDirections *directions, const Sky *sky) {
   for (int i = 0; i < PATTERN_LENGTH; i++) directions->bin_shares[directions->bins[i]] += 1.0F / PATTERN_LENGTH;
 }
 
-void sky_rays_cast(const Work *work, const Ray *rays, int count, bool passes_glass, vec3 *passing) {
+void sky_rays_cast(const Work *work, const Ray *rays, int count, ThroughGlass glass, vec3 *passing) {
   if (!work->world->stage->environment.shadows) {
     for (int i = 0; i < count; i++) passing[i] = splat(fogs_passing(&work->world->fogs, &rays[i], INFINITY));
     return;
   }
-  const Shadowing shadowing = {.takes_mean = true, .passes_backdrops = true, .passes_glass = passes_glass};
+  const Shadowing shadowing = {.takes_mean = true,
+                               .passes_backdrops = true,
+                               .passes_glass = glass != NONE_PASSES,
+                               .leaves_bent_light = glass == UNBENT_PASSES};
   for (int first = 0; first < count; first += MAX_BATCH_RAYS) {
     RayBatch batch = {.rays = rays + first,
                       .count = MIN(count - first, MAX_BATCH_RAYS),

@@ -55,8 +55,12 @@ static inline PeakSample sky_sample_peak(const SkyDirections *table, float rando
 // The peaks' share of the irradiance on a surface with this normal.
 vec3 sky_peak_share(const SkyDirections *table, vec3 normal);
 
-// With `passes_glass`, all glass lets the sky's light through in a straight line; else only clear sheets do.
-void sky_rays_cast(const Work *work, const Ray *rays, int count, bool passes_glass, vec3 *passing);
+// What glass lets through in a straight line. Clear sheets let all through in any case.
+typedef enum ThroughGlass { ALL_PASSES, UNBENT_PASSES, NONE_PASSES } ThroughGlass;
+void sky_rays_cast(const Work *work, const Ray *rays, int count, ThroughGlass glass, vec3 *passing);
+
+// Whether photons start from its peaks, under `indirect`. `table` may be NULL.
+static inline bool sky_sends_photons(const SkyDirections *table) { return table && table->has_strong_peaks; }
 
 static inline Ray sky_ray(const Work *work, uint32_t surfel, vec3 origin, vec3 direction) {
   return (Ray){surfel_ray_origin(work->world, work->surfels, surfel, origin, direction), direction, INFINITY};

@@ -22,7 +22,7 @@ typedef struct Lobe {
 
 static void add_ray(const Lobe *gloss, vec3 origin, vec3 direction, vec4 weight) {
   RatioSums *sums = &gloss->job->sums[gloss->index];
-  bool is_guided = gloss->lobe.alpha > 0.05F && !gloss->queue->is_stopped_by_glass;
+  bool is_guided = gloss->lobe.alpha > 0.05F && gloss->queue->glass == ALL_PASSES;
   SkyState state = is_guided ? gloss->guide->states[sky_bin_of(direction)] : SKY_UNSURE;
   sums->whole += weight;
   if (state == SKY_OPEN) sums->part += weight;
@@ -67,8 +67,9 @@ static void add_surfel(const Job *job, SkyQueue *queue, int tile, uint32_t index
   job->matte_parts[index] = gloss_is_sharp(&gloss.lobe) ? -1 : gloss_matte_part(surfel, &gloss.lobe);
   if (job->matte_parts[index] == 1) return;
   bool has_chains = work->world->stage->is_indirect && gloss_needs_chains(material, &gloss.lobe);
-  if (queue->is_stopped_by_glass != has_chains) sky_queue_flush(queue);
-  queue->is_stopped_by_glass = has_chains;  // which find the sky beyond it
+  ThroughGlass glass = has_chains ? NONE_PASSES : ALL_PASSES;  // chains find the sky beyond it
+  if (queue->glass != glass) sky_queue_flush(queue);
+  queue->glass = glass;
   // Where little of the sky gets in, as through a window, its reflection stands out.
   int boost = has_chains || material_is_mostly_gloss(material)
                   ? 1

@@ -16,7 +16,7 @@ typedef struct Scouting {
 static void note_rays(const Scouting *job, const Ray *rays, const uint32_t *points, const float *weights, int count,
                       Findings *findings) {
   vec3 passing[MAX_BATCH_RAYS];
-  sky_rays_cast(job->work, rays, count, true, passing);
+  sky_rays_cast(job->work, rays, count, ALL_PASSES, passing);
   for (int i = 0; i < count; i++) {
     int bin = job->table->bins[points[i]];
     float share = total(passing[i]) / 3;

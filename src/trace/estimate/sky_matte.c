@@ -6,10 +6,11 @@ typedef struct Job {
   RatioSums *sums[2];      // of the dim part, and of the peaks if those are filtered apart
   Sparseness *sparseness;  // of each tile
   vec4 *shares, *peak_shares;
+  bool has_photons;  // that carry the peaks' light through glass
 } Job;
 
 // The loop has no branches, which could not be predicted. It lists the directions that need a ray.
-static void add_surfel(const Job *job, SkyQueue *queue, uint32_t index, const TileGuide *guide, Share share) {
+static void add_surfel(const Job *job, SkyQueue queues[2], uint32_t index, const TileGuide *guide, Share share) {
   const SkyDirections *table = job->sky->directions;
   const Surfel *surfel = &job->work->pyramid->levels->surfels[index];
   uint32_t unsure[MAX_DIRECTIONS / 8];
@@ -32,9 +33,9 @@ static void add_surfel(const Job *job, SkyQueue *queue, uint32_t index, const Ti
     for (int i = 0; i < rays; i++) {
       // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): all before `rays` have been set
       vec3 direction = table->directions[unsure[i]];
-      sky_queue_add(queue, sky_ray(job->work, index, surfel->position, direction),
-                    table->weights[unsure[i]] * scale * dot(direction, surfel->normal),
-                    &job->sums[direction[3] > 0][index]);
+      sky_queue_add(
+          &queues[direction[3] > 0 && job->has_photons], sky_ray(job->work, index, surfel->position, direction),
+          table->weights[unsure[i]] * scale * dot(direction, surfel->normal), &job->sums[direction[3] > 0][index]);
     }
   }
 }
@@ -43,7 +44,7 @@ static void sum_tile(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
   const Level *level = work->pyramid->levels;
-  SkyQueue queue = {.work = work};
+  SkyQueue queues[2] = {{.work = work}, {.work = work, .glass = UNBENT_PASSES}};
   int directions = job->sky->guides[tile].directions;
   Sparseness sparseness = job->sparseness[tile] = job->sky->guides[tile].sparseness;
   for (int i = 0; i <= (job->peak_shares != NULL); i++)
@@ -56,9 +57,9 @@ static void sum_tile(void *user, int tile) {
     int count =
         guide->directions ? directions : MAX(directions / 2, samples_for(64, work->effort, 16, MAX_DIRECTIONS));
     if (material_is_mirror_like(surfel_material(work, i))) count /= 8;
-    add_surfel(job, &queue, i, guide, share_of_block(work, surfel, MAX(count, sparseness ? 2 : 8), sparseness));
+    add_surfel(job, queues, i, guide, share_of_block(work, surfel, MAX(count, sparseness ? 2 : 8), sparseness));
   }
-  sky_queue_flush(&queue);
+  for (int i = 0; i < 2; i++) sky_queue_flush(&queues[i]);
 }
 
 static void finish_tile(void *user, int tile) {
@@ -78,6 +79,7 @@ bool sky_shadow_matte(const SkyWork *sky, vec4 *shares, Error *error) {
   const Work *work = sky->work;
   size_t count = work_surfel_count(work);
   Job job = {.sky = sky, .work = work, .shares = shares};
+  job.has_photons = work->world->stage->is_indirect && sky_sends_photons(sky->directions);
   bool parts = sky->directions->has_strong_peaks;
   if (!(job.sums[0] = scratch_reserve(&work->space->sums[0], count, sizeof(RatioSums), error)) ||
       !(job.sums[1] = scratch_reserve(&work->space->sums[parts], count, sizeof(RatioSums), error)) ||

@@ -5,7 +5,7 @@
 
 typedef struct SkyQueue {
   const Work *work;
-  bool is_stopped_by_glass;
+  ThroughGlass glass;
   int count;
   Ray rays[MAX_BATCH_RAYS];
   vec4 weights[MAX_BATCH_RAYS];
@@ -14,7 +14,7 @@ typedef struct SkyQueue {
 
 static inline void sky_queue_flush(SkyQueue *queue) {
   vec3 passing[MAX_BATCH_RAYS];
-  sky_rays_cast(queue->work, queue->rays, queue->count, !queue->is_stopped_by_glass, passing);
+  sky_rays_cast(queue->work, queue->rays, queue->count, queue->glass, passing);
   for (int i = 0; i < queue->count; i++) queue->sums[i]->part += queue->weights[i] * with_mean(passing[i]);
   queue->count = 0;
 }

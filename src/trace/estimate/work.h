@@ -40,6 +40,13 @@ static inline float work_ray_scale(const Work *work) {
          TYPICAL_PIXELS;
 }
 
+// The side of a cell of the picture, were it as far from the camera as this place, but no nearer than `least`.
+static inline float work_cell_size(const Work *work, vec3 position, float least) {
+  const Viewpoint *view = &work->world->camera.view;
+  float distance = view->orthographic ? 1 : maxf(length(position - vec_of(view->frame.origin)), least);
+  return maxf(2 * (float)view->half_height / (float)work->pyramid->levels->height * distance, 1e-15F);
+}
+
 // A run of the pattern's points.
 typedef struct Share {
   uint32_t first;

@@ -39,7 +39,7 @@ static void add_sky_beyond_backdrop(const Beams *beams, const struct Departure *
   if (!world_lets_sky_by(world, point->hit.object) || !sky_passes_backdrops(ray->direction, false)) return;
   Ray beyond = {point->position - point->face * point->margin, ray->direction, INFINITY};
   vec3 passing;
-  sky_rays_cast(beams->work, &beyond, 1, true, &passing);
+  sky_rays_cast(beams->work, &beyond, 1, ALL_PASSES, &passing);
   add_sky(beams, from, ray->direction, from->weight * passing);
 }
 

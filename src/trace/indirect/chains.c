@@ -15,6 +15,7 @@ typedef enum Duty { GOES_ONE_WAY, BRANCHES, IS_A_BRANCH, CHOOSES } Duty;
 
 typedef struct Chains {
   const Work *work;
+  const PhotonMap *photons;
   const Surfel *surfel;
   GArray *leaves;
   uint32_t owner, point;
@@ -96,6 +97,11 @@ static void add_leaf(Chains *chains, const Vertex *vertex, vec3 albedo) {
   bool walks = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_SUBSURFACE);
   Point lit = walks ? walk_under_leaf(chains, vertex, &leaf) : vertex->point;
   leaf.half = chains->is_exact && !walks ? 0 : pattern_half(chains->point);
+  if (!material_throws_photons(lit.material->staged) && !lit.material->is_glass) {
+    vec4 caustic =
+        photon_map_light(chains->photons, chains->work, lit.position, lit.smooth) * with_mean(albedo * leaf.gain);
+    leaf.lamps += leaf.half == 0 ? caustic : in_half(caustic, leaf.half);
+  }
   leaf.landing = landing_of(chains->work->world, &lit, min_cell_for(chains->work, chains->surfel),
                             pattern_half(chains->point));
   g_array_append_val(chains->leaves, leaf);
@@ -228,10 +234,14 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
   return goes_on;
 }
 
-bool chains_follow(const Work *work, uint32_t surfel, const GlossLobe *lobe, RatioSums *sums, GArray *leaves) {
+bool chains_follow(const Work *work, const PhotonMap *photons, uint32_t surfel, const GlossLobe *lobe,
+                   RatioSums *sums, GArray *leaves) {
   const StageMaterial *material = surfel_material(work, surfel);
-  Chains chains = {
-      .work = work, .surfel = &work->pyramid->levels->surfels[surfel], .leaves = leaves, .owner = surfel};
+  Chains chains = {.work = work,
+                   .photons = photons,
+                   .surfel = &work->pyramid->levels->surfels[surfel],
+                   .leaves = leaves,
+                   .owner = surfel};
   bool is_exact = lobe->alpha <= GLOSS_SHARP_ALPHA, refracts = surfel_role(chains.surfel) == SURFEL_BEHIND;
   bool disperses = refracts && material->row.dispersion > 0;
   Share share = gloss_share(work, surfel, lobe, false, 1);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "trace/indirect/beams.h"
+#include "trace/indirect/photon_map.h"
 
 // Leaves are surfels too, so their light can be smoothed along their own surfaces, and the picture in a mirror
 // stays sharp.
@@ -12,7 +13,7 @@ typedef struct Leaf {
   vec3 weight;  // in the light of its owner
   vec3 albedo;
   vec3 gain;   // on the light of its landing, which a walk under the surface may have moved
-  vec4 lamps;  // the luminance that it has straight from them, as in_half gives it
+  vec4 lamps;  // the luminance that it has straight from them or from photons, as in_half gives it
   float half;  // of the samples, that this is from; 0 if from both
   Landing landing;
   uint32_t owner, point;  // the surfel that it shows in, and the pattern's point
@@ -20,4 +21,5 @@ typedef struct Leaf {
 
 // For the reflection of a front or a coat, or for the far side of traced glass. `sums` get the light that the
 // chains meet on their way. Returns false if they went by chance, and so have noise.
-bool chains_follow(const Work *work, uint32_t surfel, const GlossLobe *lobe, RatioSums *sums, GArray *leaves);
+bool chains_follow(const Work *work, const PhotonMap *photons, uint32_t surfel, const GlossLobe *lobe,
+                   RatioSums *sums, GArray *leaves);

@@ -142,14 +142,16 @@ static void follow_chains(void *user, int tile) {
     if (is_dull || (!refracts && !surfel_reflects(surfel, material))) continue;
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
     if (refracts || gloss_needs_chains(material, &lobe))
-      is_exact[i] = chains_follow(work, i, &lobe, &sums[i], leaves_of_tile(&job->indirect->leaves, tile));
+      is_exact[i] = chains_follow(work, &job->indirect->photons, i, &lobe, &sums[i],
+                                  leaves_of_tile(&job->indirect->leaves, tile));
   }
 }
 
-bool indirect_follow_chains(Indirect *indirect, const Work *work, Error *error) {
+bool indirect_follow_chains(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error) {
   if (!scratch_reserve(&indirect->chain_sums, work_surfel_count(work), sizeof(RatioSums), error) ||
       !scratch_reserve(&indirect->is_exact, work_surfel_count(work), sizeof(bool), error))
     return false;
+  photon_map_build(&indirect->photons, work, sky);
   leaves_reset(&indirect->leaves, pyramid_tile_count(work->pyramid));
   pyramid_each_tile(work->pyramid, follow_chains, &(Job){indirect, work});
   return cancel_check(error) && leaves_index(&indirect->leaves, work, error);
@@ -178,6 +180,7 @@ void indirect_clear(Indirect *indirect) {
   scratch_clear(&indirect->chain_sums);
   scratch_clear(&indirect->is_exact);
   scratch_clear(&indirect->local_sums);
+  photon_map_clear(&indirect->photons);
   leaves_clear(&indirect->leaves);
   sites_clear(&indirect->sites);
 }

@@ -17,6 +17,7 @@ typedef struct Indirect {
   Scratch local_sums;      // for each surfel, if there are walks; see walks.h
   bool has_walks;
   Scratch chain_sums, is_exact;  // for each surfel
+  PhotonMap photons;
   Leaves leaves;
   Sites sites;
   SiteLight light;
@@ -26,8 +27,8 @@ typedef struct Indirect {
 
 // 1. The matte lobes' rays. They depend on the materials only where those glow or let light through.
 bool indirect_gather_matte(Indirect *indirect, const Work *work, Error *error);
-// 2. Mirrors and glass. The leaves that these chains end in do not depend on the lamps.
-bool indirect_follow_chains(Indirect *indirect, const Work *work, Error *error);
+// 2. Mirrors and glass, from both sides. The leaves that the chains end in do not depend on the lamps.
+bool indirect_follow_chains(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error);
 // 3. The blurred reflections' rays, and the sites' own.
 bool indirect_connect(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error);
 // 4. The light along all of those. It fills the two planes of Estimates.

@@ -94,9 +94,7 @@ void site_point(const World *world, const Landing *landing, Point *point) {
       world, &(Hit){.u = landing->u, .v = landing->v, .object = landing->object, .triangle = landing->triangle},
       point);
   point->position = vec_at(landing->position);
-  point->side = landing->key & KEY_BACK_SIDE ? -1 : 1;
-  point->face *= point->side;
-  point->smooth *= point->side;
+  if (landing->key & KEY_BACK_SIDE) point_turn_over(point);
 }
 
 vec3 site_far_side(const World *world, const Site *site) {

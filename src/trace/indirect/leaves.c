@@ -109,7 +109,7 @@ bool leaves_add_light(Leaves *leaves, const Work *work, const Sites *sites, cons
   if (!count) return true;
   if (!(job.own = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) ||
       !(job.ratios = scratch_reserve(&leaves->ratios, count, sizeof(vec4), error)) ||
-      (work->lit->lamps.count && !add_filtered(job, work, error)))
+      !add_filtered(job, work, error))
     return false;
   job.values = values + sites->first_own;
   return add_filtered(job, work, error);

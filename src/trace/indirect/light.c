@@ -43,7 +43,7 @@ static void sample_hot_spots(const Job *job, int tile) {
 
 static vec4 matte_value(const Job *job, const Transfer *transfer) {
   const Sites *sites = &job->indirect->sites;
-  vec4 value = job->light->values[transfer->from];
+  vec4 value = job->light->for_matte[transfer->from];
   if (!job->light->hot || job->light->hot[transfer->from][3] == 0) return value;
   const Surfel *surfel = &job->work->pyramid->levels->surfels[transfer->to];
   return value + job->light->hot[transfer->from] * hot_share_of_ray(&sites->spots,
@@ -97,6 +97,30 @@ static bool light_matte(Job *job, Error *error) {
   pyramid_each_tile(pyramid, weigh_excess, job);
   if (!smooth(job, &job->indirect->matte, job->excess, job->ratios, error)) return false;
   pyramid_each_tile(pyramid, add_excess, job);
+  return true;
+}
+
+static void sum_photons(void *user, int tile) {
+  const Job *job = user;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
+    const Surfel *surfel = &job->work->pyramid->levels->surfels[i];
+    bool is_lit = surfel_is_matte(surfel, surfel_material(job->work, i));
+    job->sums[i] = (RatioSums){
+        is_lit ? photon_map_light(&job->indirect->photons, job->work, surfel->position, surfel->normal) : splat(0),
+        in_half(splat(is_lit), 0)};
+  }
+}
+
+static void add_caustics(void *user, int tile) {
+  const Job *job = user;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->matte[i] += lanes_max(job->ratios[i], splat(0));
+}
+
+static bool light_by_photons(Job *job, Error *error) {
+  if (photon_map_is_empty(&job->indirect->photons)) return true;
+  pyramid_each_tile(job->work->pyramid, sum_photons, job);
+  if (!work_filter(job->work, job->sums, NULL, job->ratios, error)) return false;
+  pyramid_each_tile(job->work->pyramid, add_caustics, job);
   return true;
 }
 
@@ -170,6 +194,6 @@ bool indirect_light(Indirect *indirect, const Work *work, vec4 *matte, vec4 *glo
          (job.sums = scratch_reserve(&work->space->sums[0], count, sizeof(RatioSums), error)) &&
          (job.excess = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
          (job.ratios = scratch_reserve(&work->space->ratios, count, sizeof(vec4), error)) &&
-         light_matte(&job, error) && light_gloss(indirect, &job, error) &&
+         light_matte(&job, error) && light_by_photons(&job, error) && light_gloss(indirect, &job, error) &&
          (!indirect->has_walks || share_locally(&job, error));
 }

@@ -10,8 +10,9 @@
 typedef struct Job {
   const Sites *sites;
   const Work *work;
-  vec4 *lit;  // straight from all sources
-  vec4 *hot;  // the part of that which belongs to hot spots, taken out of it; or NULL
+  vec4 *lit;     // straight from all sources
+  vec4 *hot;     // the part of that which belongs to hot spots, taken out of it; or NULL
+  vec4 *thrown;  // the part of it that mirrors give to photons
   vec4 *before, *after;
   const Generation *generation;
   vec4 *run_totals;
@@ -31,6 +32,11 @@ static vec4 random_of(const Job *job, const Site *site) {
   return job->work->points[(2 * site->pattern + (site_half(site) < 0)) % PATTERN_LENGTH];
 }
 
+static bool throws_photons(const Job *job, uint32_t index) {
+  const Landing *landing = &cache_site(&job->sites->cache, index)->landing;
+  return material_throws_photons(stage_material(job->work->world->stage, landing->object));
+}
+
 static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const Lamp *lamp, float chance) {
   const Site *site = cache_site(&job->sites->cache, index);
   const Albedos *albedos = &g_array_index(job->sites->albedos, Albedos, index);
@@ -44,9 +50,9 @@ static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const 
   shadows->rules[shadows->count] = (Shadowing){.lamp = lamp->staged, .takes_mean = true, .passes_glass = true};
   shadows->lights[shadows->count] = albedo * lamp->diffuse * sample.light *
                                     (fabsf(cosine) / (PI * chance * (sample.density > 0 ? sample.density : 1)));
-  bool is_white = site->landing.key & KEY_WHITE;
+  bool is_never_hot = site->landing.key & KEY_WHITE || throws_photons(job, index);
   shadows->hot_shares[shadows->count] =
-      is_white ? 0 : hot_share(&job->sites->spots, &job->work->lit->lamps, lamp, site->position, site->normal);
+      is_never_hot ? 0 : hot_share(&job->sites->spots, &job->work->lit->lamps, lamp, site->position, site->normal);
   shadows->owners[shadows->count++] = index;
 }
 
@@ -57,6 +63,7 @@ static void cast_shadows(const Job *job, Shadows *shadows) {
   for (int i = 0; i < shadows->count; i++) {
     vec3 light = total(shadows->lights[i]) < 1e30F ? shadows->lights[i] * passing[i] : splat(0);
     job->lit[shadows->owners[i]] += light * (1 - shadows->hot_shares[i]);
+    job->thrown[shadows->owners[i]] += light;
     if (job->hot) job->hot[shadows->owners[i]] += light * shadows->hot_shares[i];
   }
   shadows->count = 0;
@@ -84,15 +91,16 @@ static void light_sites(void *user, int first, int end) {
   Span span = {(uint32_t)first, (uint32_t)(end - first)};
   EACH_IN_SPAN (i, span) job->lit[i] = g_array_index(job->sites->sums, RatioSums, i).part;
   if (job->hot) memset(job->hot + span.first, 0, span.count * sizeof(vec4));
-  if (lamps->count > MAX_LAMPS_SAMPLED_EACH) {
-    if (lamps->nearby_count) light_by_picked(job, &shadows, span, lamps_pick_nearby);
-    if (lamps->count > lamps->nearby_count) light_by_picked(job, &shadows, span, lamps_pick_distant);
-    return;
-  }
-  for (const Lamp *lamp = lamps->all; lamp < lamps->all + lamps->count; lamp++) {
+  memcpy(job->thrown + span.first, &g_array_index(job->sites->peaks, vec3, span.first), span.count * sizeof(vec4));
+  bool picks = lamps->count > MAX_LAMPS_SAMPLED_EACH;
+  if (picks && lamps->nearby_count) light_by_picked(job, &shadows, span, lamps_pick_nearby);
+  if (picks && lamps->count > lamps->nearby_count) light_by_picked(job, &shadows, span, lamps_pick_distant);
+  for (const Lamp *lamp = lamps->all; !picks && lamp < lamps->all + lamps->count; lamp++) {
     EACH_IN_SPAN (i, span) aim_at_lamp(job, &shadows, i, lamp, 1);
     cast_shadows(job, &shadows);
   }
+  EACH_IN_SPAN (i, span)
+    if (site_is_own(job->sites, i) || !throws_photons(job, i)) job->thrown[i] = splat(0);
 }
 
 // It is the light of a second bounce, and is added to `lit` once the first has been taken from there.
@@ -171,6 +179,19 @@ static bool bounce_often(Job *job, int bounces, Error *error) {
   return true;
 }
 
+// Other sites take a mirror's light as evenly spread. Surfels and leaves get it from photons instead.
+static void leave_to_photons(const Job *job, int bounces) {
+  const Sites *sites = job->sites;
+  const Generation *first = sites->generation_count && bounces > 1 ? sites->generations->pdata[0] : NULL;
+  for (int run = 0; first && run < first->lists.count; run++) {
+    EACH_TRANSFER (transfer, &first->lists.lists[run])
+      if (site_is_own(sites, transfer->to))
+        job->before[transfer->to] -= vec_at(transfer->weight) * job->thrown[transfer->from];
+  }
+  for (uint32_t i = 0; i < cache_count(&sites->cache); i++)
+    job->after[i] = lanes_max(job->before[i] - job->thrown[i], splat(0));
+}
+
 static void mark_halves(const Sites *sites, vec4 *values) {
   for (uint32_t i = 0; values && i < cache_count(&sites->cache); i++)
     values[i] = in_half(values[i], site_half(cache_site(&sites->cache, i)));
@@ -184,6 +205,7 @@ bool sites_light(Sites *sites, const Work *work, float reach, SiteLight *light, 
   hot_spots_find(&sites->spots, work, bounces ? reach : 0);
   if (!(job.lit = scratch_reserve(&sites->lit, count, sizeof(vec4), error)) ||
       (hot_spots_exist(&sites->spots) && !(job.hot = scratch_reserve(&sites->hot, count, sizeof(vec4), error))) ||
+      !(job.thrown = scratch_reserve(&sites->thrown, count, sizeof(vec4), error)) ||
       !(job.before = scratch_reserve(&sites->values[0], count, sizeof(vec4), error)) ||
       !(job.after = scratch_reserve(&sites->values[1], count, sizeof(vec4), error)))
     return false;
@@ -195,8 +217,10 @@ bool sites_light(Sites *sites, const Work *work, float reach, SiteLight *light, 
     parallel_ranges(job.generation->lists.count, 2, light_by_hot_spots, &job);
   }
   if (!bounce_often(&job, bounces - 1, error)) return false;
+  leave_to_photons(&job, bounces);
   mark_halves(sites, job.before);
+  mark_halves(sites, job.after);
   mark_halves(sites, job.hot);
-  *light = (SiteLight){job.before, job.hot};
+  *light = (SiteLight){job.before, job.after, job.hot};
   return true;
 }

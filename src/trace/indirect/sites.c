@@ -20,14 +20,15 @@ static Albedos albedos_of(const World *world, const Site *site) {
 }
 
 // Rays would find a sun in the map too rarely.
-static void sample_sky_peak(const Job *job, const Beam *beam, uint32_t pattern, RatioSums *sums) {
+static vec3 sample_sky_peak(const Job *job, const Beam *beam, uint32_t pattern) {
   const SkyDirections *sky = job->sky;
-  if (!sky || !sky->peak_count) return;
+  if (!sky || !sky->peak_count) return splat(0);
   PeakSample peak = sky_sample_peak(sky, job->work->points[pattern % PATTERN_LENGTH][2]);
   float cosine = dot(peak.direction, beam->normal);
   vec3 passing = splat(0);
-  if (cosine > 0) sky_rays_cast(job->work, &(Ray){beam->origin, peak.direction, INFINITY}, 1, true, &passing);
-  sums->part += beam->weight * job->work->lit->sky.color * peak.light * passing * (cosine / PI);
+  ThroughGlass glass = site_is_own(job->sites, beam->to) && sky_sends_photons(sky) ? UNBENT_PASSES : ALL_PASSES;
+  if (cosine > 0) sky_rays_cast(job->work, &(Ray){beam->origin, peak.direction, INFINITY}, 1, glass, &passing);
+  return beam->weight * job->work->lit->sky.color * peak.light * passing * (cosine / PI);
 }
 
 static void add_side(const Job *job, Beams *beams, uint32_t index, float side, vec3 albedo) {
@@ -46,7 +47,9 @@ static void add_side(const Job *job, Beams *beams, uint32_t index, float side, v
                .min_cell = site->landing.size * (number <= GROWING_GENERATIONS ? 1.2F : 1),
                .to = index};
   beams_add(beams, &beam);
-  sample_sky_peak(job, &beam, 2 * site->pattern + half, &beams->sums[index]);
+  vec3 peak = sample_sky_peak(job, &beam, 2 * site->pattern + half);
+  beams->sums[index].part += peak;
+  if (sky_sends_photons(job->sky)) g_array_index(job->sites->peaks, vec3, index) += peak;
 }
 
 static void connect_runs(void *user, int first, int end) {
@@ -63,6 +66,7 @@ static void connect_runs(void *user, int first, int end) {
       if (site_is_own(sites, i)) albedos = (Albedos){1 - albedos.far / whole, albedos.far / whole};
       g_array_index(sites->albedos, Albedos, i) = albedos;
       beams.sums[i] = (RatioSums){0};
+      g_array_index(sites->peaks, vec3, i) = splat(0);
       add_side(job, &beams, i, 1, albedos.near);
       add_side(job, &beams, i, -1, albedos.far);
     }
@@ -84,6 +88,7 @@ static Generation *add_generation(Sites *sites, uint32_t first) {
   landing_lists_reset(&generation->lists, (int)(generation->end - first + SITES_IN_RUN - 1) / SITES_IN_RUN);
   g_array_set_size(sites->albedos, generation->end);
   g_array_set_size(sites->sums, generation->end);
+  g_array_set_size(sites->peaks, generation->end);
   return generation;
 }
 
@@ -92,6 +97,7 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
     sites->generations = g_ptr_array_new_with_free_func(generation_free);
     sites->albedos = g_array_new(false, false, sizeof(Albedos));
     sites->sums = g_array_new(false, false, sizeof(RatioSums));
+    sites->peaks = g_array_new(false, false, sizeof(vec3));
   }
   sites->generation_count = 0;
   for (uint32_t done = 0; done < cache_count(&sites->cache);) {
@@ -110,9 +116,11 @@ void sites_clear(Sites *sites) {
   cache_clear(&sites->cache);
   g_clear_pointer(&sites->albedos, g_array_unref);
   g_clear_pointer(&sites->sums, g_array_unref);
+  g_clear_pointer(&sites->peaks, g_array_unref);
   g_clear_pointer(&sites->generations, g_ptr_array_unref);
   hot_spots_clear(&sites->spots);
   scratch_clear(&sites->lit);
   scratch_clear(&sites->hot);
+  scratch_clear(&sites->thrown);
   for (int i = 0; i < 2; i++) scratch_clear(&sites->values[i]);
 }

@@ -5,17 +5,19 @@
 
 #include "trace/indirect/beams.h"
 #include "trace/indirect/hot_spots.h"
+#include "trace/indirect/photons.h"
 
 // A zeroed one is empty.
 typedef struct Sites {
   Cache cache;
   GArray *albedos;
   GArray *sums;            // of RatioSums: what each gives out of the environment's light and of glowing things'
+  GArray *peaks;           // of vec3: the part of that which is from peaks that send photons
   GPtrArray *generations;  // of LandingLists, with a list for each run of sites
   guint generation_count;
   uint32_t first_own, own_count;  // the sites of cache_add_own: they have no lamps' light, and an albedo of 1
   HotSpots spots;
-  Scratch lit, hot, values[2];
+  Scratch lit, hot, thrown, values[2];
 } Sites;
 
 // Casts the sites' rays. It depends on the materials and the environment, but not on the lamps.
@@ -24,7 +26,8 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
 // The luminance of each site, in two parts. The last lanes are as in_half gives them.
 typedef struct SiteLight {
   const vec4 *values;
-  const vec4 *hot;  // that belongs to the hot spots; NULL if there are none
+  const vec4 *for_matte;  // the same, less what photons bring to the matte lobes of surfels
+  const vec4 *hot;        // that belongs to the hot spots; NULL if there are none
 } SiteLight;
 
 // `reach` is about how far the surfels' rays go.
