@@ -51,9 +51,8 @@ vec4 light_fragment(Fragment f, MaterialRow m) {
   LightSums light = light_pixel(s, f, Receiver(f.place.xyz, mesh_normal, pixel, f.mesh_normal.w, f.bitangent.w > 0.0));
   if (FOG) dim_on_the_way(s, light, vec3(fog_in_front.a), vec3(1.0));
   if (SUBMERGED) {
-    vec3 albedo = SHADING_IS_PHYSICAL ? s.matte_share : s.diffuse;
     dim_on_the_way(s, light, exp(this_estimates.medium.rgb * dot(f.place.xyz, s.V)),
-                   1.0 / (1.0 - min(albedo, 1.0) * this_estimates.medium.a));
+                   1.0 / (1.0 - min(matte_albedo(s), 1.0) * this_estimates.medium.a));
   }
   Shaded shaded = Shaded(s, light, f);
   vec4 result = PROBING ? probe_answer(shaded) : vec4(VIEW(shaded), 1.0) * (BLENDED ? s.opacity : 1.0);

@@ -60,9 +60,10 @@ local function is_classic_preset(material)
   return material.shading == "blinn_phong" and not reference:find "[./]"
 end
 
+---@param default? string
 ---@return string
-local function chosen_shape()
-  return ml.param("shape", "shader_ball", { choices = { "shader_ball", "sphere", "box", "torus", "cylinder" } })
+local function chosen_shape(default)
+  return ml.param("shape", default or "shader_ball", { choices = { "shader_ball", "sphere", "box", "torus", "cylinder" } })
 end
 
 -- An effect is shown over a plain ball.
@@ -77,9 +78,10 @@ function previews.shader()
   studio(sample(shape, { name = "ball", material = material }):bounds().y)
 end
 
+-- A solid ball shows how glass bends light. In the shader ball's thin shell, reflections would hide that.
 function previews.material()
-  local shape = chosen_shape()
   local material = ml.material(reference, { name = "material" })
+  local shape = chosen_shape(material.transmission > 0 and not material.thin and "sphere" or nil)
   local ball = sample(shape, { name = "ball", material = material })
   if is_classic_preset(material) then
     ball.position, ball.label = { -1.25, 0, 0 }, "classic"

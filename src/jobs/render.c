@@ -7,6 +7,7 @@
 #include "image/codec.h"
 #include "jobs/jobs.h"
 #include "jobs/video.h"
+#include "os/os.h"
 #include "session/progress.h"
 #include "session/writer.h"
 
@@ -147,6 +148,7 @@ static bool check_output(const Options *options, Error *error) {
 }
 
 bool job_render(const Options *options, Error *error) {
+  if (!options->watch) os_keep_freed_memory(OS_KEEP_EVERYTHING);
   g_autoptr(Session) session = check_output(options, error) ? session_open(options, error) : NULL;
   if (!session || !options->watch) return session && render_once(session, options, error);
   return watch(session, options, error);

@@ -18,16 +18,19 @@ char *os_program_path(void) { return g_file_read_link("/proc/self/exe", NULL); }
 
 void posix_widen_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
 
-// The driver's blocks come from the heap too. So the heap grows in one step, and that stretch gets huge pages.
+// The driver's blocks come from the heap too. So it is grown in one step, and that stretch gets huge pages.
 void os_keep_freed_memory(OsKeeping keeping) {
 #ifdef __GLIBC__
-  char *end = sbrk(0);
+  enum { DEFAULT_MMAP_MAX = 65536, SLACK = 64 << 20 };
+  int kept = (int)MIN(keeping == OS_KEEP_IMAGES ? 256 << 20 : 1792 << 20, os_memory_limit() / 4);
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TOP_PAD, keeping == OS_KEEP_IMAGES ? 256 << 20 : 512 << 20);
+  mallopt(M_TRIM_THRESHOLD, kept + SLACK);
   mallopt(M_ARENA_MAX, 1);  // so that any thread can reuse a block
-  if (keeping == OS_KEEP_EVERYTHING) mallopt(M_MMAP_MAX, 0);
-  g_free(g_malloc(1 << 20));
-  os_prefer_huge_pages(end, (size_t)((char *)sbrk(0) - end));
+  mallopt(M_MMAP_MAX, 0);
+  void *stretch = g_try_malloc((size_t)kept);
+  os_prefer_huge_pages(stretch, (size_t)kept);
+  g_free(stretch);
+  mallopt(M_MMAP_MAX, DEFAULT_MMAP_MAX);
 #endif
 }
 

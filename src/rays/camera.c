@@ -1,7 +1,7 @@
 #include "rays/camera.h"
 
-RayCamera ray_camera_of(const Stage *stage, const Geometry *geometry) {
-  RayCamera camera = {.view = stage->viewpoint, .far = stage->far > 0 ? stage->far : INFINITY};
+RayCamera ray_camera_of(const Stage *stage, const Viewpoint *view, const Geometry *geometry) {
+  RayCamera camera = {.view = *view, .far = stage->far > 0 ? stage->far : INFINITY};
   // A distant camera's rays start just before the objects and the fog, where floats are finer.
   Bounds all = geometry->bounds;
   for (guint i = 0; i < stage->fog_count; i++)

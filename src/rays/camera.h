@@ -9,7 +9,7 @@ typedef struct RayCamera {
   double near, far;  // the depths between which rays run
 } RayCamera;
 
-RayCamera ray_camera_of(const Stage *stage, const Geometry *geometry);
+RayCamera ray_camera_of(const Stage *stage, const Viewpoint *view, const Geometry *geometry);
 // x and y are in pixels from the top left corner. `lens` is in metres right and up from its middle. Where the lens
 // shows nothing, the ray has a negative length, and meets nothing.
 Ray camera_ray(const RayCamera *camera, double x, double y, const double lens[2]);

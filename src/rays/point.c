@@ -79,6 +79,17 @@ void point_move_to_hit(const World *world, const Ray *ray, const Hit *hit, Point
   meet(ray, hit, point);
 }
 
+vec3 point_normal_change(const Point *point, vec3 step) {
+  if (point->is_flat) return splat(0);
+  vec3 along_u = point->corners[1] - point->corners[0], along_v = point->corners[2] - point->corners[0];
+  float area = dot(cross(along_u, along_v), point->face);
+  if (!(fabsf(area) > 1e-30F)) return splat(0);
+  vec3 first = normalize_any_size(corner_normal(point, 0));
+  vec3 change = (normalize_any_size(corner_normal(point, 1)) - first) * dot(cross(step, along_v), point->face) +
+                (normalize_any_size(corner_normal(point, 2)) - first) * dot(cross(along_u, step), point->face);
+  return (change - point->smooth * dot(change, point->smooth)) * (copysignf(1, dot(first, point->smooth)) / area);
+}
+
 vec3 point_lift(const Point *point) {
   const float weights[3] = {1 - point->hit.u - point->hit.v, point->hit.u, point->hit.v};
   vec3 lift = splat(0);

@@ -44,6 +44,9 @@ static inline void point_turn_over(Point *point) {
   point->smooth = -point->smooth;
 }
 
+// How its smooth normal changes with a small step along the triangle.
+vec3 point_normal_change(const Point *point, vec3 step);
+
 // From a flat triangle up to the curved surface that its normals stand for (Hanika 2021).
 vec3 point_lift(const Point *point);
 

@@ -119,3 +119,10 @@ static inline vec3 on_cone(float sine, float cosine, float turn) {
   vec2 around = on_circle(turn) * sine;
   return vec(around[0], around[1], cosine);
 }
+
+// Evenly spread about `axis`. `height` is 1 - the cosine of the cap's angular radius.
+static inline vec3 within_cap(vec3 axis, float height, vec2 random) {
+  Basis basis = basis_about(axis);
+  float drop = random[0] * height;
+  return basis_out(&basis, on_cone(safe_sqrt(drop * (2 - drop)), 1 - drop, random[1]));
+}

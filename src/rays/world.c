@@ -52,7 +52,7 @@ bool world_update(World *world, const Stage *stage, bool all_maps, Error *error)
     return false;
   world->stage = resource_ref(stage);
   fogs_update(&world->fogs, stage, world->geometry.origin);
-  world->camera = ray_camera_of(stage, &world->geometry);
+  world->camera = ray_camera_of(stage, &stage->viewpoint, &world->geometry);
   world->contacts = contacts_find(world->contacts, stage, &world->geometry, &world->materials);
   world->any_lets_lamps_by = any_lets_lamps_by(stage);
   world->camera_media = world_media_at(world, stage->viewpoint.frame.origin);

@@ -74,7 +74,8 @@ static inline bool material_is_volume(const StageMaterial *material) {
 
 // So its reflections deserve more rays.
 static inline bool material_is_mostly_gloss(const StageMaterial *material) {
-  return material->row.metallic > 0.25F || material->features & FEATURE_TRANSMISSION;
+  bool is_classic = material->shading < SHADING_COOK_TORRANCE && !shader_has_shade(material->shader);
+  return (material->row.metallic > 0.25F && !is_classic) || material->features & FEATURE_TRANSMISSION;
 }
 
 // Next to none of its light is matte, or as widely spread.

@@ -352,9 +352,31 @@ static void meet_lamp(void *user, int index) {
   add_light(path, lamp, lit, path->order == 1);
 }
 
+// A lamp that is small beside the ray's cell would sparkle. It gets its share of the cell instead.
+static void meet_lamp_in_cell(Passing passing, int index) {
+  const Path *path = passing.path;
+  const Lamp *lamp = &path->lit->lamps.all[index];
+  vec3 from = path->last.receiver.position, to_centre = lamp_ray_to_centre(lamp, from).direction;
+  LightSample sample;
+  if (!lamp->can_be_met) return;
+  if (!lamp_meet(lamp, from, to_centre, &sample) ||
+      PI * square(differentials_width(path->differentials)) * sample.density < 1)
+    return meet_lamp(&passing, index);
+  float share = differentials_share(path->differentials, path->ray.direction, to_centre, 1 / sample.density);
+  if (!(share > 1e-6F)) return;
+  Path aimed = *path;
+  aimed.ray.direction = to_centre;
+  path_dim(&aimed, splat(share));
+  meet_lamp(&(Passing){&aimed, passing.hit}, index);
+}
+
 void gather_lamps_met(Path *path, const Hit *hit) {
   const Lamps *lamps = &path->lit->lamps;
   Passing passing = {.path = path, .hit = hit};
+  if (path->differentials && !path->media.count && lamps->count <= MAX_LAMPS_SAMPLED_EACH) {
+    for (int i = 0; i < lamps->count; i++) meet_lamp_in_cell(passing, i);
+    return;
+  }
   light_tree_along(&lamps->tree, &path->ray, meet_lamp, &passing);
   for (int i = lamps->nearby_count; i < lamps->count; i++) meet_lamp(&passing, i);
 }

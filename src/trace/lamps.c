@@ -135,12 +135,6 @@ static bool arrive_from_panel(const Lamp *lamp, vec3 position, vec3 to_panel, Li
 // 1 - the cosine of the angular radius, in a form that keeps its digits for a small ball.
 static float cap_height(float sine_squared) { return sine_squared / (1 + safe_sqrt(1 - sine_squared)); }
 
-static inline vec3 within_cap(vec3 axis, float height, vec2 random) {
-  Basis basis = basis_about(axis);
-  float drop = random[0] * height;
-  return basis_out(&basis, on_cone(safe_sqrt(drop * (2 - drop)), 1 - drop, random[1]));
-}
-
 // `sample->direction` is set. All of a ball is as bright as the lamp's beam is from its centre.
 static bool arrive_from_ball(const Lamp *lamp, vec3 position, LightSample *sample) {
   vec3 to_centre = lamp->position - position, aside = cross(to_centre, sample->direction);

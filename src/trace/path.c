@@ -31,11 +31,21 @@ static void set_guides(Path *path, vec3 albedo, vec3 normal) {
 // Whether gather_direct could have found the glow or the environment that the ray now meets.
 static bool could_be_sampled(const Path *path) { return path->last.sampled_rest && !path->last.is_behind_glass; }
 
+static vec3 sky_light_in_cell(const Path *path) {
+  vec3 directions[MAX_DIRECTIONS_IN_CELL], sum = splat(0);
+  int count = differentials_count(path->differentials);
+  float density = 0;
+  differentials_directions(path->differentials, path->ray.direction, count, directions);
+  for (int i = 0; i < count; i++) sum += sky_light(&path->lit->sky, directions[i], &density);
+  return sum / (float)count;
+}
+
 // Returns its luminance.
 static vec3 gather_sky_met(Path *path, vec3 passing) {
   if (path->last.skips_sky) return splat(0);
   float density = 0;
-  vec3 light = sky_light(&path->lit->sky, path->ray.direction, &density);
+  vec3 light =
+      path->differentials ? sky_light_in_cell(path) : sky_light(&path->lit->sky, path->ray.direction, &density);
   float share = could_be_sampled(path) ? power_heuristic(path->last.density, density)
                                        : minf(path->brightest_sky / maxf(total(light), 1e-30F), 1);
   path_add_rest(path, path->weight * light * passing * (share * eta_scale_of_sky(path, &path->media)));
@@ -231,6 +241,11 @@ int paths_scatter(Vertex *vertices, int count, Path **paths) {
 
 void path_turn_sharply(Vertex *vertex, vec3 direction, vec3 factor) {
   Path *path = vertex->path;
+  vec3 normal = vertex->surface.N;
+  bool refracts = vertex->parts_media && dot(direction, normal) < 0;
+  if (path->differentials)
+    differentials_turn(path->differentials, &vertex->point, normal, path->ray.direction, direction,
+                       refracts ? media_ior(&path->media, path->hue) / media_ior(&vertex->beyond, path->hue) : 1);
   path->weight *= factor;
   path->last = (LastScattering){
       .lamp_weight.specular = path->weight, .receiver.position = vertex->point.position, .density = 1e18F};

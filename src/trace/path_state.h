@@ -3,6 +3,7 @@
 // processor can overlap the steps of several.
 #pragma once
 
+#include "rays/differentials.h"
 #include "rays/media.h"
 #include "rays/transmittance.h"
 #include "trace/bsdf.h"
@@ -29,6 +30,8 @@ typedef struct Path {
   const World *world;  // which is its
   PixelSums *sums;
   Trail *trail;  // NULL if it is not guided
+  // Unless it is NULL, the lamps and the sky that the ray meets are averaged over its cell, without further rays.
+  Differentials *differentials;
   Sampler sampler;
   Gather gather;
   uint32_t step;    // surfaces met

@@ -88,6 +88,67 @@ test("a slab of glass passes what Fresnel leaves of both its faces", function()
   near(mean(), (1 - 0.04) / (1 + 0.04), 0.01)
 end)
 
+local CLEAR = { base_color = 1, transmission = 1, roughness = 0, ior = 1.5 }
+
+-- Its focus is 1.5 radii from its middle, so at 4.5 the light near the axis is spread over twice the width.
+test("a glass ball spreads a soft sun's light beyond its focus", function()
+  ml.camera { position = { 0, 3, 6 }, ortho_height = 3 }
+  ml.plane { size = 20, material = spec.matte(0.1) }
+  ml.sphere { position = { 0, 4.5, 0 }, radius = 1, segments = 64, material = CLEAR }
+  ml.directional_light { direction = { 0, -1, 0 }, intensity = 10 * pi, softness = 3 }
+  ml.settings { size = 96 }
+  near(spec.at(ml.render { bounces = 2 }, { 0.15, 0, 0 }), 0.96 ^ 2 / 4, 0.12)
+end)
+
+test("a mirror throws the light of a lamp's image, and only where that can be seen", function()
+  ml.camera { position = { 0, 5, 0 }, up = { 0, 0, -1 }, ortho_height = 6 }
+  ml.plane { size = 20, material = spec.matte(1) }
+  ml.plane { size = 1, position = { 0, 1, -2 }, rotation = { 90, 0, 0 }, material = { base_color = 1, metallic = 1, roughness = 0 } }
+  ml.point_light { position = { 0, 2, 0 }, intensity = pi }
+  ml.settings { size = 96 }
+  local image = ml.render { bounces = 1, view = "ambient" }
+  near(spec.at(image, { 0, 0, 0 }), 2 / 20 ^ 1.5, 0.05)
+  spec.within(spec.at(image, { 2.5, 0, 0 }).x, 0, 0.001)
+end)
+
+test("a lamp in a globe of glass keeps its light and its sharp shadow", function()
+  ml.camera { position = { 0, 0.5, 0 }, up = { 0, 0, -1 }, ortho_height = 0.2 }
+  ml.plane { material = spec.matte(1) }
+  ml.sphere { position = { 0, 4, 0 }, radius = 0.5, segments = 64, material = CLEAR }
+  ml.point_light { position = { 0, 4, 0 }, radius = 0.01, intensity = 16 * pi }
+  ml.box { position = { 0.5, 0.6, 0 }, size = { 1, 0.01, 1 }, material = spec.matte(0) }
+  local image = ml.render { bounces = 1 }
+  near(spec.rgb(image, 10, 12), 0.96, 0.03)
+  spec.within(spec.rgb(image, 13, 12).x, 0, 0.02)
+end)
+
+test("a glass ball in an even surround does not show, even at its outline", function()
+  ml.sphere { radius = 20, material = spec.glowing(1) }
+  ml.sphere { material = CLEAR }
+  local image = ml.render { size = 128, samples = 4 }
+  spec.within(image:min(), 0.92, 1)
+  spec.within(image:max(), 1, 1.05)
+end)
+
+-- All rays from there leave the dome head-on, so none is totally reflected.
+test("the floor at the middle of a glass dome is as bright as beside it", function()
+  ml.environment { intensity = 1 }
+  ml.camera { position = { 0, 3, 0 }, up = { 0, 0, -1 }, ortho_height = 0.2 }
+  ml.plane { size = 20, material = spec.matte(0.2) }
+  ml.sphere { segments = 64, material = CLEAR }
+  near(mean(), 0.04 + 0.96 ^ 2 * 0.2, 0.05)
+end)
+
+-- Its outside is convex, and there is nothing else to reflect.
+test("the glints in a metal ball's groove do not spread over its outside", function()
+  ml.camera { position = { 0, 0, 6 }, fov = 22 }
+  ml.shader_ball { material = { base_color = 0.9, metallic = 1, roughness = 0.24 } }
+  ml.point_light { position = { 1, 5, 4 }, intensity = 200 }
+  ml.settings { size = 96 }
+  local image = ml.render { samples = 4, bounces = 8, view = "ambient" }
+  spec.within(spec.at(image, { -0.6, 0.2, 0.6 }).x, 0, 0.01 * image:mean())
+end)
+
 test("a frame does not depend on the one before", function()
   ml.box { size = 8, material = spec.matte(0.7) }
   local ball = ml.sphere { material = { base_color = 0.8, roughness = 0.3 } }

@@ -1,5 +1,6 @@
 #include "trace/estimate/filter.h"
 
+#define WIDEST_TURN 0.11F    // of a normal, in radians
 #define UNSEEN_NOISE 0.004F  // as a share of the value; grain of a cell or two shows sooner
 
 // What a level has found out around a surfel, for the next.
@@ -133,6 +134,14 @@ static void weigh_detail(const FilterState *filter, int tile) {
   }
 }
 
+// From 0 to 1: how surely a surfel shows something else than its group does.
+static inline float turn_from_group(const FilterState *filter, uint32_t index) {
+  const Level *own = &filter->levels[filter->level];
+  vec3 turn = own->surfels[index].normal - own[1].surfels[own->links[index].parents[0]].normal;
+  bool reflects = filter->job->reflecting_kinds >> own->surfels[index].kind % 4 & 1;
+  return reflects ? minf(square(dot(turn, turn) / square(WIDEST_TURN)), 1) : 0;
+}
+
 // Wiener's gain, for noise that grows with the light. Noise that is too faint to see is no reason to lose any
 // detail.
 static void add_detail(const FilterState *filter, int tile) {
@@ -147,9 +156,9 @@ static void add_detail(const FilterState *filter, int tile) {
     float siblings = total(filter->sums[level + 1][filter->levels[level].links[i].parents[0]].whole);
     float noise =
         energies[1] * value * maxf(siblings / (4 * total(filter->sums[level][i].whole) + 1e-20F), 1) + 1e-30F;
-    *ratio +=
-        detail *
-        minf(maxf(signal / (signal + noise), unseen * value / maxf(sqrtf(noise), fabsf(total(detail)) / 9)), 1);
+    float gain = maxf(signal / (signal + noise), unseen * value / maxf(sqrtf(noise), fabsf(total(detail)) / 9));
+    if (filter->job->reflecting_kinds && level > 0) gain = maxf(gain, turn_from_group(filter, i));
+    *ratio += detail * minf(gain, 1);
     if (level == 0) continue;
     // Where a surface is too small to have detail at this level, that says nothing about the next.
     uint32_t parent = filter->levels[level].links[i].parents[0];

@@ -39,6 +39,9 @@ typedef struct FilterJob {
   // `top` is then below TILE_LEVEL.
   const uint8_t *tiles;
   const Sparseness *sparseness;  // of each tile, or NULL
+  // A bit for each of the four kinds of surfel whose light is a reflection. That changes with the normal, so
+  // however noisy it is, it is not spread round a curve.
+  unsigned reflecting_kinds;
 } FilterJob;
 
 enum { WIDEST_FILTER = MAX_LEVELS - 2 };

@@ -13,23 +13,6 @@ typedef struct Job {
   vec4 *samples;  // of each block's paths: the light, and in the last lane the share that the fog stops
 } Job;
 
-static float distance_to_opaque(const World *world, Ray ray) {
-  enum { MAX_LAYERS = 16 };
-  float passed = 0;
-  Hit hit;
-  for (int layer = 0; layer < MAX_LAYERS &&
-                      rays_first_hit(world, &ray, &(HitFilter){.min_opacity = 1e-30F, .culls_backs = true}, &hit);
-       layer++) {
-    Point point;
-    point_of_hit(world, &ray, &hit, &point);
-    passed += hit.distance;
-    if (!material_shows_what_is_behind(point.material->staged)) return passed;
-    ray.origin = point.position - point.face * point.margin;
-    ray.length -= hit.distance;
-  }
-  return passed + ray.length;
-}
-
 // Without `indirect`, a path starts on its last bounce.
 static void trace_block(const Job *job, int block) {
   const Stage *stage = job->work->world->stage;
@@ -42,12 +25,12 @@ static void trace_block(const Job *job, int block) {
     path.ray = camera_ray(&glow->camera, lesser(pixel[0], glow->camera.view.width),
                           lesser(pixel[1], glow->camera.view.height), job->grid->lens);
     if (path.ray.length < 0) continue;
-    path.ray.length = distance_to_opaque(path.world, path.ray);
+    path.ray.length = surfels_depth_along(path.world, path.ray);
     path.scatterings = stage->is_indirect ? 0 : stage->settings->bounces;
     float stopped = 1 - fogs_passing(&path.world->fogs, &path.ray, path.ray.length);
     if (!(stopped > 0)) continue;
     path.weight = splat(1 / stopped);  // or Russian roulette would end most paths in thin fog
-    job->samples[block * job->paths + (int)sampler.index] = with_last(fog_trace(path, false) * stopped, stopped);
+    job->samples[block * job->paths + (int)sampler.index] = with_last(fog_trace(path) * stopped, stopped);
   }
 }
 
@@ -111,10 +94,9 @@ static vec3 dim_outliers(vec4 *samples, int count) {
 }
 
 static void lay_out(FogGlow *glow, const World *world, const SurfelGrid *grid) {
-  Stage whole = *world->stage;
-  whole.viewpoint = whole.whole_view;
-  glow->is_face = !viewpoint_is_rectilinear(&whole.viewpoint);
-  glow->camera = glow->is_face ? ray_camera_of(&whole, &world->geometry) : world->camera;
+  const Stage *stage = world->stage;
+  glow->is_face = !viewpoint_is_rectilinear(&stage->whole_view);
+  glow->camera = glow->is_face ? ray_camera_of(stage, &stage->whole_view, &world->geometry) : world->camera;
   int width = glow->camera.view.width, height = glow->camera.view.height;
   int stride = (MAX(width, height) + GLOW_SIDE - 1) / GLOW_SIDE;
   glow->columns = (width + stride - 1) / stride;

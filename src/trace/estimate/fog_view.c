@@ -11,6 +11,7 @@ typedef struct GridNode {
   float lengths[MAX_MARCH_STOPS];
   float variance;
   int count;
+  bool is_at_rim;  // of a beam
 } GridNode;
 
 typedef struct Job {
@@ -81,6 +82,7 @@ static uint8_t march_node(const Job *job, int column, int row, unsigned shadowed
   GridNode *node = &job->marched[row * job->columns + column];
   node->variance = march.variance;
   node->count = march.stop_count;
+  node->is_at_rim = false;
   for (int i = 0; i < node->count; i++) {
     node->fogs[i] = with_last(march.lights[i], fogs_passing(&work->world->fogs, &sight.ray, march.stops[i]));
     node->lengths[i] = sight_length_in_fog(&sight, march.stops[i]);
@@ -120,6 +122,12 @@ static inline void blend_node(Blend *blend, const GridNode *node, float length, 
   blend->weight += weight;
 }
 
+// Whether the nodes differ by much of their light, and by far more than their steps explain.
+static inline bool is_uneven(const Blend *blend) {
+  float mean_squared = square(total(blend->fog)) / blend->weight, spread = blend->squares - mean_squared;
+  return spread > 0.3F * mean_squared && spread > 8 * blend->variance;
+}
+
 // A tent over 3 × 3 nodes has each of the four interleaved rows of steps alike. Where it differs from the node by
 // more than the steps can explain, as at the rim of a beam, the node stays as it is.
 static void smooth_node(const Job *job, int column, int row) {
@@ -131,6 +139,7 @@ static void smooth_node(const Job *job, int column, int row) {
       for (int x = MAX(column - 1, 0); x <= MIN(column + 1, job->columns - 1); x++)
         blend_node(&blend, &job->marched[y * job->columns + x], node->lengths[stop],
                    (float)((1 + (x == column)) * (1 + (y == row))));
+    node->is_at_rim |= is_uneven(&blend);
     float variance = minf(blend.variance / blend.weight, 16 * node->variance);  // or a bright one would smear
     if (!(variance > 0)) continue;
     vec3 change = blend.fog / blend.weight - node->fogs[stop];
@@ -158,10 +167,20 @@ static inline float share_past(const Job *job, int cell, int cells) {
   return (float)(cell - start) / (float)MAX(cell_of_node(job, node + 1, cells) - start, 1);
 }
 
-// Whether the nodes differ by much of their light, and by far more than their steps explain.
-static inline bool is_at_a_rim(const Blend *blend) {
-  float mean_squared = square(total(blend->fog)) / blend->weight, spread = blend->squares - mean_squared;
-  return spread > 0.25F * mean_squared && spread > 8 * blend->variance;
+// By several rays, which share the steps, so that the rim of a beam is smooth.
+static vec3 march_cell(const Job *job, int x, int y, float distance, unsigned shadowed) {
+  int count = !job->work->antialiases ? 1 : job->work->effort < 0 ? 2 : 4;
+  vec3 sum = splat(0);
+  for (int i = 0; i < count; i++) {
+    vec4 within = even_point_in_cell(i, count) - 0.5F, random = random_for(job, x, y);
+    random[0] = fmodf(random[0] + (float)i / (float)count, 1);
+    FogSight sight = {.ray = fan_ray(&job->fan, (float)x + within[2], (float)y + within[3])};
+    March march = march_of(job, &sight, random);
+    add_stop(&march, march.ray.length = distance);
+    march_lamps(job, &march, job->steps / count, shadowed);
+    sum += march.lights[0];
+  }
+  return sum / (float)count;
 }
 
 // Where no node around is like it, as on a thin thing, the cell's own ray is marched. So it is at a beam's rim.
@@ -171,17 +190,17 @@ static vec4 fog_up_to(const Job *job, const FogSight *sight, int x, int y, float
   float across = share_past(job, x, job->grid->width), down = share_past(job, y, job->grid->height);
   const GridNode *first = &job->smoothed[y / job->stride * job->columns + x / job->stride];
   Blend blend = {0};
+  bool is_at_rim = false;
   for (int i = 0; i < 4; i++) {
+    const GridNode *node = first + i % 2 + (ptrdiff_t)(i / 2) * job->columns;
     float weight = (i % 2 ? across : 1 - across) * (i / 2 ? down : 1 - down);
-    if (weight > 0) blend_node(&blend, first + i % 2 + (ptrdiff_t)(i / 2) * job->columns, length, weight);
+    if (weight > 0) blend_node(&blend, node, length, weight);
+    is_at_rim |= weight >= 0.25F && node->is_at_rim;
   }
   vec4 fog = blend.fog / maxf(blend.weight, 1e-30F);
-  if (blend.weight < 0.1F || is_at_a_rim(&blend)) {
-    March march = march_of(job, sight, random_for(job, x, y));
-    add_stop(&march, march.ray.length = distance);
-    march_lamps(job, &march, job->steps, job->shadowed[first - job->smoothed]);
-    fog = with_last(march.lights[0], fogs_passing(&job->work->world->fogs, &sight->ray, distance));
-  }
+  if (blend.weight < 0.1F || is_at_rim)
+    fog = with_last(march_cell(job, x, y, distance, job->shadowed[first - job->smoothed]),
+                    fogs_passing(&job->work->world->fogs, &sight->ray, distance));
   return job->glow->is_dark ? fog
                             : fog + with_last(fog_glow_at(job->glow, x, y, sight->ray.direction) * (1 - fog[3]), 0);
 }

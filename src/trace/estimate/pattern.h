@@ -38,6 +38,12 @@ static inline bool pattern_picks(int x, int y, Sparseness sparseness) {
 // Two independent sequences take turns, so that the difference between them measures the noise. This is 1 or -1.
 static inline float pattern_half(uint32_t point) { return point & 1 ? -1 : 1; }
 
+// Whether a point stays when all are halved in number so many times. Of those that do, point / 2 >> times are all
+// different, and the two halves have as many.
+static inline bool pattern_keeps(uint32_t point, int times) {
+  return ((point / 2 ^ point / 2 >> times) & ((1U << times) - 1)) == 0;
+}
+
 // A power of two: `count` doubled `effort` times, or halved if that is negative, within bounds.
 static inline int samples_for(int count, int effort, int min, int max) {
   count = effort >= 0 ? count << effort : count >> -effort;

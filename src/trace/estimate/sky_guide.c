@@ -107,9 +107,8 @@ static int count_directions(const Work *work, Doubt doubt) {
   enum { MAX_RAYS = 40 };  // at an effort of 0; where light is scarce, a small picture needs as many in all
   float scale = exp2f((float)MAX(work->effort, 0));
   float detail = minf(maxf(maxf(2 * doubt.contrast, 8 * doubt.peak), 0.2F), 1);
-  float wanted =
-      minf((48 - 24 * minf(doubt.passing * 1.5F, 1)) * detail * sqrtf(doubt.share) / maxf(doubt.passing, 0.01F),
-           512 * scale);
+  float base = 48 - 24 * minf(doubt.passing * 1.5F, 1);  // half as many in an open place, where noise shows less
+  float wanted = minf(base * detail * sqrtf(doubt.share) / maxf(doubt.passing, 0.01F), 512 * scale);
   float affordable = MAX_RAYS * scale / maxf(doubt.share, 1e-3F);
   return samples_for(1 << (int)lroundf(log2f(maxf(minf(wanted, affordable), 2))), work->effort, 2, MAX_DIRECTIONS);
 }

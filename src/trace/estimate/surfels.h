@@ -64,6 +64,9 @@ typedef struct SurfelGrid {
 bool surfels_find(Surfels *surfels, const World *world, const SurfelGrid *grid, Error *error);
 void surfels_clear(Surfels *surfels);
 
+// How far a ray from the camera gets before a surface hides the rest; or its whole length.
+float surfels_depth_along(const World *world, Ray ray);
+
 // The surfels left, right, above and below that lie on the same surface; its own index where there is none. Points
 // between those are seen too, so a ray from one cannot start beyond a wall.
 typedef struct Neighbours {

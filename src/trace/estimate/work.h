@@ -62,14 +62,19 @@ static inline Share share_of_block(const Work *work, const Surfel *surfel, float
 }
 
 // Smooths over all of the picture.
+static inline FilterJob work_filter_job(const Work *work, const RatioSums *sums, const Sparseness *sparseness,
+                                        vec4 *ratios) {
+  return (FilterJob){.pyramid = work->pyramid,
+                     .memory = &work->space->filter,
+                     .sums = sums,
+                     .ratios = ratios,
+                     .top = WIDEST_FILTER,
+                     .sparseness = sparseness};
+}
+
 static inline bool work_filter(const Work *work, const RatioSums *sums, const Sparseness *sparseness, vec4 *ratios,
                                Error *error) {
-  FilterJob job = {.pyramid = work->pyramid,
-                   .memory = &work->space->filter,
-                   .sums = sums,
-                   .ratios = ratios,
-                   .top = WIDEST_FILTER,
-                   .sparseness = sparseness};
+  FilterJob job = work_filter_job(work, sums, sparseness, ratios);
   return filter_ratios(&job, error);
 }
 

@@ -16,7 +16,7 @@ static March march_along(const Path *path, const Ray *ray) {
                  .stops = {INFINITY}};
 }
 
-static vec3 lamp_light(const Path *path, const Ray *ray) {
+vec3 fog_lamp_light(const Path *path, const Ray *ray) {
   if (!path->lit->lamps.count) return splat(0);
   March march = march_along(path, ray);
   if (path->scatterings == 0 && path->lit->lamps.count <= MAX_LAMPS_SAMPLED_EACH) {
@@ -91,14 +91,14 @@ static void split(Splits *splits, const Path *path, const Ray *ray, float depth)
 static bool cross_one(Path *path, const Ray *ray, float depth, Scatterers *scatterers, Splits *splits) {
   bool may_scatter = path->scatterings <= path->world->stage->settings->bounces;
   if (may_scatter && path->scatterings > 0) {
-    path_add_rest(path, lamp_light(path, ray));
+    path_add_rest(path, fog_lamp_light(path, ray));
     float stopped = path_random(path, FOR_FOG)[0];
     if (stopped >= -expm1f(-depth)) return true;
     add_scatterer(scatterers, path, ray, depth, stopped);
     return false;
   }
   if (may_scatter) {
-    path->sums->terms[TERM_FOG] += lamp_light(path, ray);
+    path->sums->terms[TERM_FOG] += fog_lamp_light(path, ray);
     split(splits, path, ray, depth);
   }
   path_dim(path, splat(expf(-depth)));
@@ -142,7 +142,7 @@ void fog_cross_smoothly(Path *path, float distance, vec3 glow) {
   path_dim(path, splat(passing));
 }
 
-vec3 fog_trace(Path path, bool with_lamps) {
+vec3 fog_trace(Path path) {
   float depth = fogs_depth(&path.world->fogs, &path.ray, path.ray.length);
   if (!(depth > 0) || path.scatterings > path.world->stage->settings->bounces) return splat(0);
   Splits splits;
@@ -151,6 +151,6 @@ vec3 fog_trace(Path path, bool with_lamps) {
   path.media.count = 0;
   split(&splits, &path, &path.ray, depth);
   follow_all(path.world, &splits.scatterers);
-  vec3 light = light_of(&splits.sums) + (with_lamps ? lamp_light(&path, &path.ray) : splat(0));
+  vec3 light = light_of(&splits.sums);
   return total(light) < 1e30F ? light : splat(0);
 }

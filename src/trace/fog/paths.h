@@ -12,5 +12,7 @@ int fog_cross(Path **paths, Hit *hits, int count, Path **turned, int *turned_cou
 // what comes straight from the lamps.
 void fog_cross_smoothly(Path *path, float distance, vec3 glow);
 
-// One path's estimate of the luminance that the fog scatters into the path's ray, within its length.
-vec3 fog_trace(Path path, bool with_lamps);
+// One sample of the luminance that the fog scatters into a path's ray, within its length: of that which comes
+// straight from the lamps, and of all the rest.
+vec3 fog_lamp_light(const Path *path, const Ray *ray);
+vec3 fog_trace(Path path);

@@ -113,9 +113,7 @@ static inline void find_cones(const KdLeaf *leaf, vec3 position, Cones *cones) {
 static vec3 sample_cones(const Cones *cones, float choice, vec2 random) {
   int i = 0;
   while (i + 1 < IN_LEAF && choice >= cones->weights[i]) choice -= cones->weights[i++];
-  Basis basis = basis_about(vec(cones->axes[0][i], cones->axes[1][i], cones->axes[2][i]));
-  float drop = random[0] * cones->heights[i];
-  return basis_out(&basis, on_cone(safe_sqrt(drop * (2 - drop)), 1 - drop, random[1]));
+  return within_cap(vec(cones->axes[0][i], cones->axes[1][i], cones->axes[2][i]), cones->heights[i], random);
 }
 
 float caustics_aim(const KdLeaf *leaf, vec3 position, vec3 normal, vec3 random, vec3 *direction) {

@@ -126,14 +126,13 @@ static Site site_of(const World *world, const Landing *landing) {
   return (Site){.position = point.position, .normal = point.smooth, .face = point.face, .landing = *landing};
 }
 
-// A wall that cuts the cell is met by one of four rays along the surface.
-static float find_clearance(const World *world, const Site *site) {
-  Basis basis = basis_about(site->face);
+// A wall that near is met by one of four rays along the surface.
+float surface_clearance(const World *world, vec3 position, vec3 face, float reach) {
+  Basis basis = basis_about(face);
   Ray rays[PROBES];
   Hit hits[PROBES];
   for (int i = 0; i < PROBES; i++)
-    rays[i] = (Ray){site->position, (i < 2 ? basis.x : basis.y) * (i % 2 ? -1.0F : 1.0F) + basis.z * 0.02F,
-                    1.3F * site->landing.size};
+    rays[i] = (Ray){position, (i < 2 ? basis.x : basis.y) * (i % 2 ? -1.0F : 1.0F) + basis.z * 0.02F, reach};
   RayBatch batch = {.rays = rays, .count = PROBES, .spread = RAYS_LOOSE, .shares_rule = true};
   rays_first_hits(world, &batch, &(HitFilter){.min_opacity = 0.5F}, hits);
   float nearest = INFINITY;
@@ -184,21 +183,23 @@ static void found_sites(void *user, int first, int end) {
       Site *site = cache_site(job->cache, next);
       *site = site_of(job->world, landing);
       site->pattern = place_in_pattern(job->world, site);
-      site->clearance = find_clearance(job->world, site);
+      site->clearance = surface_clearance(job->world, site->position, site->face, 1.3F * site->landing.size);
       atomic_store_explicit(&slot->holder, holder_of(job->cache, next), memory_order_relaxed);
       transfer->from = next++;
     }
   }
 }
 
-// The ray aims a little above the site, and more where the surface bulges between them.
+// The ray aims a little above, and more where the surface bulges between them.
+bool surface_sees(const World *world, vec3 from, vec3 to, vec3 face) {
+  vec3 between = to - from;
+  between += face * (0.02F * length(between) + 2 * maxf(dot(between, face), 0));
+  return total(rays_transmittance(world, &(Ray){from, normalize(between), length(between)}, &any_wall)) > 0;
+}
+
 static bool sees_site(const World *world, const Landing *landing, const Site *site) {
-  vec3 between = site->position - vec_at(landing->position);
-  float distance = length(between);
-  if (distance <= site->clearance) return true;
-  between += site->face * (0.02F * distance + 2 * maxf(dot(between, site->face), 0));
-  Ray ray = {vec_at(landing->position), normalize(between), length(between)};
-  return total(rays_transmittance(world, &ray, &any_wall)) > 0;
+  vec3 from = vec_at(landing->position);
+  return length(site->position - from) <= site->clearance || surface_sees(world, from, site->position, site->face);
 }
 
 // In the last round each key is new, so each landing has a site of its own.

@@ -67,6 +67,12 @@ typedef struct Albedos {
 // For a place where a ray has landed.
 Albedos albedos_at(const World *world, const Point *point);
 
+// How far a surface is known to be open all round a point that is clear of it; INFINITY if that is as far as
+// `reach`.
+float surface_clearance(const World *world, vec3 position, vec3 face, float reach);
+// Whether no wall parts two such points.
+bool surface_sees(const World *world, vec3 from, vec3 to, vec3 face);
+
 typedef struct Site {
   vec3 position, normal;  // the smooth one
   vec3 face;

@@ -1,12 +1,14 @@
 #include "trace/indirect/chains.h"
 
+#include "trace/lobes/cosine.h"
 #include "trace/path_state.h"
 #include "trace/subsurface.h"
 
 enum { MAX_SURFACES = 32 };
 
-#define FAINT_SHARE 0.003F   // of a surfel's light; no chain is begun for less
-#define LEAF_ROUGHNESS 0.2F  // a sharper highlight would be found too rarely by one sample of a lamp
+#define FAINT_SHARE 0.003F       // of a surfel's light; no chain is begun for less
+#define LEAF_ROUGHNESS 0.2F      // a sharper highlight would be found too rarely by one sample of a lamp
+#define BLURRED_ROUGHNESS 0.37F  // the same in a blurred reflection, whose rays go by chance
 
 // Where light comes both from before and behind a surface, a chain goes the brighter way. One of a surfel's chains
 // also sends a branch the other way, on behalf of all. A branch carries both shares the brighter way.
@@ -22,19 +24,57 @@ typedef struct Chains {
   float branch_gain;
   bool is_exact;  // the first lobe has no width
   bool has_noise;
+  bool is_blurred;  // the chain that is under way has met a lobe that has a width
 } Chains;
 
 typedef struct Branch {
   vec3 direction, share;
 } Branch;
 
+// The cosine at which its surface is seen.
+static float owner_facing(const Chains *chains) {
+  return fabsf(dot(vec_at(chains->work->surfels->hits[chains->owner].view), chains->surfel->normal));
+}
+
 // Under water, light that cannot get out comes back, which straight rays leave out.
 static vec3 leaf_eta_scale(const Path *path, vec3 albedo) {
   return path->eta_scale / (1 - albedo * maxf(1 - path->eta_scale, 0) * 0.99F);
 }
 
+// Whether a ray from the floor of a body of glass gets out, before total reflection sends it to something else.
+static bool escapes_glass(const World *world, Ray ray, float ior) {
+  enum { MAX_REFLECTIONS = 4 };
+  for (int i = 0; i < MAX_REFLECTIONS; i++) {
+    Hit hit;
+    Point point;
+    if (!rays_first_hit(world, &ray, &(HitFilter){.min_opacity = 0.5F}, &hit)) return true;
+    point_of_hit(world, &ray, &hit, &point);
+    if (!point.material->is_glass) return i == 0;
+    if ((1 - square(dot(ray.direction, point.smooth))) * square(ior) < 1) return true;
+    ray = (Ray){point.position + point.face * point.margin, reflect(-ray.direction, point.face), INFINITY};
+  }
+  return true;
+}
+
+// A pool lets in the light of only a cone, which leaf_eta_scale counts on. The foot of a glass is lit from all
+// round.
+static vec3 gain_in_glass(const Vertex *vertex, vec3 albedo) {
+  enum { TRIES = 4 };
+  const Path *path = vertex->path;
+  const Point *point = &vertex->point;
+  if (!(path->eta_scale < 1)) return splat(1);
+  Basis basis = basis_about(point->face);
+  vec3 left = splat(1);
+  for (uint32_t i = 0; i < TRIES; i++, left *= albedo) {
+    Ray ray = {point->position + point->face * point->margin,
+               basis_out(&basis, cosine_sample(path_random(path, FOR_LAMP_IN_FOG + i))), INFINITY};
+    if (escapes_glass(path->world, ray, 1 / sqrtf(path->eta_scale))) break;
+  }
+  return left / leaf_eta_scale(path, albedo);
+}
+
 // The chain's own half of the samples, or both. Only both tell the edge of a sharp shadow from noise.
-static vec4 lamp_light_at(const Chains *chains, Vertex *lit) {
+static vec4 lamp_light_at(const Chains *chains, Vertex *lit, bool takes_both) {
   Path path = *lit->path;
   path.weight = splat(1);
   path.eta_scale = 1;
@@ -43,8 +83,8 @@ static vec4 lamp_light_at(const Chains *chains, Vertex *lit) {
   lit->parts_media = false;
   bsdf_of_surface(&lit->bsdf, &lit->surface, lit->point.smooth, 1.5F);
   vec4 light = splat(0);
-  uint32_t halves = chains->is_exact ? 2 : 1;
-  if (chains->is_exact) path.sampler.index = chains->point;
+  uint32_t halves = takes_both ? 2 : 1;
+  if (takes_both) path.sampler.index = chains->point;
   for (uint32_t i = 0; i < halves && path.lit->lamps.count; i++, path.sampler.seed ^= 1) {
     PixelSums sums = {0};
     path.sums = &sums;
@@ -55,14 +95,15 @@ static vec4 lamp_light_at(const Chains *chains, Vertex *lit) {
   return light / (float)halves;
 }
 
-static vec4 lamp_light_on_surface(const Chains *chains, const Vertex *vertex) {
+static vec4 lamp_light_on_surface(const Chains *chains, const Vertex *vertex, bool takes_both) {
+  float least = chains->is_blurred ? BLURRED_ROUGHNESS : LEAF_ROUGHNESS;
   Vertex lit = {.point = vertex->point, .path = vertex->path};
   point_surface(&lit.point, vertex->surface.V, &lit.surface);
   lit.surface.multiscatter = vertex->surface.multiscatter;
   lit.surface.features &= vertex->surface.features & ~FEATURE_THIN;
-  lit.surface.roughness = maxf(lit.surface.roughness, LEAF_ROUGHNESS);
-  lit.surface.clearcoat_roughness = maxf(lit.surface.clearcoat_roughness, LEAF_ROUGHNESS);
-  return lamp_light_at(chains, &lit);
+  lit.surface.roughness = maxf(lit.surface.roughness, least);
+  lit.surface.clearcoat_roughness = maxf(lit.surface.clearcoat_roughness, least);
+  return lamp_light_at(chains, &lit, takes_both);
 }
 
 // Its matte light is that of the place where one random walk comes out, which is returned.
@@ -77,33 +118,49 @@ static Point walk_under_leaf(const Chains *chains, const Vertex *vertex, Leaf *l
   Vertex lit = {.point = end.point, .path = vertex->path};
   lit.surface = (Surface){.shading = SHADING_LAMBERT, .diffuse = end.passing * vertex->bsdf.sunk};
   lit.surface.N = lit.surface.V = end.point.smooth;
-  leaf->lamps += in_half(lamp_light_at(chains, &lit), pattern_half(chains->point));
+  leaf->lamps += in_half(lamp_light_at(chains, &lit, false), pattern_half(chains->point));
   return end.point;
 }
 
-// A reflection widens a cell by an unknown amount, so it is taken generously.
+static void add_caustic(const Chains *chains, const Path *path, const Point *lit, Leaf *leaf) {
+  if (material_throws_photons(lit->material->staged) || lit->material->is_glass) return;
+  vec3 position = lit->position + lit->face * lit->margin, albedo = leaf->albedo * leaf->gain;
+  path->sums->terms[TERM_REST_GLOSS] +=
+      photon_map_dense_light(chains->photons, chains->work, position, lit->smooth) * albedo * leaf->weight;
+  if (!leaf->has_lamps) return;
+  vec4 light = photon_map_sparse_light(chains->photons, chains->work, position, lit->smooth) * with_mean(albedo);
+  leaf->lamps += leaf->half == 0 ? light : in_half(light, leaf->half);
+}
+
+// Fewer leaves are lit in a large picture, where more are smoothed together; and in the faint reflection of glass
+// that faces the viewer.
 static void add_leaf(Chains *chains, const Vertex *vertex, vec3 albedo) {
+  const Work *work = chains->work;
+  bool walks = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_SUBSURFACE);
+  bool is_faint = surfel_material(work, chains->owner)->is_traced_glass && !walks &&
+                  surfel_role(chains->surfel) != SURFEL_BEHIND && owner_facing(chains) > 0.4F;
+  bool takes_both = chains->is_exact && !walks;
   Leaf leaf = {.surfel = *chains->surfel,
                .weight = vertex->path->weight * leaf_eta_scale(vertex->path, albedo),
                .albedo = albedo,
                .gain = splat(1),
-               .lamps = chains->work->lit->lamps.count ? lamp_light_on_surface(chains, vertex) : splat(0),
+               .half = takes_both ? 0 : pattern_half(chains->point),
                .owner = chains->owner,
-               .point = chains->point};
+               .point = chains->point,
+               .thinning = (uint8_t)(walks ? 0 : (work->effort < 0) + is_faint)};
+  bool is_kept = pattern_keeps(leaf.point, leaf.thinning);
+  leaf.has_lamps = is_kept || (chains->is_exact && !is_faint);
+  if (leaf.has_lamps && work->lit->lamps.count) leaf.lamps = lamp_light_on_surface(chains, vertex, takes_both);
   leaf.surfel.position = vertex->point.position;
   leaf.surfel.normal = vertex->point.smooth;
-  leaf.surfel.cell_size *= 3;
+  leaf.surfel.cell_size *= 3;  // a reflection widens it by an unknown amount
   leaf.surfel.kind = (uint32_t)vertex->path->scatterings % 4;
-  bool walks = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_SUBSURFACE);
   Point lit = walks ? walk_under_leaf(chains, vertex, &leaf) : vertex->point;
-  leaf.half = chains->is_exact && !walks ? 0 : pattern_half(chains->point);
-  if (!material_throws_photons(lit.material->staged) && !lit.material->is_glass) {
-    vec4 caustic =
-        photon_map_light(chains->photons, chains->work, lit.position, lit.smooth) * with_mean(albedo * leaf.gain);
-    leaf.lamps += leaf.half == 0 ? caustic : in_half(caustic, leaf.half);
-  }
-  leaf.landing = landing_of(chains->work->world, &lit, min_cell_for(chains->work, chains->surfel),
-                            pattern_half(chains->point));
+  add_caustic(chains, vertex->path, &lit, &leaf);
+  if (is_kept) leaf.gain *= gain_in_glass(vertex, albedo);
+  if (is_kept)
+    leaf.landing = landing_of(chains->work->world, &lit, min_cell_for(chains->work, chains->surfel),
+                              pattern_half(chains->point));
   g_array_append_val(chains->leaves, leaf);
 }
 
@@ -114,6 +171,8 @@ static void branch_off(Chains *chains, const Vertex *vertex, Branch branch) {
   Path path = *vertex->path;
   Vertex copy = *vertex;
   copy.path = &path;
+  Differentials differentials = path.differentials ? *path.differentials : (Differentials){0};
+  if (path.differentials) path.differentials = &differentials;
   path_turn_sharply(&copy, branch.direction, branch.share * chains->branch_gain);
   path.step++;
   if (largest(path.weight) > FAINT_SHARE * chains->branch_gain) follow(chains, &path, IS_A_BRANCH);
@@ -128,12 +187,14 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, bool has_l
   back.direction -= vertex->point.smooth * (2 * minf(dot(back.direction, vertex->point.smooth), 0));
   if (lobes & LOBE_BIT(LOBE_REFRACTION)) {
     float reflectance = boundary_reflectance(bsdf->boundary, maxf(dot(V, N), 0));
-    back.share += reflectance;
+    back.share += bsdf->only_transmits ? 0 : reflectance;
     on = (Branch){normalize(boundary_refract(bsdf->boundary, V, N)), bsdf->refracted * (1 - reflectance)};
   } else if (lobes & GLASS_LOBES) {
     on.share = lobes & LOBE_BIT(LOBE_CLEAR_SHEET) ? bsdf->through_sheet : vertex->surface.transmitted_share;
   }
-  bool goes_on = total(on.share) > total(back.share);
+  // A branch leaves glass as soon as it can. Near the critical angle, the brighter way would never lead out.
+  bool goes_on =
+      total(on.share) > (duty == IS_A_BRANCH && lobes & LOBE_BIT(LOBE_REFRACTION) ? 0.1F : 1) * total(back.share);
   Branch major = goes_on ? on : back, minor = goes_on ? back : on;
   if (duty == BRANCHES && total(minor.share) > 0) branch_off(chains, vertex, minor);
   if (duty == IS_A_BRANCH) major.share += minor.share;
@@ -155,12 +216,20 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, bool has_l
 }
 
 static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
+  Path *path = vertex->path;
+  bool takes_lamps_apart = chains->is_blurred && !(bsdf_lobe_bits(&vertex->bsdf) & GLASS_LOBES);
   chains->has_noise = true;
-  vertex->path->brightest_sky = chains->work->brightest_sky;
-  gather_direct(vertex, 1, sampling);
-  vec4 random = path_random(vertex->path, FOR_BSDF);
+  path->differentials = NULL;
+  path->brightest_sky = chains->work->brightest_sky;
+  if (takes_lamps_apart && path->lit->lamps.count)
+    path_add_rest(path, path->weight * path->eta_scale * lamp_light_on_surface(chains, vertex, false));
+  gather_direct(vertex, 1, takes_lamps_apart ? SAMPLE_REST : sampling);
+  vec4 random = path_random(path, FOR_BSDF);
   BsdfSample sample = bsdf_sample(&vertex->bsdf, random);
-  return path_scatter(vertex, &sample, random[3]);
+  bool goes_on = path_scatter(vertex, &sample, random[3]);
+  if (takes_lamps_apart) path->last.lamp_weight = (Lobes){0};
+  chains->is_blurred = true;
+  return goes_on;
 }
 
 // False if the chain ends here.
@@ -210,16 +279,24 @@ static bool start_reflection(const Chains *chains, Path *path, const GlossLobe *
                                 .density = is_rough ? gloss_density(lobe, path->ray.direction) : 1,
                                 .sampled_rest = is_rough,
                                 .skips_sky = true};
+  for (int i = 0; path->differentials && sampler->spans_cell && i < 2; i++) {
+    path->differentials->origin[i] = sampler->origin_steps[2 * i + 1];
+    path->differentials->direction[i] = sampler->mirror_steps[2 * i + 1];
+  }
   path->order = path->scatterings = 1;
   path->step = 1;
   path->was_turned_back = true;
   return true;
 }
 
-// The ray comes from just before the surfel. The shaders multiply by what the first face lets in.
+// The ray comes from just before the surfel; at a slant from further, or it might start within the glass.
+// The shaders multiply by what the first face lets in.
 static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sampler, int number) {
   vec3 view = vec_at(chains->work->surfels->hits[chains->owner].view), place = gloss_sample(sampler, number).origin;
-  path->ray = (Ray){place + view * chains->surfel->cell_size, -view, INFINITY};
+  path->ray =
+      (Ray){place + view * (chains->surfel->cell_size / maxf(owner_facing(chains), 0.05F)), -view, INFINITY};
+  for (int i = 0; path->differentials && i < 2; i++)
+    path->differentials->origin[i] = vec_of(path->world->camera.view.frame.axis[i]) * chains->surfel->cell_size;
   Vertex vertex;
   if (path_find_vertex(path, &vertex, chains->work->fog_glow) != SCATTERS ||
       !(bsdf_lobe_bits(&vertex.bsdf) & GLASS_LOBES))
@@ -234,47 +311,62 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
   return goes_on;
 }
 
-bool chains_follow(const Work *work, const PhotonMap *photons, uint32_t surfel, const GlossLobe *lobe,
-                   RatioSums *sums, GArray *leaves) {
-  const StageMaterial *material = surfel_material(work, surfel);
+// Returns whether a chain has spread its cell widely.
+static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, RatioSums *sums) {
+  enum { WIDE = 8 };
+  const Work *work = chains->work;
+  bool refracts = surfel_role(chains->surfel) == SURFEL_BEHIND, is_wide = false;
+  bool disperses = refracts && surfel_material(work, chains->owner)->row.dispersion > 0;
+  GlossSampler sampler = gloss_sampler(work, chains->owner, lobe, share);
+  int branching = (chains->surfel->x + chains->surfel->y) % 2 % share.count;  // so that both halves have branches
+  bool each_branches = disperses || owner_facing(chains) < 0.25F;  // at a rim, no chain can stand for the others
+  chains->branch_gain = each_branches ? 1 : (float)share.count;
+  for (int i = 0; i < share.count; i++) {
+    PixelSums met = {0};
+    Differentials differentials = {0};
+    uint32_t point = chains->point = share.first + (uint32_t)i;
+    Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = point % 2, .index = point / 2}, &met);
+    if (chains->is_exact && work->antialiases) path.differentials = &differentials;
+    if (!chains->is_exact) path.brightest_sky = work->brightest_sky;
+    chains->is_blurred = !chains->is_exact;
+    path.has_guides = true;
+    path.is_one_hue = !disperses;
+    path.hue = disperses ? ((float)i + 0.5F) / (float)share.count : 0.5F;
+    vec3 whole = disperses ? hue_color(path.hue) : splat(1);
+    if (!(refracts ? start_refraction(chains, &path, &sampler, i)
+                   : start_reflection(chains, &path, lobe, &sampler, i)))
+      continue;
+    follow(chains, &path, !chains->is_exact ? CHOOSES : i == branching || each_branches ? BRANCHES : GOES_ONE_WAY);
+    vec3 light = met.terms[TERM_DIFFUSE] + met.terms[TERM_SPECULAR] + met.terms[TERM_REST_MATTE] +
+                 met.terms[TERM_REST_GLOSS];
+    sums->part += in_half(total(light) < 1e30F ? light : splat(0), pattern_half(point));
+    sums->whole += in_half(whole, pattern_half(point));
+    is_wide |= path.scatterings > 1 && differentials_count(&differentials) >= WIDE;
+  }
+  return is_wide;
+}
+
+ChainSums chains_follow(const Work *work, const PhotonMap *photons, uint32_t surfel, const GlossLobe *lobe,
+                        GArray *leaves) {
+  enum { MORE_CHAINS = 8 };
   Chains chains = {.work = work,
                    .photons = photons,
                    .surfel = &work->pyramid->levels->surfels[surfel],
                    .leaves = leaves,
-                   .owner = surfel};
-  bool is_exact = lobe->alpha <= GLOSS_SHARP_ALPHA, refracts = surfel_role(chains.surfel) == SURFEL_BEHIND;
-  bool disperses = refracts && material->row.dispersion > 0;
+                   .owner = surfel,
+                   .is_exact = gloss_is_sharp(lobe)};
+  bool refracts = surfel_role(chains.surfel) == SURFEL_BEHIND;
   Share share = gloss_share(work, surfel, lobe, false, 1);
-  GlossSampler sampler = gloss_sampler(work, surfel, lobe, share);
-  chains.branch_gain = disperses ? 1 : (float)share.count;
-  chains.is_exact = is_exact;
-  chains.has_noise = !is_exact;
-  int swap = is_exact && share.count > 1 &&
-             (chains.surfel->x + chains.surfel->y) % 2;  // so that both halves have branches
-  for (int i = 0; i < share.count; i++) {
-    PixelSums added = {0};
-    uint32_t point = chains.point = share.first + (uint32_t)(i ^ swap);
-    Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = point % 2, .index = point / 2}, &added);
-    path.has_guides = true;
-    if (!is_exact) path.brightest_sky = work->brightest_sky;
-    path.is_one_hue = !disperses;
-    path.hue = disperses ? ((float)i + 0.5F) / (float)share.count : 0.5F;
-    vec3 whole = disperses ? hue_color(path.hue) : splat(1);
-    if (!(refracts ? start_refraction(&chains, &path, &sampler, i)
-                   : start_reflection(&chains, &path, lobe, &sampler, i)))
-      continue;
-    follow(&chains, &path, !is_exact ? CHOOSES : i == 0 || disperses ? BRANCHES : GOES_ONE_WAY);
-    vec3 light = added.terms[TERM_DIFFUSE] + added.terms[TERM_SPECULAR] + added.terms[TERM_REST_MATTE] +
-                 added.terms[TERM_REST_GLOSS];
-    sums->part += in_half(total(light) < 1e30F ? light : splat(0), pattern_half(point));
-    sums->whole += in_half(whole, pattern_half(point));
-  }
+  ChainSums sums = {0};
+  if (follow_share(&chains, lobe, share, &sums.met) && refracts && share.count < MORE_CHAINS && work->effort > -2)
+    follow_share(&chains, lobe, share_of_block(work, chains.surfel, 4 * MORE_CHAINS, EACH_CELL), &sums.met);
   Beam beam = {.origin = chains.surfel->position,
                .normal = chains.surfel->normal,
                .weight = splat((float)share.count),
                .lobe = lobe,
                .share = share,
                .stride = 1};
-  if (!is_exact && !refracts) beam_sample_glow(work, &beam, false, sums);
-  return !chains.has_noise;
+  if (!chains.is_exact && !refracts) beam_sample_glow(work, &beam, false, &sums.met);
+  sums.is_exact = chains.is_exact && !chains.has_noise;
+  return sums;
 }

@@ -17,9 +17,18 @@ typedef struct Leaf {
   float half;  // of the samples, that this is from; 0 if from both
   Landing landing;
   uint32_t owner, point;  // the surfel that it shows in, and the pattern's point
+  uint32_t site;          // among the leaves' own; or NO_SITE, if it takes the light of those around it
+  uint8_t thinning;       // of the sites, for pattern_keeps
+  bool has_lamps;         // if not, it takes their light from those around it too
 } Leaf;
 
-// For the reflection of a front or a coat, or for the far side of traced glass. `sums` get the light that the
-// chains meet on their way. Returns false if they went by chance, and so have noise.
-bool chains_follow(const Work *work, const PhotonMap *photons, uint32_t surfel, const GlossLobe *lobe,
-                   RatioSums *sums, GArray *leaves);
+#define NO_SITE 0xffffffffU
+
+typedef struct ChainSums {
+  RatioSums met;  // the light that a surfel's chains meet on their way
+  bool is_exact;  // they left nothing to chance, so it has no noise
+} ChainSums;
+
+// For the reflection of a front or a coat, or for the far side of traced glass.
+ChainSums chains_follow(const Work *work, const PhotonMap *photons, uint32_t surfel, const GlossLobe *lobe,
+                        GArray *leaves);

@@ -35,32 +35,33 @@ static Span begin_tile(const Job *job, int tile, Sparseness sparseness, Beams *b
   return span;
 }
 
-// Under an open sky, few rays meet anything.
-static bool is_in_the_open(const Work *work, int tile) {
-  enum { SCOUTS = 32, FEW = 3 };
+// Light changes over about the distance to the surfaces that give it (Ward et al. 1988). Where those are far away
+// beside what the picture shows, or there are none, more cells share their rays.
+static int rays_on_sheet(const Work *work, int tile) {
+  enum { SCOUTS = 32 };
   const Level *level = work->pyramid->levels;
-  Basis basis = basis_about(level->surfels[level->tiles[tile].first].normal);
+  const Surfel *surfels = &level->surfels[level->tiles[tile].first];
+  Basis basis = basis_about(surfels->normal);
   Ray rays[SCOUTS];
-  vec3 passing[SCOUTS];
+  Hit hits[SCOUTS];
   for (uint32_t i = 0; i < SCOUTS; i++)
-    rays[i] = (Ray){level->surfels[level->tiles[tile].first + i * (level->tiles[tile].count / SCOUTS)].position,
+    rays[i] = (Ray){surfels[i * (level->tiles[tile].count / SCOUTS)].position,
                     basis_out(&basis, cosine_sample(work->points[2 * i])), INFINITY};
-  rays_transmittances(work->world,
-                      &(RayBatch){.rays = rays, .count = SCOUTS, .spread = RAYS_LOOSE, .shares_rule = true},
-                      &(Shadowing){.takes_mean = true}, passing);
-  int met = 0;
-  for (int i = 0; i < SCOUTS; i++) met += passing[i][1] < 1;
-  return met < FEW;
+  rays_first_hits(work->world,
+                  &(RayBatch){.rays = rays, .count = SCOUTS, .spread = RAYS_LOOSE, .shares_rule = true},
+                  &(HitFilter){.min_opacity = 1e-30F}, hits);
+  float shown = surfels->cell_size * sqrtf((float)level->width * (float)level->height), nearness = 0;
+  for (int i = 0; i < SCOUTS; i++)
+    nearness += hits[i].object == NO_OBJECT ? 0 : minf(shown / hits[i].distance, 16) / SCOUTS;
+  return nearness < 1.2F ? RAYS_IN_THE_OPEN : nearness < 2.4F ? 2 * RAYS_IN_THE_OPEN : RAYS_ON_A_SHEET;
 }
 
 static void gather_matte(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
-  Sparseness sparseness = work->pyramid->is_sheet[tile] ? ONE_IN_4_CELLS : EACH_CELL;
-  int count = samples_for(!sparseness                  ? RAYS_ELSEWHERE
-                          : is_in_the_open(work, tile) ? RAYS_IN_THE_OPEN
-                                                       : RAYS_ON_A_SHEET,
-                          work->effort, 2, MAX_RAYS);
+  bool is_sheet = work->pyramid->is_sheet[tile];
+  int count = samples_for(is_sheet ? rays_on_sheet(work, tile) : RAYS_ELSEWHERE, work->effort, 2, MAX_RAYS);
+  Sparseness sparseness = !is_sheet ? EACH_CELL : count > 2 ? ONE_IN_4_CELLS : ONE_IN_16_CELLS;
   Beams beams;
   Span span = begin_tile(job, tile, sparseness, &beams);
   EACH_IN_SPAN (i, span) {
@@ -131,25 +132,28 @@ bool indirect_gather_matte(Indirect *indirect, const Work *work, Error *error) {
 static void follow_chains(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
-  RatioSums *sums = job->indirect->chain_sums.data;
-  bool *is_exact = job->indirect->is_exact.data, is_dull = tile_has_dull_gloss(work, tile);
-  EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
+  Indirect *indirect = job->indirect;
+  ChainSums *sums = indirect->chain_sums.data;
+  Span span = work->pyramid->levels->tiles[tile];
+  bool *has_chains = (bool *)indirect->has_chains.data + tile;
+  *has_chains = false;
+  if (tile_has_dull_gloss(work, tile)) return;
+  EACH_IN_SPAN (i, span) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const StageMaterial *material = surfel_material(work, i);
     bool refracts = material->is_traced_glass && surfel_role(surfel) == SURFEL_BEHIND;
-    sums[i] = (RatioSums){0};
-    is_exact[i] = false;
-    if (is_dull || (!refracts && !surfel_reflects(surfel, material))) continue;
+    if (!refracts && !surfel_reflects(surfel, material)) continue;
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
-    if (refracts || gloss_needs_chains(material, &lobe))
-      is_exact[i] = chains_follow(work, &job->indirect->photons, i, &lobe, &sums[i],
-                                  leaves_of_tile(&job->indirect->leaves, tile));
+    if (!refracts && !gloss_needs_chains(material, &lobe)) continue;
+    if (!*has_chains) memset(sums + span.first, 0, span.count * sizeof *sums);
+    *has_chains = true;
+    sums[i] = chains_follow(work, &indirect->photons, i, &lobe, leaves_of_tile(&indirect->leaves, tile));
   }
 }
 
 bool indirect_follow_chains(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error) {
-  if (!scratch_reserve(&indirect->chain_sums, work_surfel_count(work), sizeof(RatioSums), error) ||
-      !scratch_reserve(&indirect->is_exact, work_surfel_count(work), sizeof(bool), error))
+  if (!scratch_reserve(&indirect->chain_sums, work_surfel_count(work), sizeof(ChainSums), error) ||
+      !scratch_reserve(&indirect->has_chains, (size_t)pyramid_tile_count(work->pyramid), sizeof(bool), error))
     return false;
   photon_map_build(&indirect->photons, work, sky);
   leaves_reset(&indirect->leaves, pyramid_tile_count(work->pyramid));
@@ -178,7 +182,7 @@ void indirect_clear(Indirect *indirect) {
   gathering_clear(&indirect->matte);
   gathering_clear(&indirect->gloss);
   scratch_clear(&indirect->chain_sums);
-  scratch_clear(&indirect->is_exact);
+  scratch_clear(&indirect->has_chains);
   scratch_clear(&indirect->local_sums);
   photon_map_clear(&indirect->photons);
   leaves_clear(&indirect->leaves);

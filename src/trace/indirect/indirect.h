@@ -16,7 +16,8 @@ typedef struct Indirect {
   Gathering matte, gloss;  // the latter has the walks too
   Scratch local_sums;      // for each surfel, if there are walks; see walks.h
   bool has_walks;
-  Scratch chain_sums, is_exact;  // for each surfel
+  Scratch chain_sums;  // for each surfel, in the tiles that have chains
+  Scratch has_chains;  // for each tile
   PhotonMap photons;
   Leaves leaves;
   Sites sites;

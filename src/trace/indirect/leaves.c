@@ -50,16 +50,24 @@ typedef struct Siting {
 
 static void site_tile(void *user, int tile) {
   const Siting *job = user;
-  const Leaf *leaf = (const Leaf *)(void *)leaves_of_tile(job->leaves, tile)->data;
-  EACH_IN_SPAN (i, job->leaves->pyramid.levels->tiles[tile]) {
-    cache_set_own(&job->sites->cache, job->sites->first_own + i, job->world, &leaf->landing, leaf->point / 2);
-    leaf++;
+  const GArray *list = leaves_of_tile(job->leaves, tile);
+  for (guint i = 0; i < list->len; i++) {
+    const Leaf *leaf = &g_array_index(list, Leaf, i);
+    if (leaf->site != NO_SITE)
+      cache_set_own(&job->sites->cache, job->sites->first_own + leaf->site, job->world, &leaf->landing,
+                    leaf->point / 2 >> leaf->thinning);
   }
 }
 
 void leaves_add_sites(const Leaves *leaves, const Work *work, Sites *sites) {
   sites->first_own = cache_count(&sites->cache);
-  sites->own_count = (uint32_t)leaves->pyramid.levels->count;
+  sites->own_count = 0;
+  for (int tile = 0; tile < pyramid_tile_count(work->pyramid); tile++) {
+    for (guint i = 0; i < leaves_of_tile(leaves, tile)->len; i++) {
+      Leaf *leaf = &g_array_index(leaves_of_tile(leaves, tile), Leaf, i);
+      leaf->site = pattern_keeps(leaf->point, leaf->thinning) ? sites->own_count++ : NO_SITE;
+    }
+  }
   cache_extend(&sites->cache, sites->own_count);
   if (sites->own_count) pyramid_each_tile(&leaves->pyramid, site_tile, &(Siting){leaves, work->world, sites});
 }
@@ -73,8 +81,11 @@ static void sum_tile(void *user, int tile) {
   EACH_IN_SPAN (i, job->leaves->pyramid.levels->tiles[tile]) {
     float half = pattern_half(leaf->point);
     vec4 lamps = total(leaf->lamps) < 1e30F ? leaf->lamps : splat(0);
-    job->own[i] = job->values ? (RatioSums){job->values[i] * with_mean(leaf->gain), in_half(splat(1), half)}
-                              : (RatioSums){lamps, in_half(albedo_for_lamps(leaf), leaf->half)};
+    job->own[i] = !job->values
+                      ? (RatioSums){lamps, in_half(albedo_for_lamps(leaf) * (float)leaf->has_lamps, leaf->half)}
+                  : leaf->site == NO_SITE
+                      ? (RatioSums){0}
+                      : (RatioSums){job->values[leaf->site] * with_mean(leaf->gain), in_half(splat(1), half)};
     leaf++;
   }
 }
@@ -102,16 +113,15 @@ static bool add_filtered(Job job, const Work *work, Error *error) {
   return true;
 }
 
-bool leaves_add_light(Leaves *leaves, const Work *work, const Sites *sites, const vec4 *values, RatioSums *sums,
-                      Error *error) {
+bool leaves_add_light(Leaves *leaves, const Work *work, const vec4 *values, RatioSums *owners, Error *error) {
   size_t count = leaves->pyramid.levels->count;
-  Job job = {.leaves = leaves, .owners = sums};
+  Job job = {.leaves = leaves, .owners = owners};
   if (!count) return true;
   if (!(job.own = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) ||
       !(job.ratios = scratch_reserve(&leaves->ratios, count, sizeof(vec4), error)) ||
       !add_filtered(job, work, error))
     return false;
-  job.values = values + sites->first_own;
+  job.values = values;
   return add_filtered(job, work, error);
 }
 

@@ -17,9 +17,8 @@ static inline GArray *leaves_of_tile(const Leaves *leaves, int tile) { return le
 void leaves_reset(Leaves *leaves, int tiles);
 // After the lists have been filled.
 bool leaves_index(Leaves *leaves, const Work *work, Error *error);
-// Gives each a site of its own, in the order of the pyramid.
+// Gives a site of its own to each that wants one.
 void leaves_add_sites(const Leaves *leaves, const Work *work, Sites *sites);
-// `values` are those of all sites.
-bool leaves_add_light(Leaves *leaves, const Work *work, const Sites *sites, const vec4 *values, RatioSums *sums,
-                      Error *error);
+// `values` are those of their sites.
+bool leaves_add_light(Leaves *leaves, const Work *work, const vec4 *values, RatioSums *owners, Error *error);
 void leaves_clear(Leaves *leaves);

@@ -7,6 +7,7 @@ typedef struct Job {
   const SiteLight *light;
   float bright;  // what is above this is smoothed apart
   RatioSums *sums, *excess;
+  Sparseness *sparseness;  // of each tile, for the photons
   vec4 *matte, *gloss, *ratios;
 } Job;
 
@@ -100,14 +101,22 @@ static bool light_matte(Job *job, Error *error) {
   return true;
 }
 
+// The sparse photons are wider than a block of cells.
 static void sum_photons(void *user, int tile) {
   const Job *job = user;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
-    const Surfel *surfel = &job->work->pyramid->levels->surfels[i];
-    bool is_lit = surfel_is_matte(surfel, surfel_material(job->work, i));
-    job->sums[i] = (RatioSums){
-        is_lit ? photon_map_light(&job->indirect->photons, job->work, surfel->position, surfel->normal) : splat(0),
-        in_half(splat(is_lit), 0)};
+  const Work *work = job->work;
+  const PhotonMap *photons = &job->indirect->photons;
+  job->sparseness[tile] = work->pyramid->is_sheet[tile] ? ONE_IN_4_CELLS : EACH_CELL;
+  EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
+    const Surfel *surfel = &work->pyramid->levels->surfels[i];
+    const StageMaterial *material = surfel_material(work, i);
+    job->sums[i] = (RatioSums){0};
+    if (!surfel_is_matte(surfel, material) || material_is_mirror_like(material)) continue;
+    job->matte[i] += photon_map_dense_light(photons, work, surfel->position, surfel->normal);
+    if (!pattern_picks(surfel->x, surfel->y, job->sparseness[tile])) continue;
+    float area = (float)(1 << 2 * job->sparseness[tile]);
+    job->sums[i] = (RatioSums){photon_map_sparse_light(photons, work, surfel->position, surfel->normal) * area,
+                               in_half(splat(area), 0)};
   }
 }
 
@@ -118,17 +127,28 @@ static void add_caustics(void *user, int tile) {
 
 static bool light_by_photons(Job *job, Error *error) {
   if (photon_map_is_empty(&job->indirect->photons)) return true;
+  job->sparseness =
+      scratch_reserve(&job->work->space->flags[1], (size_t)pyramid_tile_count(job->work->pyramid), 1, error);
+  if (!job->sparseness) return false;
   pyramid_each_tile(job->work->pyramid, sum_photons, job);
-  if (!work_filter(job->work, job->sums, NULL, job->ratios, error)) return false;
+  if (!work_filter(job->work, job->sums, job->sparseness, job->ratios, error)) return false;
   pyramid_each_tile(job->work->pyramid, add_caustics, job);
   return true;
 }
 
+static const ChainSums *chains_of(const Job *job, int tile, uint32_t surfel) {
+  static const ChainSums none;
+  bool has_chains = ((const bool *)job->indirect->has_chains.data)[tile];
+  return has_chains ? (const ChainSums *)job->indirect->chain_sums.data + surfel : &none;
+}
+
 static void sum_gloss(void *user, int tile) {
   const Job *job = user;
-  const RatioSums *fixed = job->indirect->gloss.sums.data, *chains = job->indirect->chain_sums.data;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
-    job->sums[i] = (RatioSums){fixed[i].part + chains[i].part, fixed[i].whole + chains[i].whole};
+  const RatioSums *fixed = job->indirect->gloss.sums.data;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
+    job->sums[i] = fixed[i];
+    sums_add(&job->sums[i], chains_of(job, tile, i)->met);
+  }
   EACH_TRANSFER (transfer, &job->indirect->gloss.landings.lists[tile]) {
     vec3 weight = vec_at(transfer->weight);
     job->sums[transfer->to].part +=
@@ -140,9 +160,8 @@ static void sum_gloss(void *user, int tile) {
 // What is exact must not be taken for noise, nor shared with the cells around it.
 static void set_exact_aside(void *user, int tile) {
   const Job *job = user;
-  const bool *is_exact = job->indirect->is_exact.data;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
-    if (!is_exact[i]) continue;
+    if (!chains_of(job, tile, i)->is_exact) continue;
     job->sums[i].part = with_last(job->sums[i].part, 0);
     job->sums[i].whole = with_last(job->sums[i].whole, 0);
   }
@@ -151,12 +170,12 @@ static void set_exact_aside(void *user, int tile) {
 static void finish_gloss(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
-  const bool *is_exact = job->indirect->is_exact.data;
   EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const RatioSums *sums = &job->sums[i];
-    vec3 light = is_exact[i] && total(sums->whole) > 0 ? sums->part / lanes_max(sums->whole, splat(1e-30F))
-                                                       : lanes_max(job->gloss[i], splat(0));
+    vec3 light = chains_of(job, tile, i)->is_exact && total(sums->whole) > 0
+                     ? sums->part / lanes_max(sums->whole, splat(1e-30F))
+                     : lanes_max(job->gloss[i], splat(0));
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
     job->gloss[i] = light + (job->matte[i] - light) *
                                 (surfel_role(surfel) == SURFEL_FRONT ? gloss_matte_part(surfel, &lobe) : 0);
@@ -179,10 +198,13 @@ static bool share_locally(Job *job, Error *error) {
 static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   const Pyramid *pyramid = job->work->pyramid;
   pyramid_each_tile(pyramid, sum_gloss, job);
-  if (!leaves_add_light(&indirect->leaves, job->work, &indirect->sites, job->light->values, job->sums, error))
+  if (!leaves_add_light(&indirect->leaves, job->work, job->light->values + indirect->sites.first_own, job->sums,
+                        error))
     return false;
   pyramid_each_tile(pyramid, set_exact_aside, job);
-  if (!smooth(job, &indirect->gloss, job->sums, job->gloss, error)) return false;
+  FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, job->gloss);
+  filter.reflecting_kinds = ~(1U << SURFEL_INSIDE);
+  if (!filter_ratios(&filter, error)) return false;
   pyramid_each_tile(pyramid, finish_gloss, job);
   return true;
 }

@@ -1,85 +1,66 @@
 #include "trace/indirect/photon_map.h"
 
-#include "base/hash.h"
+#include "base/parallel.h"
 
-enum { MAX_READ = 128 };  // of one bucket; a focus has many thousands
+#define ENOUGH 130.0F  // photons under a kernel
 
-#define RADIUS_IN_CELLS 2.0F
+typedef struct Job {
+  const PhotonGrid *grid;
+  const Work *work;
+  float *counts;
+} Job;
 
-static float radius_at(const Work *work, vec3 position) {
-  return RADIUS_IN_CELLS * work_cell_size(work, position, 0);
-}
-
-// The side of a grid's cells is this power of two, which is at least a photon's width.
-static int level_for(float radius) { return ilogbf(radius) + 2; }
-
-static LaneMask cell_of(vec3 position, int level) {
-  vec3 place = lanes_min(lanes_max(position * ldexpf(1, -level), splat(-1e9F)), splat(1e9F));
-  return __builtin_convertvector(place, LaneMask) + (place < 0);
-}
-
-static uint32_t bucket_of(const PhotonMap *map, int level, int x, int y, int z) {
-  uint32_t key = (uint32_t)x * 0x9e3779b1U + (uint32_t)y * 0x85ebca6bU + (uint32_t)z * 0xc2b2ae35U;
-  return mix_bits(key + (uint32_t)level) & (map->bucket_count - 1);
-}
-
-// In each cell that it overlaps, of each grid that a point within it may ask. Without `members`, it only counts.
-static void enter(PhotonMap *map, const Work *work, uint32_t index) {
-  vec3 position = g_array_index(map->photons, CausticPhoton, index).position;
-  float radius = 1.1F * radius_at(work, position);
-  map->low = lanes_min(map->low, position - radius);
-  map->high = lanes_max(map->high, position + radius);
-  for (int level = level_for(0.85F * radius); level <= level_for(radius); level++) {
-    LaneMask low = cell_of(position - radius, level), high = cell_of(position + radius, level);
-    for (int z = low[2]; z <= high[2]; z++) {
-      for (int y = low[1]; y <= high[1]; y++) {
-        for (int x = low[0]; x <= high[0]; x++) {
-          uint32_t place = map->ends[bucket_of(map, level, x, y, z)]++;
-          if (map->members) map->members[place] = index;
-        }
-      }
-    }
+static void count_around(void *user, int first, int end) {
+  const Job *job = user;
+  for (int i = first; i < end; i++) {
+    const Splat *own = &g_array_index(job->grid->splats, Splat, i);
+    job->counts[i] = photon_grid_sum(job->grid, job->work, own->position, own->normal).count;
   }
+}
+
+static void add_share(GArray *splats, Splat whole, float share) {
+  whole.flux *= share;
+  whole.count *= share;
+  if (total(whole.flux) > 0) g_array_append_val(splats, whole);
+}
+
+// Leaves in the grid only those that have enough others around them, and puts the rest in `others`.
+static void keep_dense(PhotonGrid *grid, const Work *work, GArray *others) {
+  g_autofree float *counts = g_new(float, grid->splats->len + 1);
+  parallel_ranges((int)grid->splats->len, 256, count_around, &(Job){grid, work, counts});
+  g_autoptr(GArray) all = grid->splats;
+  grid->splats = g_array_new(false, false, sizeof(Splat));
+  g_array_set_size(others, 0);
+  for (guint i = 0; i < all->len; i++) {
+    float dense = minf(maxf(counts[i] / ENOUGH - 0.5F, 0), 1);
+    add_share(grid->splats, g_array_index(all, Splat, i), dense);
+    add_share(others, g_array_index(all, Splat, i), 1 - dense);
+  }
+  photon_grid_index(grid, work);
 }
 
 void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky) {
+  g_autoptr(GArray) splats = photons_throw(work, sky);
   photon_map_clear(map);
-  *map = (PhotonMap){.photons = caustic_photons_trace(work, sky), .low = splat(INFINITY), .high = splat(-INFINITY)};
-  if (!map->photons->len) return;
-  map->bucket_count = 4U << g_bit_storage(map->photons->len);
-  map->ends = g_new0(uint32_t, map->bucket_count);
-  for (uint32_t i = 0; i < map->photons->len; i++) enter(map, work, i);
-  uint32_t sum = 0;
-  for (uint32_t i = 0; i < map->bucket_count; i++) {
-    sum += map->ends[i];
-    map->ends[i] = sum - map->ends[i];
+  if (!splats->len) return;
+  for (int i = 0; i < DENSE_GRIDS; i++) {
+    map->dense[i] = photon_grid_of(work, splats, ldexpf(widest_splat(work), i - DENSE_GRIDS));
+    keep_dense(&map->dense[i], work, splats);
   }
-  map->members = g_new(uint32_t, sum);
-  for (uint32_t i = 0; i < map->photons->len; i++) enter(map, work, i);
+  map->sparse = photon_grid_of(work, splats, widest_splat(work));
 }
 
 void photon_map_clear(PhotonMap *map) {
-  g_clear_pointer(&map->photons, g_array_unref);
-  g_free(map->ends);
-  g_free(map->members);
-  *map = (PhotonMap){0};
+  for (int i = 0; i < DENSE_GRIDS; i++) photon_grid_clear(&map->dense[i]);
+  photon_grid_clear(&map->sparse);
 }
 
-// By Epanechnikov's kernel. Photons on another surface, or on the far side of this one, do not count.
-vec4 photon_map_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal) {
-  if (photon_map_is_empty(map) || largest(lanes_max(map->low - position, position - map->high)) > 0)
-    return splat(0);
-  float radius = radius_at(work, position), per_squared = 1 / square(radius);
-  LaneMask cell = cell_of(position, level_for(radius));
-  uint32_t bucket = bucket_of(map, level_for(radius), cell[0], cell[1], cell[2]);
-  uint32_t first = bucket ? map->ends[bucket - 1] : 0, stride = (map->ends[bucket] - first) / MAX_READ | 1;
-  vec4 sum = splat(0);
-  uint32_t offset = stride > 1 ? (uint32_t)(hash_bytes(0, &position, 3 * sizeof(float)) % stride) : 0;
-  for (uint32_t i = first + offset; i < map->ends[bucket]; i += stride) {
-    const CausticPhoton *photon = &g_array_index(map->photons, CausticPhoton, map->members[i]);
-    vec3 between = photon->position - position;
-    bool is_alike = dot(photon->normal, normal) > 0.5F && fabsf(dot(between, normal)) < 0.5F * radius;
-    sum += photon->flux * (maxf(1 - dot(between, between) * per_squared, 0) * (float)is_alike);
-  }
-  return sum * ((float)stride * 2 * per_squared / (PI * PI));
+vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal) {
+  vec3 sum = splat(0);
+  for (int i = 0; i < DENSE_GRIDS; i++) sum += photon_grid_sum(&map->dense[i], work, position, normal).illuminance;
+  return sum / PI;
+}
+
+vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal) {
+  return photon_grid_sum(&map->sparse, work, position, normal).illuminance / PI;
 }

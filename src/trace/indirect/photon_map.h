@@ -1,21 +1,22 @@
-// Finds the photons around a point (Jensen 1996). Each is spread over only a few of the picture's cells, so a focus
-// stays sharp, and the filter smooths the rest.
+// The photons' light at any point (Jensen 1996). Where they land densely, each is spread over a few of the
+// picture's cells, so a focus stays sharp. The others are handed on to wider grids, and the last of them to the
+// filter.
 #pragma once
 
-#include "trace/indirect/photons.h"
+#include "trace/indirect/photon_grid.h"
 
-// Hashed grids, whose cells grow with the distance from the camera. A zeroed one is empty.
+enum { DENSE_GRIDS = 3 };
+
+// A zeroed one is empty.
 typedef struct PhotonMap {
-  GArray *photons;
-  vec3 low, high;  // around all that they light
-  uint32_t bucket_count;
-  uint32_t *ends;     // of each bucket, among the members
-  uint32_t *members;  // the numbers of photons
+  PhotonGrid dense[DENSE_GRIDS], sparse;
 } PhotonMap;
 
 void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky);
 void photon_map_clear(PhotonMap *map);
-static inline bool photon_map_is_empty(const PhotonMap *map) { return !map->bucket_count; }
+static inline bool photon_map_is_empty(const PhotonMap *map) { return !map->sparse.splats; }
 
-// The mean luminance that they bring to a matte lobe, as in_half gives it.
-vec4 photon_map_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal);
+// The mean luminance that they bring to a matte lobe, at a point that is clear of its surface. That of the sparse
+// ones is as in_half gives it, and has yet to be smoothed.
+vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal);
+vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal);

@@ -2,14 +2,17 @@
 #include "trace/indirect/photons.h"
 
 #include "base/parallel.h"
+#include "trace/indirect/cache.h"
 #include "trace/path_state.h"
 
 enum { MIN_PHOTONS = 4096, TYPICAL_PHOTONS = 1 << 17, MAX_TURNS = 12, MAX_FACES = 8 };
 
+#define SHARP_ALPHA 0.005F  // a rougher mirror throws a blurred patch, for which fewer photons are enough
+
 // A triangle of a mirror, or of solid glass.
 typedef struct Caster {
   unsigned object, triangle;
-  float cell_area;  // of the picture's cells, on it
+  float cell_area;  // of a cell of the picture on it, or of as many as share a photon
   double end;       // its area in those, with that of all before it
 } Caster;
 
@@ -23,7 +26,7 @@ typedef struct Job {
   SourceKind kind;
   const Lamp *lamp;
   int count;  // of this source's photons
-  CausticPhoton *photons;
+  Splat *photons;
 } Job;
 
 // The light that comes to a caster.
@@ -41,7 +44,8 @@ static GArray *find_casters(const Work *work) {
     const RayMaterial *material = world_material(world, object);
     if (!material->is_solid_glass && !material_throws_photons(material->staged)) continue;
     const Box *box = &world->geometry.boxes[object];
-    float cell_area = square(work_cell_size(work, box->centre, box_radius(box)));
+    float blur = material->is_solid_glass ? 1 : maxf(square(material->staged->row.roughness) / SHARP_ALPHA, 1);
+    float cell_area = square(work_cell_size(work, box->centre, box_radius(box))) * blur;
     for (unsigned triangle = 0; triangle < world->stage->objects[object].mesh->index_count / 3; triangle++) {
       Point point;
       point_on_triangle(world, &(Hit){.object = object, .triangle = triangle}, &point);
@@ -120,9 +124,15 @@ static vec3 share_of(const World *world, const Point *point, const Arrival *arri
   return is_glass && largest(passing) > 0 ? passing * bent_share_beyond(world, *point, ray.direction) : passing;
 }
 
+static Splat splat_at(const Work *work, const Point *point, vec3 flux) {
+  vec3 position = point->position + point->face * point->margin;
+  float reach = 1.5F * widest_splat(work) * work_cell_size(work, position, 0);
+  return (Splat){position, point->smooth, flux, 1, surface_clearance(work->world, position, point->face, reach)};
+}
+
 // It goes as a path would, from just before the caster. What glass reflects at once is faint, and left to the
 // sites.
-static CausticPhoton follow(const Work *work, const Point *start, vec3 direction, Sampler sampler) {
+static Splat follow(const Work *work, const Point *start, vec3 direction, Sampler sampler) {
   PixelSums unused = {0};
   Path path = path_of(work->lit, GATHER_LIGHT, sampler, &unused);
   path.ray = (Ray){start->position + start->face * start->margin, direction, INFINITY};
@@ -136,15 +146,15 @@ static CausticPhoton follow(const Work *work, const Point *start, vec3 direction
     const RayMaterial *material = vertex.point.material;
     if (outcome == GOES_STRAIGHT_ON) continue;
     if (material && !material->is_glass && !material_throws_photons(material->staged))
-      return (CausticPhoton){vertex.point.position, vertex.point.smooth, path.scatterings ? path.weight : splat(0)};
+      return path.scatterings ? splat_at(work, &vertex.point, path.weight) : (Splat){0};
     if (!material || outcome == ENDS || !vertex.bsdf.lobe_count) break;
     BsdfSample sample = bsdf_sample(&vertex.bsdf, path_random(&path, FOR_BSDF));
     if (!path_scatter(&vertex, &sample, 0) || (path.step == 0 && material->is_glass && path.was_turned_back)) break;
   }
-  return (CausticPhoton){0};
+  return (Splat){0};
 }
 
-static CausticPhoton send(const Job *job, uint32_t number) {
+static Splat send(const Job *job, uint32_t number) {
   const World *world = job->work->world;
   Sampler sampler = {.seed = mix_bits(1 + number % 2 + 2 * (uint32_t)job->work->round), .index = number / 2};
   vec4 random = sampler_point(sampler.seed, sampler.index);
@@ -154,12 +164,12 @@ static CausticPhoton send(const Job *job, uint32_t number) {
   point_on_triangle(world, &(Hit){0, place[0], place[1], caster->object, caster->triangle}, &point);
   Arrival arrival;
   float choice = (float)mix_bits(number) * 0x1p-32F * BELOW_ONE;
-  if (!arrive(job, point.position, (vec2){random[2], random[3]}, choice, &arrival)) return (CausticPhoton){0};
+  if (!arrive(job, point.position, (vec2){random[2], random[3]}, choice, &arrival)) return (Splat){0};
   float cosine = dot(arrival.to_source.direction, point.face);
   if (cosine < 0) point_turn_over(&point);
   vec3 share = share_of(world, &point, &arrival);
-  if (!(largest(share) > 0)) return (CausticPhoton){0};
-  CausticPhoton photon = follow(job->work, &point, -arrival.to_source.direction, sampler);
+  if (!(largest(share) > 0)) return (Splat){0};
+  Splat photon = follow(job->work, &point, -arrival.to_source.direction, sampler);
   float area = caster->cell_area * (float)(all_cells(job->casters) / job->count);
   photon.flux = in_half(photon.flux * arrival.illuminance * share * (fabsf(cosine) * area), pattern_half(number));
   return photon;
@@ -186,21 +196,20 @@ static GArray *find_sources(Job job) {
 }
 
 // Each source gets about a photon for each cell that the casters' whole surface would cover, within a budget.
-GArray *caustic_photons_trace(const Work *work, const SkyDirections *sky) {
+GArray *photons_throw(const Work *work, const SkyDirections *sky) {
   g_autoptr(GArray) casters = find_casters(work);
   g_autoptr(GArray) jobs = find_sources((Job){.work = work, .sky = sky, .casters = casters});
-  GArray *photons = g_array_new(false, false, sizeof(CausticPhoton));
+  GArray *photons = g_array_new(false, false, sizeof(Splat));
   double budget = TYPICAL_PHOTONS * work_ray_scale(work) / (float)MAX(jobs->len, 1);
   int count = 2 << (int)log2(greater(lesser(ldexp(all_cells(casters), work->effort), budget), MIN_PHOTONS) / 1.5);
   for (guint i = 0; all_cells(casters) > 0 && i < jobs->len; i++) {
     Job *job = &g_array_index(jobs, Job, i);
     guint landed = photons->len;
     job->count = count;
-    job->photons = &g_array_index(g_array_set_size(photons, landed + (guint)count), CausticPhoton, landed);
+    job->photons = &g_array_index(g_array_set_size(photons, landed + (guint)count), Splat, landed);
     parallel_ranges(count, 256, send_range, job);
-    for (const CausticPhoton *photon = job->photons; photon < job->photons + count; photon++)
-      if (total(photon->flux) > 0 && total(photon->flux) < 1e30F)
-        g_array_index(photons, CausticPhoton, landed++) = *photon;
+    for (const Splat *photon = job->photons; photon < job->photons + count; photon++)
+      if (total(photon->flux) > 0 && total(photon->flux) < 1e30F) g_array_index(photons, Splat, landed++) = *photon;
     g_array_set_size(photons, landed);
   }
   return photons;

@@ -4,10 +4,16 @@
 
 #include "trace/estimate/sky_directions.h"
 
-typedef struct CausticPhoton {
-  vec3 position, normal;
-  vec4 flux;  // as in_half gives it
-} CausticPhoton;
+// A photon that has landed; or several, that lie close together on one surface.
+typedef struct Splat {
+  vec3 position, normal;  // clear of the surface
+  vec4 flux;              // as in_half gives it
+  float count;            // of its photons
+  float clearance;        // how far its surface is known to be free of walls
+} Splat;
+
+// Its radius, in the picture's cells. More effort brings more photons.
+static inline float widest_splat(const Work *work) { return maxf(11 * exp2f((float)work->effort / -2), 8); }
 
 // Whether photons carry what it reflects of those sources.
 static inline bool material_throws_photons(const StageMaterial *material) {
@@ -15,4 +21,4 @@ static inline bool material_throws_photons(const StageMaterial *material) {
 }
 
 // Those that have landed; `sky` may be NULL. Their order does not depend on the threads.
-GArray *caustic_photons_trace(const Work *work, const SkyDirections *sky);
+GArray *photons_throw(const Work *work, const SkyDirections *sky);

@@ -1,0 +1,24 @@
+// How a ray changes from one cell of the picture to the next (Igehy 1999). Curved glass can spread a cell over much
+// of the sky.
+#pragma once
+
+#include "rays/point.h"
+
+typedef struct Differentials {
+  vec3 origin[2], direction[2];  // for a step to the right, and a step down
+} Differentials;
+
+// Where the ray that has met the point is reflected or refracted about `normal`. `eta` is the index of refraction
+// that it leaves, over the one that it enters; 1 if it stays in its medium.
+void differentials_turn(Differentials *differentials, const Point *point, vec3 normal, vec3 from, vec3 to,
+                        float eta);
+
+// Of the cell's longer side, in radians.
+float differentials_width(const Differentials *differentials);
+// The share of the cell about `middle` that a small source fills, which has this direction and solid angle.
+float differentials_share(const Differentials *differentials, vec3 middle, vec3 direction, float solid_angle);
+
+// How many directions it takes to cover the cell, a few degrees apart; and those.
+enum { MAX_DIRECTIONS_IN_CELL = 12 };
+int differentials_count(const Differentials *differentials);
+void differentials_directions(const Differentials *differentials, vec3 middle, int count, vec3 *directions);

@@ -1,0 +1,27 @@
+// Photons that are spread over the same number of the picture's cells, and a way to find those around a point.
+#pragma once
+
+#include "trace/indirect/photons.h"
+
+// Hashed grids, whose cells grow with the distance from the camera. A zeroed one is empty.
+typedef struct PhotonGrid {
+  GArray *splats;
+  float radius;    // of each, in the picture's cells
+  vec3 low, high;  // around all that they light
+  uint32_t bucket_count;
+  uint32_t *ends;     // of each bucket, among the members
+  uint32_t *members;  // the numbers of splats
+} PhotonGrid;
+
+// Those of the splats that are much closer together than the radius are merged.
+PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius);
+// After its splats have changed.
+void photon_grid_index(PhotonGrid *grid, const Work *work);
+void photon_grid_clear(PhotonGrid *grid);
+
+typedef struct SplatSums {
+  vec4 illuminance;
+  float count;  // of the photons, weighed by their nearness
+} SplatSums;
+
+SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, vec3 position, vec3 normal);
