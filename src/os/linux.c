@@ -25,7 +25,7 @@ void os_keep_freed_memory(OsKeeping keeping) {
   int kept = (int)MIN(keeping == OS_KEEP_IMAGES ? 256 << 20 : 1792 << 20, os_memory_limit() / 4);
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, kept + SLACK);
-  mallopt(M_ARENA_MAX, 1);  // so that any thread can reuse a block
+  if (keeping == OS_KEEP_FOR_ALL_THREADS) mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_MAX, 0);
   void *stretch = g_try_malloc((size_t)kept);
   os_prefer_huge_pages(stretch, (size_t)kept);

@@ -26,7 +26,8 @@ bool os_take_standard_streams(FILE **in, FILE **out);
 // Memory and threads
 
 double os_memory_limit(void);  // the most bytes that the process can have
-typedef enum OsKeeping { OS_KEEP_IMAGES, OS_KEEP_EVERYTHING } OsKeeping;
+// With the last, any thread can reuse a block, but threads that allocate much wait for each other.
+typedef enum OsKeeping { OS_KEEP_IMAGES, OS_KEEP_EVERYTHING, OS_KEEP_FOR_ALL_THREADS } OsKeeping;
 // Has the allocator keep freed blocks, where it can be told to. Fresh pages cost more than filling them does.
 void os_keep_freed_memory(OsKeeping keeping);
 // Touching a large block's pages for the first time is quicker if they are huge.

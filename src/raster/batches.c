@@ -169,7 +169,10 @@ static bool is_drawn(const Painter *painter, const Batch *batch, unsigned groups
   return batch->group & groups && painter->stage->materials[batch->material].row.opacity != 0;
 }
 
-void batches_prepare(const Painter *painter, const Batches *batches, unsigned groups, const MaterialPass *pass) {
+// The see-through batches are lit by the same pass, later.
+static void prepare_programs(const Painter *painter, const Batches *batches, unsigned groups,
+                             const MaterialPass *pass) {
+  if (pass->use == USE_LIGHTING) groups |= BATCHES_LAYERED;
   painter->device->programs->wants_notice = false;
   for (guint i = 0; i < batches->list->len; i++) {
     const Batch *batch = &g_array_index(batches->list, Batch, i);
@@ -194,7 +197,7 @@ bool batches_draw(const Painter *painter, const Batches *batches, unsigned group
     if (!is_drawn(painter, batch, groups)) continue;
     if (!material_bind(painter, pass, batch->material, mesh_has_colors(batch->mesh), &bound, error)) return false;
     material_place(&bound, batch->object);
-    if (painter->device->programs->wants_notice) batches_prepare(painter, batches, groups, pass);
+    if (painter->device->programs->wants_notice) prepare_programs(painter, batches, groups, pass);
     glBindVertexArray(gpu_vertex_array(painter->device->uploads, batch->mesh));
     glFrontFace(batch->mirrored ? GL_CCW : GL_CW);  // the picture is upside down
     (batch->draws_backs ? glDisable : glEnable)(GL_CULL_FACE);

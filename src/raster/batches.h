@@ -40,8 +40,6 @@ Batches batches_build(const Painter *painter, const BatchRequest *request, GpuBu
 void batches_clear(Batches *batches);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batches, batches_clear)
 
-// Has the programs for a later draw built meanwhile; see programs_prepare.
-void batches_prepare(const Painter *painter, const Batches *batches, unsigned groups, const MaterialPass *pass);
 bool batches_draw(const Painter *painter, const Batches *batches, unsigned groups, const MaterialPass *pass,
                   Error *error);
 // Points the bound vertex array at instances from `first` on.

@@ -193,5 +193,6 @@ MaterialPass frame_forward_pass(const Frame *frame, const ShaderInputs *inputs) 
                                                           : DRAWN_SOLID,
       .needs = {.data = !frame->shows_light, .reflections = frame->painter.stage->environment.map != NULL},
       .inputs = inputs,
+      .refraction = frame->refraction,
       .clustered = frame->lights.clustered};
 }

@@ -65,29 +65,12 @@ static Tile part_behind(const Canvas *canvas, int layer) {
   return is_drawn || !refraction_looks_aside(canvas->frame->refraction) ? canvas->region : aim_region(canvas->aim);
 }
 
-static void define_refraction(GString *defines, Refraction refraction) {
-  define_flag(defines, "REFRACTION_BLURS", refraction == REFRACTION_BLURRED);
-  define_flag(defines, "REFRACTS_OWN_PIXEL", !refraction_looks_aside(refraction));
-}
-
-// If this picture has had programs linked on the side, the layers' own are too, while they are peeled.
-static void prepare_programs(const Frame *frame, const MaterialPass *forward) {
-  const Programs *programs = frame->painter.device->programs;
-  if (!programs->linker || !programs->compiled) return;
-  g_auto(ShaderInputs) inputs = shader_inputs_from(forward->inputs);
-  MaterialPass pass = *forward;
-  pass.inputs = &inputs;
-  if (frame->refraction) define_refraction(inputs.defines, frame->refraction);
-  batches_prepare(&frame->painter, &frame->batches, BATCHES_LAYERED, &pass);
-}
-
 static bool add_behind(ShaderInputs *inputs, const Canvas *canvas, int layer, Error *error) {
   // A tile may find layers that were too small for the overview.
   int number = canvas->kind == CANVAS_PICTURE ? 0 : MIN(layer, MAX(canvas->store->overview_count - 1, 0));
   Target *behind = &canvas->store->behind[number];
   if (canvas->kind != CANVAS_TILE && !draw_behind(canvas, layer, behind, part_behind(canvas, layer), error))
     return false;
-  define_refraction(inputs->defines, canvas->frame->refraction);
   shader_inputs_add(inputs, "behind_glass", GL_TEXTURE_2D, behind->colors[0], 0);
   shader_inputs_add(inputs, "depths_behind_glass", GL_TEXTURE_2D, behind->depth, 0);
   return true;
@@ -196,7 +179,6 @@ bool layers_draw(LayerStore *store, const Frame *frame, const MaterialPass *forw
   if (!store->framebuffer) glGenFramebuffers(1, &store->framebuffer);
   if (!store->queries[0]) glGenQueries(MAX_LAYERS, store->queries);
   Canvas canvas = {store, frame, aim, kind, *samples, layered_region(frame, aim)};
-  prepare_programs(frame, forward);
   if (!peel_all(&canvas, error)) return false;
   if (!store->count && kind != CANVAS_OVERVIEW) return true;
   if (frame->background.list && kind != CANVAS_TILE &&

@@ -94,6 +94,9 @@ static void define_shading(GString *defines, const Binder *binder) {
   define_flag(defines, "TRACED_GLASS", m->is_traced_glass);
   define_flag(defines, "TRACED_SUBSURFACE", m->has_traced_subsurface);
   define_flag(defines, "CLUSTERED", binder->pass->clustered && material_takes_clusters(m));
+  if (!binder->pass->refraction || !material_is_layered(m)) return;
+  define_flag(defines, "REFRACTION_BLURS", binder->pass->refraction == REFRACTION_BLURRED);
+  define_flag(defines, "REFRACTS_OWN_PIXEL", !refraction_looks_aside(binder->pass->refraction));
 }
 
 static void set_sampler(GLuint sampler, const StageMap *map, float max_anisotropy) {

@@ -1,6 +1,7 @@
 // The program that draws a material in one pass, with its maps and uniforms bound.
 #pragma once
 
+#include "raster/glass.h"
 #include "raster/material_table.h"
 #include "raster/planes.h"
 
@@ -28,6 +29,7 @@ typedef struct MaterialPass {
   Translucence translucence;
   PlaneNeeds needs;
   const ShaderInputs *inputs;
+  Refraction refraction;  // for the see-through materials, where there is a picture behind them
   bool clustered;
   bool has_texels;     // the maps have been read already, or are not wanted
   bool stored_texels;  // leaves the colour maps undecoded, for the probe

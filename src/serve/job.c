@@ -16,7 +16,7 @@ static Message *greeting_new(void) {
 
 bool job_serve(const Options *options, Error *error) {
   // Requests come with arrays of the same sizes again and again, and the driver copies them.
-  os_keep_freed_memory(OS_KEEP_EVERYTHING);
+  os_keep_freed_memory(OS_KEEP_FOR_ALL_THREADS);
   g_autoptr(Server) server = server_open(options, error);
   g_autoptr(Message) greeting = greeting_new();
   Connection *connection = server ? connection_open(greeting, error) : NULL;

@@ -47,6 +47,7 @@ static void add_lamps(Lamps *lamps, const Stage *stage, Vec3 origin, bool distan
     if (lamp.staged->is_distant != distant || !(lamp_strength(&lamp) > 0)) continue;
     lamps->all[lamps->count++] = lamp;
     lamps->any_can_be_met |= lamp.can_be_met;
+    lamps->any_cannot_be_met |= !lamp.can_be_met;
     if (!distant) g_array_append_vals(sources, (LightSource[]){source_of(&lamp)}, 1);
   }
 }

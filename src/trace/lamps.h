@@ -21,7 +21,7 @@ typedef struct Lamps {
   Lamp *all;  // the nearby ones, then the distant ones; dark ones are left out
   int count, nearby_count;
   LightTree tree;  // of the nearby ones
-  bool any_can_be_met;
+  bool any_can_be_met, any_cannot_be_met;
 } Lamps;
 
 Lamp lamp_of(const StageLight *light, Vec3 origin);

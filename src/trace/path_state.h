@@ -9,6 +9,10 @@
 #include "trace/bsdf.h"
 #include "trace/path.h"
 
+// The least that a mirror has, as a matte surface sees it, beside a lamp without a size. Otherwise next to no path
+// would find the patch that it throws (Kaplanyan and Dachsbacher 2013).
+#define THROWING_ROUGHNESS 0.1F
+
 // How light was sampled where the path last scattered. Light that its ray then meets is weighed against that.
 typedef struct LastScattering {
   Lobes lamp_weight;  // as Path.weight, for lamps

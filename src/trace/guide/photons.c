@@ -44,7 +44,8 @@ static vec3 next_three(uint32_t *state) {
   return random;
 }
 
-static Reservoir pick_source(const LitWorld *lit, vec3 position, uint32_t *state) {
+// A lamp without a size passes glass in a straight line. In a mirror it is as large as the mirror's lobe.
+static Reservoir pick_source(const LitWorld *lit, vec3 position, bool is_glass, uint32_t *state) {
   Reservoir reservoir = {.random = next_random(state)};
   for (int tried = 0; lit->sky.table && tried < SKY_TRIES; tried += BUNDLE) offer_sky(&reservoir, &lit->sky, state);
   int count = lit->lamps.count, tries = MIN(count, MAX_LAMPS_SAMPLED_EACH),
@@ -52,7 +53,11 @@ static Reservoir pick_source(const LitWorld *lit, vec3 position, uint32_t *state
   for (int i = 0; i < tries; i++) {
     const Lamp *lamp = &lit->lamps.all[(first + i) % count];
     LightSample sample;
-    if (!lamp->can_be_met || !lamp_sample(lamp, position, next_three(state), &sample)) continue;
+    if ((!lamp->can_be_met && is_glass) || !lamp_sample(lamp, position, next_three(state), &sample)) continue;
+    if (!(sample.density > 0)) {
+      sample.density = 1 / (PI * square(2 * square(THROWING_ROUGHNESS)));
+      sample.light *= sample.density;
+    }
     sample.light *= lamp->specular;
     offer(&reservoir, sample, (float)tries / (float)count);
   }
@@ -101,8 +106,9 @@ static void send_runs(void *user, int first, int end) {
   const World *world = &job->lit->world;
   for (int run = first; run < end; run++) {
     uint32_t state = mix_bits((uint32_t)run + (uint32_t)world->stage->seed * 0x68e31da5U);
-    const Box *box = &world->geometry.boxes[g_array_index(job->casters, guint, (guint)run % job->casters->len)];
-    Reservoir source = pick_source(job->lit, box->centre, &state);
+    guint caster = g_array_index(job->casters, guint, (guint)run % job->casters->len);
+    const Box *box = &world->geometry.boxes[caster];
+    Reservoir source = pick_source(job->lit, box->centre, world_material(world, caster)->is_glass, &state);
     if (!(source.strength > 0)) continue;
     Basis basis = basis_about(source.sample.direction);
     vec3 half = splat(0);  // of the box, as the source sees it
@@ -124,7 +130,7 @@ GArray *photons_trace(const LitWorld *lit, int count) {
     if (material->reflects && material_is_mostly_gloss(material) && square(material->row.roughness) <= WIDEST_ALPHA)
       g_array_append_val(casters, i);
   }
-  int runs = casters->len && (lit->sky.table || lit->lamps.any_can_be_met) ? count / RUN : 0;
+  int runs = casters->len && (lit->sky.table || lit->lamps.count) ? count / RUN : 0;
   GArray *photons = g_array_set_size(g_array_new(false, true, sizeof(Photon)), (guint)(runs * RUN));
   Photon *all = (Photon *)(void *)photons->data;
   parallel_ranges(runs, 16, send_runs, &(Job){lit, casters, all, runs * RUN});

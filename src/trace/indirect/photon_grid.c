@@ -92,6 +92,12 @@ void photon_grid_clear(PhotonGrid *grid) {
   *grid = (PhotonGrid){0};
 }
 
+// The share of the kernel that no wall cuts off. Without this, a patch would darken towards a corner.
+static float open_share(const World *world, vec3 position, vec3 normal, float radius) {
+  float cut = 1 - minf(1.2F * surface_clearance(world, position, normal, radius) / radius, 1);
+  return 1 - 0.5F * cut * cut * sqrtf(cut);
+}
+
 // By Silverman's kernel. Splats on another surface, or beyond a wall, do not count. One that is in a bucket twice,
 // for two cells, is so in a row.
 SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, vec3 position, vec3 normal) {
@@ -100,6 +106,7 @@ SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, vec3 positio
   float radius = radius_at(grid, work, position), per_squared = 1 / square(radius);
   LaneMask cell = cell_of(position, ilogbf(radius) + 1);
   uint32_t bucket = hash_cell(ilogbf(radius) + 1, cell[0], cell[1], cell[2]) & (grid->bucket_count - 1), last = ~0U;
+  bool is_near_wall = false;
   for (uint32_t i = bucket ? grid->ends[bucket - 1] : 0; i < grid->ends[bucket]; last = grid->members[i++]) {
     const Splat *own = &g_array_index(grid->splats, Splat, grid->members[i]);
     vec3 between = own->position - position;
@@ -109,9 +116,10 @@ SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, vec3 positio
     if (squared > square(own->clearance) && weight > 0 &&
         !surface_sees(work->world, position, own->position, own->normal))
       continue;
+    is_near_wall |= weight > 0 && own->clearance < radius;
     sums.count += own->count * weight;
     sums.illuminance += own->flux * weight;
   }
-  sums.illuminance *= 3 / PI * per_squared;
+  sums.illuminance *= 3 / PI * per_squared / (is_near_wall ? open_share(work->world, position, normal, radius) : 1);
   return sums;
 }
