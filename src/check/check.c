@@ -66,12 +66,12 @@ bool check_has_glow(const Check *check) {
   return false;
 }
 
-Document *check_scene(Renderer *renderer, const Scene *scene, Error *error) {
+Document *check_scene(Renderer *renderer, Scene *scene, Error *error) {
   g_autoptr(Survey) survey = survey_new(scene, renderer_derived(renderer), error);
   return survey && survey_draw(survey, renderer, error) ? check_surveyed_scene(survey, scene) : NULL;
 }
 
-Document *check_surveyed_scene(const Survey *survey, const Scene *scene) {
+Document *check_surveyed_scene(const Survey *survey, Scene *scene) {
   Check check = {.scene = scene, .findings = value_list()};
   layout_fill(&check.layout, scene);
   g_autoptr(Settings) compared = settings_compared(scene->settings);
@@ -129,7 +129,7 @@ static bool looks_blank(const Image *image, double exposure, double most_lit) {
 }
 
 void check_explain_blank(Session *session, const Picture *picture) {
-  const Scene *scene = session->scene;
+  Scene *scene = session->scene;
   double most_lit = scene->captions->len ? 0.03 : 0.002;
   if (scene->settings->view != VIEW_COLOR ||
       !looks_blank(picture->display ? picture->display : picture->linear, scene->settings->exposure, most_lit))

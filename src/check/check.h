@@ -5,9 +5,9 @@
 #include "session/session.h"
 
 // A list of tables with `code`, `file`, `line` and `message`.
-Document *check_scene(Renderer *renderer, const Scene *scene, Error *error);
+Document *check_scene(Renderer *renderer, Scene *scene, Error *error);
 // The same from a survey that has been drawn, of the scene as it still is.
-Document *check_surveyed_scene(const Survey *survey, const Scene *scene);
+Document *check_surveyed_scene(const Survey *survey, Scene *scene);
 // "file:line: code: message". The caller frees it.
 char *finding_to_text(const Value *finding);
 void findings_print(const Value *findings, FILE *stream);

@@ -52,7 +52,7 @@ static bool is_fraction_of_pi(double angle) {
   return twelfths > 0.5 && twelfths < 24.5 && fabs(twelfths - round(twelfths)) < 1e-9;
 }
 
-static void check_units(Check *check, const Object *object) {
+static void check_units(Check *check, Object *object) {
   const Thing *thing = &object->node.thing;
   for (int i = 0; i < 3; i++)
     if (is_fraction_of_pi(object->rotation.at[i]))

@@ -17,7 +17,7 @@ static Settings *small_settings(const Scene *scene, double longest_side) {
   return settings;
 }
 
-static bool has_only_plain_ambient_light(const Scene *scene) {
+static bool has_only_plain_ambient_light(Scene *scene) {
   Check check = {.scene = scene};
   layout_fill(&check.layout, scene);
   bool has = check_ambient_source(&check) && !scene->environment->exists;
@@ -26,7 +26,7 @@ static bool has_only_plain_ambient_light(const Scene *scene) {
 }
 
 // Whether `indirect` is left at its default, and would take effect.
-static bool may_advise_indirect(const Scene *scene, const Stage *stage) {
+static bool may_advise_indirect(Scene *scene, const Stage *stage) {
   bool may = !stage->settings->indirect && !thing_has(&scene->settings->thing, SETTINGS_INDIRECT) &&
              !settings_fault(scene->settings);
   for (guint i = 0; i < stage->material_count; i++)
@@ -34,7 +34,7 @@ static bool may_advise_indirect(const Scene *scene, const Stage *stage) {
   return may;
 }
 
-static PicturePlan *plan_truth(const Scene *scene, Derived *derived, Error *error) {
+static PicturePlan *plan_truth(Scene *scene, Derived *derived, Error *error) {
   g_autoptr(Settings) settings = small_settings(scene, TRUTH_SIDE);
   settings->renderer = RENDERER_PATH;
   settings->paths = TRUTH_PATHS;
@@ -43,7 +43,7 @@ static PicturePlan *plan_truth(const Scene *scene, Derived *derived, Error *erro
                           error);
 }
 
-Survey *survey_new(const Scene *scene, Derived *derived, Error *error) {
+Survey *survey_new(Scene *scene, Derived *derived, Error *error) {
   g_autoptr(Survey) survey = g_new0(Survey, 1);
   g_autoptr(Settings) settings = small_settings(scene, LONGEST_SIDE);
   RenderRequest request = {.scene = scene, .settings = settings, .wanted.linear = true};

@@ -12,7 +12,7 @@ typedef struct Survey {
   Image *nudged_ids;  // with the opposite nudge; NULL for a lone object
 } Survey;
 
-Survey *survey_new(const Scene *scene, Derived *derived, Error *error);
+Survey *survey_new(Scene *scene, Derived *derived, Error *error);
 bool survey_draw(Survey *survey, Renderer *renderer, Error *error);
 void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)

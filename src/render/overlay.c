@@ -45,7 +45,7 @@ int overlay_text_size(const RenderRequest *request) {
 }
 
 bool overlay_record(const RenderRequest *request, const MeterPlan *meters, DrawList *list, Error *error) {
-  const Scene *scene = request->scene;
+  Scene *scene = request->scene;
   Overlay overlay = {.list = list,
                      .view = camera_viewpoint_for(request_camera(request), request->settings),
                      .text_size = overlay_text_size(request),

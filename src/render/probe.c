@@ -167,7 +167,7 @@ static Value describe_steps(const Report *report) {
   return steps;
 }
 
-static Value explain(const PixelProbe *probe, const Reading *reading, const Scene *scene, Arena *arena) {
+static Value explain(const PixelProbe *probe, const Reading *reading, Scene *scene, Arena *arena) {
   Report report = {.stage = reading->stage, .pixel = reading->pixel, .traced = reading->traced, .arena = arena};
   layout_fill(&report.layout, scene);
   Value table = value_table();
@@ -190,7 +190,7 @@ static Value first_divergence(const Value *faulty, const Value *healthy) {
   return value_nil();
 }
 
-Document *pixel_probe_describe(const PixelProbe *probe, const Scene *scene) {
+Document *pixel_probe_describe(const PixelProbe *probe, Scene *scene) {
   g_auto(Arena) arena = {0};
   Value table = explain(probe, &probe->readings[0], scene, &arena);
   if (probe->count == 2) {
@@ -256,8 +256,7 @@ void pixel_probe_free(PixelProbe *probe) {
   g_free(probe);
 }
 
-Document *renderer_probe(Renderer *renderer, const Scene *scene, const Settings *settings, int x, int y,
-                         Error *error) {
+Document *renderer_probe(Renderer *renderer, Scene *scene, const Settings *settings, int x, int y, Error *error) {
   RenderRequest request = {.scene = scene, .settings = settings};
   g_autoptr(PixelProbe) probe = pixel_probe_new(&request, x, y, renderer->derived, error);
   return probe && pixel_probe_run(probe, renderer, error) ? pixel_probe_describe(probe, scene) : NULL;

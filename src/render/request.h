@@ -18,7 +18,7 @@ bool settings_show_flow(const Settings *settings);
 bool other_frame_time(const Settings *settings, int which, double time, double fps, double *other_time);
 
 typedef struct RenderRequest {
-  const Scene *scene;
+  Scene *scene;
   const Settings *settings;
   const Camera *camera;      // NULL for the scene's own
   OtherFrames other_frames;  // borrowed

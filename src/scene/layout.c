@@ -52,7 +52,7 @@ static int compare_lights(const void *a, const void *b) {
   return ((const PlacedLight *)a)->light->node.thing.number - ((const PlacedLight *)b)->light->node.thing.number;
 }
 
-void layout_fill(Layout *layout, const Scene *scene) {
+void layout_fill(Layout *layout, Scene *scene) {
   scene_update_meshes(scene);
   if (!layout->objects)
     *layout = (Layout){.objects = g_array_sized_new(false, false, sizeof(PlacedObject), scene->objects.length),

@@ -33,7 +33,7 @@ typedef struct Layout {
 } Layout;
 
 // Reuses the arrays of a layout that was filled before.
-void layout_fill(Layout *layout, const Scene *scene);
+void layout_fill(Layout *layout, Scene *scene);
 void layout_clear(Layout *layout);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)
 

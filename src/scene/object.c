@@ -301,11 +301,11 @@ typedef struct Ancestor {
 
 // The way down from the root is kept, since asking each node of a long chain for its place would take quadratic
 // time.
-static Bounds bounds_under(const Node *root, bool only_shown) {
+static Bounds bounds_under(Node *root, bool only_shown) {
   Bounds bounds = bounds_empty();
   g_autoptr(GArray) path = g_array_new(false, false, sizeof(Ancestor));
   for (const Node *at = root; at; at = node_next(at, root)) {
-    const Object *object = at->role == NODE_OBJECT ? (const Object *)at : NULL;
+    Object *object = at->role == NODE_OBJECT ? (Object *)at : NULL;
     if (object && (at == root || !object->part_of)) object_update_mesh(object);  // a model updates all its parts
     while (path->len && g_array_index(path, Ancestor, path->len - 1).node != at->parent)
       g_array_set_size(path, path->len - 1);
@@ -329,13 +329,13 @@ static Bounds region_bounds(const Node *node) {
   return bounds_transformed((Bounds){.min = v3_scale(corner, -1), .max = corner}, &place);
 }
 
-Bounds node_bounds(const Node *node) { return bounds_union(region_bounds(node), bounds_under(node, false)); }
+Bounds node_bounds(Node *node) { return bounds_union(region_bounds(node), bounds_under(node, false)); }
 
-Bounds node_bounds_to_frame(const Node *node) {
+Bounds node_bounds_to_frame(Node *node) {
   return bounds_union(region_bounds(node), bounds_under(node, is_shown(node)));
 }
 
-Bounds node_visible_bounds(const Node *node) { return bounds_under(node, true); }
+Bounds node_visible_bounds(Node *node) { return bounds_under(node, true); }
 
 Vec3 object_rotation_towards(const Object *object, Vec3 point) {
   Affine parent = node_parent_world(&object->node), from_world = affine_inverse(&parent);

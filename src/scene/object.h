@@ -106,11 +106,11 @@ Affine object_mesh_transform(const Object *object);
 // Its own, or a container's above it, or its model file's. NULL where the default applies.
 Material *object_material(const Object *object);
 // Of the node's own triangles, or the region that it is, and its descendants' triangles, in the world.
-Bounds node_bounds(const Node *node);
+Bounds node_bounds(Node *node);
 // What shows of it; all of it, if it is itself hidden.
-Bounds node_bounds_to_frame(const Node *node);
+Bounds node_bounds_to_frame(Node *node);
 // Of the visible triangles alone.
-Bounds node_visible_bounds(const Node *node);
+Bounds node_visible_bounds(Node *node);
 // From its mesh's space to the world. The second is for a caller that has the node's own place in the world.
 Affine object_placement(const Object *object);
 Affine object_placement_at(const Object *object, const Affine *world);

@@ -28,8 +28,8 @@ bool scene_is_animated(const Scene *scene) {
   return false;
 }
 
-void object_update_mesh(const Object *object) {
-  Object *owner = object->part_of ? object->part_of->owner : (Object *)object;
+void object_update_mesh(Object *object) {
+  Object *owner = object->part_of ? object->part_of->owner : object;
   if (!owner || !owner->changing_link.data) return;
   if (owner->file) {
     model_animate(owner);
@@ -39,7 +39,7 @@ void object_update_mesh(const Object *object) {
   }
 }
 
-void scene_update_meshes(const Scene *scene) {
+void scene_update_meshes(Scene *scene) {
   for (GList *link = scene->changing->head, *next = NULL; link; link = next) {
     next = link->next;
     object_update_mesh(link->data);

@@ -140,7 +140,7 @@ static int look_at(lua_State *L) {
   return 1;
 }
 
-static Bounds bounds_or_place(const Node *node, Bounds measure(const Node *node)) {
+static Bounds bounds_or_place(Node *node, Bounds measure(Node *node)) {
   Bounds bounds = measure(node);
   return bounds_is_empty(bounds) ? bounds_add(bounds, node_world(node).origin) : bounds;
 }

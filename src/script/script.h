@@ -11,7 +11,7 @@ typedef struct ScriptHost {
   void *user;
   Picture *(*render)(void *user, RenderRequest request, Error *error);
   Derived *(*derived)(void *user);  // for stages that go into such a request
-  Document *(*probe)(void *user, const Scene *scene, int x, int y, Error *error);
+  Document *(*probe)(void *user, Scene *scene, int x, int y, Error *error);
   bool (*brdf)(void *user, const Scene *scene, const Material *material, BrdfSample *samples, size_t count,
                Error *error);
   bool (*meter)(void *user, const Object *meter, MeterReading *reading, Error *error);

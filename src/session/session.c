@@ -57,7 +57,7 @@ static Picture *host_render(void *user, RenderRequest request, Error *error) {
 
 static Derived *host_derived(void *user) { return renderer_derived(((Session *)user)->renderer); }
 
-static Document *host_probe(void *user, const Scene *scene, int x, int y, Error *error) {
+static Document *host_probe(void *user, Scene *scene, int x, int y, Error *error) {
   return renderer_probe(((Session *)user)->renderer, scene, scene->settings, x, y, error);
 }
 
@@ -67,7 +67,7 @@ static bool host_brdf(void *user, const Scene *scene, const Material *material, 
   return stage && renderer_brdf(((Session *)user)->renderer, stage, samples, count, error);
 }
 
-MeterPlan *session_read_meters(Session *session, const Scene *scene, const Object *meter, Error *error) {
+MeterPlan *session_read_meters(Session *session, Scene *scene, const Object *meter, Error *error) {
   RenderRequest request = {.scene = scene, .settings = scene->settings, .seed = session->script_options.seed};
   g_autoptr(MeterPlan) plan = meter_plan_new(&request, meter, renderer_derived(session->renderer), error);
   for (bool is_finished = false; plan && !is_finished;) {
@@ -83,7 +83,7 @@ MeterPlan *session_read_meters(Session *session, const Scene *scene, const Objec
 
 static bool host_meter(void *user, const Object *meter, MeterReading *reading, Error *error) {
   Session *session = user;
-  const Scene *scene = meter->node.thing.owner;
+  Scene *scene = meter->node.thing.owner;
   if (is_stopped(session, scene)) return fail(error, "the script was interrupted while it was measuring");
   g_autoptr(MeterPlan) plan = session_read_meters(session, scene, meter, error);
   return plan && meterings_read(renderer_meterings(session->renderer), plan, 0, reading, error);

@@ -61,6 +61,6 @@ bool session_follow_moves(Session *session, bool updates, Error *error);
 // With the scene's settings, but for `view` if that is not NULL.
 Picture *session_render(Session *session, const char *view, bool wants_linear, bool wants_display, Error *error);
 // Finishes the readings of a meter_plan_new, which the renderer's Meterings then have.
-MeterPlan *session_read_meters(Session *session, const Scene *scene, const Object *meter, Error *error);
+MeterPlan *session_read_meters(Session *session, Scene *scene, const Object *meter, Error *error);
 // The roles of the files that have changed. moonlit's own shaders count as assets.
 unsigned session_poll(Session *session);

@@ -202,12 +202,12 @@ static void derive_keys(Stage *stage) {
   keys[KEY_SEED] = (uint64_t)stage->seed;
 }
 
-Stage *stage_new(const Scene *scene, const Settings *settings, int64_t seed, Derived *derived, Error *error) {
+Stage *stage_new(Scene *scene, const Settings *settings, int64_t seed, Derived *derived, Error *error) {
   return stage_through(scene->camera, scene, settings, seed, derived, error);
 }
 
-Stage *stage_through(const Camera *camera, const Scene *scene, const Settings *settings, int64_t seed,
-                     Derived *derived, Error *error) {
+Stage *stage_through(const Camera *camera, Scene *scene, const Settings *settings, int64_t seed, Derived *derived,
+                     Error *error) {
   if (!camera_check_whole(camera, error) || !scene_check_light_limits(scene, error)) return NULL;
   g_autoptr(Stage) stage = empty_stage(scene, settings);
   stage->viewpoint = stage->whole_view = camera_viewpoint_for(camera, settings);

@@ -56,10 +56,10 @@ typedef struct Stage {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stage, resource_unref)
 
 // `derived` keeps costly results, such as tangents and cleaned panoramas, for later stages.
-Stage *stage_new(const Scene *scene, const Settings *settings, int64_t seed, Derived *derived, Error *error);
+Stage *stage_new(Scene *scene, const Settings *settings, int64_t seed, Derived *derived, Error *error);
 // The same through another camera than the scene's own.
-Stage *stage_through(const Camera *camera, const Scene *scene, const Settings *settings, int64_t seed,
-                     Derived *derived, Error *error);
+Stage *stage_through(const Camera *camera, Scene *scene, const Settings *settings, int64_t seed, Derived *derived,
+                     Error *error);
 // The same things from another viewpoint, and at its size. It has settings of its own.
 Stage *stage_reframed(const Stage *stage, const Viewpoint *viewpoint);
 // Before the stage is shared. It keeps a reference.

@@ -188,7 +188,7 @@ static void add_notes(Cell *cell) {
 
 // A kept cell's record only gains what it lacks.
 static bool render_shots(Cell *cell, const Value *values, Error *error) {
-  const Scene *scene = cell->sweep->session->scene;
+  Scene *scene = cell->sweep->session->scene;
   Arena *arena = &cell->arena;
   Value *record = &cell->record;
   Extras extras = extras_of(cell);

@@ -68,7 +68,7 @@ Value sweep_describe_params(const Scene *scene, Arena *arena) {
   return value_copy(arena, &params);
 }
 
-void sweep_describe_scene(const Scene *scene, Arena *arena, Value *record) {
+void sweep_describe_scene(Scene *scene, Arena *arena, Value *record) {
   g_auto(Layout) layout = {0};
   layout_fill(&layout, scene);
   Value lights = value_list(), described = value_table();

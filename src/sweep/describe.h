@@ -4,7 +4,7 @@
 #include "session/session.h"
 
 // describe.c.
-void sweep_describe_scene(const Scene *scene, Arena *arena, Value *record);
+void sweep_describe_scene(Scene *scene, Arena *arena, Value *record);
 Value sweep_describe_params(const Scene *scene, Arena *arena);
 Value sweep_describe_warnings(const Scene *scene, Arena *arena);
 // Adds "meters", each with its reading, if the scene has any.

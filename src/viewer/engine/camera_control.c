@@ -52,7 +52,7 @@ bool camera_steer(const Sight *sight, Edits *edits, const Order *order, Error *e
   return hand_pose_light(hand, (Light *)sight->through, (LightPose){.position = position, .focus = target}, error);
 }
 
-bool camera_frame_node(Scene *scene, Edits *edits, const Node *node, Error *error) {
+bool camera_frame_node(Scene *scene, Edits *edits, Node *node, Error *error) {
   Bounds bounds = node ? node_bounds_to_frame(node) : bounds_empty();
   if (bounds_is_empty(bounds)) bounds = scene_bounds(scene);
   if (bounds_is_empty(bounds)) return true;

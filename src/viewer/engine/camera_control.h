@@ -8,4 +8,4 @@
 // For ORDER_ORBIT, ORDER_TURN, ORDER_PAN, ORDER_ZOOM and ORDER_FLY.
 bool camera_steer(const Sight *sight, Edits *edits, const Order *order, Error *error);
 // Shows all of the node; or of the scene, if that is NULL or has no size.
-bool camera_frame_node(Scene *scene, Edits *edits, const Node *node, Error *error);
+bool camera_frame_node(Scene *scene, Edits *edits, Node *node, Error *error);

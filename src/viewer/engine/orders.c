@@ -238,7 +238,7 @@ static void grab(Engine *engine, const Sight *sight, const Order *order) {
 }
 
 // To the right of the original, and clear of it, so that each can be grabbed.
-static bool duplicate(Engine *engine, const Sight *sight, const Node *node, Error *error) {
+static bool duplicate(Engine *engine, const Sight *sight, Node *node, Error *error) {
   if (!node_can_be_copied(node, error)) return false;
   Vec3 centre = sight->camera->target, right = sight->view.frame.axis[0];
   Bounds bounds = node->role == NODE_OBJECT ? node_bounds(node) : bounds_empty();
@@ -250,7 +250,7 @@ static bool duplicate(Engine *engine, const Sight *sight, const Node *node, Erro
 }
 
 static bool obey_for_node(Engine *engine, const Sight *sight, const Order *order, Error *error) {
-  const Node *node = selected_node(engine, NODE_LIGHT);
+  Node *node = selected_node(engine, NODE_LIGHT);
   if (!node && !(node = selected_node(engine, NODE_OBJECT)))
     return fail(error, "Select a light or an object first.");
   if (order->kind == ORDER_DUPLICATE) return duplicate(engine, sight, node, error);

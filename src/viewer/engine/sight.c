@@ -35,7 +35,7 @@ static Settings *aided_settings(const Scene *scene, const Aids *aids) {
   return settings;
 }
 
-Sight sight_of(const Scene *scene, const Aids *aids) {
+Sight sight_of(Scene *scene, const Aids *aids) {
   const int *size = scene->settings->size;
   Sight sight = {
       .scene = scene,

@@ -13,7 +13,7 @@ typedef struct Aids {
 } Aids;
 
 typedef struct Sight {
-  const Scene *scene;
+  Scene *scene;
   Script *script;        // to move the scene for a flow view; NULL unless its user sets it
   Camera *camera;        // a reference to the scene's, or to one at the light
   const Light *through;  // or NULL
@@ -23,7 +23,7 @@ typedef struct Sight {
 } Sight;
 
 // It holds until the scene next changes.
-Sight sight_of(const Scene *scene, const Aids *aids);
+Sight sight_of(Scene *scene, const Aids *aids);
 void sight_clear(Sight *sight);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sight, sight_clear)
 

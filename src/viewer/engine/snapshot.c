@@ -111,7 +111,7 @@ static void add_marker(Snapshot *snapshot, const Sight *sight, const Light *ligh
 }
 
 static void add_selection(Snapshot *snapshot, const Engine *engine, const Sight *sight, const Thing *thing) {
-  const Node *node = thing ? thing_node(thing) : NULL;
+  Node *node = thing ? thing_node(thing) : NULL;
   const Material *material = inspector_material(&engine->inspector, engine->session);
   if (thing) {
     snapshot->selection = address_of(snapshot, thing);
@@ -143,7 +143,7 @@ static void add_unsaved(Snapshot *snapshot, const Engine *engine) {
 }
 
 static void add_scene(Snapshot *snapshot, const Engine *engine) {
-  const Scene *scene = engine->session->scene;
+  Scene *scene = engine->session->scene;
   const Thing *selected = identity_find(engine->inspector.selection, scene);
   g_auto(Sight) sight = sight_of(scene, &engine->aids);
   const Shown *shown = presenter_shown(&engine->presenter);

@@ -24,8 +24,7 @@ void thumbnails_ask(Thumbnails *thumbnails) {
   thumbnails->classic_names = preset_names(true);
 }
 
-static PicturePlan *plan_preset(const Scene *scene, Derived *derived, const char *name, bool as_twin,
-                                Error *error) {
+static PicturePlan *plan_preset(Scene *scene, Derived *derived, const char *name, bool as_twin, Error *error) {
   g_auto(Arena) arena = {0};
   g_autofree char *path = preset_path(name);
   Value material = value_table();
