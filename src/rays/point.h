@@ -26,12 +26,6 @@ void point_of_hit(const World *world, const Ray *ray, const Hit *hit, Point *poi
 // The same, for a point that is there already. It is quicker where that lies on the same triangle.
 void point_move_to_hit(const World *world, const Ray *ray, const Hit *hit, Point *point);
 
-// A Hit's u and v, from two random numbers. It keeps even spreads even (Heitz 2019).
-static inline vec2 within_triangle(vec2 random) {
-  float x = random[0], y = random[1];
-  return y > x ? (vec2){x / 2, y - x / 2} : (vec2){x - y / 2, y / 2};
-}
-
 static inline float point_triangle_area(const Point *point) {
   vec3 doubled = cross(point->corners[1] - point->corners[0], point->corners[2] - point->corners[0]);
   return (float)v3_length(vec_to_doubles(doubled)) / 2;

@@ -9,7 +9,8 @@ typedef struct Passage {
   vec3 passing;     // what the surfaces let through
   vec3 depth;       // each face of solid glass adds or takes its absorption times its distance
   vec3 absorption;  // of the glass that has been entered and not left
-  vec3 turn;        // the sum of glass_turn
+  vec4 turn;        // the sum of glass_turn
+  float turning;    // the chance that the glass is there to turn it
   float fog_depth;  // each face of a body takes away or adds that of the fog before it, since a body has none
   int bodies;       // that it has entered and not left
   int edge_hit_count;
@@ -43,11 +44,13 @@ vec3 glass_transmitted_share(const World *world, const Point *point, vec3 V) {
   return transmitted_share(world, &s);
 }
 
-vec3 glass_turn(const World *world, const Point *point, vec3 direction) {
+vec4 glass_turn(const World *world, const Point *point, vec3 direction) {
   const Box *box = &world->geometry.boxes[point->hit.object];
   vec3 outward = point->smooth * point->side;
   float lead = dot(point->position - box->centre, direction) / maxf(box_radius(box), 1e-30F);
-  return (outward - direction * dot(outward, direction)) * (1 + lead / 2);
+  vec3 turn =
+      (outward - direction * dot(outward, direction)) * (point->material->is_solid_glass ? 1 + lead / 2 : 0);
+  return with_last(turn, square(point->material->staged->row.roughness));
 }
 
 // What glass lets through in a straight line.
@@ -57,8 +60,11 @@ static vec3 through_glass(Query *query, unsigned ray, const Point *point) {
   if (!shadowing_of(query, ray)->passes_glass && s.roughness > MIN_ROUGHNESS) return splat(0);
   query->passages[ray].depth -= point->material->absorption * (point->side * point->hit.distance);
   query->passages[ray].absorption += point->material->absorption * point->side;
-  if (shadowing_of(query, ray)->leaves_bent_light && point->material->is_solid_glass)
+  if (shadowing_of(query, ray)->leaves_bent_light && !point->material->is_clear_sheet) {
     query->passages[ray].turn += glass_turn(query->world, point, query->batch->rays[ray].direction);
+    query->passages[ray].turning =
+        maxf(query->passages[ray].turning, point->material->may_be_missed ? point_opacity(point) : 1);
+  }
   if (query->world->fogs.count && point->material->is_volume) {
     query->passages[ray].fog_depth +=
         point->side * fogs_depth(&query->world->fogs, &query->batch->rays[ray], point->hit.distance);
@@ -138,7 +144,7 @@ static bool may_be_dimmed(const World *world, const Shadowing *shadowing) {
 
 static vec3 left_after(const Passage *passage, float length) {
   vec3 depth = passage->depth + (isfinite(length) ? lanes_max(passage->absorption, splat(0)) * length : splat(0));
-  vec3 passing = passage->passing * (1 - glass_bent_share(passage->turn));
+  vec3 passing = passage->passing * (1 - passage->turning * glass_bent_share(passage->turn));
   return largest(depth) > 0 ? passing * exp_minus(lanes_max(depth, splat(0))) : passing;
 }
 
@@ -167,7 +173,7 @@ void rays_transmittances(const World *world, const RayBatch *batch, const Shadow
     query.passages[i].passing = splat(1);
     query.passages[i].depth = query.passages[i].turn = splat(0);
     query.passages[i].absorption = shadowing_of(&query, (unsigned)i)->absorption;
-    query.passages[i].fog_depth = 0;
+    query.passages[i].fog_depth = query.passages[i].turning = 0;
     query.passages[i].bodies = query.passages[i].edge_hit_count = 0;
   }
   int done = 0;

@@ -26,12 +26,12 @@ static inline bool shadowing_ignores(const World *world, const Shadowing *shadow
 // What a face of glass lets through, seen from V.
 vec3 glass_transmitted_share(const World *world, const Point *point, vec3 V);
 
-// About how far a face of solid glass would turn a straight ray aside. The turns of two parallel faces cancel,
-// unless they are so far apart that the ray would be shifted.
-vec3 glass_turn(const World *world, const Point *point, vec3 direction);
+// About how far a face of glass would turn a straight ray aside; and in the last lane, how widely it would spread
+// it. The turns of two parallel faces cancel, unless they are so far apart that the ray would be shifted.
+vec4 glass_turn(const World *world, const Point *point, vec3 direction);
 // From the sum of a ray's turns: the share of its light that counts as refracted. The rest goes straight on, which
-// keeps the shadows behind a pane or a lamp's globe sharp.
-static inline float glass_bent_share(vec3 turn) { return minf(maxf(length(turn) * 10 - 0.5F, 0), 1); }
+// keeps the shadows behind a clear pane or a lamp's globe sharp.
+static inline float glass_bent_share(vec4 turn) { return minf(maxf((length(turn) + turn[3]) * 10 - 0.5F, 0), 1); }
 
 void rays_transmittances(const World *world, const RayBatch *batch, const Shadowing *shadowings, vec3 *passing);
 static inline vec3 rays_transmittance(const World *world, const Ray *ray, const Shadowing *shadowing) {

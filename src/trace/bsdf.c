@@ -176,6 +176,19 @@ unsigned bsdf_lobe_bits(const Bsdf *bsdf) {
 }
 
 // Such a lobe is always the last.
+void bsdf_keep_gloss(Bsdf *bsdf, Surface *s) {
+  int kept = 0;
+  float sum = 0;
+  for (int i = 0; i < bsdf->lobe_count; i++) {
+    if (bsdf->lobes[i].lobe != LOBE_MIRROR && bsdf->lobes[i].lobe != LOBE_COAT) continue;
+    sum += bsdf->lobes[i].chance;
+    bsdf->lobes[kept++] = bsdf->lobes[i];
+  }
+  for (int i = 0; i < kept; i++) bsdf->lobes[i].chance /= sum;
+  bsdf->lobe_count = kept;
+  s->matte = s->matte_share = s->translucent = s->translucent_share = splat(0);
+}
+
 void bsdf_keep_glass(Bsdf *bsdf) {
   bsdf->lobes[0].lobe = bsdf->lobes[bsdf->lobe_count - 1].lobe;
   bsdf->lobes[0].chance = 1;

@@ -69,6 +69,9 @@ unsigned bsdf_lobe_bits(const Bsdf *bsdf);
 // Leaves only the lobes of glass, for whoever has the others from elsewhere.
 void bsdf_keep_glass(Bsdf *bsdf);
 
+// Leaves only the specular lobe and the coat of a physical material, which may be none. `s` is its surface.
+void bsdf_keep_gloss(Bsdf *bsdf, Surface *s);
+
 void bsdf_evaluate(const Bsdf *bsdf, vec3 L, Scattering *scattering);
 
 // Says which direction each of up to BUNDLE is about to be evaluated for. It changes no result, but an own `shade`

@@ -13,24 +13,6 @@ static bool is_sampled_from_behind(const Point *point) {
          point->hit.triangle < mesh_first_twin(point->mesh);
 }
 
-static Hit within_patch(const GlowPatch *patch, float x, float y) {
-  vec2 place = within_triangle((vec2){x, y});
-  return (Hit){.u = patch->u + patch->scale * place[0],
-               .v = patch->v + patch->scale * place[1],
-               .object = patch->object,
-               .triangle = patch->triangle};
-}
-
-// The first three lie at its corners.
-static GlowPatch quarter_of(GlowPatch patch, uint32_t which) {
-  float half = patch.scale / 2;
-  patch.u += which & 1 ? half : 0;
-  patch.v += which & 2 ? half : 0;
-  patch.scale = which == 3 ? -half : half;
-  patch.code |= which << (30 - 2 * patch.depth++);
-  return patch;
-}
-
 static uint32_t finest_code(float u, float v) {
   uint32_t code = 0;
   for (int depth = 0; depth < MAX_DEPTH; depth++) {
@@ -57,17 +39,17 @@ typedef struct Brightness {
 
 // Reads the glow at `finest` divisions, and lists the largest patches that are even enough.
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep
-static Brightness list_patch(const Survey *survey, GlowPatch patch, int finest) {
+static Brightness list_patch(const Survey *survey, Patch patch, int finest) {
   guint before = survey->patches->len;
   Brightness all = {0};
   if (patch.depth == finest) {
-    Hit middle = within_patch(&patch, 2 / 3.0F, 2 / 3.0F);
+    Hit middle = patch_middle(&patch);
     Point point;
     point_on_triangle(survey->world, &middle, &point);
     all.mean = all.peak = total(glow_at(&point, point.face));
   }
   for (uint32_t i = 0; patch.depth < finest && i < 4; i++) {
-    Brightness part = list_patch(survey, quarter_of(patch, i), finest);
+    Brightness part = list_patch(survey, patch_quarter(patch, i), finest);
     all = (Brightness){all.mean + part.mean / 4, maxf(all.peak, part.peak)};
   }
   if (!(all.mean > 0 && all.peak <= EVEN_ENOUGH * all.mean && all.peak < 1e30F)) return all;
@@ -100,8 +82,8 @@ static int depth_for(const RayMaterial *material, size_t triangles, size_t readi
   return texels ? CLAMP((int)g_bit_storage(each) / 2, 1, MAX_DEPTH) : 0;
 }
 
-static LightSource source_of(const World *world, const GlowPatch *patch, float mean) {
-  Hit middle = within_patch(patch, 2 / 3.0F, 2 / 3.0F);
+static LightSource source_of(const World *world, const Patch *patch, float mean) {
+  Hit middle = patch_middle(patch);
   Point point;
   point_on_triangle(world, &middle, &point);
   vec3 centre = (point.corners[0] + point.corners[1] + point.corners[2]) / 3;
@@ -118,7 +100,7 @@ static LightSource source_of(const World *world, const GlowPatch *patch, float m
 void glow_update(Glow *glow, const World *world) {
   glow_clear(glow);
   g_autoptr(GArray) means = g_array_new(false, false, sizeof(float));
-  Survey survey = {world, g_array_new(false, false, sizeof(GlowPatch)), means};
+  Survey survey = {world, g_array_new(false, false, sizeof(Patch)), means};
   size_t mapped = 0;
   for (unsigned object = 0; object < world->stage->object_count; object++)
     mapped += world_material(world, object)->glows && may_be_uneven(world_material(world, object));
@@ -127,11 +109,11 @@ void glow_update(Glow *glow, const World *world) {
     size_t count = world->stage->objects[object].mesh->index_count / 3;
     if (!material->glows || means->len + count > MAX_PATCHES) continue;
     int depth = depth_for(material, count, ALL_READINGS / MAX(mapped, 1) / 2);
-    for (GlowPatch whole = {.object = object, .scale = 1}; whole.triangle < count; whole.triangle++)
+    for (Patch whole = {.object = object, .scale = 1}; whole.triangle < count; whole.triangle++)
       list_patch(&survey, whole, depth);
   }
   glow->count = means->len;
-  glow->patches = (GlowPatch *)(void *)g_array_free(survey.patches, false);
+  glow->patches = (Patch *)(void *)g_array_free(survey.patches, false);
   g_autofree LightSource *sources = g_new(LightSource, glow->count + 1);
   for (size_t i = 0; i < glow->count; i++)
     sources[i] = source_of(world, &glow->patches[i], g_array_index(means, float, i));
@@ -154,8 +136,8 @@ static float density_at(const Point *point, vec3 from, float chance) {
 bool glow_sample(const Glow *glow, const World *world, const LightPick *pick, vec2 random, LightSample *sample) {
   const Receiver *receiver = &pick->receiver;
   if (pick->source < 0) return false;
-  const GlowPatch *patch = &glow->patches[pick->source];
-  Hit hit = within_patch(patch, random[0], random[1]);
+  const Patch *patch = &glow->patches[pick->source];
+  Hit hit = patch_place(patch, random[0], random[1]);
   Point point;
   point_on_triangle(world, &hit, &point);
   vec3 between = point.position - receiver->position;
@@ -173,7 +155,7 @@ bool glow_sample(const Glow *glow, const World *world, const LightPick *pick, ve
 
 // Finds the patch that holds the key's code.
 static int compare_patches(const void *key, const void *listed) {
-  const GlowPatch *first = key, *second = listed;
+  const Patch *first = key, *second = listed;
   if (first->object != second->object) return first->object < second->object ? -1 : 1;
   if (first->triangle != second->triangle) return first->triangle < second->triangle ? -1 : 1;
   uint32_t code = first->code & ~(UINT32_MAX >> 2 * second->depth);
@@ -182,10 +164,10 @@ static int compare_patches(const void *key, const void *listed) {
 
 float glow_density(const Glow *glow, const World *world, const Receiver *receiver, const Point *point) {
   if (!glow->count || (point->side < 0 && !is_sampled_from_behind(point))) return 0;
-  GlowPatch key = {.object = point->hit.object,
-                   .triangle = point->hit.triangle,
-                   .code = may_be_uneven(point->material) ? finest_code(point->hit.u, point->hit.v) : 0};
-  const GlowPatch *patch = bsearch(&key, glow->patches, glow->count, sizeof key, compare_patches);
+  Patch key = {.object = point->hit.object,
+               .triangle = point->hit.triangle,
+               .code = may_be_uneven(point->material) ? finest_code(point->hit.u, point->hit.v) : 0};
+  const Patch *patch = bsearch(&key, glow->patches, glow->count, sizeof key, compare_patches);
   if (!patch) return 0;
   return density_at(point, receiver->position,
                     light_tree_chance(&glow->tree, receiver, (int)(patch - glow->patches)) / square(patch->scale));

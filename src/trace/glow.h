@@ -1,21 +1,12 @@
 // Glowing triangles as sources of light. Those that are not listed here still light things, when a path meets them.
 #pragma once
 
+#include "rays/patch.h"
 #include "trace/light_tree.h"
 
-typedef struct World World;
-typedef struct Point Point;
-
-// A triangle; or where a map makes its glow uneven, a part of it. Each division cuts one into four.
-typedef struct GlowPatch {
-  unsigned object, triangle;
-  uint32_t code;  // two bits for each division, from the top
-  int depth;
-  float u, v, scale;  // its first corner in the whole triangle, and its size; negative if it is upside down
-} GlowPatch;
-
 typedef struct Glow {
-  GlowPatch *patches;  // in the order of their objects, triangles and codes
+  // Triangles; or where a map makes their glow uneven, parts of them.
+  Patch *patches;  // in the order of their objects, triangles and codes
   size_t count;
   LightTree tree;
 } Glow;

@@ -191,6 +191,8 @@ bool lamp_sample(const Lamp *lamp, vec3 position, vec2 random, LightSample *samp
 
 static float height_of_cone(const Lamp *lamp) { return 1 - maxf(lamp->row.cos_outer, -1); }
 
+float lamp_solid_angle(const Lamp *lamp) { return is_flat(lamp) ? PI : 2 * PI * height_of_cone(lamp); }
+
 Ray lamp_emit(const Lamp *lamp, vec4 random) {
   if (!is_flat(lamp))
     return (Ray){lamp->position, within_cap(-lamp->axes.z, height_of_cone(lamp), random), INFINITY};
@@ -201,7 +203,7 @@ Ray lamp_emit(const Lamp *lamp, vec4 random) {
 }
 
 vec3 lamp_flux(const Lamp *lamp, vec3 direction, float distance) {
-  vec3 spread = is_flat(lamp) ? splat(PI) : beam(lamp, direction) * (2 * PI * height_of_cone(lamp));
+  vec3 spread = (is_flat(lamp) ? splat(1) : beam(lamp, direction)) * lamp_solid_angle(lamp);
   return lamp->diffuse * spread * fading(lamp, square(distance));
 }
 

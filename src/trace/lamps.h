@@ -55,6 +55,8 @@ static inline Ray lamp_ray_to_centre(const Lamp *lamp, vec3 position) {
   return (Ray){position, (lamp->position - position) / maxf(distance, 1e-30F), distance};
 }
 
+// Into which a nearby lamp shines; a panel's cosine counts.
+float lamp_solid_angle(const Lamp *lamp);
 // A ray of a nearby lamp's light; and the lamp's whole flux, were all of it like the light that has come this far
 // along such a ray.
 Ray lamp_emit(const Lamp *lamp, vec4 random);

@@ -169,7 +169,8 @@ static void add_detail(const FilterState *filter, int tile) {
   }
 }
 
-// Interpolating blurs. These two find how far it moves each group's mean, and make up for that beforehand.
+// Interpolating blurs. These two find how far it moves each group's mean, and make up for that beforehand; but only
+// in part beside something far brighter, or there would be a black hole.
 static void measure_blur(const FilterState *filter, int tile) {
   const Level *own = &filter->levels[filter->level];
   vec4 *means = filter->energies[filter->level + 1];
@@ -184,7 +185,7 @@ static void undo_blur(const FilterState *filter, int tile) {
   int level = filter->level + 1;
   EACH_IN_SPAN (i, filter->levels[level].tiles[tile]) {
     vec4 mean = filter->energies[level][i], *ratio = &filter->ratios[level][i];
-    if (mean[3] > 1e-18F) *ratio += *ratio - mean / mean[3];
+    if (mean[3] > 1e-18F) *ratio += lanes_max(*ratio - mean / mean[3], *ratio * -0.3F);
   }
 }
 

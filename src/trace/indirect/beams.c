@@ -44,21 +44,21 @@ static void add_sky_beyond_backdrop(const Beams *beams, const struct Departure *
 }
 
 // A few rays, in proportion to the fog that they cross, are path traced on from a scattering in it. They sample the
-// lamps' beams too. A glossy lobe shows the shapes of those, so all its rays do that.
+// lamps' beams too. All of a surfel's rays do that, or the few would leave specks.
 static void add_fog(const Beams *beams, const struct Departure *from, Ray ray, const Hit *hit) {
   enum { RAYS_PER_PATH = 8 };
   const Work *work = beams->work;
   if (hit->object != NO_OBJECT) ray.length = hit->distance;
   float random = work->points[from->point][3] * RAYS_PER_PATH;
   float stopped = random < 1 ? 1 - fogs_passing(&work->world->fogs, &ray, ray.length) : 0;
-  if ((random >= stopped && !from->is_glossy) || work->world->stage->settings->bounces < 1) return;
+  if ((random >= stopped && !from->is_of_surfel) || work->world->stage->settings->bounces < 1) return;
   Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = mix_bits(from->point)}, NULL);
   path.ray = ray;
   path.scatterings = 1;
-  vec3 light = from->is_glossy ? fog_lamp_light(&path, &ray) : splat(0);
+  vec3 light = from->is_of_surfel ? fog_lamp_light(&path, &ray) : splat(0);
   if (random < stopped) {
     path.weight = splat(1 / stopped);
-    light += (fog_trace(path) + (from->is_glossy ? splat(0) : fog_lamp_light(&path, &ray))) * RAYS_PER_PATH;
+    light += (fog_trace(path) + (from->is_of_surfel ? splat(0) : fog_lamp_light(&path, &ray))) * RAYS_PER_PATH;
   }
   if (total(light) < 1e30F) beams->sums[from->to].part += in_half(from->weight * light, from->half);
 }
@@ -167,7 +167,7 @@ void beams_add(Beams *beams, const Beam *beam) {
                            .cell_angle = lobe ? minf(beams->cell_angle, lobe->alpha) : beams->cell_angle,
                            .to = beam->to,
                            .point = point,
-                           .is_glossy = lobe != NULL};
+                           .is_of_surfel = beam->stride == 1};
     if (beams->count == MAX_BATCH_RAYS) beams_flush(beams);
   }
   beams->sums[beam->to].whole += whole;

@@ -29,7 +29,7 @@ typedef struct Beams {
     vec3 weight, normal;
     float density, half, min_cell, cell_angle;
     uint32_t to, point;
-    bool is_glossy;
+    bool is_of_surfel;
   } departures[MAX_BATCH_RAYS];
 } Beams;
 

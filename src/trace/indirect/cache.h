@@ -62,6 +62,7 @@ static inline HitFilter landing_filter(uint32_t number, uint32_t step) {
 
 typedef struct Albedos {
   vec3 near, far;  // of light from its own side, and from behind
+  vec3 thrown;     // the part of `near` that photons carry, for the sources that send any
 } Albedos;
 
 // For a place where a ray has landed.

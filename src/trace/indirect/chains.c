@@ -36,9 +36,16 @@ static float owner_facing(const Chains *chains) {
   return fabsf(dot(vec_at(chains->work->surfels->hits[chains->owner].view), chains->surfel->normal));
 }
 
+// What is left of light that goes from a pool's floor to its surface and back, at the slant of total reflection.
+static vec3 returning_share(const Vertex *vertex, vec3 albedo) {
+  float depth = vertex->point.hit.distance * fabsf(dot(vertex->path->ray.direction, vertex->point.face));
+  return albedo * 0.99F * exp_minus(media_absorption(&vertex->path->media) * (4.5F * depth));
+}
+
 // Under water, light that cannot get out comes back, which straight rays leave out.
-static vec3 leaf_eta_scale(const Path *path, vec3 albedo) {
-  return path->eta_scale / (1 - albedo * maxf(1 - path->eta_scale, 0) * 0.99F);
+static vec3 leaf_eta_scale(const Vertex *vertex, vec3 albedo) {
+  float scale = vertex->path->eta_scale;
+  return scale < 1 ? scale / (1 - returning_share(vertex, albedo) * (1 - scale)) : splat(scale);
 }
 
 // Whether a ray from the floor of a body of glass gets out, before total reflection sends it to something else.
@@ -65,12 +72,12 @@ static vec3 gain_in_glass(const Vertex *vertex, vec3 albedo) {
   if (!(path->eta_scale < 1)) return splat(1);
   Basis basis = basis_about(point->face);
   vec3 left = splat(1);
-  for (uint32_t i = 0; i < TRIES; i++, left *= albedo) {
+  for (uint32_t i = 0; i < TRIES; i++, left *= returning_share(vertex, albedo)) {
     Ray ray = {point->position + point->face * point->margin,
                basis_out(&basis, cosine_sample(path_random(path, FOR_LAMP_IN_FOG + i))), INFINITY};
     if (escapes_glass(path->world, ray, 1 / sqrtf(path->eta_scale))) break;
   }
-  return left / leaf_eta_scale(path, albedo);
+  return left / leaf_eta_scale(vertex, albedo);
 }
 
 // The chain's own half of the samples, or both. Only both tell the edge of a sharp shadow from noise.
@@ -123,7 +130,7 @@ static Point walk_under_leaf(const Chains *chains, const Vertex *vertex, Leaf *l
 }
 
 static void add_caustic(const Chains *chains, const Path *path, const Point *lit, Leaf *leaf) {
-  if (material_throws_photons(lit->material->staged) || lit->material->is_glass) return;
+  if (material_is_mirror_like(lit->material->staged) || lit->material->is_glass) return;
   vec3 position = lit->position + lit->face * lit->margin, albedo = leaf->albedo * leaf->gain;
   path->sums->terms[TERM_REST_GLOSS] +=
       photon_map_dense_light(chains->photons, chains->work, position, lit->smooth) * albedo * leaf->weight;
@@ -141,7 +148,7 @@ static void add_leaf(Chains *chains, const Vertex *vertex, vec3 albedo) {
                   surfel_role(chains->surfel) != SURFEL_BEHIND && owner_facing(chains) > 0.4F;
   bool takes_both = chains->is_exact && !walks;
   Leaf leaf = {.surfel = *chains->surfel,
-               .weight = vertex->path->weight * leaf_eta_scale(vertex->path, albedo),
+               .weight = vertex->path->weight * leaf_eta_scale(vertex, albedo),
                .albedo = albedo,
                .gain = splat(1),
                .half = takes_both ? 0 : pattern_half(chains->point),
@@ -240,8 +247,8 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
   unsigned lobes = bsdf_lobe_bits(bsdf), mirrors = LOBE_BIT(LOBE_MIRROR) | LOBE_BIT(LOBE_COAT);
   float alpha = bsdf->facets.stretch[0];
   if (!lobes) return false;
-  if (!(lobes & ~(mirrors | GLASS_LOBES)) && alpha > GLOSS_SHARP_ALPHA &&
-      (alpha < STRONG_CHAIN_ALPHA || lobes & GLASS_LOBES))
+  bool counts_as_rough = alpha > GLOSS_SHARP_ALPHA || (chains->is_blurred && !(lobes & GLASS_LOBES));
+  if (!(lobes & ~(mirrors | GLASS_LOBES)) && counts_as_rough && (alpha < STRONG_CHAIN_ALPHA || lobes & GLASS_LOBES))
     return go_by_chance(chains, vertex, SAMPLE_ALL);
   bsdf_find_albedo(bsdf);
   vec3 mirrored = splat(0), matte = bsdf->albedo;

@@ -1,7 +1,6 @@
 #include "trace/indirect/hot_spots.h"
 
 #include "base/parallel.h"
-#include "trace/indirect/photons.h"
 
 enum { PHOTONS_OF_A_LAMP = 4096, ALL_PHOTONS = 32768, SCOUTS = 256 };
 
@@ -71,7 +70,6 @@ static bool shoot(const Job *job, const Lamp *lamp, uint32_t number, Shower *sho
   if (!rays_first_hit(world, &ray, &filter, &hit) ||
       !land(world, lamp->staged, number, &ray, &hit, &point, &passing))
     return false;
-  if (material_throws_photons(point.material->staged)) return false;
   float area = patch_area(lamp, shower->flux, point.position, point.smooth),
         share = share_for_area(job->spots, area);
   if (!(share > 0)) return false;
@@ -81,7 +79,7 @@ static bool shoot(const Job *job, const Lamp *lamp, uint32_t number, Shower *sho
   Photon photon = {.position = point.position + point.face * point.margin,
                    .far_position = point.position - point.face * point.margin,
                    .normal = point.smooth,
-                   .near = flux * albedos.near / PI,
+                   .near = flux * (albedos.near - albedos.thrown) / PI,
                    .far = flux * albedos.far / PI};
   if (total(photon.near + photon.far) > 0) g_array_append_val(shower->photons, photon);
   shower->hot_flux += total(flux);

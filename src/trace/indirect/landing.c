@@ -2,6 +2,7 @@
 #include "rays/transmittance.h"
 #include "trace/bsdf.h"
 #include "trace/indirect/cache.h"
+#include "trace/indirect/casters.h"
 
 enum { MAX_PANES = 16 };
 
@@ -84,9 +85,12 @@ Albedos albedos_at(const World *world, const Point *point) {
   bsdf_of_surface(&bsdf, &s, point->smooth, 1.5F);
   bsdf_find_albedo(&bsdf);
   float landed = point->material->is_glass ? maxf(1 - largest(s.transmitted_share), 1e-3F) : 1;
-  return (Albedos){lanes_min(bsdf.albedo / landed, splat(1)), bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_TRANSLUCENT)
-                                                                  ? s.translucent_share * bsdf.rest_gain / landed
-                                                                  : splat(0)};
+  Albedos albedos = {.near = lanes_min(bsdf.albedo / landed, splat(1))};
+  if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_TRANSLUCENT))
+    albedos.far = s.translucent_share * bsdf.rest_gain / landed;
+  if (material_throws_photons(point->material->staged))
+    albedos.thrown = lanes_min(s.mirror_share + s.coat_share, albedos.near);
+  return albedos;
 }
 
 void site_point(const World *world, const Landing *landing, Point *point) {

@@ -44,7 +44,7 @@ static void sample_hot_spots(const Job *job, int tile) {
 
 static vec4 matte_value(const Job *job, const Transfer *transfer) {
   const Sites *sites = &job->indirect->sites;
-  vec4 value = job->light->for_matte[transfer->from];
+  vec4 value = job->light->values[transfer->from];
   if (!job->light->hot || job->light->hot[transfer->from][3] == 0) return value;
   const Surfel *surfel = &job->work->pyramid->levels->surfels[transfer->to];
   return value + job->light->hot[transfer->from] * hot_share_of_ray(&sites->spots,
@@ -152,7 +152,7 @@ static void sum_gloss(void *user, int tile) {
   EACH_TRANSFER (transfer, &job->indirect->gloss.landings.lists[tile]) {
     vec3 weight = vec_at(transfer->weight);
     job->sums[transfer->to].part +=
-        (job->light->values[transfer->from] + (job->light->hot ? job->light->hot[transfer->from] : splat(0))) *
+        (job->light->for_gloss[transfer->from] + (job->light->hot ? job->light->hot[transfer->from] : splat(0))) *
         with_mean(weight);
   }
 }
@@ -212,7 +212,7 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
 bool indirect_light(Indirect *indirect, const Work *work, vec4 *matte, vec4 *gloss, Error *error) {
   size_t count = work_surfel_count(work);
   Job job = {.indirect = indirect, .work = work, .light = &indirect->light, .matte = matte, .gloss = gloss};
-  return sites_light(&indirect->sites, work, indirect->reach, &indirect->light, error) &&
+  return sites_light(&indirect->sites, work, &indirect->photons, indirect->reach, &indirect->light, error) &&
          (job.sums = scratch_reserve(&work->space->sums[0], count, sizeof(RatioSums), error)) &&
          (job.excess = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
          (job.ratios = scratch_reserve(&work->space->ratios, count, sizeof(vec4), error)) &&

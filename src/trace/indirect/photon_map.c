@@ -43,6 +43,10 @@ void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky
   g_autoptr(GArray) splats = photons_throw(work, sky);
   photon_map_clear(map);
   if (!splats->len) return;
+  g_autoptr(GArray) mirrored = g_array_new(false, false, sizeof(Splat));
+  for (guint i = 0; i < splats->len; i++)
+    if (g_array_index(splats, Splat, i).is_mirrored) add_share(mirrored, g_array_index(splats, Splat, i), 1);
+  map->mirrored = photon_grid_of(work, mirrored, 1.4F * widest_splat(work));
   for (int i = 0; i < DENSE_GRIDS; i++) {
     map->dense[i] = photon_grid_of(work, splats, ldexpf(widest_splat(work), i - DENSE_GRIDS));
     keep_dense(&map->dense[i], work, splats);
@@ -53,12 +57,17 @@ void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky
 void photon_map_clear(PhotonMap *map) {
   for (int i = 0; i < DENSE_GRIDS; i++) photon_grid_clear(&map->dense[i]);
   photon_grid_clear(&map->sparse);
+  photon_grid_clear(&map->mirrored);
 }
 
 vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal) {
   vec3 sum = splat(0);
   for (int i = 0; i < DENSE_GRIDS; i++) sum += photon_grid_sum(&map->dense[i], work, position, normal).illuminance;
   return sum / PI;
+}
+
+vec3 photon_map_mirrored_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal) {
+  return photon_grid_sum(&map->mirrored, work, position, normal).illuminance / PI;
 }
 
 vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal) {

@@ -10,6 +10,7 @@ enum { DENSE_GRIDS = 3 };
 // A zeroed one is empty.
 typedef struct PhotonMap {
   PhotonGrid dense[DENSE_GRIDS], sparse;
+  PhotonGrid mirrored;  // those once more, as widely spread as sites are. To sites, light passes glass straight
 } PhotonMap;
 
 void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky);
@@ -19,4 +20,5 @@ static inline bool photon_map_is_empty(const PhotonMap *map) { return !map->spar
 // The mean luminance that they bring to a matte lobe, at a point that is clear of its surface. That of the sparse
 // ones is as in_half gives it, and has yet to be smoothed.
 vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal);
+vec3 photon_map_mirrored_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal);
 vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal);

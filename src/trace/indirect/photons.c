@@ -7,25 +7,16 @@
 
 enum { MIN_PHOTONS = 4096, TYPICAL_PHOTONS = 1 << 17, MAX_TURNS = 12, MAX_FACES = 8 };
 
-#define SHARP_ALPHA 0.005F  // a rougher mirror throws a blurred patch, for which fewer photons are enough
-
-// A triangle of a mirror, or of solid glass.
-typedef struct Caster {
-  unsigned object, triangle;
-  float cell_area;  // of a cell of the picture on it, or of as many as share a photon
-  double end;       // its area in those, with that of all before it
-} Caster;
-
 // As for a site: each of a few lamps, or one that is picked from many.
 typedef enum SourceKind { ONE_LAMP, NEARBY_LAMPS, DISTANT_LAMPS, SKY_PEAKS } SourceKind;
 
 typedef struct Job {
   const Work *work;
   const SkyDirections *sky;
-  const GArray *casters;
+  GArray *casters;
   SourceKind kind;
-  const Lamp *lamp;
-  int count;  // of this source's photons
+  const Lamp *lamp;  // NULL unless it is ONE_LAMP
+  int count;         // of this source's photons
   Splat *photons;
 } Job;
 
@@ -35,43 +26,6 @@ typedef struct Arrival {
   vec3 illuminance;  // head-on, if it is not blocked
   const Lamp *lamp;  // NULL for the environment
 } Arrival;
-
-static GArray *find_casters(const Work *work) {
-  const World *world = work->world;
-  GArray *casters = g_array_new(false, false, sizeof(Caster));
-  double sum = 0;
-  for (unsigned object = 0; object < world->stage->object_count; object++) {
-    const RayMaterial *material = world_material(world, object);
-    if (!material->is_solid_glass && !material_throws_photons(material->staged)) continue;
-    const Box *box = &world->geometry.boxes[object];
-    float blur = material->is_solid_glass ? 1 : maxf(square(material->staged->row.roughness) / SHARP_ALPHA, 1);
-    float cell_area = square(work_cell_size(work, box->centre, box_radius(box))) * blur;
-    for (unsigned triangle = 0; triangle < world->stage->objects[object].mesh->index_count / 3; triangle++) {
-      Point point;
-      point_on_triangle(world, &(Hit){.object = object, .triangle = triangle}, &point);
-      Caster caster = {object, triangle, cell_area, sum += point_triangle_area(&point) / cell_area};
-      g_array_append_val(casters, caster);
-    }
-  }
-  return casters;
-}
-
-static double all_cells(const GArray *casters) {
-  return casters->len ? g_array_index(casters, Caster, casters->len - 1).end : 0;
-}
-
-static const Caster *caster_at(const GArray *casters, double share) {
-  guint low = 0, high = casters->len - 1;
-  while (low < high) {
-    guint middle = (low + high) / 2;
-    if (g_array_index(casters, Caster, middle).end > share * all_cells(casters)) {
-      high = middle;
-    } else {
-      low = middle + 1;
-    }
-  }
-  return &g_array_index(casters, Caster, low);
-}
 
 static bool arrive(const Job *job, vec3 position, vec2 random, float choice, Arrival *arrival) {
   const Lamps *lamps = &job->work->lit->lamps;
@@ -94,10 +48,10 @@ static bool arrive(const Job *job, vec3 position, vec2 random, float choice, Arr
 // Of the light that would go straight on through this body of glass.
 static float bent_share_beyond(const World *world, Point point, vec3 to_source) {
   vec3 turn = glass_turn(world, &point, to_source);
-  for (int faces = 1; faces < MAX_FACES && point.side > 0; faces++) {
+  for (int faces = 1; faces < MAX_FACES && point.side > 0 && point.material->is_solid_glass; faces++) {
     Ray ray = {point.position - point.face * point.margin, -to_source, INFINITY};
     Hit hit;
-    if (!rays_first_hit(world, &ray, &(HitFilter){.min_opacity = 0.5F}, &hit) ||
+    if (!rays_first_hit(world, &ray, &(HitFilter){.min_opacity = 1e-30F}, &hit) ||
         !world_material(world, hit.object)->is_solid_glass)
       break;
     point_of_hit(world, &ray, &hit, &point);
@@ -114,7 +68,7 @@ static vec3 share_of(const World *world, const Point *point, const Arrival *arri
                          .passes_backdrops = !lamp,
                          .passes_glass = true,
                          .leaves_bent_light = !lamp || lamp->can_be_met};
-  bool is_glass = point->material->is_solid_glass;
+  bool is_glass = point->material->is_glass;
   if (is_glass &&
       (!shadowing.leaves_bent_light || (lamp && shadowing_ignores(world, &shadowing, point->hit.object))))
     return splat(0);
@@ -130,8 +84,8 @@ static Splat splat_at(const Work *work, const Point *point, vec3 flux) {
   return (Splat){position, point->smooth, flux, 1, surface_clearance(work->world, position, point->face, reach)};
 }
 
-// It goes as a path would, from just before the caster. What glass reflects at once is faint, and left to the
-// sites.
+// It goes as a path would, from just before the caster, until it meets what is neither glass nor a mirror. What
+// glass reflects at once is faint, and left to the sites.
 static Splat follow(const Work *work, const Point *start, vec3 direction, Sampler sampler) {
   PixelSums unused = {0};
   Path path = path_of(work->lit, GATHER_LIGHT, sampler, &unused);
@@ -144,12 +98,17 @@ static Splat follow(const Work *work, const Point *start, vec3 direction, Sample
     vertex.point.material = NULL;
     Outcome outcome = path_find_vertex(&path, &vertex, splat(0));
     const RayMaterial *material = vertex.point.material;
+    if (!material || (path.step == 0 && material != start->material)) break;
     if (outcome == GOES_STRAIGHT_ON) continue;
-    if (material && !material->is_glass && !material_throws_photons(material->staged))
-      return path.scatterings ? splat_at(work, &vertex.point, path.weight) : (Splat){0};
-    if (!material || outcome == ENDS || !vertex.bsdf.lobe_count) break;
-    BsdfSample sample = bsdf_sample(&vertex.bsdf, path_random(&path, FOR_BSDF));
-    if (!path_scatter(&vertex, &sample, 0) || (path.step == 0 && material->is_glass && path.was_turned_back)) break;
+    if (path.step > 0 && !material->is_glass && !material_is_mirror_like(material->staged))
+      return splat_at(work, &vertex.point, path.weight);
+    if (outcome == SCATTERS && !material->is_glass) bsdf_keep_gloss(&vertex.bsdf, &vertex.surface);
+    if (outcome == ENDS || !vertex.bsdf.lobe_count) break;
+    vec4 random = path_random(&path, FOR_BSDF);
+    BsdfSample sample = bsdf_sample(&vertex.bsdf, random);
+    if (!path_scatter(&vertex, &sample, random[3]) ||
+        (path.step == 0 && material->is_glass && path.was_turned_back))
+      break;
   }
   return (Splat){0};
 }
@@ -158,10 +117,10 @@ static Splat send(const Job *job, uint32_t number) {
   const World *world = job->work->world;
   Sampler sampler = {.seed = mix_bits(1 + number % 2 + 2 * (uint32_t)job->work->round), .index = number / 2};
   vec4 random = sampler_point(sampler.seed, sampler.index);
-  const Caster *caster = caster_at(job->casters, (number + 0.5) / job->count);
-  vec2 place = within_triangle(random);
+  const Caster *caster = casters_at(job->casters, (number + 0.5) / job->count);
+  Hit place = patch_place(&caster->patch, random[0], random[1]);
   Point point;
-  point_on_triangle(world, &(Hit){0, place[0], place[1], caster->object, caster->triangle}, &point);
+  point_on_triangle(world, &place, &point);
   Arrival arrival;
   float choice = (float)mix_bits(number) * 0x1p-32F * BELOW_ONE;
   if (!arrive(job, point.position, (vec2){random[2], random[3]}, choice, &arrival)) return (Splat){0};
@@ -170,7 +129,8 @@ static Splat send(const Job *job, uint32_t number) {
   vec3 share = share_of(world, &point, &arrival);
   if (!(largest(share) > 0)) return (Splat){0};
   Splat photon = follow(job->work, &point, -arrival.to_source.direction, sampler);
-  float area = caster->cell_area * (float)(all_cells(job->casters) / job->count);
+  float area = (float)(casters_photons(job->casters) / job->count) / caster->density;
+  photon.is_mirrored = !point.material->is_glass;
   photon.flux = in_half(photon.flux * arrival.illuminance * share * (fabsf(cosine) * area), pattern_half(number));
   return photon;
 }
@@ -187,6 +147,7 @@ static GArray *find_sources(Job job) {
   bool picks = lamps->count > MAX_LAMPS_SAMPLED_EACH;
   for (job.lamp = lamps->all; !picks && job.lamp < lamps->all + lamps->count; job.lamp++)
     g_array_append_val(jobs, job);
+  job.lamp = NULL;
   const bool has[] = {[NEARBY_LAMPS] = picks && lamps->nearby_count,
                       [DISTANT_LAMPS] = picks && lamps->count > lamps->nearby_count,
                       [SKY_PEAKS] = sky_sends_photons(job.sky)};
@@ -195,17 +156,26 @@ static GArray *find_sources(Job job) {
   return jobs;
 }
 
-// Each source gets about a photon for each cell that the casters' whole surface would cover, within a budget.
+static void plan_jobs(void *user, int first, int end) {
+  GArray *jobs = user;
+  for (Job *job = &g_array_index(jobs, Job, first); job < &g_array_index(jobs, Job, end); job++) {
+    float budget = TYPICAL_PHOTONS * work_ray_scale(job->work) / sqrtf((float)jobs->len);
+    job->casters = casters_find(job->work, job->lamp, budget);
+    double wanted = lesser(greater(casters_photons(job->casters), MIN_PHOTONS), budget);
+    job->count = casters_photons(job->casters) > 0 ? 2 << (int)log2(greater(wanted, 256) / 1.5) : 0;
+  }
+}
+
 GArray *photons_throw(const Work *work, const SkyDirections *sky) {
-  g_autoptr(GArray) casters = find_casters(work);
-  g_autoptr(GArray) jobs = find_sources((Job){.work = work, .sky = sky, .casters = casters});
+  g_autoptr(GArray) jobs = find_sources((Job){.work = work, .sky = sky});
   GArray *photons = g_array_new(false, false, sizeof(Splat));
-  double budget = TYPICAL_PHOTONS * work_ray_scale(work) / (float)MAX(jobs->len, 1);
-  int count = 2 << (int)log2(greater(lesser(ldexp(all_cells(casters), work->effort), budget), MIN_PHOTONS) / 1.5);
-  for (guint i = 0; all_cells(casters) > 0 && i < jobs->len; i++) {
+  parallel_ranges((int)jobs->len, 1, plan_jobs, jobs);
+  for (guint i = 0; i < jobs->len; i++) {
     Job *job = &g_array_index(jobs, Job, i);
+    G_GNUC_UNUSED g_autoptr(GArray) casters = job->casters;
     guint landed = photons->len;
-    job->count = count;
+    int count = job->count;
+    if (!count) continue;
     job->photons = &g_array_index(g_array_set_size(photons, landed + (guint)count), Splat, landed);
     parallel_ranges(count, 256, send_range, job);
     for (const Splat *photon = job->photons; photon < job->photons + count; photon++)

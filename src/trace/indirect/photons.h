@@ -3,6 +3,7 @@
 #pragma once
 
 #include "trace/estimate/sky_directions.h"
+#include "trace/indirect/casters.h"
 
 // A photon that has landed; or several, that lie close together on one surface.
 typedef struct Splat {
@@ -10,15 +11,11 @@ typedef struct Splat {
   vec4 flux;              // as in_half gives it
   float count;            // of its photons
   float clearance;        // how far its surface is known to be free of walls
+  bool is_mirrored;       // it began on a caster that is not glass
 } Splat;
 
 // Its radius, in the picture's cells. More effort brings more photons.
 static inline float widest_splat(const Work *work) { return maxf(11 * exp2f((float)work->effort / -2), 8); }
-
-// Whether photons carry what it reflects of those sources.
-static inline bool material_throws_photons(const StageMaterial *material) {
-  return material_is_mirror_like(material) && !(material->features & FEATURE_TRANSMISSION);
-}
 
 // Those that have landed; `sky` may be NULL. Their order does not depend on the threads.
 GArray *photons_throw(const Work *work, const SkyDirections *sky);

@@ -10,9 +10,10 @@
 typedef struct Job {
   const Sites *sites;
   const Work *work;
+  const PhotonMap *photons;
   vec4 *lit;     // straight from all sources
   vec4 *hot;     // the part of that which belongs to hot spots, taken out of it; or NULL
-  vec4 *thrown;  // the part of it that mirrors give to photons
+  vec4 *thrown;  // and the part that photons carry, also taken out
   vec4 *before, *after;
   const Generation *generation;
   vec4 *run_totals;
@@ -22,7 +23,7 @@ typedef struct Job {
 typedef struct Shadows {
   Ray rays[MAX_BATCH_RAYS];
   Shadowing rules[MAX_BATCH_RAYS];
-  vec3 lights[MAX_BATCH_RAYS];
+  vec3 lights[MAX_BATCH_RAYS], thrown_shares[MAX_BATCH_RAYS];
   float hot_shares[MAX_BATCH_RAYS];
   uint32_t owners[MAX_BATCH_RAYS];
   int count;
@@ -30,11 +31,6 @@ typedef struct Shadows {
 
 static vec4 random_of(const Job *job, const Site *site) {
   return job->work->points[(2 * site->pattern + (site_half(site) < 0)) % PATTERN_LENGTH];
-}
-
-static bool throws_photons(const Job *job, uint32_t index) {
-  const Landing *landing = &cache_site(&job->sites->cache, index)->landing;
-  return material_throws_photons(stage_material(job->work->world->stage, landing->object));
 }
 
 static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const Lamp *lamp, float chance) {
@@ -50,9 +46,11 @@ static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const 
   shadows->rules[shadows->count] = (Shadowing){.lamp = lamp->staged, .takes_mean = true, .passes_glass = true};
   shadows->lights[shadows->count] = albedo * lamp->diffuse * sample.light *
                                     (fabsf(cosine) / (PI * chance * (sample.density > 0 ? sample.density : 1)));
-  bool is_never_hot = site->landing.key & KEY_WHITE || throws_photons(job, index);
+  shadows->thrown_shares[shadows->count] =
+      cosine > 0 ? albedos->thrown / lanes_max(albedo, splat(1e-9F)) : splat(0);
+  bool is_white = site->landing.key & KEY_WHITE;
   shadows->hot_shares[shadows->count] =
-      is_never_hot ? 0 : hot_share(&job->sites->spots, &job->work->lit->lamps, lamp, site->position, site->normal);
+      is_white ? 0 : hot_share(&job->sites->spots, &job->work->lit->lamps, lamp, site->position, site->normal);
   shadows->owners[shadows->count++] = index;
 }
 
@@ -62,8 +60,9 @@ static void cast_shadows(const Job *job, Shadows *shadows) {
   rays_transmittances(job->work->world, &batch, shadows->rules, passing);
   for (int i = 0; i < shadows->count; i++) {
     vec3 light = total(shadows->lights[i]) < 1e30F ? shadows->lights[i] * passing[i] : splat(0);
+    job->thrown[shadows->owners[i]] += light * shadows->thrown_shares[i];
+    light *= 1 - shadows->thrown_shares[i];
     job->lit[shadows->owners[i]] += light * (1 - shadows->hot_shares[i]);
-    job->thrown[shadows->owners[i]] += light;
     if (job->hot) job->hot[shadows->owners[i]] += light * shadows->hot_shares[i];
   }
   shadows->count = 0;
@@ -99,8 +98,6 @@ static void light_sites(void *user, int first, int end) {
     EACH_IN_SPAN (i, span) aim_at_lamp(job, &shadows, i, lamp, 1);
     cast_shadows(job, &shadows);
   }
-  EACH_IN_SPAN (i, span)
-    if (site_is_own(job->sites, i) || !throws_photons(job, i)) job->thrown[i] = splat(0);
 }
 
 // It is the light of a second bounce, and is added to `lit` once the first has been taken from there.
@@ -130,6 +127,19 @@ static void light_by_hot_spots(void *user, int first, int end) {
           vec_at(transfer->weight) * job->hot[transfer->from] *
           hot_share_of_ray(&sites->spots, cache_site(&sites->cache, transfer->from), to->position, to->normal);
     }
+  }
+}
+
+// Likewise.
+static void light_by_photons(void *user, int first, int end) {
+  const Job *job = user;
+  for (uint32_t i = (uint32_t)first; i < (uint32_t)end; i++) {
+    const Site *site = cache_site(&job->sites->cache, i);
+    if (site_is_own(job->sites, i) ||
+        material_is_mirror_like(stage_material(job->work->world->stage, site->landing.object)))
+      continue;
+    job->lit[i] += g_array_index(job->sites->albedos, Albedos, i).near *
+                   photon_map_mirrored_light(job->photons, job->work, site->position, site->normal);
   }
 }
 
@@ -179,29 +189,17 @@ static bool bounce_often(Job *job, int bounces, Error *error) {
   return true;
 }
 
-// Other sites take a mirror's light as evenly spread. Surfels and leaves get it from photons instead.
-static void leave_to_photons(const Job *job, int bounces) {
-  const Sites *sites = job->sites;
-  const Generation *first = sites->generation_count && bounces > 1 ? sites->generations->pdata[0] : NULL;
-  for (int run = 0; first && run < first->lists.count; run++) {
-    EACH_TRANSFER (transfer, &first->lists.lists[run])
-      if (site_is_own(sites, transfer->to))
-        job->before[transfer->to] -= vec_at(transfer->weight) * job->thrown[transfer->from];
-  }
-  for (uint32_t i = 0; i < cache_count(&sites->cache); i++)
-    job->after[i] = lanes_max(job->before[i] - job->thrown[i], splat(0));
-}
-
 static void mark_halves(const Sites *sites, vec4 *values) {
   for (uint32_t i = 0; values && i < cache_count(&sites->cache); i++)
     values[i] = in_half(values[i], site_half(cache_site(&sites->cache, i)));
 }
 
-bool sites_light(Sites *sites, const Work *work, float reach, SiteLight *light, Error *error) {
+bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float reach, SiteLight *light,
+                 Error *error) {
   uint32_t count = cache_count(&sites->cache);
   int bounces = work->world->stage->settings->bounces;
   g_autofree vec4 *run_totals = g_new(vec4, count / SITES_IN_RUN + 1);
-  Job job = {.sites = sites, .work = work, .run_totals = run_totals};
+  Job job = {.sites = sites, .work = work, .photons = photons, .run_totals = run_totals};
   hot_spots_find(&sites->spots, work, bounces ? reach : 0);
   if (!(job.lit = scratch_reserve(&sites->lit, count, sizeof(vec4), error)) ||
       (hot_spots_exist(&sites->spots) && !(job.hot = scratch_reserve(&sites->hot, count, sizeof(vec4), error))) ||
@@ -216,8 +214,9 @@ bool sites_light(Sites *sites, const Work *work, float reach, SiteLight *light, 
     job.generation = sites->generations->pdata[i];
     parallel_ranges(job.generation->lists.count, 2, light_by_hot_spots, &job);
   }
+  if (!photon_map_is_empty(photons)) parallel_ranges((int)count, 256, light_by_photons, &job);
   if (!bounce_often(&job, bounces - 1, error)) return false;
-  leave_to_photons(&job, bounces);
+  for (uint32_t i = 0; i < count; i++) job.after[i] = job.before[i] + (bounces ? job.thrown[i] : splat(0));
   mark_halves(sites, job.before);
   mark_halves(sites, job.after);
   mark_halves(sites, job.hot);

@@ -28,7 +28,7 @@ static vec3 sample_sky_peak(const Job *job, const Beam *beam, uint32_t pattern) 
   vec3 passing = splat(0);
   ThroughGlass glass = site_is_own(job->sites, beam->to) && sky_sends_photons(sky) ? UNBENT_PASSES : ALL_PASSES;
   if (cosine > 0) sky_rays_cast(job->work, &(Ray){beam->origin, peak.direction, INFINITY}, 1, glass, &passing);
-  return beam->weight * job->work->lit->sky.color * peak.light * passing * (cosine / PI);
+  return job->work->lit->sky.color * peak.light * passing * (cosine / PI);
 }
 
 static void add_side(const Job *job, Beams *beams, uint32_t index, float side, vec3 albedo) {
@@ -48,8 +48,10 @@ static void add_side(const Job *job, Beams *beams, uint32_t index, float side, v
                .to = index};
   beams_add(beams, &beam);
   vec3 peak = sample_sky_peak(job, &beam, 2 * site->pattern + half);
-  beams->sums[index].part += peak;
-  if (sky_sends_photons(job->sky)) g_array_index(job->sites->peaks, vec3, index) += peak;
+  vec3 thrown = side > 0 && sky_sends_photons(job->sky) ? g_array_index(job->sites->albedos, Albedos, index).thrown
+                                                        : splat(0);
+  beams->sums[index].part += peak * (albedo - thrown);
+  g_array_index(job->sites->peaks, vec3, index) += peak * thrown;
 }
 
 static void connect_runs(void *user, int first, int end) {

@@ -5,14 +5,14 @@
 
 #include "trace/indirect/beams.h"
 #include "trace/indirect/hot_spots.h"
-#include "trace/indirect/photons.h"
+#include "trace/indirect/photon_map.h"
 
 // A zeroed one is empty.
 typedef struct Sites {
   Cache cache;
   GArray *albedos;
   GArray *sums;            // of RatioSums: what each gives out of the environment's light and of glowing things'
-  GArray *peaks;           // of vec3: the part of that which is from peaks that send photons
+  GArray *peaks;           // of vec3: what each throws of the environment's peaks, which is no part of that
   GPtrArray *generations;  // of LandingLists, with a list for each run of sites
   guint generation_count;
   uint32_t first_own, own_count;  // the sites of cache_add_own: they have no lamps' light, and an albedo of 1
@@ -26,12 +26,13 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
 // The luminance of each site, in two parts. The last lanes are as in_half gives them.
 typedef struct SiteLight {
   const vec4 *values;
-  const vec4 *for_matte;  // the same, less what photons bring to the matte lobes of surfels
+  const vec4 *for_gloss;  // the same, with what photons bring to matte lobes instead
   const vec4 *hot;        // that belongs to the hot spots; NULL if there are none
 } SiteLight;
 
 // `reach` is about how far the surfels' rays go.
-bool sites_light(Sites *sites, const Work *work, float reach, SiteLight *light, Error *error);
+bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float reach, SiteLight *light,
+                 Error *error);
 void sites_clear(Sites *sites);
 
 // A list of a generation serves this many sites.

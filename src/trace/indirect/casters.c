@@ -1,0 +1,90 @@
+// A caster gets photons for its size in the picture, and more for its share of the lamp's light.
+#include "trace/indirect/casters.h"
+
+enum { MAX_DEPTH = 12 };
+
+#define SHARP_ALPHA 0.005F  // a rougher mirror throws a blurred patch, for which fewer photons are enough
+#define FAINT 0.2F          // how much a polished thing that is no mirror counts
+
+typedef struct Search {
+  const Work *work;
+  const Lamp *lamp;
+  GArray *casters;
+  float per_cell, per_steradian;  // photons, for the object that is being searched
+} Search;
+
+// Its cosine to the lamp, at most. 0 if it is the far side of a closed mesh, where no light starts.
+static float facing(const Search *search, const Point *point, float radius) {
+  const Lamp *lamp = search->lamp;
+  if (!lamp) return 0.5F;
+  const Box *box = &search->work->world->geometry.boxes[point->hit.object];
+  Ray ray = lamp_ray_to_centre(lamp, point->position);
+  float slack = lamp_sine_of_radius(lamp, point->position) + sqrtf(2 * lamp->disc_height) + radius / ray.length;
+  float cosine = dot(ray.direction, point->face);
+  bool may_be_inside =
+      point->material->is_glass && ray.length < INFINITY && length(lamp->position - box->centre) < box_radius(box);
+  return point->mesh->closed && !may_be_inside && cosine < -slack ? 0 : minf(fabsf(cosine) + slack + 0.05F, 1);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep
+static void add_patch(const Search *search, Patch patch) {
+  const Work *work = search->work;
+  const Lamp *lamp = search->lamp;
+  Hit middle = patch_middle(&patch);
+  Point point;
+  point_on_triangle(work->world, &middle, &point);
+  const vec3 *corners = point.corners;
+  float radius = 0.67F * fabsf(patch.scale) *
+                 largest(vec(length(corners[1] - corners[0]), length(corners[2] - corners[0]),
+                             length(corners[2] - corners[1])));
+  float cosine = facing(search, &point, radius), cell = work_cell_size(work, point.position, radius);
+  if (!(cosine > 0) || (lamp && !lamp_may_reach(lamp, point.position, radius))) return;
+  float distance = lamp ? maxf(lamp_ray_to_centre(lamp, point.position).length, radius) : INFINITY;
+  float beam = distance < INFINITY ? distance * minf(sqrtf(lamp_solid_angle(lamp)), 1) : INFINITY;
+  float shown = work->world->camera.view.orthographic ? INFINITY : cell * (float)work->pyramid->levels->height;
+  if (radius > 0.2F * minf(beam, shown) && patch.depth < MAX_DEPTH && search->casters->len < (1 << 22)) {
+    for (uint32_t i = 0; i < 4; i++) add_patch(search, patch_quarter(patch, i));
+    return;
+  }
+  Caster caster = {patch, cosine * (search->per_cell / square(cell) + search->per_steradian / square(distance))};
+  caster.end =
+      casters_photons(search->casters) + (double)caster.density * point_triangle_area(&point) * square(patch.scale);
+  if (caster.end < INFINITY) g_array_append_val(search->casters, caster);
+}
+
+// A lamp that rays cannot meet is never refracted, nor is one by glass that casts no shadow.
+static bool refracts(const World *world, unsigned object, const Lamp *lamp) {
+  const RayMaterial *material = world_material(world, object);
+  return material->is_glass && !material->is_clear_sheet &&
+         (!lamp || (lamp->can_be_met && stage_blocks_light(&world->stage->objects[object], lamp->staged)));
+}
+
+GArray *casters_find(const Work *work, const Lamp *lamp, float budget) {
+  const World *world = work->world;
+  Search search = {.work = work, .lamp = lamp, .casters = g_array_new(false, false, sizeof(Caster))};
+  for (unsigned object = 0; object < world->stage->object_count; object++) {
+    const StageMaterial *material = stage_material(world->stage, object);
+    bool is_glass = refracts(world, object, lamp);
+    if (!is_glass && !material_throws_photons(material)) continue;
+    float strength = is_glass || material_is_mostly_gloss(material) ? 1 : FAINT;
+    float blur = is_glass ? 1 : maxf(square(material->row.roughness) / SHARP_ALPHA, 1);
+    search.per_cell = 2 * strength * exp2f((float)work->effort) / blur;
+    search.per_steradian = lamp && !lamp->staged->is_distant ? strength * budget / lamp_solid_angle(lamp) : 0;
+    for (unsigned triangle = 0; triangle < world->stage->objects[object].mesh->index_count / 3; triangle++)
+      add_patch(&search, (Patch){.object = object, .triangle = triangle, .scale = 1});
+  }
+  return search.casters;
+}
+
+const Caster *casters_at(const GArray *casters, double share) {
+  guint low = 0, high = casters->len - 1;
+  while (low < high) {
+    guint middle = (low + high) / 2;
+    if (g_array_index(casters, Caster, middle).end > share * casters_photons(casters)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return &g_array_index(casters, Caster, low);
+}

@@ -1,0 +1,31 @@
+// The surfaces that throw one source's photons, each with the number that it deserves.
+#pragma once
+
+#include "rays/patch.h"
+#include "trace/estimate/work.h"
+
+// Whether photons carry what it reflects of the lamps, and of the environment's peaks: a metal, or anything
+// polished.
+static inline bool material_throws_photons(const StageMaterial *material) {
+  const MaterialRow *row = &material->row;
+  bool is_polished =
+      row->roughness < 0.3F || (material->features & FEATURE_CLEARCOAT && row->clearcoat_roughness < 0.3F);
+  return material->shading >= SHADING_COOK_TORRANCE && !shader_has_shade(material->shader) &&
+         !(material->features & (FEATURE_TRANSMISSION | FEATURE_SHEEN)) &&
+         (is_polished || material_is_mirror_like(material));
+}
+
+typedef struct Caster {
+  Patch patch;
+  float density;  // of its photons, in a square metre
+  double end;     // their number, with those of all before it
+} Caster;
+
+// `lamp` is NULL for a source that has no one place. `budget` is the number for a lamp that lights nothing else.
+GArray *casters_find(const Work *work, const Lamp *lamp, float budget);
+
+static inline double casters_photons(const GArray *casters) {
+  return casters->len ? g_array_index(casters, Caster, casters->len - 1).end : 0;
+}
+// At this share of all their photons.
+const Caster *casters_at(const GArray *casters, double share);
