@@ -26,6 +26,17 @@ static inline vec4 interpolated(const vec4 *above, const Link *link) {
          above[link->parents[2]] * link->weights[2] + above[link->parents[3]] * link->weights[3];
 }
 
+// Light falls off by powers, so its roots are interpolated. Otherwise a bright place would bleed far into a dim
+// one.
+static inline vec4 predicted(const FilterState *filter, const Link *link) {
+  const vec4 *above = filter->ratios[filter->level + 1];
+  if (!filter->job->is_light) return interpolated(above, link);
+  vec4 root = splat(0);
+  for (int i = 0; i < 4; i++)
+    root += lanes_sqrt(lanes_sqrt(lanes_max(above[link->parents[i]], splat(0)))) * link->weights[i];
+  return root * root * root * root;
+}
+
 static void step_if_used(void *user, int tile) {
   const FilterState *filter = user;
   if (!filter->job->tiles || filter->job->tiles[tile] == TILE_USED) filter->step(filter, tile);
@@ -99,7 +110,7 @@ static void measure_detail(const FilterState *filter, int tile) {
   clear_span(wide, above[1].tiles[tile], sizeof *wide);
   bool is_measured = !has_no_detail(filter, tile);
   EACH_IN_SPAN (i, own->tiles[tile]) {
-    vec4 expected = interpolated(filter->ratios[level + 1], &own->links[i]);
+    vec4 expected = predicted(filter, &own->links[i]);
     filter->ratios[level][i] = expected = lanes_max(expected / expected[3], splat(0));
     if (!is_measured) continue;
     uint32_t parent = own->links[i].parents[0];
@@ -176,7 +187,7 @@ static void measure_blur(const FilterState *filter, int tile) {
   vec4 *means = filter->energies[filter->level + 1];
   clear_span(means, own[1].tiles[tile], sizeof *means);
   EACH_IN_SPAN (i, own->tiles[tile]) {
-    vec4 blurred = interpolated(filter->ratios[filter->level + 1], &own->links[i]);
+    vec4 blurred = predicted(filter, &own->links[i]);
     means[own->links[i].parents[0]] += blurred * (total(filter->sums[filter->level][i].whole) / blurred[3]);
   }
 }

@@ -42,6 +42,7 @@ typedef struct FilterJob {
   // A bit for each of the four kinds of surfel whose light is a reflection. That changes with the normal, so
   // however noisy it is, it is not spread round a curve.
   unsigned reflecting_kinds;
+  bool is_light;  // on matte lobes, which may be far brighter in one place than in the next
 } FilterJob;
 
 enum { WIDEST_FILTER = MAX_LEVELS - 2 };

@@ -86,17 +86,20 @@ static void add_excess(void *user, int tile) {
     job->matte[i] = lanes_max(job->matte[i], splat(0)) + lanes_max(job->ratios[i], splat(0)) * shape_of(job, i);
 }
 
-static bool smooth(const Job *job, const Gathering *gathering, const RatioSums *sums, vec4 *ratios, Error *error) {
-  return work_filter(job->work, sums, gathering->sparseness.data, ratios, error);
+static bool smooth_matte(const Job *job, const RatioSums *sums, const Sparseness *sparseness, vec4 *ratios,
+                         Error *error) {
+  FilterJob filter = work_filter_job(job->work, sums, sparseness, ratios);
+  filter.is_light = true;
+  return filter_ratios(&filter, error);
 }
 
 static bool light_matte(Job *job, Error *error) {
   const Pyramid *pyramid = job->work->pyramid;
   job->bright = bright_level(job->light->values, job->indirect->matte_sites);
   pyramid_each_tile(pyramid, sum_matte, job);
-  if (!smooth(job, &job->indirect->matte, job->sums, job->matte, error)) return false;
+  if (!smooth_matte(job, job->sums, job->indirect->matte.sparseness.data, job->matte, error)) return false;
   pyramid_each_tile(pyramid, weigh_excess, job);
-  if (!smooth(job, &job->indirect->matte, job->excess, job->ratios, error)) return false;
+  if (!smooth_matte(job, job->excess, job->indirect->matte.sparseness.data, job->ratios, error)) return false;
   pyramid_each_tile(pyramid, add_excess, job);
   return true;
 }
@@ -131,7 +134,7 @@ static bool light_by_photons(Job *job, Error *error) {
       scratch_reserve(&job->work->space->flags[1], (size_t)pyramid_tile_count(job->work->pyramid), 1, error);
   if (!job->sparseness) return false;
   pyramid_each_tile(job->work->pyramid, sum_photons, job);
-  if (!work_filter(job->work, job->sums, job->sparseness, job->ratios, error)) return false;
+  if (!smooth_matte(job, job->sums, job->sparseness, job->ratios, error)) return false;
   pyramid_each_tile(job->work->pyramid, add_caustics, job);
   return true;
 }
