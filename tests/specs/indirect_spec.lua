@@ -111,6 +111,41 @@ test("a mirror throws the light of a lamp's image, and only where that can be se
   spec.within(spec.at(image, { 2.5, 0, 0 }).x, 0, 0.001)
 end)
 
+-- Half of the lamp's light goes down, and the mirror above sends down what it reflects of the other half.
+test("a metal reflector makes no light", function()
+  ml.camera { position = { 0, 0.1, 0 }, up = { 0, 0, -1 }, ortho_height = 0.5 }
+  ml.plane { size = 20, material = spec.matte(0.01) }
+  ml.plane { size = 20, position = { 0, 2.1, 0 }, material = { base_color = 0.5, metallic = 1, roughness = 0.1 } }
+  ml.point_light { position = { 0, 2, 0 }, radius = 0.03, intensity = 400 * pi }
+  near(mean(), 1 + 0.5 * (2 / 2.2) ^ 2, 0.05)
+end)
+
+test("a black, polished floor throws Fresnel's share of a spot onto the ceiling", function()
+  ml.camera { position = { 0, 1.9, 0 }, target = { 0, 2, 0 }, up = { 0, 0, 1 }, ortho_height = 0.5 }
+  ml.plane { size = 20, material = { base_color = 0, roughness = 0 } }
+  ml.plane { size = 20, position = { 0, 2, 0 }, material = spec.matte(1) }
+  ml.spot_light { position = { 0, 1, 0 }, direction = { 0, -1, 0 }, inner = 20, outer = 21, intensity = 9 * pi }
+  near(mean { bounces = 1 }, 0.04, 0.05)
+end)
+
+test("glass that has all but faded away casts next to no shadow", function()
+  ml.camera { position = { 0, 0.5, 0 }, up = { 0, 0, -1 }, ortho_height = 1 }
+  ml.plane { size = 20, material = spec.matte(1) }
+  ml.sphere { position = { 0, 5, 0 }, material = ml.material("glass", { opacity = 0.02 }) }
+  ml.directional_light { direction = { 0, -1, 0 }, intensity = pi, softness = 3 }
+  near(mean(), 1, 0.04)
+end)
+
+test("a frosted pane spreads a narrow beam", function()
+  ml.camera { position = { 0, 0.5, 0 }, up = { 0, 0, -1 }, ortho_height = 2 }
+  ml.plane { size = 20, material = spec.matte(1) }
+  ml.plane { position = { 0, 2, 0 }, material = { base_color = 1, transmission = 1, thin = true, roughness = 0.6 } }
+  ml.spot_light { position = { 0, 3, 0 }, direction = { 0, -1, 0 }, inner = 4, outer = 5, radius = 0.01, intensity = 9 * pi }
+  local image = ml.render { bounces = 1 }
+  spec.within(spec.rgb(image).x, 0.001, 0.1) -- a clear pane would leave about 1
+  spec.within(spec.rgb(image, 18, 12).x / spec.rgb(image).x, 0.4, 1)
+end)
+
 test("a lamp in a globe of glass keeps its light and its sharp shadow", function()
   ml.camera { position = { 0, 0.5, 0 }, up = { 0, 0, -1 }, ortho_height = 0.2 }
   ml.plane { material = spec.matte(1) }
@@ -152,7 +187,8 @@ end)
 test("a frame does not depend on the one before", function()
   ml.box { size = 8, material = spec.matte(0.7) }
   local ball = ml.sphere { material = { base_color = 0.8, roughness = 0.3 } }
-  local lamp = ml.point_light { position = { 1, 2, 2 }, intensity = 20 }
+  ml.sphere { position = { 0.6, 0.6, 1 }, radius = 0.3, material = CLEAR }
+  local lamp = ml.point_light { position = { 1, 2, 2 }, radius = 0.1, intensity = 20 }
   local first = ml.render {}
   ball.position = { 1, 0, 0 }
   lamp.position = { -2, 1, 1 }

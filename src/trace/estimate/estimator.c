@@ -307,6 +307,7 @@ static void take_request(Estimator *estimator, const Stage *stage, const Estimat
     keys[KEY_MIRRORS] = hash_word(keys[KEY_MIRRORS], material_is_mirror_like(m));
     keys[KEY_GRID] = hash_bytes(keys[KEY_GRID], traits, sizeof traits);
   }
+  keys[KEY_SUNKEN_LAMPS] += estimator->lit->lamps.any_cannot_be_met;  // see THROWING_ROUGHNESS
   if (stage->fog_count)
     keys[KEY_GLOWS] = stage_key(stage, READS(KEY_MATERIALS) | READS_LIGHTS);  // it glows with them
   keys[KEY_EFFORT] = hash_bytes(0, effort, sizeof effort);

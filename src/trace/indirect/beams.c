@@ -131,7 +131,10 @@ static void sample_glow(const Work *work, const Beam *beam, int first, int count
         rays_transmittance(work->world, &ray, &(Shadowing){.takes_mean = true, .passes_glass = passes_glass});
     float share = power_heuristic(sample.density, density * rays) * density / sample.density * rays /
                   (float)beam->share.count;
-    sums->part += in_half(beam->weight * sample.light * passing * share, pattern_half(point));
+    vec3 light = beam->weight * sample.light * passing * share;
+    sums->part += in_half(light, pattern_half(point));
+    if (beam->slopes)
+      *beam->slopes += slope_towards(sample.direction, beam->normal, 1 / STEEPEST_SLOPE) * total(light);
   }
 }
 

@@ -13,8 +13,18 @@ typedef struct Beam {
   Share share;
   int stride;      // 2 for points of only one half
   float min_cell;  // in metres, for where its rays land
+  vec3 *slopes;    // unless it is NULL, it gets the sampled glow's slope_towards, times the total of its light
   uint32_t to;     // its place among the sums
 } Beam;
+
+// By what share the light from a direction grows, for each unit that the normal tilts. `least` bounds the cosine,
+// or light that grazes the surface would count for too much.
+static inline vec3 slope_towards(vec3 direction, vec3 normal, float least) {
+  float cosine = dot(direction, normal);
+  return (direction - normal * cosine) / maxf(cosine, least);
+}
+
+#define STEEPEST_SLOPE 10.0F
 
 // Rays wait here until there are enough for a batch.
 typedef struct Beams {

@@ -46,10 +46,11 @@ static void add_patch(const Search *search, Patch patch) {
     for (uint32_t i = 0; i < 4; i++) add_patch(search, patch_quarter(patch, i));
     return;
   }
-  Caster caster = {patch, cosine * (search->per_cell / square(cell) + search->per_steradian / square(distance))};
-  caster.end =
-      casters_photons(search->casters) + (double)caster.density * point_triangle_area(&point) * square(patch.scale);
-  if (caster.end < INFINITY) g_array_append_val(search->casters, caster);
+  Caster caster = {.patch = patch,
+                   .area = point_triangle_area(&point) * square(patch.scale),
+                   .density = cosine * search->per_steradian / square(distance),
+                   .for_size = cosine * search->per_cell / square(cell)};
+  if ((caster.density + caster.for_size) * caster.area < 1e30F) g_array_append_val(search->casters, caster);
 }
 
 // A lamp that rays cannot meet is never refracted, nor is one by glass that casts no shadow.
@@ -57,6 +58,17 @@ static bool refracts(const World *world, unsigned object, const Lamp *lamp) {
   const RayMaterial *material = world_material(world, object);
   return material->is_glass && !material->is_clear_sheet &&
          (!lamp || (lamp->can_be_met && stage_blocks_light(&world->stage->objects[object], lamp->staged)));
+}
+
+// Neither reason for photons may crowd out the other.
+static void add_up(GArray *casters, float budget) {
+  Caster *all = (Caster *)(void *)casters->data;
+  double for_size = 0, sum = 0;
+  for (guint i = 0; i < casters->len; i++) for_size += (double)all[i].for_size * all[i].area;
+  for (guint i = 0; i < casters->len; i++) {
+    all[i].density += all[i].for_size * (float)(budget / greater(for_size, budget));
+    all[i].end = sum += (double)all[i].density * all[i].area;
+  }
 }
 
 GArray *casters_find(const Work *work, const Lamp *lamp, float budget) {
@@ -73,6 +85,7 @@ GArray *casters_find(const Work *work, const Lamp *lamp, float budget) {
     for (unsigned triangle = 0; triangle < world->stage->objects[object].mesh->index_count / 3; triangle++)
       add_patch(&search, (Patch){.object = object, .triangle = triangle, .scale = 1});
   }
+  add_up(search.casters, budget);
   return search.casters;
 }
 

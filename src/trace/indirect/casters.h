@@ -17,8 +17,10 @@ static inline bool material_throws_photons(const StageMaterial *material) {
 
 typedef struct Caster {
   Patch patch;
-  float density;  // of its photons, in a square metre
-  double end;     // their number, with those of all before it
+  float area;
+  float density;   // of its photons, in a square metre
+  float for_size;  // as many as its size in the picture asks for
+  double end;      // their number, with those of all before it
 } Caster;
 
 // `lamp` is NULL for a source that has no one place. `budget` is the number for a lamp that lights nothing else.

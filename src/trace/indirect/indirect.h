@@ -15,6 +15,7 @@ typedef struct Gathering {
 typedef struct Indirect {
   Gathering matte, gloss;  // the latter has the walks too
   Scratch local_sums;      // for each surfel, if there are walks; see walks.h
+  Scratch glow_slopes;     // likewise, if anything glows; see Beam
   bool has_walks;
   Scratch chain_sums;  // for each surfel, in the tiles that have chains
   Scratch has_chains;  // for each tile

@@ -28,7 +28,13 @@ static void index_tile(void *user, int tile) {
 bool leaves_index(Leaves *leaves, const Work *work, Error *error) {
   Level *level = leaves->pyramid.levels;
   size_t count = 0;
-  for (int tile = 0; tile < pyramid_tile_count(work->pyramid); tile++) count += leaves_of_tile(leaves, tile)->len;
+  leaves->site_count = 0;
+  for (int tile = 0; tile < pyramid_tile_count(work->pyramid); tile++) {
+    for (guint i = 0; i < leaves_of_tile(leaves, tile)->len; i++, count++) {
+      Leaf *leaf = &g_array_index(leaves_of_tile(leaves, tile), Leaf, i);
+      leaf->site = pattern_keeps(leaf->point, leaf->thinning) ? leaves->site_count++ : NO_SITE;
+    }
+  }
   level->count = 0;
   if (!count) return true;
   if (!pyramid_start(&leaves->pyramid, work->pyramid->levels->width, work->pyramid->levels->height, count, error))
@@ -61,13 +67,7 @@ static void site_tile(void *user, int tile) {
 
 void leaves_add_sites(const Leaves *leaves, const Work *work, Sites *sites) {
   sites->first_own = cache_count(&sites->cache);
-  sites->own_count = 0;
-  for (int tile = 0; tile < pyramid_tile_count(work->pyramid); tile++) {
-    for (guint i = 0; i < leaves_of_tile(leaves, tile)->len; i++) {
-      Leaf *leaf = &g_array_index(leaves_of_tile(leaves, tile), Leaf, i);
-      leaf->site = pattern_keeps(leaf->point, leaf->thinning) ? sites->own_count++ : NO_SITE;
-    }
-  }
+  sites->own_count = leaves->site_count;
   cache_extend(&sites->cache, sites->own_count);
   if (sites->own_count) pyramid_each_tile(&leaves->pyramid, site_tile, &(Siting){leaves, work->world, sites});
 }

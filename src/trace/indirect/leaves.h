@@ -8,6 +8,7 @@
 typedef struct Leaves {
   GPtrArray *by_tile;  // of GArrays of Leaf, in the order of their owners
   Pyramid pyramid;     // has them as its surfels
+  uint32_t site_count;
   Scratch ratios;
 } Leaves;
 

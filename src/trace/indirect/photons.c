@@ -5,7 +5,7 @@
 #include "trace/indirect/cache.h"
 #include "trace/path_state.h"
 
-enum { MIN_PHOTONS = 4096, TYPICAL_PHOTONS = 1 << 17, MAX_TURNS = 12, MAX_FACES = 8 };
+enum { SCOUTS = 128, MIN_PHOTONS = 4096, TYPICAL_PHOTONS = 100000, MAX_TURNS = 12, MAX_FACES = 8 };
 
 // As for a site: each of a few lamps, or one that is picked from many.
 typedef enum SourceKind { ONE_LAMP, NEARBY_LAMPS, DISTANT_LAMPS, SKY_PEAKS } SourceKind;
@@ -16,6 +16,7 @@ typedef struct Job {
   GArray *casters;
   SourceKind kind;
   const Lamp *lamp;  // NULL unless it is ONE_LAMP
+  float flux;        // about how much they bring, in all channels together
   int count;         // of this source's photons
   Splat *photons;
 } Job;
@@ -85,7 +86,7 @@ static Splat splat_at(const Work *work, const Point *point, vec3 flux) {
 }
 
 // It goes as a path would, from just before the caster, until it meets what is neither glass nor a mirror. What
-// glass reflects at once is faint, and left to the sites.
+// the outside of glass reflects is faint, and left to the sites.
 static Splat follow(const Work *work, const Point *start, vec3 direction, Sampler sampler) {
   PixelSums unused = {0};
   Path path = path_of(work->lit, GATHER_LIGHT, sampler, &unused);
@@ -107,7 +108,7 @@ static Splat follow(const Work *work, const Point *start, vec3 direction, Sample
     vec4 random = path_random(&path, FOR_BSDF);
     BsdfSample sample = bsdf_sample(&vertex.bsdf, random);
     if (!path_scatter(&vertex, &sample, random[3]) ||
-        (path.step == 0 && material->is_glass && path.was_turned_back))
+        (path.step == 0 && material->is_glass && start->side > 0 && path.was_turned_back))
       break;
   }
   return (Splat){0};
@@ -156,20 +157,37 @@ static GArray *find_sources(Job job) {
   return jobs;
 }
 
-static void plan_jobs(void *user, int first, int end) {
+// A small picture still shows all of a scene's light, unless it is a draft.
+static float budget_of(const Work *work) {
+  return TYPICAL_PHOTONS * maxf(work_ray_scale(work), work->effort > 0 ? 0.3F : 0);
+}
+
+// A few photons tell how much light each source throws.
+static void scout_sources(void *user, int first, int end) {
   GArray *jobs = user;
   for (Job *job = &g_array_index(jobs, Job, first); job < &g_array_index(jobs, Job, end); job++) {
-    float budget = TYPICAL_PHOTONS * work_ray_scale(job->work) / sqrtf((float)jobs->len);
-    job->casters = casters_find(job->work, job->lamp, budget);
-    double wanted = lesser(greater(casters_photons(job->casters), MIN_PHOTONS), budget);
-    job->count = casters_photons(job->casters) > 0 ? 2 << (int)log2(greater(wanted, 256) / 1.5) : 0;
+    job->casters = casters_find(job->work, job->lamp, budget_of(job->work));
+    job->count = casters_photons(job->casters) > 0 ? SCOUTS : 0;
+    for (int i = 0; i < job->count; i++) job->flux += minf(total(send(job, (uint32_t)i).flux), 1e30F);
+  }
+}
+
+static void share_budget(GArray *jobs) {
+  Job *all = (Job *)(void *)jobs->data;
+  float sum = 1e-30F;
+  for (guint i = 0; i < jobs->len; i++) sum += sqrtf(all[i].flux);
+  for (Job *job = all; job < all + jobs->len; job++) {
+    float share = maxf(sqrtf(job->flux) / sum, 1 / 32.0F);
+    double wanted = lesser(greater(casters_photons(job->casters), MIN_PHOTONS), budget_of(job->work) * share);
+    if (job->count) job->count = 2 << (int)log2(greater(wanted, SCOUTS) / 1.5);
   }
 }
 
 GArray *photons_throw(const Work *work, const SkyDirections *sky) {
   g_autoptr(GArray) jobs = find_sources((Job){.work = work, .sky = sky});
   GArray *photons = g_array_new(false, false, sizeof(Splat));
-  parallel_ranges((int)jobs->len, 1, plan_jobs, jobs);
+  parallel_ranges((int)jobs->len, 1, scout_sources, jobs);
+  share_budget(jobs);
   for (guint i = 0; i < jobs->len; i++) {
     Job *job = &g_array_index(jobs, Job, i);
     G_GNUC_UNUSED g_autoptr(GArray) casters = job->casters;

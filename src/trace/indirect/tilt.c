@@ -1,8 +1,8 @@
 // Which way a normal should tilt to get more of the bounced light, so that normal maps show in it.
 #include "trace/indirect/indirect.h"
 
-#define MIN_COSINE 0.3F  // a ray that grazes the surface would else count for too much
-#define OFFSET 4         // keeps the sums above 0, as the filter needs
+#define MIN_COSINE 0.3F        // of a ray that was cast by chance
+#define OFFSET STEEPEST_SLOPE  // keeps the sums above 0, as the filter needs
 
 typedef struct Job {
   const Indirect *indirect;
@@ -12,24 +12,25 @@ typedef struct Job {
   vec4 *tilts;
 } Job;
 
-// Light that was sampled has no rays here, and so counts as coming from all round.
+// Light that has no rays here, and is not sampled glow, counts as coming from all round.
 static void sum_tile(void *user, int tile) {
   const Job *job = user;
   const Level *level = job->work->pyramid->levels;
   const RatioSums *sampled = job->indirect->matte.sums.data;
   EACH_IN_SPAN (i, level->tiles[tile]) {
     vec4 whole = with_last(splat(total(sampled[i].part)), 3 * sampled[i].part[3]);
-    job->sums[i] = (RatioSums){whole * OFFSET, whole};
+    vec3 slope = splat(0);
+    if (job->work->lit->glow.count)
+      slope = ((const vec3 *)job->indirect->glow_slopes.data)[i] / maxf(whole[0], 1e-30F);
+    job->sums[i] = (RatioSums){whole * with_mean(slope + OFFSET), whole};
   }
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
     if (!surfel_material(job->work, transfer->to)->maps[MAP_NORMAL]) continue;
     const Surfel *surfel = &level->surfels[transfer->to];
     vec3 direction =
         normalize(cache_site(&job->indirect->sites.cache, transfer->from)->position - surfel->position);
-    float cosine = dot(direction, surfel->normal),
-          signed_light = job->values[transfer->from][3] * transfer->weight[1];
-    vec3 slope = (direction - surfel->normal * cosine) / maxf(cosine, MIN_COSINE),
-         whole = splat(fabsf(signed_light));
+    float signed_light = job->values[transfer->from][3] * transfer->weight[1];
+    vec3 slope = slope_towards(direction, surfel->normal, MIN_COSINE), whole = splat(fabsf(signed_light));
     sums_add(&job->sums[transfer->to], (RatioSums){in_half(whole * (slope + OFFSET), copysignf(1, signed_light)),
                                                    in_half(whole, copysignf(1, signed_light))});
   }
