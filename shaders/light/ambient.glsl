@@ -8,6 +8,15 @@
 
 const bool SHADING_IS_PHYSICAL = SHADING == SHADING_PBR || SHADING == SHADING_COOK_TORRANCE;
 
+// A blurred map shows a sun as a round blob, where its true highlight is a streak. So under `indirect` glossy lobes
+// read slices without the sun, and shade it as a lamp. Only the mirror's slice keeps it; this is the share of the others.
+float sun_share(float alpha) { return min(alpha * float((ENVIRONMENT_ROUGHNESSES - 1) * (ENVIRONMENT_ROUGHNESSES - 1)), 1.0); }
+
+vec3 sunless_reflection(vec3 direction, float roughness) {
+  if (!ENVIRONMENT_SUN) return environment_reflection(direction, roughness);
+  return this_environment.color * blurred_slices(ENVIRONMENT_ROUGHNESSES + 1, direction, roughness);
+}
+
 // A stretched highlight is near that of a normal which is bent towards the viewer, across the grooves.
 vec3 mirrored_view(Surface s) {
   if (!brdf_has(s, FEATURE_ANISOTROPY)) return reflect(-s.V, s.N);
@@ -64,21 +73,25 @@ vec3 slanted_reflection(Surface s, vec3 mirrored, float alpha) {
   vec3 aside = alpha * (s.V - N * cosine);
   float size = sqrt(dot(aside, aside) + cosine * cosine);
   vec3 facet = normalize(alpha * aside + N * (cosine + 1.8 * (size - cosine)));
-  return environment_reflection(reflect(-s.V, facet), sqrt(alpha * mix(0.65, 1.0, cosine)));
+  return sunless_reflection(reflect(-s.V, facet), sqrt(alpha * mix(0.65, 1.0, cosine)));
+}
+
+// The width of the round lobe that is most like the highlight.
+float round_alpha(Surface s, Receiver receiver) {
+  return max(brdf_has(s, FEATURE_ANISOTROPY) ? sqrt(s.alphas.x * s.alphas.y) : highlight_alphas(s).x, receiver.spread);
 }
 
 // `open` holds the share of the environment that reaches each lobe.
 vec3 glossy_environment(Surface s, Receiver receiver, vec3 irradiance, SkyShadow open) {
   if (!SHADING_IS_PHYSICAL && (!INDIRECT || SHADING == SHADING_LAMBERT)) return vec3(0.0);
-  float alpha = brdf_has(s, FEATURE_ANISOTROPY) ? sqrt(s.alphas.x * s.alphas.y) : highlight_alphas(s).x;
-  alpha = max(alpha, receiver.spread);
+  float alpha = round_alpha(s, receiver);
   vec3 reflection =
       INDIRECT ? slanted_reflection(s, mirrored_view(s), alpha) : environment_reflection(mirrored_view(s), sqrt(alpha));
   vec3 gloss = glossy_albedo(s) * reflection * open.gloss;
   if (brdf_has(s, FEATURE_SHEEN)) gloss += s.sheen_share * irradiance * open.matte;
   if (brdf_has(s, FEATURE_CLEARCOAT))
     gloss += s.coat_share * open.coat *
-             environment_reflection(reflect(-s.V, s.clearcoat_normal), sqrt(max(s.coat_alpha, receiver.spread)));
+             sunless_reflection(reflect(-s.V, s.clearcoat_normal), sqrt(max(s.coat_alpha, receiver.spread)));
   return gloss;
 }
 

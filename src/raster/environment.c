@@ -4,13 +4,20 @@
 
 #include "formulas/panorama_filter.h"
 #include "gpu/texture.h"
+#include "image/panorama.h"
+#include "image/panorama_sun.h"
+
+enum { ALL_SLICES = PANORAMA_SLICES + ENVIRONMENT_ROUGHNESSES };  // the further ones are without the sun
 
 // The slices lie one under another in an atlas, so that they take one texture unit and may have any sizes.
 typedef struct Prepared {
   GLuint atlas, backdrop;
   int width, height;
-  float places[PANORAMA_SLICES][4];
+  float places[ALL_SLICES][4];
+  PanoramaSun sun;
 } Prepared;
+
+static bool has_sun(const Prepared *prepared) { return v3_largest(prepared->sun.illuminance) > 0; }
 
 static void prepared_free(void *item) {
   Prepared *prepared = item;
@@ -35,35 +42,56 @@ static void place_slice(Image *atlas, const Image *slice, int top) {
   }
 }
 
-static Prepared *prepare(const Image *radiance, Error *error) {
-  g_auto(PanoramaSlices) slices = {0};
-  if (!panorama_filter(radiance, &slices, error)) return NULL;
-  Prepared prepared = {.width = slices.images[0]->width + 2};
-  for (int i = 0; i < PANORAMA_SLICES; i++) {
-    const Image *slice = slices.images[i];
-    memcpy(prepared.places[i], (float[]){1, (float)prepared.height + 1, (float)slice->width, (float)slice->height},
+static bool filter_without_sun(const Image *sharpest, PanoramaSun *sun, PanoramaSlices *slices, Error *error) {
+  g_autoptr(Image) rest = panorama_resample(sharpest, sharpest->width, error);
+  if (!rest) return false;
+  *sun = panorama_take_sun(rest);
+  return !(v3_largest(sun->illuminance) > 0) || panorama_filter(rest, slices, error);
+}
+
+// The second set shares the mirror's slice, which keeps its sun.
+static Prepared *prepare(const Image *radiance, bool parts_sun, Error *error) {
+  g_auto(PanoramaSlices) slices = {0}, sunless = {0};
+  Prepared prepared = {0};
+  if (!panorama_filter(radiance, &slices, error) ||
+      (parts_sun && !filter_without_sun(slices.images[0], &prepared.sun, &sunless, error)))
+    return NULL;
+  const Image *images[ALL_SLICES] = {0};
+  for (int i = 0; i < ALL_SLICES; i++) {
+    if (i != PANORAMA_SLICES)
+      images[i] = i < PANORAMA_SLICES ? slices.images[i] : sunless.images[i - PANORAMA_SLICES];
+    const Image *slice = images[i];
+    memcpy(prepared.places[i],
+           slice ? (float[]){1, (float)prepared.height + 1, (float)slice->width, (float)slice->height}
+                 : prepared.places[0],
            sizeof(float[4]));
-    prepared.height += slice->height + 2;
+    prepared.height += slice ? slice->height + 2 : 0;
   }
+  prepared.width = slices.images[0]->width + 2;
   g_autoptr(Image) atlas = image_new(prepared.width, prepared.height, 3, PIXELS_F32, error);
   if (!atlas) return NULL;
-  for (int i = 0; i < PANORAMA_SLICES; i++) place_slice(atlas, slices.images[i], (int)prepared.places[i][1] - 1);
+  for (int i = 0; i < ALL_SLICES; i++)
+    if (images[i]) place_slice(atlas, images[i], (int)prepared.places[i][1] - 1);
   prepared.backdrop = upload(radiance);
   prepared.atlas = upload(atlas);
   return g_memdup2(&prepared, sizeof prepared);
 }
 
-static const Prepared *find_prepared(Device *device, const Image *map, Error *error) {
-  enum { AS_PREPARED = 'e' };
-  Prepared *prepared = derived_find(device->uploads, map, AS_PREPARED);
+static const Prepared *find_prepared(Device *device, const Image *map, bool parts_sun, Error *error) {
+  uint64_t form = parts_sun ? 's' : 'e';
+  Prepared *prepared = derived_find(device->uploads, map, form);
   if (prepared) return prepared;
-  prepared = device_fits_image(device, map, error) ? prepare(map, error) : NULL;
-  return prepared ? derived_add(device->uploads, map, AS_PREPARED, prepared, prepared_free) : NULL;
+  prepared = device_fits_image(device, map, error) ? prepare(map, parts_sun, error) : NULL;
+  return prepared ? derived_add(device->uploads, map, form, prepared, prepared_free) : NULL;
 }
 
-static void describe_atlas(const Prepared *prepared, bool harmonics, EnvironmentBlock *block) {
-  memcpy(block->slices, prepared->places, sizeof block->slices);
-  if (harmonics)
+static void describe_atlas(const Prepared *prepared, const StageEnvironment *environment, EnvironmentBlock *block) {
+  v3_store(stage_environment_turned(environment, prepared->sun.direction), block->to_sun);
+  v3_store(v3_mul(prepared->sun.illuminance, environment->color), block->sun_light);
+  memcpy(block->slices, prepared->places, sizeof(float[ENVIRONMENT_ROUGHNESSES + 1][4]));
+  memcpy(block->slices[ENVIRONMENT_ROUGHNESSES + 1], prepared->places[PANORAMA_SLICES],
+         sizeof(float[ENVIRONMENT_ROUGHNESSES][4]));
+  if (environment->harmonics)
     memcpy(block->slices[SLICE_EXACT_IRRADIANCE], prepared->places[SLICE_SH_IRRADIANCE], sizeof(float[4]));
   block->atlas_texel[0] = 1.0F / (float)prepared->width;
   block->atlas_texel[1] = 1.0F / (float)prepared->height;
@@ -82,14 +110,17 @@ bool environment_upload(GpuBuffer *buffer, Device *device, const StageEnvironmen
   define_flag(backdrop->defines, "BACKDROP", use.backdrop && v3_largest(environment->backdrop) > 0);
   define_flag(backdrop->defines, "ENVIRONMENT_MAPPED", shows_map);
   define_flag(backdrop->defines, "BLURRED", shows_map && environment->blur > 0);
+  bool shades_sun = false;
   if (environment->map && (lights || shows_map)) {
-    const Prepared *prepared = find_prepared(device, environment->map, error);
+    const Prepared *prepared = find_prepared(device, environment->map, environment->parts_sun, error);
     if (!prepared) return false;
-    describe_atlas(prepared, environment->harmonics, &block);
+    describe_atlas(prepared, environment, &block);
+    shades_sun = lights && has_sun(prepared);
     shader_inputs_add(surfaces, "environment_atlas", GL_TEXTURE_2D, prepared->atlas, 0);
     shader_inputs_add(backdrop, "environment_atlas", GL_TEXTURE_2D, prepared->atlas, 0);
     shader_inputs_add(backdrop, "backdrop_image", GL_TEXTURE_2D, prepared->backdrop, 0);
   }
+  define_flag(surfaces->defines, "ENVIRONMENT_SUN", shades_sun);
   buffer_fill(buffer, &block, sizeof block, 0);
   buffer_bind_block(buffer, BLOCK_ENVIRONMENT);
   return true;

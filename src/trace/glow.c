@@ -39,7 +39,7 @@ typedef struct Brightness {
 
 // Reads the glow at `finest` divisions, and lists the largest patches that are even enough.
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep
-static Brightness list_patch(const Survey *survey, Patch patch, int finest) {
+static Brightness list_patch(const Survey *survey, Patch patch, int coarsest, int finest) {
   guint before = survey->patches->len;
   Brightness all = {0};
   if (patch.depth == finest) {
@@ -49,10 +49,11 @@ static Brightness list_patch(const Survey *survey, Patch patch, int finest) {
     all.mean = all.peak = total(glow_at(&point, point.face));
   }
   for (uint32_t i = 0; patch.depth < finest && i < 4; i++) {
-    Brightness part = list_patch(survey, patch_quarter(patch, i), finest);
+    Brightness part = list_patch(survey, patch_quarter(patch, i), coarsest, finest);
     all = (Brightness){all.mean + part.mean / 4, maxf(all.peak, part.peak)};
   }
-  if (!(all.mean > 0 && all.peak <= EVEN_ENOUGH * all.mean && all.peak < 1e30F)) return all;
+  if (patch.depth < coarsest || !(all.mean > 0 && all.peak <= EVEN_ENOUGH * all.mean && all.peak < 1e30F))
+    return all;
   g_array_append_val(g_array_set_size(survey->patches, before), patch);
   g_array_append_val(g_array_set_size(survey->means, before), all.mean);
   return all;
@@ -82,6 +83,19 @@ static int depth_for(const RayMaterial *material, size_t triangles, size_t readi
   return texels ? CLAMP((int)g_bit_storage(each) / 2, 1, MAX_DEPTH) : 0;
 }
 
+// What lies beside a glowing strip is lit by only a short part of it, which the tree can pick once the strip is
+// divided.
+static int depth_for_shape(const World *world, const Patch *whole, size_t triangles) {
+  enum { MAX_PARTS = 4096 };
+  Hit middle = patch_middle(whole);
+  Point point;
+  point_on_triangle(world, &middle, &point);
+  float longest = 0;
+  for (int i = 0; i < 3; i++) longest = maxf(longest, length(point.corners[i] - point.corners[(i + 1) % 3]));
+  float thinness = minf(square(longest) / maxf(8 * point_triangle_area(&point), 1e-30F), 16);
+  return MIN((int)log2f(maxf(thinness, 1)), ((int)g_bit_storage(MAX_PARTS / triangles) - 1) / 2);
+}
+
 static LightSource source_of(const World *world, const Patch *patch, float mean) {
   Hit middle = patch_middle(patch);
   Point point;
@@ -109,8 +123,10 @@ void glow_update(Glow *glow, const World *world) {
     size_t count = world->stage->objects[object].mesh->index_count / 3;
     if (!material->glows || means->len + count > MAX_PATCHES) continue;
     int depth = depth_for(material, count, ALL_READINGS / MAX(mapped, 1) / 2);
-    for (Patch whole = {.object = object, .scale = 1}; whole.triangle < count; whole.triangle++)
-      list_patch(&survey, whole, depth);
+    for (Patch whole = {.object = object, .scale = 1}; whole.triangle < count; whole.triangle++) {
+      int coarsest = means->len < MAX_PATCHES / 16 ? depth_for_shape(world, &whole, count) : 0;
+      list_patch(&survey, whole, coarsest, MAX(depth, coarsest));
+    }
   }
   glow->count = means->len;
   glow->patches = (Patch *)(void *)g_array_free(survey.patches, false);
@@ -166,7 +182,7 @@ float glow_density(const Glow *glow, const World *world, const Receiver *receive
   if (!glow->count || (point->side < 0 && !is_sampled_from_behind(point))) return 0;
   Patch key = {.object = point->hit.object,
                .triangle = point->hit.triangle,
-               .code = may_be_uneven(point->material) ? finest_code(point->hit.u, point->hit.v) : 0};
+               .code = finest_code(point->hit.u, point->hit.v)};
   const Patch *patch = bsearch(&key, glow->patches, glow->count, sizeof key, compare_patches);
   if (!patch) return 0;
   return density_at(point, receiver->position,

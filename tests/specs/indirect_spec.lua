@@ -10,6 +10,8 @@ local function test(name, body)
   end)
 end
 
+local CLEAR = { base_color = 1, transmission = 1, roughness = 0, ior = 1.5 }
+
 local function mean(options) return ml.vec3(ml.render(options or {}):mean()) end
 
 -- Each bounce in a ball adds the albedo times the one before.
@@ -61,6 +63,27 @@ test("a rough metal floor at a slant reflects the sky that its lobe covers", fun
   near(mean { multiscatter = false }, mean { multiscatter = false, renderer = "path" }, 0.15)
 end)
 
+-- One texel of 256 x 128 is lit, at 15° above the horizon. By GGX, head-on to the half vector, D = 1 / (π α²).
+test("a sun in the map has a lamp's highlight at a slant", function()
+  local row, alpha = 53, 0.25
+  local elevation = pi / 2 - pi * (row + 0.5) / 128
+  local texels = ml.texture { size = { 256, 128 }, pixel = function(u, v) return (u * 256 // 1 == 128 and (1 - v) * 128 // 1 == row) and 1e4 or 0 end }
+  ml.environment { intensity = 1, map = texels }
+  local cosine = math.sin(elevation)
+  ml.camera { position = { -math.cos(elevation), cosine, 0 }, ortho_height = 0.01 }
+  ml.plane { material = { base_color = 1, metallic = 1, roughness = math.sqrt(alpha) } }
+  local illuminance = 1e4 * (2 * pi / 256) * (pi / 128) * math.cos(elevation)
+  local visibility = 0.25 / (cosine * math.sqrt(alpha ^ 2 + (1 - alpha ^ 2) * cosine ^ 2))
+  near(mean { multiscatter = false }, illuminance * cosine * visibility / (pi * alpha ^ 2), 0.06)
+end)
+
+test("a thin wall of glass that leads light along itself does not show in an even surround", function()
+  ml.camera { position = { 0, 1, 0.7 }, target = { 0, 0, 0 }, ortho_height = 0.002 }
+  ml.sphere { radius = 20, material = spec.glowing(1) }
+  ml.box { position = { 0, -1, 0 }, size = { 1, 2, 0.01 }, material = CLEAR }
+  near(mean(), 1, 0.03)
+end)
+
 test("a glowing disc lights the floor by its form factor", function()
   ml.camera { position = { 0, 0.5, 0.5 }, ortho_height = 0.05 }
   ml.plane { material = spec.matte(0.5) }
@@ -87,8 +110,6 @@ test("a slab of glass passes what Fresnel leaves of both its faces", function()
   ml.box { position = { 0, 0, 1 }, material = { base_color = 1, transmission = 1, roughness = 0, ior = 1.5 } }
   near(mean(), (1 - 0.04) / (1 + 0.04), 0.01)
 end)
-
-local CLEAR = { base_color = 1, transmission = 1, roughness = 0, ior = 1.5 }
 
 -- Its focus is 1.5 radii from its middle, so at 4.5 the light near the axis is spread over twice the width.
 test("a glass ball spreads a soft sun's light beyond its focus", function()

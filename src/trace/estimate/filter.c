@@ -1,6 +1,5 @@
 #include "trace/estimate/filter.h"
 
-#define WIDEST_TURN 0.11F    // of a normal, in radians
 #define UNSEEN_NOISE 0.004F  // as a share of the value; grain of a cell or two shows sooner
 
 // What a level has found out around a surfel, for the next.
@@ -17,6 +16,7 @@ typedef struct FilterState {
   vec4 *energies[MAX_LEVELS];  // sums of what energy_of gives; later the share of detail to keep, 1, and a
                                // dispersion
   Known *known[MAX_LEVELS];
+  float *tolerances[MAX_LEVELS];  // the mean of each group's
   int level;
   void (*step)(const struct FilterState *filter, int tile);
 } FilterState;
@@ -69,6 +69,12 @@ static void sum_up(const FilterState *filter, int tile) {
     above[links[i].parents[0]].part += below[i].part;
     above[links[i].parents[0]].whole += below[i].whole;
   }
+  if (!filter->job->tolerances) return;
+  const Level *own = &filter->levels[level];
+  clear_span(filter->tolerances[level + 1], own[1].tiles[tile], sizeof(float));
+  EACH_IN_SPAN (i, own->tiles[tile])
+    filter->tolerances[level + 1][links[i].parents[0]] +=
+        filter->tolerances[level][i] * own->surfels[i].area / own[1].surfels[links[i].parents[0]].area;
 }
 
 // Where nothing was counted, `otherwise`.
@@ -149,8 +155,7 @@ static void weigh_detail(const FilterState *filter, int tile) {
 static inline float turn_from_group(const FilterState *filter, uint32_t index) {
   const Level *own = &filter->levels[filter->level];
   vec3 turn = own->surfels[index].normal - own[1].surfels[own->links[index].parents[0]].normal;
-  bool reflects = filter->job->reflecting_kinds >> own->surfels[index].kind % 4 & 1;
-  return reflects ? minf(square(dot(turn, turn) / square(WIDEST_TURN)), 1) : 0;
+  return minf(square(dot(turn, turn) / square(filter->tolerances[filter->level][index])), 1);
 }
 
 // Wiener's gain, for noise that grows with the light. Noise that is too faint to see is no reason to lose any
@@ -168,7 +173,7 @@ static void add_detail(const FilterState *filter, int tile) {
     float noise =
         energies[1] * value * maxf(siblings / (4 * total(filter->sums[level][i].whole) + 1e-20F), 1) + 1e-30F;
     float gain = maxf(signal / (signal + noise), unseen * value / maxf(sqrtf(noise), fabsf(total(detail)) / 9));
-    if (filter->job->reflecting_kinds && level > 0) gain = maxf(gain, turn_from_group(filter, i));
+    if (filter->job->tolerances && level > 0) gain = maxf(gain, turn_from_group(filter, i));
     *ratio += detail * minf(gain, 1);
     if (level == 0) continue;
     // Where a surface is too small to have detail at this level, that says nothing about the next.
@@ -211,12 +216,17 @@ static void clear_borders(const FilterState *filter) {
 }
 
 bool filter_ratios(const FilterJob *job, Error *error) {
-  FilterState filter = {
-      .job = job, .levels = job->pyramid->levels, .sums = {(RatioSums *)job->sums}, .ratios = {job->ratios}};
+  FilterState filter = {.job = job,
+                        .levels = job->pyramid->levels,
+                        .sums = {(RatioSums *)job->sums},
+                        .ratios = {job->ratios},
+                        .tolerances = {(float *)job->tolerances}};
   for (int level = 1; level <= job->top + 1; level++) {
     size_t count = filter.levels[level].count;
     if (!(filter.sums[level] = scratch_reserve(&job->memory->sums[level], count, sizeof(RatioSums), error)) ||
         !(filter.known[level] = scratch_reserve(&job->memory->known[level], count, sizeof(Known), error)) ||
+        !(filter.tolerances[level] =
+              scratch_reserve(&job->memory->tolerances[level], count, sizeof(float), error)) ||
         !(filter.ratios[level] = scratch_reserve(&job->memory->ratios[level], count, sizeof(vec4), error)) ||
         !(filter.energies[level] = scratch_reserve(&job->memory->energies[level], count, sizeof(vec4), error)))
       return false;
@@ -239,6 +249,7 @@ void filter_memory_clear(FilterMemory *memory) {
     scratch_clear(&memory->sums[level]);
     scratch_clear(&memory->ratios[level]);
     scratch_clear(&memory->known[level]);
+    scratch_clear(&memory->tolerances[level]);
     scratch_clear(&memory->energies[level]);
   }
 }

@@ -26,7 +26,7 @@ static inline void sums_add(RatioSums *sums, RatioSums more) {
 
 // A zeroed one is empty.
 typedef struct FilterMemory {
-  Scratch sums[MAX_LEVELS], ratios[MAX_LEVELS], energies[MAX_LEVELS], known[MAX_LEVELS];
+  Scratch sums[MAX_LEVELS], ratios[MAX_LEVELS], energies[MAX_LEVELS], known[MAX_LEVELS], tolerances[MAX_LEVELS];
 } FilterMemory;
 
 typedef struct FilterJob {
@@ -39,9 +39,9 @@ typedef struct FilterJob {
   // `top` is then below TILE_LEVEL.
   const uint8_t *tiles;
   const Sparseness *sparseness;  // of each tile, or NULL
-  // A bit for each of the four kinds of surfel whose light is a reflection. That changes with the normal, so
-  // however noisy it is, it is not spread round a curve.
-  unsigned reflecting_kinds;
+  // For reflections, which change with the normal: by how many radians each surfel's may differ from those that it
+  // is smoothed with, however noisy it is. Else NULL.
+  const float *tolerances;
   bool is_light;  // on matte lobes, which may be far brighter in one place than in the next
 } FilterJob;
 

@@ -115,7 +115,9 @@ static int count_directions(const Work *work, Doubt doubt) {
 
 // Few directions mean a smooth shadow, unless one small light casts much of it.
 static Sparseness sparseness_for(int directions, Doubt doubt) {
-  return directions >= 64 ? EACH_CELL : directions > 16 || doubt.peak > 0.04F ? ONE_IN_4_CELLS : ONE_IN_16_CELLS;
+  return directions >= 64 || doubt.peak > 0.2F   ? EACH_CELL
+         : directions > 16 || doubt.peak > 0.04F ? ONE_IN_4_CELLS
+                                                 : ONE_IN_16_CELLS;
 }
 
 static void guide_tile(void *user, int tile) {

@@ -127,7 +127,7 @@ static Site site_of(const World *world, const Landing *landing) {
 }
 
 // A wall that near is met by one of four rays along the surface.
-float surface_clearance(const World *world, vec3 position, vec3 face, float reach) {
+float surface_clearance(const World *world, vec3 position, vec3 face, float reach, bool ignores_glass) {
   Basis basis = basis_about(face);
   Ray rays[PROBES];
   Hit hits[PROBES];
@@ -137,7 +137,8 @@ float surface_clearance(const World *world, vec3 position, vec3 face, float reac
   rays_first_hits(world, &batch, &(HitFilter){.min_opacity = 0.5F}, hits);
   float nearest = INFINITY;
   for (int i = 0; i < PROBES; i++)
-    if (hits[i].object != NO_OBJECT) nearest = minf(nearest, 0.7F * hits[i].distance + 1e-30F);
+    if (hits[i].object != NO_OBJECT && !(ignores_glass && world_material(world, hits[i].object)->is_glass))
+      nearest = minf(nearest, 0.7F * hits[i].distance + 1e-30F);
   return nearest;
 }
 
@@ -183,7 +184,7 @@ static void found_sites(void *user, int first, int end) {
       Site *site = cache_site(job->cache, next);
       *site = site_of(job->world, landing);
       site->pattern = place_in_pattern(job->world, site);
-      site->clearance = surface_clearance(job->world, site->position, site->face, 1.3F * site->landing.size);
+      site->clearance = surface_clearance(job->world, site->position, site->face, 1.3F * site->landing.size, false);
       atomic_store_explicit(&slot->holder, holder_of(job->cache, next), memory_order_relaxed);
       transfer->from = next++;
     }

@@ -63,6 +63,7 @@ static inline HitFilter landing_filter(uint32_t number, uint32_t step) {
 typedef struct Albedos {
   vec3 near, far;  // of light from its own side, and from behind
   vec3 thrown;     // the part of `near` that photons carry, for the sources that send any
+  bool glints;     // that shows from all round, as a highlight on something curved or rough does
 } Albedos;
 
 // For a place where a ray has landed.
@@ -70,7 +71,7 @@ Albedos albedos_at(const World *world, const Point *point);
 
 // How far a surface is known to be open all round a point that is clear of it; INFINITY if that is as far as
 // `reach`.
-float surface_clearance(const World *world, vec3 position, vec3 face, float reach);
+float surface_clearance(const World *world, vec3 position, vec3 face, float reach, bool ignores_glass);
 // Whether no wall parts two such points.
 bool surface_sees(const World *world, vec3 from, vec3 to, vec3 face);
 

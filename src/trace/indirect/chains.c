@@ -4,11 +4,11 @@
 #include "trace/path_state.h"
 #include "trace/subsurface.h"
 
-enum { MAX_SURFACES = 32 };
+enum { MAX_SURFACES = 160, TRAPPED_AFTER = 120, BRANCH_TRAPPED_AFTER = 16 };
 
 #define FAINT_SHARE 0.003F       // of a surfel's light; no chain is begun for less
 #define LEAF_ROUGHNESS 0.2F      // a sharper highlight would be found too rarely by one sample of a lamp
-#define BLURRED_ROUGHNESS 0.37F  // the same in a blurred reflection, whose rays go by chance
+#define BLURRED_ROUGHNESS 0.37F  // the same on a curve, in a blurred reflection, whose rays go by chance
 
 // Where light comes both from before and behind a surface, a chain goes the brighter way. One of a surfel's chains
 // also sends a branch the other way, on behalf of all. A branch carries both shares the brighter way.
@@ -24,6 +24,7 @@ typedef struct Chains {
   float branch_gain;
   bool is_exact;  // the first lobe has no width
   bool has_noise;
+  float roughness;  // to which a flat surface's highlight is widened, if it is
   bool is_blurred;  // the chain that is under way has met a lobe that has a width
 } Chains;
 
@@ -103,7 +104,9 @@ static vec4 lamp_light_at(const Chains *chains, Vertex *lit, bool takes_both) {
 }
 
 static vec4 lamp_light_on_surface(const Chains *chains, const Vertex *vertex, bool takes_both) {
-  float least = chains->is_blurred ? BLURRED_ROUGHNESS : LEAF_ROUGHNESS;
+  float least = !chains->is_blurred     ? LEAF_ROUGHNESS
+                : vertex->point.is_flat ? chains->roughness
+                                        : BLURRED_ROUGHNESS;
   Vertex lit = {.point = vertex->point, .path = vertex->path};
   point_surface(&lit.point, vertex->surface.V, &lit.surface);
   lit.surface.multiscatter = vertex->surface.multiscatter;
@@ -196,6 +199,11 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, bool has_l
     float reflectance = boundary_reflectance(bsdf->boundary, maxf(dot(V, N), 0));
     back.share += bsdf->only_transmits ? 0 : reflectance;
     on = (Branch){normalize(boundary_refract(bsdf->boundary, V, N)), bsdf->refracted * (1 - reflectance)};
+    // Total reflection can lead a chain on and on along a thin wall. It would come out somewhere, so it does here.
+    if (reflectance >= 1 && vertex->path->step > (duty == IS_A_BRANCH ? BRANCH_TRAPPED_AFTER : TRAPPED_AFTER)) {
+      on = (Branch){-vertex->point.smooth, splat(1)};
+      back.share = splat(0);
+    }
   } else if (lobes & GLASS_LOBES) {
     on.share = lobes & LOBE_BIT(LOBE_CLEAR_SHEET) ? bsdf->through_sheet : vertex->surface.transmitted_share;
   }
@@ -355,18 +363,19 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Rat
 
 ChainSums chains_follow(const Work *work, const PhotonMap *photons, uint32_t surfel, const GlossLobe *lobe,
                         GArray *leaves) {
-  enum { MORE_CHAINS = 8 };
+  int more = work->effort < 0 ? 4 : 8;
   Chains chains = {.work = work,
                    .photons = photons,
                    .surfel = &work->pyramid->levels->surfels[surfel],
                    .leaves = leaves,
                    .owner = surfel,
+                   .roughness = gloss_is_sharp(lobe) ? LEAF_ROUGHNESS : minf(sqrtf(lobe->alpha), BLURRED_ROUGHNESS),
                    .is_exact = gloss_is_sharp(lobe)};
   bool refracts = surfel_role(chains.surfel) == SURFEL_BEHIND;
   Share share = gloss_share(work, surfel, lobe, false, 1);
   ChainSums sums = {0};
-  if (follow_share(&chains, lobe, share, &sums.met) && refracts && share.count < MORE_CHAINS && work->effort > -2)
-    follow_share(&chains, lobe, share_of_block(work, chains.surfel, 4 * MORE_CHAINS, EACH_CELL), &sums.met);
+  if (follow_share(&chains, lobe, share, &sums.met) && refracts && share.count < more && work->effort > -2)
+    follow_share(&chains, lobe, share_of_block(work, chains.surfel, (float)(4 * more), EACH_CELL), &sums.met);
   Beam beam = {.origin = chains.surfel->position,
                .normal = chains.surfel->normal,
                .weight = splat((float)share.count),

@@ -90,6 +90,7 @@ Albedos albedos_at(const World *world, const Point *point) {
     albedos.far = s.translucent_share * bsdf.rest_gain / landed;
   if (material_throws_photons(point->material->staged))
     albedos.thrown = lanes_min(s.mirror_share + s.coat_share, albedos.near);
+  albedos.glints = !point->is_flat || s.roughness > 0.3F;
   return albedos;
 }
 

@@ -7,6 +7,7 @@ typedef struct Job {
   const SiteLight *light;
   float bright;  // what is above this is smoothed apart
   RatioSums *sums, *excess;
+  float *tolerances;       // of each surfel, for its reflection
   Sparseness *sparseness;  // of each tile, for the photons
   vec4 *matte, *gloss, *ratios;
 } Job;
@@ -149,6 +150,10 @@ static void sum_gloss(void *user, int tile) {
   const Job *job = user;
   const RatioSums *fixed = job->indirect->gloss.sums.data;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
+    const Surfel *surfel = &job->work->pyramid->levels->surfels[i];
+    const MaterialRow *row = &surfel_material(job->work, i)->row;
+    float alpha = square(surfel_role(surfel) == SURFEL_COAT ? row->clearcoat_roughness : row->roughness);
+    job->tolerances[i] = surfel_role(surfel) == SURFEL_INSIDE ? 10 : maxf(2.2F * alpha, 0.11F);
     job->sums[i] = fixed[i];
     sums_add(&job->sums[i], chains_of(job, tile, i)->met);
   }
@@ -200,13 +205,16 @@ static bool share_locally(Job *job, Error *error) {
 
 static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   const Pyramid *pyramid = job->work->pyramid;
+  job->tolerances =
+      scratch_reserve(&job->work->space->words[0], work_surfel_count(job->work), sizeof(float), error);
+  if (!job->tolerances) return false;
   pyramid_each_tile(pyramid, sum_gloss, job);
   if (!leaves_add_light(&indirect->leaves, job->work, job->light->values + indirect->sites.first_own, job->sums,
                         error))
     return false;
   pyramid_each_tile(pyramid, set_exact_aside, job);
   FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, job->gloss);
-  filter.reflecting_kinds = ~(1U << SURFEL_INSIDE);
+  filter.tolerances = job->tolerances;
   if (!filter_ratios(&filter, error)) return false;
   pyramid_each_tile(pyramid, finish_gloss, job);
   return true;

@@ -94,7 +94,7 @@ void photon_grid_clear(PhotonGrid *grid) {
 
 // The share of the kernel that no wall cuts off. Without this, a patch would darken towards a corner.
 static float open_share(const World *world, vec3 position, vec3 normal, float radius) {
-  float cut = 1 - minf(1.2F * surface_clearance(world, position, normal, radius) / radius, 1);
+  float cut = 1 - minf(1.2F * surface_clearance(world, position, normal, radius, true) / radius, 1);
   return 1 - 0.5F * cut * cut * sqrtf(cut);
 }
 
@@ -111,8 +111,8 @@ SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, vec3 positio
     const Splat *own = &g_array_index(grid->splats, Splat, grid->members[i]);
     vec3 between = own->position - position;
     float squared = dot(between, between), weight = square(maxf(1 - squared * per_squared, 0));
-    weight *= (float)((dot(own->normal, normal) > 0.5F) & (fabsf(dot(between, normal)) < 0.3F * radius) &
-                      (grid->members[i] != last));
+    weight *= (float)(dot(own->normal, normal) > 0.5F) * (float)(fabsf(dot(between, normal)) < 0.3F * radius) *
+              (float)(grid->members[i] != last);
     if (squared > square(own->clearance) && weight > 0 &&
         !surface_sees(work->world, position, own->position, own->normal))
       continue;

@@ -82,7 +82,8 @@ static vec3 share_of(const World *world, const Point *point, const Arrival *arri
 static Splat splat_at(const Work *work, const Point *point, vec3 flux) {
   vec3 position = point->position + point->face * point->margin;
   float reach = 1.5F * widest_splat(work) * work_cell_size(work, position, 0);
-  return (Splat){position, point->smooth, flux, 1, surface_clearance(work->world, position, point->face, reach)};
+  return (Splat){position, point->smooth, flux, 1,
+                 surface_clearance(work->world, position, point->face, reach, false)};
 }
 
 // It goes as a path would, from just before the caster, until it meets what is neither glass nor a mirror. What

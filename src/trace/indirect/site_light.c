@@ -216,7 +216,9 @@ bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float
   }
   if (!photon_map_is_empty(photons)) parallel_ranges((int)count, 256, light_by_photons, &job);
   if (!bounce_often(&job, bounces - 1, error)) return false;
-  for (uint32_t i = 0; i < count; i++) job.after[i] = job.before[i] + (bounces ? job.thrown[i] : splat(0));
+  for (uint32_t i = 0; i < count; i++)
+    job.after[i] =
+        job.before[i] + (bounces && g_array_index(sites->albedos, Albedos, i).glints ? job.thrown[i] : splat(0));
   mark_halves(sites, job.before);
   mark_halves(sites, job.after);
   mark_halves(sites, job.hot);
