@@ -8,9 +8,11 @@
 
 const bool SHADING_IS_PHYSICAL = SHADING == SHADING_PBR || SHADING == SHADING_COOK_TORRANCE;
 
-// A blurred map shows a sun as a round blob, where its true highlight is a streak. So under `indirect` glossy lobes
-// read slices without the sun, and shade it as a lamp. Only the mirror's slice keeps it; this is the share of the others.
-float sun_share(float alpha) { return min(alpha * float((ENVIRONMENT_ROUGHNESSES - 1) * (ENVIRONMENT_ROUGHNESSES - 1)), 1.0); }
+// A blurred map shows a sun as a round blob, where its true highlight is a streak. So under `indirect`, glossy lobes
+// read slices without the sun, and shade it as a lamp. Only the mirror's slice keeps it; this is the others' share.
+float sun_share(float alpha) {
+  return min(alpha * float((ENVIRONMENT_ROUGHNESSES - 1) * (ENVIRONMENT_ROUGHNESSES - 1)), 1.0);
+}
 
 vec3 sunless_reflection(vec3 direction, float roughness) {
   if (!ENVIRONMENT_SUN) return environment_reflection(direction, roughness);

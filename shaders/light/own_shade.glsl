@@ -90,8 +90,8 @@ vec3 own_reflection(OwnLobe lobe, float min_blur) {
   do {
     float along = float(2 * i + 1 - taps) / float(TAPS - 1);
     vec3 L = reflect(-lobe.V, normalize(vec3(stretch * along, 1.0)));
-    sum += vec4(sunless_reflection(lobe.axes * L, blur), 1.0) *
-           (exp(-2.0 * along * along) * clamp(4.0 * L.z, 1e-3, 1.0));
+    sum +=
+        vec4(sunless_reflection(lobe.axes * L, blur), 1.0) * (exp(-2.0 * along * along) * clamp(4.0 * L.z, 1e-3, 1.0));
   } while (++i < taps && !is_idle_helper());
   return sum.rgb / sum.a;
 }
@@ -113,8 +113,9 @@ Lobes own_surround_light(Surface s, Receiver receiver, SkyShadow open, Bounce bo
     vec3 light = this_environment.sun_light * open.gloss * sun_share(max(min(alphas.x, alphas.y), receiver.spread));
     Lobes lobes = shade(s, this_environment.to_sun);
     vec3 broad_part = (whole.diffuse - near.diffuse) * (max(dot(s.N, this_environment.to_sun), 0.0) / PI);
-    sun = Lobes(own_highlight_is_diffuse ? max(lobes.diffuse - broad_part, 0.0) * light : vec3(0.0), lobes.specular * light);
+    sun.diffuse = own_highlight_is_diffuse ? max(lobes.diffuse - broad_part, 0.0) * light : vec3(0.0);
+    sun.specular = lobes.specular * light;
   }
-  return Lobes((whole.diffuse - near.diffuse) * broad + near.diffuse * sharp + albedos.from_behind * behind + sun.diffuse,
-               (whole.specular - near.specular) * broad + near.specular * sharp + sun.specular);
+  vec3 diffuse = (whole.diffuse - near.diffuse) * broad + near.diffuse * sharp + albedos.from_behind * behind;
+  return Lobes(diffuse + sun.diffuse, (whole.specular - near.specular) * broad + near.specular * sharp + sun.specular);
 }

@@ -201,7 +201,8 @@ static void undo_blur(const FilterState *filter, int tile) {
   int level = filter->level + 1;
   EACH_IN_SPAN (i, filter->levels[level].tiles[tile]) {
     vec4 mean = filter->energies[level][i], *ratio = &filter->ratios[level][i];
-    if (mean[3] > 1e-18F) *ratio += lanes_max(*ratio - mean / mean[3], *ratio * -0.3F);
+    if (mean[3] > 1e-18F)
+      *ratio += lanes_max(*ratio - mean / mean[3], *ratio * (filter->job->is_light ? -0.3F : -1e3F));
   }
 }
 
