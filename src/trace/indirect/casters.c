@@ -4,7 +4,7 @@
 enum { MAX_DEPTH = 12 };
 
 #define SHARP_ALPHA 0.005F  // a rougher mirror throws a blurred patch, for which fewer photons are enough
-#define FAINT 0.2F          // how much a polished thing that is no mirror counts
+#define FAINT 0.1F          // how much a polished thing that is no mirror counts
 
 typedef struct Search {
   const Work *work;

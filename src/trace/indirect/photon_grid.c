@@ -24,12 +24,12 @@ static void merge_into(Splat *sum, const Splat *more) {
 }
 
 // A slot remembers the last splat of its cells. Where several share one, fewer are merged.
-static void merge(PhotonGrid *grid, const Work *work, const GArray *splats) {
+static void merge(PhotonGrid *grid, const Work *work, const GArray *splats, float merging) {
   uint32_t mask = (2U << g_bit_storage(splats->len)) - 1;
   g_autofree uint32_t *slots = g_new0(uint32_t, mask + 1);
   for (guint i = 0; i < splats->len; i++) {
     const Splat *own = &g_array_index(splats, Splat, i);
-    float side = 0.7F * radius_at(grid, work, own->position);
+    float side = merging * radius_at(grid, work, own->position);
     LaneMask cell = cell_of(own->position, ilogbf(side));
     uint32_t *slot = &slots[hash_cell(ilogbf(side), cell[0], cell[1], cell[2]) & mask];
     Splat *last = *slot ? &g_array_index(grid->splats, Splat, *slot - 1) : NULL;
@@ -78,10 +78,9 @@ void photon_grid_index(PhotonGrid *grid, const Work *work) {
   for (uint32_t i = 0; i < grid->splats->len; i++) enter(grid, work, i);
 }
 
-PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius) {
+PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius, float merging) {
   PhotonGrid grid = {.splats = g_array_new(false, false, sizeof(Splat)), .radius = radius};
-  merge(&grid, work, splats);
-  photon_grid_index(&grid, work);
+  merge(&grid, work, splats, merging);
   return grid;
 }
 

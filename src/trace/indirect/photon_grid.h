@@ -13,9 +13,9 @@ typedef struct PhotonGrid {
   uint32_t *members;  // the numbers of splats
 } PhotonGrid;
 
-// Those of the splats that are much closer together than the radius are merged.
-PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius);
-// After its splats have changed.
+// Splats within about `merging` radii of each other become one. The grid has yet to be indexed.
+PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius, float merging);
+// Again whenever its splats have changed.
 void photon_grid_index(PhotonGrid *grid, const Work *work);
 void photon_grid_clear(PhotonGrid *grid);
 

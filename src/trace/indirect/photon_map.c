@@ -24,13 +24,25 @@ static void add_share(GArray *splats, Splat whole, float share) {
   if (total(whole.flux) > 0) g_array_append_val(splats, whole);
 }
 
+// Those that have merged with next to none cannot be dense, which spares counting around most.
+static void drop_lone(PhotonGrid *grid, GArray *others) {
+  guint kept = 0;
+  for (guint i = 0; i < grid->splats->len; i++) {
+    Splat own = g_array_index(grid->splats, Splat, i);
+    if (own.count < ENOUGH / 32) g_array_append_val(others, own);
+    if (own.count >= ENOUGH / 32) g_array_index(grid->splats, Splat, kept++) = own;
+  }
+  g_array_set_size(grid->splats, kept);
+}
+
 // Leaves in the grid only those that have enough others around them, and puts the rest in `others`.
 static void keep_dense(PhotonGrid *grid, const Work *work, GArray *others) {
+  drop_lone(grid, g_array_set_size(others, 0));
+  photon_grid_index(grid, work);
   g_autofree float *counts = g_new(float, grid->splats->len + 1);
   parallel_ranges((int)grid->splats->len, 256, count_around, &(Job){grid, work, counts});
   g_autoptr(GArray) all = grid->splats;
   grid->splats = g_array_new(false, false, sizeof(Splat));
-  g_array_set_size(others, 0);
   for (guint i = 0; i < all->len; i++) {
     float dense = minf(maxf(counts[i] / ENOUGH - 0.5F, 0), 1);
     add_share(grid->splats, g_array_index(all, Splat, i), dense);
@@ -46,12 +58,14 @@ void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky
   g_autoptr(GArray) mirrored = g_array_new(false, false, sizeof(Splat));
   for (guint i = 0; i < splats->len; i++)
     if (g_array_index(splats, Splat, i).is_mirrored) add_share(mirrored, g_array_index(splats, Splat, i), 1);
-  map->mirrored = photon_grid_of(work, mirrored, 1.4F * widest_splat(work));
+  map->mirrored = photon_grid_of(work, mirrored, 1.4F * widest_splat(work), 1.3F);
+  photon_grid_index(&map->mirrored, work);
   for (int i = 0; i < DENSE_GRIDS; i++) {
-    map->dense[i] = photon_grid_of(work, splats, ldexpf(widest_splat(work), i - DENSE_GRIDS));
+    map->dense[i] = photon_grid_of(work, splats, ldexpf(widest_splat(work), i - DENSE_GRIDS), 0.7F);
     keep_dense(&map->dense[i], work, splats);
   }
-  map->sparse = photon_grid_of(work, splats, widest_splat(work));
+  map->sparse = photon_grid_of(work, splats, widest_splat(work), 0.9F);
+  photon_grid_index(&map->sparse, work);
 }
 
 void photon_map_clear(PhotonMap *map) {
