@@ -1,6 +1,7 @@
 #include "base/activity.h"
 #include "base/cancel.h"
 #include "picture/develop.h"
+#include "raster/head_start.h"
 #include "raster/lens_blur.h"
 #include "raster/state.h"
 
@@ -230,12 +231,15 @@ static void close_raster(Backend *self) {
   g_free(raster);
 }
 
-Raster *raster_open(int device, const GpuHost *host, LitWorld *lit, Error *error) {
+Raster *raster_open(int device, const GpuHost *host, LitWorld *lit, const Stage *first, Error *error) {
   g_autofree Raster *raster = g_new0(Raster, 1);
   raster->backend = (Backend){.begin = begin, .advance = advance, .read = read_rendering, .close = close_raster};
-  if (!device_open(&raster->device, device, host, error)) return NULL;
   raster->estimator = estimator_new(lit);
-  return g_steal_pointer(&raster);
+  HeadStart *start = head_start_begin(raster->estimator, first);
+  bool is_open = device_open(&raster->device, device, host, error);
+  raster->device.stats.shadows_cast = head_start_end(start);
+  if (!is_open) estimator_free(raster->estimator);
+  return is_open ? g_steal_pointer(&raster) : NULL;
 }
 
 Backend *raster_backend(Raster *raster) { return &raster->backend; }

@@ -9,8 +9,8 @@
 typedef struct Raster Raster;
 
 // Opens its own GL context, which belongs to the calling thread. `host` may be NULL; see gpu_join. Close it as a
-// Backend, before `lit`.
-Raster *raster_open(int device, const GpuHost *host, LitWorld *lit, Error *error);
+// Backend, before `lit`. `first` is the stage that it is about to draw, or NULL.
+Raster *raster_open(int device, const GpuHost *host, LitWorld *lit, const Stage *first, Error *error);
 Backend *raster_backend(Raster *raster);
 
 const GpuContext *raster_context(const Raster *raster);

@@ -15,8 +15,8 @@ Renderer *renderer_new(int device) {
   return renderer;
 }
 
-static Raster *open_raster(Renderer *renderer, const GpuHost *host, Error *error) {
-  Raster *raster = renderer->raster = raster_open(renderer->device, host, renderer->lit, error);
+static Raster *open_raster(Renderer *renderer, const GpuHost *host, const Stage *first, Error *error) {
+  Raster *raster = renderer->raster = raster_open(renderer->device, host, renderer->lit, first, error);
   renderer->lacks_context = !raster;
   if (!raster) return NULL;
   renderer->backends[METHOD_RASTER] = raster_backend(raster);
@@ -25,7 +25,7 @@ static Raster *open_raster(Renderer *renderer, const GpuHost *host, Error *error
 }
 
 Raster *renderer_raster(Renderer *renderer, Error *error) {
-  return renderer->raster ? renderer->raster : open_raster(renderer, NULL, error);
+  return renderer->raster ? renderer->raster : open_raster(renderer, NULL, NULL, error);
 }
 
 bool renderer_open_context(Renderer *renderer, Error *error) { return renderer_raster(renderer, error) != NULL; }
@@ -36,7 +36,7 @@ Renderer *renderer_open(int device, Error *error) { return renderer_open_for_win
 
 Renderer *renderer_open_for_window(int device, const GpuHost *host, Error *error) {
   g_autoptr(Renderer) renderer = renderer_new(device);
-  return open_raster(renderer, host, error) ? g_steal_pointer(&renderer) : NULL;
+  return open_raster(renderer, host, NULL, error) ? g_steal_pointer(&renderer) : NULL;
 }
 
 static void end_picture(Renderer *renderer) {
@@ -99,7 +99,8 @@ static bool has_its_turn(const Renderer *renderer, const Task *task) {
 }
 
 static bool advance_task(Renderer *renderer, Task *task, double seconds, Error *error) {
-  if (rasterises(task) && !renderer_raster(renderer, error)) return false;
+  const Stage *first = task->method == METHOD_RASTER ? task->stage : NULL;
+  if (rasterises(task) && !renderer->raster && !open_raster(renderer, NULL, first, error)) return false;
   Backend *backend = task->backend = renderer->backends[task->method];
   if (!task->is_begun && !backend->begin(backend, task->stage, task->wanted, error)) return false;
   task->is_begun = true;

@@ -85,6 +85,8 @@ typedef struct Estimator Estimator;
 // `lit` must outlast it.
 Estimator *estimator_new(LitWorld *lit);
 void estimator_free(Estimator *estimator);
+// The first step of a run, for whoever wants it done early.
+bool estimator_build_bvh(Estimator *estimator, const Stage *stage, Error *error);
 // The result lasts until the next call. What the stage's keys allow is kept from the last, but never shows.
 const Estimates *estimator_run(Estimator *estimator, const Stage *stage, const EstimateRequest *request,
                                Error *error);

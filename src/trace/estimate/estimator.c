@@ -314,6 +314,10 @@ static void take_request(Estimator *estimator, const Stage *stage, const Estimat
   keys[KEY_SKY_MAP] = sky_directions_key(&stage->environment);
 }
 
+bool estimator_build_bvh(Estimator *estimator, const Stage *stage, Error *error) {
+  return lit_world_update(estimator->lit, stage, 0, error);
+}
+
 const Estimates *estimator_run(Estimator *estimator, const Stage *stage, const EstimateRequest *request,
                                Error *error) {
   if (!lit_world_update(estimator->lit, stage,
