@@ -67,7 +67,8 @@ end)
 test("a sun in the map has a lamp's highlight at a slant", function()
   local row, alpha = 53, 0.25
   local elevation = pi / 2 - pi * (row + 0.5) / 128
-  local texels = ml.texture { size = { 256, 128 }, pixel = function(u, v) return (u * 256 // 1 == 128 and (1 - v) * 128 // 1 == row) and 1e4 or 0 end }
+  local function one_texel(u, v) return (u * 256 // 1 == 128 and (1 - v) * 128 // 1 == row) and 1e4 or 0 end
+  local texels = ml.texture { size = { 256, 128 }, pixel = one_texel }
   ml.environment { intensity = 1, map = texels }
   local cosine = math.sin(elevation)
   ml.camera { position = { -math.cos(elevation), cosine, 0 }, ortho_height = 0.01 }
