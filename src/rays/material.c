@@ -57,6 +57,7 @@ static RayMaterial describe(const StageMaterial *staged) {
       .is_clear_sheet = transmits && is_thin &&
                         (row->roughness <= MIN_ROUGHNESS || staged->maps[MAP_ROUGHNESS] ||
                          shader_sets(staged->shader, MATERIAL_ROUGHNESS)),
+      .is_mirror = material_is_mirror_like(staged),
       .glows = largest(vec_at(row->emission)) > 0 || staged->shading == SHADING_UNLIT ||
                shader_sets(staged->shader, MATERIAL_EMISSION)};
   for (int c = 0; is_volume && absorbs && c < 3; c++)

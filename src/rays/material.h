@@ -16,6 +16,7 @@ typedef struct RayMaterial {
   bool is_volume;       // paths keep track of being in it: solid glass, or a translucent body that absorbs
   bool has_inside;      // it is a volume, or light walks under its surface
   bool is_clear_sheet;  // thin and smooth glass, which light passes in a straight line
+  bool is_mirror;       // see material_is_mirror_like
   bool glows;
   bool may_hold_lamps;  // it has `subsurface`, and a lamp lies within the bounds of one of its objects
 } RayMaterial;

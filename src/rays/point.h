@@ -31,6 +31,12 @@ static inline float point_triangle_area(const Point *point) {
   return (float)v3_length(vec_to_doubles(doubled)) / 2;
 }
 
+static inline float point_longest_edge(const Point *point) {
+  const vec3 *corners = point->corners;
+  return largest(
+      vec(length(corners[1] - corners[0]), length(corners[2] - corners[0]), length(corners[2] - corners[1])));
+}
+
 // To be seen from its other side.
 static inline void point_turn_over(Point *point) {
   point->side = -point->side;

@@ -5,7 +5,7 @@
 #include "trace/light_tree.h"
 
 typedef struct Glow {
-  // Triangles; or where a map makes their glow uneven, parts of them.
+  // Triangles; or parts of them, where they are long and thin, or a map makes their glow uneven.
   Patch *patches;  // in the order of their objects, triangles and codes
   size_t count;
   LightTree tree;

@@ -134,6 +134,24 @@ test("a mirror throws the light of a lamp's image, and only where that can be se
 end)
 
 -- Half of the lamp's light goes down, and the mirror above sends down what it reflects of the other half.
+-- The wall sees only the floor, and in that only its own image and the black sky. A matte floor would light it.
+test("bounced light leaves a mirror as it came", function()
+  ml.camera { position = { 0, 3, 1 }, target = { 0, 3, 0 }, ortho_height = 0.5 }
+  ml.plane { size = 200, material = { base_color = 1, metallic = 1, roughness = 0 } }
+  ml.plane { size = { 200, 6 }, position = { 0, 3, 0 }, rotation = { 90, 0, 0 }, material = spec.matte(1) }
+  ml.plane { size = { 4, 2 }, position = { 0, 1, 0.01 }, rotation = { 90, 0, 0 }, material = spec.glowing(1) }
+  spec.within(mean().x, 0, 0.01)
+end)
+
+-- Fresnel's share at 60 degrees is 0.089, and Schlick's 0.07.
+test("water throws the light that it reflects of a spot onto the ceiling", function()
+  ml.camera { position = { 3 ^ 0.5, 0.5, 0 }, target = { 3 ^ 0.5, 1, 0 }, up = { 0, 0, 1 }, ortho_height = 0.1 }
+  ml.box { size = { 4, 1, 4 }, position = { 0, -0.5, 0 }, material = CLEAR }
+  ml.plane { size = 2, position = { 3 ^ 0.5, 1, 0 }, material = spec.matte(1) }
+  ml.spot_light { position = { -(3 ^ 0.5), 1, 0 }, target = { 0, 0, 0 }, inner = 10, outer = 11, intensity = 32 * pi }
+  spec.within(mean { bounces = 1 }.x, 0.06, 0.095)
+end)
+
 test("a metal reflector makes no light", function()
   ml.camera { position = { 0, 0.1, 0 }, up = { 0, 0, -1 }, ortho_height = 0.5 }
   ml.plane { size = 20, material = spec.matte(0.01) }

@@ -51,14 +51,14 @@ static void add_fog(const Beams *beams, const struct Departure *from, Ray ray, c
   if (hit->object != NO_OBJECT) ray.length = hit->distance;
   float random = work->points[from->point][3] * RAYS_PER_PATH;
   float stopped = random < 1 ? 1 - fogs_passing(&work->world->fogs, &ray, ray.length) : 0;
-  if ((random >= stopped && !from->is_of_surfel) || work->world->stage->settings->bounces < 1) return;
+  if ((random >= stopped && from->is_of_site) || work->world->stage->settings->bounces < 1) return;
   Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = mix_bits(from->point)}, NULL);
   path.ray = ray;
   path.scatterings = 1;
-  vec3 light = from->is_of_surfel ? fog_lamp_light(&path, &ray) : splat(0);
+  vec3 light = from->is_of_site ? splat(0) : fog_lamp_light(&path, &ray);
   if (random < stopped) {
     path.weight = splat(1 / stopped);
-    light += (fog_trace(path) + (from->is_of_surfel ? splat(0) : fog_lamp_light(&path, &ray))) * RAYS_PER_PATH;
+    light += (fog_trace(path) + (from->is_of_site ? fog_lamp_light(&path, &ray) : splat(0))) * RAYS_PER_PATH;
   }
   if (total(light) < 1e30F) beams->sums[from->to].part += in_half(from->weight * light, from->half);
 }
@@ -91,7 +91,8 @@ void beams_flush(Beams *beams) {
     if (point.material->glows) add_glow_met(beams, from, &beams->rays[i], &point);
     if (beams->sky && world->any_lets_lamps_by) add_sky_beyond_backdrop(beams, from, &ray, &point);
     float travelled = dot(point.position - beams->rays[i].origin, ray.direction);
-    landings[count] = landing_of(world, &point, maxf(travelled * from->cell_angle, from->min_cell), from->half);
+    landings[count] = landing_of_ray(world, &point, ray.direction,
+                                     maxf(travelled * from->cell_angle, from->min_cell), from->half);
     transfers[count++] = (Transfer){{from->weight[0], from->weight[1], from->weight[2]}, from->to, UNSETTLED};
   }
   g_array_append_vals(beams->landings->at, landings, count);
@@ -99,9 +100,8 @@ void beams_flush(Beams *beams) {
   beams->count = 0;
 }
 
-static float density_in(const Beam *beam, vec3 direction) {
-  float cosine = dot(direction, beam->normal);
-  return cosine <= 0 ? 0 : beam->lobe ? gloss_density(beam->lobe, direction) : cosine / PI;
+static uint32_t beam_point(const Beam *beam, int ray) {
+  return beam->share.first + (uint32_t)ray * (beam->is_of_site ? 2 : 1);
 }
 
 static int rays_per_glow_sample(const Beam *beam) {
@@ -113,17 +113,18 @@ static void sample_glow(const Work *work, const Beam *beam, int first, int count
                         RatioSums *sums) {
   const Glow *glow = &work->lit->glow;
   LightPick picks[BUNDLE];
-  uint32_t point = beam->share.first + (uint32_t)(first * beam->stride);
+
   for (int i = 0; i < count; i++)
     picks[i] = (LightPick){.receiver = {beam->origin, beam->normal},
-                           .random = work->points[point + (uint32_t)(i * beam->stride)][0]};
+                           .random = work->points[beam_point(beam, first + i)][0]};
   light_tree_pick(&glow->tree, picks, count);
   float rays = (float)rays_per_glow_sample(beam);
-  for (int i = 0; i < count; i++, point += (uint32_t)beam->stride) {
+  for (int i = 0; i < count; i++) {
+    uint32_t point = beam_point(beam, first + i);
     LightSample sample;
     if (!glow_sample(glow, work->world, &picks[i], (vec2){work->points[point][1], work->points[point][2]}, &sample))
       continue;
-    float density = density_in(beam, sample.direction);
+    float density = beam_density(beam, sample.direction);
     if (!(density > 0)) continue;
     Ray ray = {beam->origin, normalize(sample.end - beam->origin),
                length(sample.end - beam->origin) * SHORT_OF_A_GLOW};
@@ -144,7 +145,8 @@ void beam_sample_glow(const Work *work, const Beam *beam, bool passes_glass, Rat
     sample_glow(work, beam, first, MIN(count - first, BUNDLE), passes_glass, sums);
 }
 
-// A smooth normal can send a ray into its own triangle, from which it is mirrored back.
+// A smooth normal can send a ray into its own triangle, from which it is mirrored back. So is a site's ray that its
+// lobe sends under the surface, since a site's light is a plain sum.
 void beams_add(Beams *beams, const Beam *beam) {
   const Work *work = beams->work;
   const GlossLobe *lobe = beam->lobe;
@@ -152,13 +154,13 @@ void beams_add(Beams *beams, const Beam *beam) {
   Facets facets = lobe ? gloss_facets(lobe, &basis) : (Facets){0};
   vec3 weight = beam->weight / (float)beam->share.count;
   vec4 whole = splat(0);
-  for (uint32_t i = 0, point = beam->share.first; i < (uint32_t)beam->share.count;
-       i++, point += (uint32_t)beam->stride) {
+  for (int i = 0; i < beam->share.count; i++) {
+    uint32_t point = beam_point(beam, i);
     vec3 direction =
         basis_out(&basis, lobe ? ggx_sample(&facets, work->points[point]) : cosine_sample(work->points[point]));
-    if (lobe && !(dot(direction, beam->normal) > 0)) continue;
-    float density = work->lit->glow.count ? density_in(beam, direction) * (float)rays_per_glow_sample(beam) : 1;
+    if (lobe && !beam->is_of_site && !(dot(direction, beam->normal) > 0)) continue;
     direction -= beam->face * (2 * minf(dot(direction, beam->face), 0));
+    float density = work->lit->glow.count ? beam_density(beam, direction) * (float)rays_per_glow_sample(beam) : 1;
     whole += in_half(weight, pattern_half(point));
     beams->rays[beams->count] = (Ray){beam->origin, direction, INFINITY};
     beams->departures[beams->count++] =
@@ -170,7 +172,7 @@ void beams_add(Beams *beams, const Beam *beam) {
                            .cell_angle = lobe ? minf(beams->cell_angle, lobe->alpha) : beams->cell_angle,
                            .to = beam->to,
                            .point = point,
-                           .is_of_surfel = beam->stride == 1};
+                           .is_of_site = beam->is_of_site};
     if (beams->count == MAX_BATCH_RAYS) beams_flush(beams);
   }
   beams->sums[beam->to].whole += whole;

@@ -11,11 +11,17 @@ typedef struct Beam {
   vec3 weight;            // of all its rays together
   const GlossLobe *lobe;  // NULL for the cosine
   Share share;
-  int stride;      // 2 for points of only one half
-  float min_cell;  // in metres, for where its rays land
-  vec3 *slopes;    // unless it is NULL, it gets the sampled glow's slope_towards, times the total of its light
-  uint32_t to;     // its place among the sums
+  bool is_of_site;  // it then takes the points of only one half
+  float min_cell;   // in metres, for where its rays land
+  vec3 *slopes;     // unless it is NULL, it gets the sampled glow's slope_towards, times the total of its light
+  uint32_t to;      // its place among the sums
 } Beam;
+
+// With which its rays go in this direction; also its lobe's value there, over the albedo.
+static inline float beam_density(const Beam *beam, vec3 direction) {
+  float cosine = dot(direction, beam->normal);
+  return cosine <= 0 ? 0 : beam->lobe ? gloss_density(beam->lobe, direction) : cosine / PI;
+}
 
 // By what share the light from a direction grows, for each unit that the normal tilts. `least` bounds the cosine,
 // or light that grazes the surface would count for too much.
@@ -39,7 +45,7 @@ typedef struct Beams {
     vec3 weight, normal;
     float density, half, min_cell, cell_angle;
     uint32_t to, point;
-    bool is_of_surfel;
+    bool is_of_site;
   } departures[MAX_BATCH_RAYS];
 } Beams;
 

@@ -13,11 +13,18 @@ typedef struct Landing {
   float u, v;
   uint64_t key;  // of its cell; its low bits are these flags
   uint32_t off_centre;
+  int8_t view[3];  // on a mirror: back along the ray, times 127
 } Landing;
 
 // The rays are in two halves with sites of their own, so that the halves' difference shows the sites' noise too.
 // A white site has an albedo of 1: it is where light goes in under a surface.
-enum { KEY_SECOND_HALF = 1, KEY_BACK_SIDE = 2, KEY_WHITE = 4, KEY_FLAG_BITS = 3 };
+// A mirror looks different from each side, so its sites are for one bin of directions each, and wider to make up.
+enum { KEY_SECOND_HALF = 1, KEY_BACK_SIDE = 2, KEY_WHITE = 4, KEY_MIRROR = 8, KEY_FLAG_BITS = 4 };
+enum { MIRROR_CELL_SCALE = 4 };
+
+static inline vec3 landing_view(const Landing *landing) {
+  return normalize(vec(landing->view[0], landing->view[1], landing->view[2]));
+}
 
 // The ray's part in the light of a surfel, or of another site.
 typedef struct Transfer {
@@ -49,6 +56,8 @@ void landing_lists_clear(LandingLists *lists);
 
 // `half` is 1 or -1.
 Landing landing_of(const World *world, const Point *point, float size, float half);
+// The same for a ray that has come along `direction`, which matters on a mirror.
+Landing landing_of_ray(const World *world, const Point *point, vec3 direction, float size, float half);
 
 // Takes a ray that has met `hit` on through glass, by chance, and through what does not block `lamp`, which may be
 // NULL. `passing` is dimmed. False if it leaves the scene; else `point` is moved to where it lands.
@@ -63,11 +72,16 @@ static inline HitFilter landing_filter(uint32_t number, uint32_t step) {
 typedef struct Albedos {
   vec3 near, far;  // of light from its own side, and from behind
   vec3 thrown;     // the part of `near` that photons carry, for the sources that send any
+  float alpha;     // of the lobe, on a mirror
   bool glints;     // that shows from all round, as a highlight on something curved or rough does
 } Albedos;
 
-// For a place where a ray has landed.
-Albedos albedos_at(const World *world, const Point *point);
+// For a place where a ray has landed, as it is seen from V.
+Albedos albedos_seen_from(const World *world, const Point *point, vec3 V);
+// From about the angle at which most light leaves.
+static inline Albedos albedos_at(const World *world, const Point *point) {
+  return albedos_seen_from(world, point, point->smooth * 0.6F + basis_about(point->smooth).x * 0.8F);
+}
 
 // How far a surface is known to be open all round a point that is clear of it; INFINITY if that is as far as
 // `reach`.
@@ -84,6 +98,7 @@ typedef struct Site {
 } Site;
 
 static inline float site_half(const Site *site) { return site->landing.key & KEY_SECOND_HALF ? -1 : 1; }
+static inline bool site_is_mirror(const Site *site) { return site->landing.key & KEY_MIRROR; }
 void site_point(const World *world, const Landing *landing, Point *point);
 // Where rays leave its far side.
 vec3 site_far_side(const World *world, const Site *site);

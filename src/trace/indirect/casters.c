@@ -33,10 +33,7 @@ static void add_patch(const Search *search, Patch patch) {
   Hit middle = patch_middle(&patch);
   Point point;
   point_on_triangle(work->world, &middle, &point);
-  const vec3 *corners = point.corners;
-  float radius = 0.67F * fabsf(patch.scale) *
-                 largest(vec(length(corners[1] - corners[0]), length(corners[2] - corners[0]),
-                             length(corners[2] - corners[1])));
+  float radius = 0.67F * fabsf(patch.scale) * point_longest_edge(&point);
   float cosine = facing(search, &point, radius), cell = work_cell_size(work, point.position, radius);
   if (!(cosine > 0) || (lamp && !lamp_may_reach(lamp, point.position, radius))) return;
   float distance = lamp ? maxf(lamp_ray_to_centre(lamp, point.position).length, radius) : INFINITY;
@@ -51,13 +48,6 @@ static void add_patch(const Search *search, Patch patch) {
                    .density = cosine * search->per_steradian / square(distance),
                    .for_size = cosine * search->per_cell / square(cell)};
   if ((caster.density + caster.for_size) * caster.area < 1e30F) g_array_append_val(search->casters, caster);
-}
-
-// A lamp that rays cannot meet is never refracted, nor is one by glass that casts no shadow.
-static bool refracts(const World *world, unsigned object, const Lamp *lamp) {
-  const RayMaterial *material = world_material(world, object);
-  return material->is_glass && !material->is_clear_sheet &&
-         (!lamp || (lamp->can_be_met && stage_blocks_light(&world->stage->objects[object], lamp->staged)));
 }
 
 // Neither reason for photons may crowd out the other.
@@ -76,10 +66,10 @@ GArray *casters_find(const Work *work, const Lamp *lamp, float budget) {
   Search search = {.work = work, .lamp = lamp, .casters = g_array_new(false, false, sizeof(Caster))};
   for (unsigned object = 0; object < world->stage->object_count; object++) {
     const StageMaterial *material = stage_material(world->stage, object);
-    bool is_glass = refracts(world, object, lamp);
-    if (!is_glass && !material_throws_photons(material)) continue;
-    float strength = is_glass || material_is_mostly_gloss(material) ? 1 : FAINT;
-    float blur = is_glass ? 1 : maxf(square(material->row.roughness) / SHARP_ALPHA, 1);
+    bool refracts = object_refracts_photons(world, object, lamp);
+    if (!refracts && !material_throws_photons(material)) continue;
+    float strength = refracts || material->row.metallic > 0.25F ? 1 : FAINT;
+    float blur = refracts ? 1 : maxf(square(material->row.roughness) / SHARP_ALPHA, 1);
     search.per_cell = 2 * strength * exp2f((float)work->effort) / blur;
     search.per_steradian = lamp && !lamp->staged->is_distant ? strength * budget / lamp_solid_angle(lamp) : 0;
     for (unsigned triangle = 0; triangle < world->stage->objects[object].mesh->index_count / 3; triangle++)

@@ -133,7 +133,7 @@ static Point walk_under_leaf(const Chains *chains, const Vertex *vertex, Leaf *l
 }
 
 static void add_caustic(const Chains *chains, const Path *path, const Point *lit, Leaf *leaf) {
-  if (material_is_mirror_like(lit->material->staged) || lit->material->is_glass) return;
+  if (lit->material->is_mirror || lit->material->is_glass) return;
   vec3 position = lit->position + lit->face * lit->margin, albedo = leaf->albedo * leaf->gain;
   path->sums->terms[TERM_REST_GLOSS] +=
       photon_map_dense_light(chains->photons, chains->work, position, lit->smooth) * albedo * leaf->weight;
@@ -380,8 +380,7 @@ ChainSums chains_follow(const Work *work, const PhotonMap *photons, uint32_t sur
                .normal = chains.surfel->normal,
                .weight = splat((float)share.count),
                .lobe = lobe,
-               .share = share,
-               .stride = 1};
+               .share = share};
   if (!chains.is_exact && !refracts) beam_sample_glow(work, &beam, false, &sums.met);
   sums.is_exact = chains.is_exact && !chains.has_noise;
   return sums;

@@ -68,7 +68,7 @@ static bool shoot(const Job *job, const Lamp *lamp, uint32_t number, Shower *sho
   Point point = {.hit.object = NO_OBJECT};
   vec3 start = ray.origin, passing = splat(1);
   if (!rays_first_hit(world, &ray, &filter, &hit) ||
-      !land(world, lamp->staged, number, &ray, &hit, &point, &passing))
+      !land(world, lamp->staged, number, &ray, &hit, &point, &passing) || point.material->is_mirror)
     return false;
   float area = patch_area(lamp, shower->flux, point.position, point.smooth),
         share = share_for_area(job->spots, area);
@@ -159,6 +159,9 @@ void hot_spots_sample(const HotSpots *spots, const World *world, const HotReceiv
     lights[i] = picks[i].source < 0 ? splat(0)
                                     : (is_near ? photon->near : photon->far) *
                                           (geometry * share_of_photons(spots, geometry) / (PI * picks[i].chance));
+    if (receivers[i].lobe.alpha > 0 && geometry > 0)
+      lights[i] *=
+          gloss_density(&receivers[i].lobe, normalize(between)) * PI / dot(normalize(between), receivers[i].normal);
     rays[i] = (Ray){receivers[i].position, normalize(between),
                     total(lights[i]) > 0 ? sqrtf(squared) * SHORT_OF_A_LAMP : 0};
   }

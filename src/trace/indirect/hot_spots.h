@@ -3,7 +3,7 @@
 // rays do find it, the light is left to them.
 #pragma once
 
-#include "trace/estimate/work.h"
+#include "trace/estimate/gloss.h"
 #include "trace/indirect/cache.h"
 
 typedef struct Photon {
@@ -36,6 +36,7 @@ typedef struct HotReceiver {
   vec4 weight;  // on the mean luminance that it gets
   vec4 *sum;
   float random;
+  GlossLobe lobe;  // of a mirror; else zeroed
 } HotReceiver;
 
 // One sample for each, of up to BUNDLE.

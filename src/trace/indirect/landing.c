@@ -6,6 +6,9 @@
 
 enum { MAX_PANES = 16 };
 
+#define MIRROR_BIN 0.4F      // the width of a bin of directions, in radians
+#define MIN_SITE_ALPHA 0.1F  // a lobe of about that width, in which small lights can be sampled
+
 void landing_lists_reset(LandingLists *lists, int count) {
   if (count > lists->capacity) lists->lists = g_renew(Landings, lists->lists, count);
   for (; lists->capacity < count; lists->capacity++)
@@ -57,6 +60,16 @@ Landing landing_of(const World *world, const Point *point, float size, float hal
                    .off_centre = (uint32_t)(squared * 65536)};
 }
 
+Landing landing_of_ray(const World *world, const Point *point, vec3 direction, float size, float half) {
+  if (!point->material->is_mirror) return landing_of(world, point, size, half);
+  Landing landing = landing_of(world, point, size * MIRROR_CELL_SCALE, half);
+  vec3 bin = reflect(-direction, point->smooth) / MIRROR_BIN + (half > 0 ? 8.31F : 8.81F);
+  uint64_t key = hash_word(landing.key, (uint64_t)bin[0] | (uint64_t)bin[1] << 4 | (uint64_t)bin[2] << 8);
+  landing.key = key << KEY_FLAG_BITS | landing.key % (1 << KEY_FLAG_BITS) | KEY_MIRROR;
+  for (int i = 0; i < 3; i++) landing.view[i] = (int8_t)(-127 * direction[i]);
+  return landing;
+}
+
 bool land(const World *world, const StageLight *lamp, uint32_t number, Ray *ray, Hit *hit, Point *point,
           vec3 *passing) {
   uint32_t random = mix_bits(number);
@@ -76,20 +89,21 @@ bool land(const World *world, const StageLight *lamp, uint32_t number, Ray *ray,
   return false;
 }
 
-// Seen at about the angle at which most light leaves. What has landed on glass is all that did not pass.
-Albedos albedos_at(const World *world, const Point *point) {
+// What has landed on glass is all that did not pass.
+Albedos albedos_seen_from(const World *world, const Point *point, vec3 V) {
   Surface s;
   Bsdf bsdf;
-  point_surface(point, point->smooth * 0.6F + basis_about(point->smooth).x * 0.8F, &s);
+  point_surface(point, V, &s);
   s.multiscatter = world->stage->settings->multiscatter;
   bsdf_of_surface(&bsdf, &s, point->smooth, 1.5F);
   bsdf_find_albedo(&bsdf);
   float landed = point->material->is_glass ? maxf(1 - largest(s.transmitted_share), 1e-3F) : 1;
-  Albedos albedos = {.near = lanes_min(bsdf.albedo / landed, splat(1))};
+  Albedos albedos = {.near = lanes_min(bsdf.albedo / landed, splat(1)),
+                     .alpha = maxf(square(s.roughness), MIN_SITE_ALPHA)};
   if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_TRANSLUCENT))
     albedos.far = s.translucent_share * bsdf.rest_gain / landed;
   if (material_throws_photons(point->material->staged))
-    albedos.thrown = lanes_min(s.mirror_share + s.coat_share, albedos.near);
+    albedos.thrown = lanes_min((s.mirror_share + s.coat_share) / landed, albedos.near);
   albedos.glints = !point->is_flat || s.roughness > 0.3F;
   return albedos;
 }

@@ -48,7 +48,7 @@ static bool arrive(const Job *job, vec3 position, vec2 random, float choice, Arr
 
 // Of the light that would go straight on through this body of glass.
 static float bent_share_beyond(const World *world, Point point, vec3 to_source) {
-  vec3 turn = glass_turn(world, &point, to_source);
+  vec3 turns = glass_turn(world, &point, to_source);
   for (int faces = 1; faces < MAX_FACES && point.side > 0 && point.material->is_solid_glass; faces++) {
     Ray ray = {point.position - point.face * point.margin, -to_source, INFINITY};
     Hit hit;
@@ -56,27 +56,28 @@ static float bent_share_beyond(const World *world, Point point, vec3 to_source) 
         !world_material(world, hit.object)->is_solid_glass)
       break;
     point_of_hit(world, &ray, &hit, &point);
-    turn += glass_turn(world, &point, to_source);
+    turns += glass_turn(world, &point, to_source);
   }
-  return glass_bent_share(turn);
+  return glass_bent_share(turns);
 }
 
-// The share of the arriving light that is left to the photon. A lamp that rays cannot meet is never refracted.
-static vec3 share_of(const World *world, const Point *point, const Arrival *arrival) {
+static vec3 passing_to(const World *world, const Point *point, const Arrival *arrival) {
   const Lamp *lamp = arrival->lamp;
   Shadowing shadowing = {.lamp = lamp ? lamp->staged : NULL,
                          .takes_mean = true,
                          .passes_backdrops = !lamp,
                          .passes_glass = true,
                          .leaves_bent_light = !lamp || lamp->can_be_met};
-  bool is_glass = point->material->is_glass;
-  if (is_glass &&
-      (!shadowing.leaves_bent_light || (lamp && shadowing_ignores(world, &shadowing, point->hit.object))))
-    return splat(0);
+
   Ray ray = arrival->to_source;
   ray.origin = point->position + point->face * point->margin;
-  vec3 passing = rays_transmittance(world, &ray, &shadowing);
-  return is_glass && largest(passing) > 0 ? passing * bent_share_beyond(world, *point, ray.direction) : passing;
+  return rays_transmittance(world, &ray, &shadowing);
+}
+
+// From within, total reflection can be most of the light.
+static float chance_to_reflect(const World *world, const Point *point, const Lamp *lamp) {
+  if (!object_refracts_photons(world, point->hit.object, lamp)) return 1;
+  return !material_throws_photons(point->material->staged) ? 0 : point->side > 0 ? 0.2F : 0.5F;
 }
 
 static Splat splat_at(const Work *work, const Point *point, vec3 flux) {
@@ -86,9 +87,25 @@ static Splat splat_at(const Work *work, const Point *point, vec3 flux) {
                  surface_clearance(work->world, position, point->face, reach, false)};
 }
 
-// It goes as a path would, from just before the caster, until it meets what is neither glass nor a mirror. What
-// the outside of glass reflects is faint, and left to the sites.
-static Splat follow(const Work *work, const Point *start, vec3 direction, Sampler sampler) {
+// False if it ends. Its caster must do as `reflects` says.
+static bool turn(Vertex *vertex, bool reflects) {
+  Path *path = vertex->path;
+  Surface *s = &vertex->surface;
+  bool is_first = path->step == 0, is_boundary = !vertex->bsdf.surface;
+  if (is_first && reflects && is_boundary) {
+    path_turn_sharply(vertex, reflect(s->V, s->N),
+                      splat(boundary_reflectance(vertex->bsdf.boundary, maxf(dot(s->V, s->N), 0))));
+    return true;
+  }
+  if (is_first ? reflects : !vertex->point.material->is_glass) bsdf_keep_gloss(&vertex->bsdf, s);
+  if (!vertex->bsdf.lobe_count) return false;
+  vec4 random = path_random(path, FOR_BSDF);
+  BsdfSample sample = bsdf_sample(&vertex->bsdf, random);
+  return path_scatter(vertex, &sample, random[3]) && !(is_first && !reflects && path->was_turned_back);
+}
+
+// It goes as a path would, from just before the caster, until it meets what is neither glass nor a mirror.
+static Splat follow(const Work *work, const Point *start, vec3 direction, bool reflects, Sampler sampler) {
   PixelSums unused = {0};
   Path path = path_of(work->lit, GATHER_LIGHT, sampler, &unused);
   path.ray = (Ray){start->position + start->face * start->margin, direction, INFINITY};
@@ -102,15 +119,9 @@ static Splat follow(const Work *work, const Point *start, vec3 direction, Sample
     const RayMaterial *material = vertex.point.material;
     if (!material || (path.step == 0 && material != start->material)) break;
     if (outcome == GOES_STRAIGHT_ON) continue;
-    if (path.step > 0 && !material->is_glass && !material_is_mirror_like(material->staged))
+    if (path.step > 0 && !material->is_glass && !material->is_mirror)
       return splat_at(work, &vertex.point, path.weight);
-    if (outcome == SCATTERS && !material->is_glass) bsdf_keep_gloss(&vertex.bsdf, &vertex.surface);
-    if (outcome == ENDS || !vertex.bsdf.lobe_count) break;
-    vec4 random = path_random(&path, FOR_BSDF);
-    BsdfSample sample = bsdf_sample(&vertex.bsdf, random);
-    if (!path_scatter(&vertex, &sample, random[3]) ||
-        (path.step == 0 && material->is_glass && start->side > 0 && path.was_turned_back))
-      break;
+    if (outcome == ENDS || !turn(&vertex, reflects)) break;
   }
   return (Splat){0};
 }
@@ -128,11 +139,14 @@ static Splat send(const Job *job, uint32_t number) {
   if (!arrive(job, point.position, (vec2){random[2], random[3]}, choice, &arrival)) return (Splat){0};
   float cosine = dot(arrival.to_source.direction, point.face);
   if (cosine < 0) point_turn_over(&point);
-  vec3 share = share_of(world, &point, &arrival);
-  if (!(largest(share) > 0)) return (Splat){0};
-  Splat photon = follow(job->work, &point, -arrival.to_source.direction, sampler);
+  float chance = chance_to_reflect(world, &point, arrival.lamp);
+  bool reflects = (float)mix_bits(~number) * 0x1p-32F * BELOW_ONE < chance;
+  vec3 share = passing_to(world, &point, &arrival) / (reflects ? chance : 1 - chance);
+  if (!reflects && largest(share) > 0) share *= bent_share_beyond(world, point, arrival.to_source.direction);
+  if (!(largest(share) > 0) || (reflects && !material_throws_photons(point.material->staged))) return (Splat){0};
+  Splat photon = follow(job->work, &point, -arrival.to_source.direction, reflects, sampler);
   float area = (float)(casters_photons(job->casters) / job->count) / caster->density;
-  photon.is_mirrored = !point.material->is_glass;
+  photon.is_mirrored = reflects;
   photon.flux = in_half(photon.flux * arrival.illuminance * share * (fabsf(cosine) * area), pattern_half(number));
   return photon;
 }

@@ -11,7 +11,7 @@ typedef struct Splat {
   vec4 flux;              // as in_half gives it
   float count;            // of its photons
   float clearance;        // how far its surface is known to be free of walls
-  bool is_mirrored;       // it began on a caster that is not glass
+  bool is_mirrored;       // its caster has reflected it
 } Splat;
 
 // Its radius, in the picture's cells. More effort brings more photons.

@@ -33,6 +33,15 @@ static vec4 random_of(const Job *job, const Site *site) {
   return job->work->points[(2 * site->pattern + (site_half(site) < 0)) % PATTERN_LENGTH];
 }
 
+// The site's lobe times the cosine, over its albedo.
+static float site_response(const Sites *sites, uint32_t index, vec3 direction) {
+  const Site *site = cache_site(&sites->cache, index);
+  float cosine = dot(direction, site->normal);
+  if (!site_is_mirror(site) || cosine <= 0) return fabsf(cosine) / PI;
+  GlossLobe lobe = site_lobe(sites, index);
+  return gloss_density(&lobe, direction);
+}
+
 static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const Lamp *lamp, float chance) {
   const Site *site = cache_site(&job->sites->cache, index);
   const Albedos *albedos = &g_array_index(job->sites->albedos, Albedos, index);
@@ -44,13 +53,16 @@ static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const 
   vec3 origin = cosine > 0 ? site->position : site_far_side(job->work->world, site);
   shadows->rays[shadows->count] = (Ray){origin, sample.direction, sample.distance * SHORT_OF_A_LAMP};
   shadows->rules[shadows->count] = (Shadowing){.lamp = lamp->staged, .takes_mean = true, .passes_glass = true};
-  shadows->lights[shadows->count] = albedo * lamp->diffuse * sample.light *
-                                    (fabsf(cosine) / (PI * chance * (sample.density > 0 ? sample.density : 1)));
+  shadows->lights[shadows->count] =
+      albedo * lamp->diffuse * sample.light *
+      (site_response(job->sites, index, sample.direction) / (chance * (sample.density > 0 ? sample.density : 1)));
   shadows->thrown_shares[shadows->count] =
       cosine > 0 ? albedos->thrown / lanes_max(albedo, splat(1e-9F)) : splat(0);
-  bool is_white = site->landing.key & KEY_WHITE;
+
   shadows->hot_shares[shadows->count] =
-      is_white ? 0 : hot_share(&job->sites->spots, &job->work->lit->lamps, lamp, site->position, site->normal);
+      site->landing.key & (KEY_WHITE | KEY_MIRROR)
+          ? 0
+          : hot_share(&job->sites->spots, &job->work->lit->lamps, lamp, site->position, site->normal);
   shadows->owners[shadows->count++] = index;
 }
 
@@ -111,8 +123,10 @@ static void light_by_hot_spots(void *user, int first, int end) {
     EACH_IN_SPAN (i, span) {
       const Site *site = cache_site(&sites->cache, i);
       const Albedos *albedos = &g_array_index(sites->albedos, Albedos, i);
-      receivers[count++] =
-          (HotReceiver){site->position, site->normal, albedos->near, &job->lit[i], random_of(job, site)[3]};
+      receivers[count++] = (HotReceiver){
+          site->position,          site->normal,
+          albedos->near,           &job->lit[i],
+          random_of(job, site)[3], site_is_mirror(site) ? site_lobe(sites, i) : (GlossLobe){.alpha = 0}};
       if (largest(albedos->far) > 0)
         receivers[count++] = (HotReceiver){site_far_side(job->work->world, site), -site->normal, albedos->far,
                                            &job->lit[i], random_of(job, site)[3]};
@@ -135,9 +149,7 @@ static void light_by_photons(void *user, int first, int end) {
   const Job *job = user;
   for (uint32_t i = (uint32_t)first; i < (uint32_t)end; i++) {
     const Site *site = cache_site(&job->sites->cache, i);
-    if (site_is_own(job->sites, i) ||
-        material_is_mirror_like(stage_material(job->work->world->stage, site->landing.object)))
-      continue;
+    if (site_is_own(job->sites, i) || site_is_mirror(site)) continue;
     job->lit[i] += g_array_index(job->sites->albedos, Albedos, i).near *
                    photon_map_mirrored_light(job->photons, job->work, site->position, site->normal);
   }

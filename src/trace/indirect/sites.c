@@ -16,7 +16,8 @@ static Albedos albedos_of(const World *world, const Site *site) {
   if (site->landing.key & KEY_WHITE) return (Albedos){.near = splat(1)};
   Point point;
   site_point(world, &site->landing, &point);
-  return albedos_at(world, &point);
+  return site_is_mirror(site) ? albedos_seen_from(world, &point, landing_view(&site->landing))
+                              : albedos_at(world, &point);
 }
 
 // Rays would find a sun in the map too rarely.
@@ -24,11 +25,11 @@ static vec3 sample_sky_peak(const Job *job, const Beam *beam, uint32_t pattern) 
   const SkyDirections *sky = job->sky;
   if (!sky || !sky->peak_count) return splat(0);
   PeakSample peak = sky_sample_peak(sky, job->work->points[pattern % PATTERN_LENGTH][2]);
-  float cosine = dot(peak.direction, beam->normal);
+  float density = beam_density(beam, peak.direction);
   vec3 passing = splat(0);
   ThroughGlass glass = site_is_own(job->sites, beam->to) && sky_sends_photons(sky) ? UNBENT_PASSES : ALL_PASSES;
-  if (cosine > 0) sky_rays_cast(job->work, &(Ray){beam->origin, peak.direction, INFINITY}, 1, glass, &passing);
-  return job->work->lit->sky.color * peak.light * passing * (cosine / PI);
+  if (density > 0) sky_rays_cast(job->work, &(Ray){beam->origin, peak.direction, INFINITY}, 1, glass, &passing);
+  return job->work->lit->sky.color * peak.light * passing * density;
 }
 
 static void add_side(const Job *job, Beams *beams, uint32_t index, float side, vec3 albedo) {
@@ -38,13 +39,17 @@ static void add_side(const Job *job, Beams *beams, uint32_t index, float side, v
   bool has_many_neighbours = site_is_own(job->sites, index) && job->work->effort < 0;
   int count = number <= GROWING_GENERATIONS && !has_many_neighbours ? RAYS_OF_A_SITE : 1;
   uint32_t half = site_half(site) < 0;
+  bool reflects = site_is_mirror(site) && side > 0;
+  GlossLobe lobe = reflects ? site_lobe(job->sites, index) : (GlossLobe){0};
+  float size = site->landing.size / (site_is_mirror(site) ? MIRROR_CELL_SCALE : 1);
   Beam beam = {.origin = side > 0 ? site->position : site_far_side(job->work->world, site),
                .normal = site->normal * side,
                .face = site->face * side,
                .weight = albedo,
+               .lobe = reflects ? &lobe : NULL,
                .share = {site->pattern * 2 * (uint32_t)count % PATTERN_LENGTH + half, count},
-               .stride = 2,
-               .min_cell = site->landing.size * (number <= GROWING_GENERATIONS ? 1.2F : 1),
+               .is_of_site = true,
+               .min_cell = size * (number <= GROWING_GENERATIONS ? 1.2F : 1),
                .to = index};
   beams_add(beams, &beam);
   vec3 peak = sample_sky_peak(job, &beam, 2 * site->pattern + half);

@@ -1,6 +1,6 @@
-// The light of the cache's sites. Each is taken to be matte, with all that its material gives back. Its own rays
-// land on further sites, and so on until none is new; the bounces are then passed along those rays, as in
-// radiosity.
+// The light of the cache's sites. Each but a mirror is taken to be matte, with all that its material gives back.
+// Its own rays land on further sites, and so on until none is new; the bounces are then passed along those rays, as
+// in radiosity.
 #pragma once
 
 #include "trace/indirect/beams.h"
@@ -45,6 +45,13 @@ typedef struct Generation {
 
 static inline bool site_is_own(const Sites *sites, uint32_t site) {
   return site - sites->first_own < sites->own_count;
+}
+
+// Of a site on a mirror.
+static inline GlossLobe site_lobe(const Sites *sites, uint32_t index) {
+  const Site *site = cache_site(&sites->cache, index);
+  return (GlossLobe){site->normal, landing_view(&site->landing),
+                     g_array_index(sites->albedos, Albedos, index).alpha};
 }
 
 static inline Span generation_run(const Generation *generation, int run) {
