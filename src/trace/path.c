@@ -296,8 +296,10 @@ static Outcome meet_surface(Vertex *vertex) {
   if (point->material->is_solid_glass && !measures) return meet_glass(vertex);
   if (point->material->is_clear_sheet) vertex->before_sheet = path->last;
   if (path->scatterings && path->last.density < 1 && path->lit->lamps.any_cannot_be_met &&
-      !point->material->is_glass)
+      !point->material->is_glass) {
     s->roughness = maxf(s->roughness, THROWING_ROUGHNESS);
+    s->clearcoat_roughness = maxf(s->clearcoat_roughness, THROWING_ROUGHNESS);
+  }
   bsdf_of_surface(&vertex->bsdf, s, point->smooth, 1);
   return SCATTERS;
 }

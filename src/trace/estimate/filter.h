@@ -43,9 +43,12 @@ typedef struct FilterJob {
   // is smoothed with, however noisy it is. Else NULL.
   const float *tolerances;
   bool is_light;  // on matte lobes, which may be far brighter in one place than in the next
+  // Unless it is 0, the result is log(1 + ratio / log_unit) of the channels' mean, with no detail below LOG_LEVEL.
+  // Logarithms lose light, but no bright place bleeds far in them, and no rare sample makes a blotch.
+  float log_unit;
 } FilterJob;
 
-enum { WIDEST_FILTER = MAX_LEVELS - 2 };
+enum { WIDEST_FILTER = MAX_LEVELS - 2, LOG_LEVEL = 3 };
 
 bool filter_ratios(const FilterJob *job, Error *error);
 void filter_memory_clear(FilterMemory *memory);

@@ -7,6 +7,7 @@ typedef struct Job {
   const SiteLight *light;
   float bright;  // what is above this is smoothed apart
   RatioSums *sums, *excess;
+  float *outlines;         // of each surfel; see flatten_excess
   float *tolerances;       // of each surfel, for its reflection
   Sparseness *sparseness;  // of each tile, for the photons
   vec4 *matte, *gloss, *ratios;
@@ -81,10 +82,21 @@ static void weigh_excess(void *user, int tile) {
     job->excess[i].whole = job->sums[i].whole * shape_of(job, i);
 }
 
+// Beside a lamp in a cove, the excess may be a thousand times what it is further off. So its outline is first found
+// in logarithms, and divided out.
+static void flatten_excess(void *user, int tile) {
+  const Job *job = user;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
+    job->outlines[i] = expf(maxf(job->ratios[i][0], 0));
+    job->excess[i].part /= job->outlines[i];
+  }
+}
+
 static void add_excess(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
-    job->matte[i] = lanes_max(job->matte[i], splat(0)) + lanes_max(job->ratios[i], splat(0)) * shape_of(job, i);
+    job->matte[i] = lanes_max(job->matte[i], splat(0)) +
+                    lanes_max(job->ratios[i], splat(0)) * shape_of(job, i) * job->outlines[i];
 }
 
 static bool smooth_matte(const Job *job, const RatioSums *sums, const Sparseness *sparseness, vec4 *ratios,
@@ -100,6 +112,10 @@ static bool light_matte(Job *job, Error *error) {
   pyramid_each_tile(pyramid, sum_matte, job);
   if (!smooth_matte(job, job->sums, job->indirect->matte.sparseness.data, job->matte, error)) return false;
   pyramid_each_tile(pyramid, weigh_excess, job);
+  FilterJob outline = work_filter_job(job->work, job->excess, NULL, job->ratios);
+  outline.log_unit = 0.1F;
+  if (!filter_ratios(&outline, error)) return false;
+  pyramid_each_tile(pyramid, flatten_excess, job);
   if (!smooth_matte(job, job->excess, job->indirect->matte.sparseness.data, job->ratios, error)) return false;
   pyramid_each_tile(pyramid, add_excess, job);
   return true;
@@ -205,9 +221,7 @@ static bool share_locally(Job *job, Error *error) {
 
 static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   const Pyramid *pyramid = job->work->pyramid;
-  job->tolerances =
-      scratch_reserve(&job->work->space->words[0], work_surfel_count(job->work), sizeof(float), error);
-  if (!job->tolerances) return false;
+
   pyramid_each_tile(pyramid, sum_gloss, job);
   if (!leaves_add_light(&indirect->leaves, job->work, job->light->values + indirect->sites.first_own, job->sums,
                         error))
@@ -227,6 +241,7 @@ bool indirect_light(Indirect *indirect, const Work *work, vec4 *matte, vec4 *glo
          (job.sums = scratch_reserve(&work->space->sums[0], count, sizeof(RatioSums), error)) &&
          (job.excess = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
          (job.ratios = scratch_reserve(&work->space->ratios, count, sizeof(vec4), error)) &&
+         (job.outlines = job.tolerances = scratch_reserve(&work->space->words[0], count, sizeof(float), error)) &&
          light_matte(&job, error) && light_by_photons(&job, error) && light_gloss(indirect, &job, error) &&
          (!indirect->has_walks || share_locally(&job, error));
 }

@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "base/cancel.h"
+#include "base/golden.h"
 #include "base/parallel.h"
 #include "trace/indirect/sites.h"
 
@@ -42,11 +43,34 @@ static float site_response(const Sites *sites, uint32_t index, vec3 direction) {
   return gloss_density(&lobe, direction);
 }
 
+// From close by, one end of a long panel gives far more light than the other. So one of several points is picked by
+// its light (Talbot et al. 2005).
+static bool sample_for_site(const Lamp *lamp, const Site *site, vec4 random, LightSample *sample) {
+  enum { TRIES = 16 };
+  float reach = maxf(lamp->row.half_size[0], lamp->row.half_size[1]);
+  if (lamp->staged->is_distant || length(lamp->position - site->position) > 1.5F * reach)
+    return lamp_sample(lamp, site->position, random, sample);
+  float sum = 0, choice = random[3], picked = 0;
+  for (int i = 0; i < TRIES; i++) {
+    LightSample tried;
+    vec2 place = {((float)i + random[0]) / TRIES, random[1] + (float)i * (float)GOLDEN_SHARE};
+    place[1] -= (float)(int)place[1];
+    if (lamp->row.half_size[1] > lamp->row.half_size[0]) place = (vec2){place[1], place[0]};
+    if (!lamp_sample(lamp, site->position, place, &tried) || !(tried.density > 0)) continue;
+    float weight = total(tried.light) * fabsf(dot(tried.direction, site->normal)) / tried.density;
+    if (!reservoir_takes(&sum, &choice, weight)) continue;
+    *sample = tried;
+    picked = weight;
+  }
+  if (picked > 0) sample->density *= picked * TRIES / sum;
+  return picked > 0;
+}
+
 static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const Lamp *lamp, float chance) {
   const Site *site = cache_site(&job->sites->cache, index);
   const Albedos *albedos = &g_array_index(job->sites->albedos, Albedos, index);
   LightSample sample;
-  if (site_is_own(job->sites, index) || !lamp_sample(lamp, site->position, random_of(job, site), &sample)) return;
+  if (site_is_own(job->sites, index) || !sample_for_site(lamp, site, random_of(job, site), &sample)) return;
   float cosine = dot(sample.direction, site->normal);
   vec3 albedo = cosine > 0 ? albedos->near : albedos->far;
   if (!(largest(albedo) > 0)) return;
