@@ -40,7 +40,7 @@ static void trace_blocks(void *user, int first, int end) {
 }
 
 // Along rows if `step` is 1, or along columns. `width` is the Gaussian's, in blocks.
-static void blur(const vec4 *from, vec4 *to, int count, int step, int length, float width) {
+static void blur_along(const vec4 *from, vec4 *to, int count, int step, int length, float width) {
   float weights[GLOW_SIDE];
   for (int i = 0; i < length; i++) weights[i] = expf(-square((float)i / width) / 2);
   for (int block = 0; block < count; block++) {
@@ -50,18 +50,31 @@ static void blur(const vec4 *from, vec4 *to, int count, int step, int length, fl
   }
 }
 
-// Adds the part of each path's luminance that lies between two levels.
+// `values` has room for twice the blocks.
+static void blur(const FogGlow *glow, vec4 *values, float width) {
+  int count = glow->columns * glow->rows;
+  blur_along(values, values + count, count, 1, glow->columns, width);
+  blur_along(values + count, values, count, glow->columns, glow->rows, width);
+}
+
+// Adds the part of each path's luminance that lies between two levels. It is smoothed as a ratio to the dimmer
+// bands, which know better where the glow lies.
 static void add_band(FogGlow *glow, const Job *job, float low, float high, float width) {
   int count = glow->columns * glow->rows;
   g_autofree vec4 *sums = g_new0(vec4, 2 * count);
+  g_autofree vec4 *shapes = g_new(vec4, 2 * count);
+  for (int i = 0; i < count; i++)
+    shapes[i] = with_last(splat(total(glow->values[i]) / maxf(total(glow->mean), 1e-30F) + 0.02F), 1);
+  blur(glow, shapes, 2);
+  for (int i = 0; i < count; i++) shapes[i] /= shapes[i][3];
   for (int i = 0; i < count * job->paths; i++) {
     vec4 sample = job->samples[i];
     float light = total(sample), part = minf(light, high * sample[3]) - low * sample[3];
-    sums[i / job->paths] += with_last(part > 0 ? sample * (part / light) : splat(0), sample[3]);
+    sums[i / job->paths] +=
+        with_last(part > 0 ? sample * (part / light) : splat(0), sample[3] * shapes[i / job->paths][0]);
   }
-  blur(sums, sums + count, count, 1, glow->columns, width);
-  blur(sums + count, sums, count, glow->columns, glow->rows, width);
-  for (int i = 0; i < count; i++) glow->values[i] += sums[i] / maxf(sums[i][3], 1e-30F);
+  blur(glow, sums, width);
+  for (int i = 0; i < count; i++) glow->values[i] += sums[i] * (shapes[i][0] / maxf(sums[i][3], 1e-30F));
 }
 
 // The textbook's ambient light is an even surround that nothing blocks.
@@ -105,17 +118,11 @@ static void lay_out(FogGlow *glow, const World *world, const SurfelGrid *grid) {
   glow->pixels_per_cell = (float)(1 / grid->cells_per_pixel);
 }
 
-void fog_glow_find(FogGlow *glow, const Work *work, const SurfelGrid *grid) {
-  lay_out(glow, work->world, grid);
+static void trace_glow(FogGlow *glow, const Work *work, const SurfelGrid *grid) {
   int count = glow->columns * glow->rows;
   float scale = glow->is_face ? (float)work->world->stage->settings->samples / 4 : work_ray_scale(work);
   float paths = TYPICAL_PATHS * minf(maxf(scale, 0.25F), 16) / (float)count;
   Job job = {glow, work, grid, 1 << g_bit_storage((gulong)(paths * 0.7F))};
-  vec3 ambient = ambient_glow(work->world);
-  for (int i = 0; i < count; i++) glow->values[i] = ambient;
-  glow->mean = splat(0);
-  glow->is_dark = !(largest(ambient) > 0) && !fog_glow_is_traced(work->world->stage);
-  if (!fog_glow_is_traced(work->world->stage)) return;
   g_autofree vec4 *samples = job.samples = g_new0(vec4, (size_t)count * (size_t)job.paths);
   parallel_ranges(count, 4, trace_blocks, &job);
   glow->mean = dim_outliers(samples, count * job.paths);
@@ -125,6 +132,15 @@ void fog_glow_find(FogGlow *glow, const Work *work, const SurfelGrid *grid) {
   add_band(glow, &job, 2 * mean, 16 * mean, 4);
   add_band(glow, &job, 16 * mean, 128 * mean, 10);
   add_band(glow, &job, 128 * mean, 1e30F, GLOW_SIDE);
+}
+
+void fog_glow_find(FogGlow *glow, const Work *work, const SurfelGrid *grid) {
+  vec3 ambient = ambient_glow(work->world);
+  bool is_traced = fog_glow_is_traced(work->world->stage);
+  *glow = (FogGlow){.is_dark = !(largest(ambient) > 0) && !is_traced};
+  lay_out(glow, work->world, grid);
+  if (is_traced) trace_glow(glow, work, grid);
+  for (int i = 0; i < glow->columns * glow->rows; i++) glow->values[i] += ambient;
 }
 
 vec3 fog_glow_at(const FogGlow *glow, int x, int y, vec3 direction) {
