@@ -52,6 +52,7 @@ typedef enum Purpose {
   FOR_LAMP,
   FOR_FOG = 4096,
   FOR_LAMP_IN_FOG,
+  FOR_ESCAPE,
 } Purpose;
 
 // A seed for one purpose at one scattering. Paths that skip a purpose still agree on the others.

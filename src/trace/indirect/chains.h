@@ -25,10 +25,19 @@ typedef struct Leaf {
 #define NO_SITE 0xffffffffU
 
 typedef struct ChainSums {
-  RatioSums met;  // the light that a surfel's chains meet on their way
+  RatioSums met;      // the light that a surfel's chains meet on their way
+  uint64_t route;     // a hash of the objects that they have met
+  uint32_t original;  // the surfel whose light it takes, if it `is_copy`; see lattice.c
+  bool is_copy;
   bool is_exact;  // they left nothing to chance, so it has no noise
 } ChainSums;
 
 // For the reflection of a front or a coat, or for the far side of traced glass.
-ChainSums chains_follow(const Work *work, const PhotonMap *photons, uint32_t surfel, const GlossLobe *lobe,
-                        GArray *leaves);
+typedef struct ChainStart {
+  uint32_t surfel;
+  GlossLobe lobe;
+  Share share;
+  bool is_on_lattice;  // it may stand for the cells around it, so its leaves are not thinned
+} ChainStart;
+
+ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainStart *start, GArray *leaves);

@@ -134,38 +134,6 @@ bool indirect_gather_matte(Indirect *indirect, const Work *work, Error *error) {
   return true;
 }
 
-static void follow_chains(void *user, int tile) {
-  const Job *job = user;
-  const Work *work = job->work;
-  Indirect *indirect = job->indirect;
-  ChainSums *sums = indirect->chain_sums.data;
-  Span span = work->pyramid->levels->tiles[tile];
-  bool *has_chains = (bool *)indirect->has_chains.data + tile;
-  *has_chains = false;
-  if (tile_has_dull_gloss(work, tile)) return;
-  EACH_IN_SPAN (i, span) {
-    const Surfel *surfel = &work->pyramid->levels->surfels[i];
-    const StageMaterial *material = surfel_material(work, i);
-    bool refracts = material->is_traced_glass && surfel_role(surfel) == SURFEL_BEHIND;
-    if (!refracts && !surfel_reflects(surfel, material)) continue;
-    GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
-    if (!refracts && !gloss_needs_chains(material, &lobe)) continue;
-    if (!*has_chains) memset(sums + span.first, 0, span.count * sizeof *sums);
-    *has_chains = true;
-    sums[i] = chains_follow(work, &indirect->photons, i, &lobe, leaves_of_tile(&indirect->leaves, tile));
-  }
-}
-
-bool indirect_follow_chains(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error) {
-  if (!scratch_reserve(&indirect->chain_sums, work_surfel_count(work), sizeof(ChainSums), error) ||
-      !scratch_reserve(&indirect->has_chains, (size_t)pyramid_tile_count(work->pyramid), sizeof(bool), error))
-    return false;
-  photon_map_build(&indirect->photons, work, sky);
-  leaves_reset(&indirect->leaves, pyramid_tile_count(work->pyramid));
-  pyramid_each_tile(work->pyramid, follow_chains, &(Job){indirect, work});
-  return cancel_check(error) && leaves_index(&indirect->leaves, work, error);
-}
-
 bool indirect_connect(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error) {
   int walks = walks_per_block(work);
   indirect->has_walks = walks > 0;

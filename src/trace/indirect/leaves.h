@@ -6,7 +6,7 @@
 
 // A zeroed one is empty.
 typedef struct Leaves {
-  GPtrArray *by_tile;  // of GArrays of Leaf, in the order of their owners
+  GPtrArray *by_tile;  // of GArrays of Leaf; those of a cell lie together
   Pyramid pyramid;     // has them as its surfels
   uint32_t site_count;
   Scratch ratios;

@@ -206,6 +206,12 @@ static void finish_gloss(void *user, int tile) {
   }
 }
 
+static void copy_gloss(void *user, int tile) {
+  const Job *job = user;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
+    if (chains_of(job, tile, i)->is_copy) job->gloss[i] = job->gloss[chains_of(job, tile, i)->original];
+}
+
 static void store_local_shares(void *user, int tile) {
   const Job *job = user;
   const Level *level = job->work->pyramid->levels;
@@ -231,6 +237,7 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   filter.tolerances = job->tolerances;
   if (!filter_ratios(&filter, error)) return false;
   pyramid_each_tile(pyramid, finish_gloss, job);
+  pyramid_each_tile(pyramid, copy_gloss, job);
   return true;
 }
 

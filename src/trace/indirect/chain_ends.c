@@ -1,0 +1,140 @@
+// Makes a leaf where a chain has met a matte surface, with the light that it has from lamps and photons.
+#include "trace/indirect/chain_state.h"
+#include "trace/lobes/cosine.h"
+#include "trace/subsurface.h"
+
+// What is left of light that goes from a pool's floor to its surface and back, at the slant of total reflection.
+static vec3 returning_share(const Vertex *vertex, vec3 albedo) {
+  float depth = vertex->point.hit.distance * fabsf(dot(vertex->path->ray.direction, vertex->point.face));
+  return albedo * 0.99F * exp_minus(media_absorption(&vertex->path->media) * (4.5F * depth));
+}
+
+// Under water, light that cannot get out comes back, which straight rays leave out.
+static vec3 leaf_eta_scale(const Vertex *vertex, vec3 albedo) {
+  float scale = vertex->path->eta_scale;
+  return scale < 1 ? scale / (1 - returning_share(vertex, albedo) * (1 - scale)) : splat(scale);
+}
+
+// Whether a ray from the floor of a body of glass gets out, before total reflection sends it to something else.
+static bool escapes_glass(const World *world, Ray ray, float ior) {
+  enum { MAX_REFLECTIONS = 4 };
+  for (int i = 0; i < MAX_REFLECTIONS; i++) {
+    Hit hit;
+    Point point;
+    if (!rays_first_hit(world, &ray, &(HitFilter){.min_opacity = 0.5F}, &hit)) return true;
+    point_of_hit(world, &ray, &hit, &point);
+    if (!point.material->is_glass) return i == 0;
+    if (boundary_reflectance((Boundary){.eta = 1 / ior}, fabsf(dot(ray.direction, point.smooth))) < 1) return true;
+    ray = (Ray){point.position + point.face * point.margin, reflect(-ray.direction, point.face), INFINITY};
+  }
+  return true;
+}
+
+// A pool lets in the light of only a cone, which leaf_eta_scale counts on. The foot of a glass is lit from all
+// round.
+static vec3 gain_in_glass(const Vertex *vertex, vec3 albedo) {
+  enum { TRIES = 4 };
+  const Path *path = vertex->path;
+  const Point *point = &vertex->point;
+  if (!(path->eta_scale < 1)) return splat(1);
+  Basis basis = basis_about(point->face);
+  vec3 left = splat(1);
+  for (uint32_t i = 0; i < TRIES; i++, left *= returning_share(vertex, albedo)) {
+    Ray ray = {point->position + point->face * point->margin,
+               basis_out(&basis, cosine_sample(path_random(path, FOR_ESCAPE + i))), INFINITY};
+    if (escapes_glass(path->world, ray, 1 / sqrtf(path->eta_scale))) break;
+  }
+  return left / leaf_eta_scale(vertex, albedo);
+}
+
+static vec4 lamp_light_at(const Chains *chains, Vertex *lit, bool takes_both) {
+  Path path = *lit->path;
+  path.weight = splat(1);
+  path.eta_scale = 1;
+  path.was_turned_back = true;
+  lit->path = &path;
+  lit->parts_media = false;
+  bsdf_of_surface(&lit->bsdf, &lit->surface, lit->point.smooth, 1.5F);
+  vec4 light = splat(0);
+  uint32_t halves = takes_both ? 2 : 1;
+  if (takes_both) path.sampler.index = chains->point;
+  for (uint32_t i = 0; i < halves && path.lit->lamps.count; i++, path.sampler.seed ^= 1) {
+    PixelSums sums = {0};
+    path.sums = &sums;
+    gather_direct(lit, 1, SAMPLE_LAMPS_ALONE);
+    light += in_half(sums.terms[TERM_REST_MATTE] + sums.terms[TERM_REST_GLOSS], pattern_half(chains->point + i));
+  }
+  lit->path = NULL;
+  return light / (float)halves;
+}
+
+vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both) {
+  float least = !chains->is_blurred     ? LEAF_ROUGHNESS
+                : vertex->point.is_flat ? chains->roughness
+                                        : BLURRED_ROUGHNESS;
+  Vertex lit = {.point = vertex->point, .path = vertex->path};
+  point_surface(&lit.point, vertex->surface.V, &lit.surface);
+  lit.surface.multiscatter = vertex->surface.multiscatter;
+  lit.surface.features &= vertex->surface.features & ~FEATURE_THIN;
+  lit.surface.roughness = maxf(lit.surface.roughness, least);
+  lit.surface.clearcoat_roughness = maxf(lit.surface.clearcoat_roughness, least);
+  return lamp_light_at(chains, &lit, takes_both);
+}
+
+// Its matte light is that of the place where one random walk comes out, which is returned.
+static Point walk_under_leaf(const Chains *chains, const Vertex *vertex, Leaf *leaf) {
+  const Path *path = vertex->path;
+  WalkEnd end = {.point = vertex->point, .media = path->media};
+  subsurface_walk(path->lit, &vertex->surface, path->sampler, path->step, &(Media){0}, &end);
+  leaf->gain = end.passing / lanes_max(vertex->surface.base_color, splat(1e-3F));
+  leaf->lamps += in_half(end.glow * vertex->bsdf.sunk, pattern_half(chains->point));
+  if (!(largest(end.passing) > 0)) return vertex->point;
+  end.point.side = vertex->point.side;
+  Vertex lit = {.point = end.point, .path = vertex->path};
+  lit.surface = (Surface){.shading = SHADING_LAMBERT, .diffuse = end.passing * vertex->bsdf.sunk};
+  lit.surface.N = lit.surface.V = end.point.smooth;
+  leaf->lamps += in_half(lamp_light_at(chains, &lit, false), pattern_half(chains->point));
+  return end.point;
+}
+
+static void add_caustic(const Chains *chains, const Path *path, const Point *lit, Leaf *leaf) {
+  if (lit->material->is_mirror || lit->material->is_glass) return;
+  vec3 position = lit->position + lit->face * lit->margin, albedo = leaf->albedo * leaf->gain;
+  path->sums->terms[TERM_REST_GLOSS] +=
+      photon_map_dense_light(chains->photons, chains->work, position, lit->smooth) * albedo * leaf->weight;
+  if (!leaf->has_lamps) return;
+  vec4 light = photon_map_sparse_light(chains->photons, chains->work, position, lit->smooth) * with_mean(albedo);
+  leaf->lamps += leaf->half == 0 ? light : in_half(light, leaf->half);
+}
+
+// Fewer leaves are lit in a large picture, where more are smoothed together; and in the faint reflection of glass
+// that faces the viewer.
+void chain_add_leaf(Chains *chains, const Vertex *vertex, vec3 albedo) {
+  const Work *work = chains->work;
+  bool walks = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_SUBSURFACE);
+  bool is_faint = surfel_material(work, chains->owner)->is_traced_glass && !walks &&
+                  surfel_role(chains->surfel) != SURFEL_BEHIND && owner_facing(chains) > 0.4F;
+  bool takes_both = chains->is_exact && !walks;
+  Leaf leaf = {.surfel = *chains->surfel,
+               .weight = vertex->path->weight * leaf_eta_scale(vertex, albedo),
+               .albedo = albedo,
+               .gain = splat(1),
+               .half = takes_both ? 0 : pattern_half(chains->point),
+               .owner = chains->owner,
+               .point = chains->point,
+               .thinning = (uint8_t)(walks ? 0 : (work->effort < 0 && !chains->is_on_lattice) + is_faint)};
+  bool is_kept = pattern_keeps(leaf.point, leaf.thinning);
+  leaf.has_lamps = is_kept || (chains->is_exact && !is_faint);
+  if (leaf.has_lamps && work->lit->lamps.count) leaf.lamps = chain_lamp_light(chains, vertex, takes_both);
+  leaf.surfel.position = vertex->point.position;
+  leaf.surfel.normal = vertex->point.smooth;
+  leaf.surfel.cell_size *= 3;  // a reflection widens it by an unknown amount
+  leaf.surfel.kind = (uint32_t)vertex->path->scatterings % 4;
+  Point lit = walks ? walk_under_leaf(chains, vertex, &leaf) : vertex->point;
+  add_caustic(chains, vertex->path, &lit, &leaf);
+  if (is_kept) leaf.gain *= gain_in_glass(vertex, albedo);
+  if (is_kept)
+    leaf.landing = landing_of(chains->work->world, &lit, min_cell_for(chains->work, chains->surfel),
+                              pattern_half(chains->point));
+  g_array_append_val(chains->leaves, leaf);
+}

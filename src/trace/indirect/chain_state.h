@@ -1,0 +1,34 @@
+// What chains.c and chain_ends.c share.
+#pragma once
+
+#include "trace/indirect/chains.h"
+#include "trace/path_state.h"
+
+#define LEAF_ROUGHNESS 0.2F      // a sharper highlight would be found too rarely by one sample of a lamp
+#define BLURRED_ROUGHNESS 0.37F  // the same on a curve, in a blurred reflection, whose rays go by chance
+
+// Those of one surfel.
+typedef struct Chains {
+  const Work *work;
+  const PhotonMap *photons;
+  const Surfel *surfel;
+  GArray *leaves;
+  uint32_t owner, point;
+  uint64_t route;  // a hash of the objects that they have met
+  float branch_gain;
+  bool is_exact;  // the first lobe has no width
+  bool is_on_lattice;
+  bool has_noise;
+  float roughness;  // to which a flat surface's highlight is widened, if it is
+  bool is_blurred;  // the chain that is under way has met a lobe that has a width
+} Chains;
+
+// The cosine at which the surfel is seen.
+static inline float owner_facing(const Chains *chains) {
+  return fabsf(dot(vec_at(chains->work->surfels->hits[chains->owner].view), chains->surfel->normal));
+}
+
+// The luminance that the vertex has straight from lamps, as in_half gives it. That is from the chain's own half of
+// the samples, or from both. Only both tell the edge of a sharp shadow from noise.
+vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both);
+void chain_add_leaf(Chains *chains, const Vertex *vertex, vec3 albedo);

@@ -1,0 +1,147 @@
+// Decides which surfels have chains. Most of a mirror's picture is smooth, so in a large picture a fifth of the
+// cells go first. They form a lattice that has a cell in every row and column, and beside every other cell. Where
+// one shows the same as the nearest four do, the cells beside it copy its light.
+#include "base/cancel.h"
+#include "trace/indirect/indirect.h"
+
+#define NO_SURFEL 0xffffffffU
+#define UNSEEN_STEP 0.04F  // as a share of the light, from one cell of the lattice to the next
+
+// What a surfel's chains show, as far as that is known before their leaves have their bounced light.
+typedef struct Glimpse {
+  float light[3], noise;
+  float albedo[3];  // of the leaves, by their weights
+  float facing;     // changes with their normals
+} Glimpse;
+
+typedef struct Job {
+  Indirect *indirect;
+  const Work *work;
+  const Level *level;
+  ChainSums *sums;
+  bool *has_chains;   // for each tile
+  Glimpse *glimpses;  // NULL if there is no lattice
+} Job;
+
+static int phase_of(const Surfel *surfel) { return (surfel->x + 2 * surfel->y) % 5; }
+
+static bool find_start(const Work *work, uint32_t index, ChainStart *start) {
+  const Surfel *surfel = &work->pyramid->levels->surfels[index];
+  const StageMaterial *material = surfel_material(work, index);
+  bool refracts = material->is_traced_glass && surfel_role(surfel) == SURFEL_BEHIND;
+  if (!refracts && !surfel_reflects(surfel, material)) return false;
+  *start = (ChainStart){index, gloss_of_surfel(work->world, work->surfels, index)};
+  return refracts || gloss_needs_chains(material, &start->lobe);
+}
+
+static Glimpse glimpse_of(const ChainSums *sums, const Leaf *leaves, guint count) {
+  vec3 light = sums->met.part, albedo = splat(0), scale = 1 / lanes_max(sums->met.whole, splat(1e-30F));
+  float noise = 0, facing = 0;
+  for (const Leaf *leaf = leaves; leaf != leaves + count; leaf++) {
+    albedo += leaf->albedo * leaf->weight;
+    facing += dot(leaf->surfel.normal, vec(0.3F, 0.5F, 0.8F)) * total(leaf->albedo * leaf->weight);
+    if (leaf->thinning) continue;  // it is faint, and may lack the lamps' light
+    light += leaf->lamps * leaf->weight;
+    noise += fabsf(leaf->lamps[3]) * largest(leaf->weight * scale);
+  }
+  light *= scale;
+  albedo *= scale;
+  return (Glimpse){{light[0], light[1], light[2]}, noise, {albedo[0], albedo[1], albedo[2]}, facing * scale[1]};
+}
+
+static bool glimpses_agree(const Glimpse *a, const Glimpse *b) {
+  float light = total(vec_at(a->light)), albedo = total(vec_at(a->albedo));
+  return total(lanes_abs(vec_at(a->light) - vec_at(b->light))) <= UNSEEN_STEP * light + a->noise + b->noise &&
+         total(lanes_abs(vec_at(a->albedo) - vec_at(b->albedo))) + fabsf(a->facing - b->facing) / 2 <=
+             UNSEEN_STEP * albedo;
+}
+
+// On the lattice, the pattern's points are given out by the lattice's own rows and columns, to keep them even.
+static void follow(const Job *job, int tile, ChainStart start) {
+  const Surfel *surfel = &job->level->surfels[start.surfel];
+  GArray *leaves = leaves_of_tile(&job->indirect->leaves, tile);
+  guint before = leaves->len;
+  start.share = gloss_share(job->work, start.surfel, &start.lobe, EACH_CELL, 1);
+  start.is_on_lattice = job->glimpses && phase_of(surfel) == 0 && gloss_is_sharp(&start.lobe);
+  if (start.is_on_lattice)
+    start.share.first = pattern_start((2 * surfel->x - surfel->y) / 5, (surfel->x + 2 * surfel->y) / 5,
+                                      start.share.count, job->work->round);
+  job->sums[start.surfel] = chains_follow(job->work, &job->indirect->photons, &start, leaves);
+  guint count = leaves->len - before;
+  if (start.is_on_lattice)
+    job->glimpses[start.surfel] =
+        glimpse_of(&job->sums[start.surfel], count ? &g_array_index(leaves, Leaf, before) : NULL, count);
+}
+
+static void follow_first(void *user, int tile) {
+  const Job *job = user;
+  Span span = job->level->tiles[tile];
+  job->has_chains[tile] = false;
+  if (tile_has_dull_gloss(job->work, tile)) return;
+  EACH_IN_SPAN (i, span) {
+    bool waits = job->glimpses && phase_of(&job->level->surfels[i]) != 0;
+    ChainStart start;
+    if ((waits && job->has_chains[tile]) || !find_start(job->work, i, &start)) continue;
+    if (!job->has_chains[tile]) memset(job->sums + span.first, 0, span.count * sizeof *job->sums);
+    job->has_chains[tile] = true;
+    if (!waits) follow(job, tile, start);
+  }
+}
+
+// The surfel of the same surface and role in a cell of the lattice, if its chains are exact.
+static uint32_t exact_neighbour(const Job *job, uint32_t index, const int step[2]) {
+  const Surfel *surfel = &job->level->surfels[index];
+  int x = surfel->x + step[0], y = surfel->y + step[1];
+  Span own = level_cell(job->level, surfel->x, surfel->y), cell = level_cell(job->level, x, y);
+  uint32_t other = cell.first + (index - own.first);
+  const SurfelHit *hits = job->work->surfels->hits;
+  bool is_like = cell.count == own.count && hits[other].hit.object == hits[index].hit.object &&
+                 surfels_likeness(surfel, &job->level->surfels[other], 1) > 0.7F;
+  return is_like && job->has_chains[y / SURFEL_TILE * job->work->pyramid->columns + x / SURFEL_TILE] &&
+                 job->sums[other].is_exact
+             ? other
+             : NO_SURFEL;
+}
+
+static uint32_t find_original(const Job *job, uint32_t index) {
+  static const int to_lattice[5][2] = {{0, 0}, {-1, 0}, {0, -1}, {0, 1}, {1, 0}};  // by the phase
+  static const int along_lattice[4][2] = {{1, 2}, {2, -1}, {-1, -2}, {-2, 1}};
+  uint32_t original = exact_neighbour(job, index, to_lattice[phase_of(&job->level->surfels[index])]);
+  for (int i = 0; original != NO_SURFEL && i < 4; i++) {
+    uint32_t next = exact_neighbour(job, original, along_lattice[i]);
+    if (next == NO_SURFEL || job->sums[next].route != job->sums[original].route ||
+        !glimpses_agree(&job->glimpses[original], &job->glimpses[next]))
+      return NO_SURFEL;
+  }
+  return original;
+}
+
+static void follow_rest(void *user, int tile) {
+  const Job *job = user;
+  if (!job->has_chains[tile]) return;
+  EACH_IN_SPAN (i, job->level->tiles[tile]) {
+    ChainStart start;
+    if (phase_of(&job->level->surfels[i]) == 0 || !find_start(job->work, i, &start)) continue;
+    uint32_t original = gloss_is_sharp(&start.lobe) ? find_original(job, i) : NO_SURFEL;
+    if (original == NO_SURFEL) {
+      follow(job, tile, start);
+    } else {
+      job->sums[i] = (ChainSums){.original = original, .is_copy = true};
+    }
+  }
+}
+
+bool indirect_follow_chains(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error) {
+  size_t count = work_surfel_count(work);
+  int tiles = pyramid_tile_count(work->pyramid);
+  Job job = {indirect, work, work->pyramid->levels};
+  if (!(job.sums = scratch_reserve(&indirect->chain_sums, count, sizeof(ChainSums), error)) ||
+      !(job.has_chains = scratch_reserve(&indirect->has_chains, (size_t)tiles, sizeof(bool), error)) ||
+      (work->effort < 0 && !(job.glimpses = scratch_reserve(&work->space->sums[1], count, sizeof(Glimpse), error))))
+    return false;
+  photon_map_build(&indirect->photons, work, sky);
+  leaves_reset(&indirect->leaves, tiles);
+  pyramid_each_tile(work->pyramid, follow_first, &job);
+  if (job.glimpses) pyramid_each_tile(work->pyramid, follow_rest, &job);
+  return cancel_check(error) && leaves_index(&indirect->leaves, work, error);
+}
