@@ -162,12 +162,12 @@ static void fill_irradiance_rows(void *user, int first, int end) {
   }
 }
 
-bool panorama_filter(const Image *linear, PanoramaSlices *slices, Error *error) {
+bool panorama_filter(const Image *linear, int count, PanoramaSlices *slices, Error *error) {
   int width = NARROWEST;
   while (width < WIDEST && width < linear->width) width *= 2;
   if (!(slices->images[0] = panorama_resample(linear, width, error))) return false;
   g_autoptr(PanoramaTree) tree = panorama_tree_new(slices->images[0]);
-  for (int i = 1; i < PANORAMA_SLICES; i++) {
+  for (int i = 1; i < count; i++) {
     int side = i >= ENVIRONMENT_ROUGHNESSES ? IRRADIANCE_WIDTH : MIN(slice_widths[i], width / 2);
     if (!(slices->images[i] = image_new_unset(side, side / 2, 3, PIXELS_F32, error))) return false;
     g_autofree Vec3 *equator = panorama_equator(side);

@@ -12,7 +12,7 @@ typedef struct PanoramaSlices {
   Image *images[PANORAMA_SLICES];
 } PanoramaSlices;
 
-// `linear` is RGB floats, finite and not negative.
-bool panorama_filter(const Image *linear, PanoramaSlices *slices, Error *error);
+// `linear` is RGB floats, finite and not negative. Only the first `count` slices are made.
+bool panorama_filter(const Image *linear, int count, PanoramaSlices *slices, Error *error);
 void panorama_slices_clear(PanoramaSlices *slices);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PanoramaSlices, panorama_slices_clear)

@@ -60,7 +60,7 @@ enum { BLOCK_FRAME, BLOCK_MATERIALS, BLOCK_LIGHTS, BLOCK_LIGHTING, BLOCK_ENVIRON
   X(vec3, through_glass)     /* see stage_background_through_glass */ \
   X(vec2, turn)              /* the cosine and sine of its rotation */ \
   X(vec2, atlas_texel) \
-  X(vec3, to_sun)            /* the map's own, which a second set of slices lacks; see environment.glsl */ \
+  X(vec3, to_sun)            /* the map's own, which a second set of slices lacks; see ambient.glsl */ \
   X(vec3, sun_light) \
   X(vec4, slices[2 * ENVIRONMENT_ROUGHNESSES + 1]) /* places in the atlas: one set, the irradiance, and that second set */
 

@@ -17,7 +17,7 @@ typedef struct Prepared {
   PanoramaSun sun;
 } Prepared;
 
-static bool has_sun(const Prepared *prepared) { return v3_largest(prepared->sun.illuminance) > 0; }
+static bool sun_shines(const PanoramaSun *sun) { return v3_largest(sun->illuminance) > 0; }
 
 static void prepared_free(void *item) {
   Prepared *prepared = item;
@@ -46,14 +46,14 @@ static bool filter_without_sun(const Image *sharpest, PanoramaSun *sun, Panorama
   g_autoptr(Image) rest = panorama_resample(sharpest, sharpest->width, error);
   if (!rest) return false;
   *sun = panorama_take_sun(rest);
-  return !(v3_largest(sun->illuminance) > 0) || panorama_filter(rest, slices, error);
+  return !sun_shines(sun) || panorama_filter(rest, ENVIRONMENT_ROUGHNESSES, slices, error);
 }
 
 // The second set shares the mirror's slice, which keeps its sun.
 static Prepared *prepare(const Image *radiance, bool parts_sun, Error *error) {
   g_auto(PanoramaSlices) slices = {0}, sunless = {0};
   Prepared prepared = {0};
-  if (!panorama_filter(radiance, &slices, error) ||
+  if (!panorama_filter(radiance, PANORAMA_SLICES, &slices, error) ||
       (parts_sun && !filter_without_sun(slices.images[0], &prepared.sun, &sunless, error)))
     return NULL;
   const Image *images[ALL_SLICES] = {0};
@@ -112,10 +112,10 @@ bool environment_upload(GpuBuffer *buffer, Device *device, const StageEnvironmen
   define_flag(backdrop->defines, "BLURRED", shows_map && environment->blur > 0);
   bool shades_sun = false;
   if (environment->map && (lights || shows_map)) {
-    const Prepared *prepared = find_prepared(device, environment->map, environment->parts_sun, error);
+    const Prepared *prepared = find_prepared(device, environment->map, use.parts_sun, error);
     if (!prepared) return false;
     describe_atlas(prepared, environment, &block);
-    shades_sun = lights && has_sun(prepared);
+    shades_sun = lights && sun_shines(&prepared->sun);
     shader_inputs_add(surfaces, "environment_atlas", GL_TEXTURE_2D, prepared->atlas, 0);
     shader_inputs_add(backdrop, "environment_atlas", GL_TEXTURE_2D, prepared->atlas, 0);
     shader_inputs_add(backdrop, "backdrop_image", GL_TEXTURE_2D, prepared->backdrop, 0);

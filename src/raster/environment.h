@@ -5,6 +5,7 @@
 
 typedef struct EnvironmentUse {
   bool lights, backdrop;
+  bool parts_sun;  // the highlight of a sun in the map is shaded as a lamp's
 } EnvironmentUse;
 
 // Filters the map if this is its first use, and fills and binds the environment's block. Adds what is needed to the

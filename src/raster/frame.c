@@ -83,7 +83,8 @@ static bool prepare_lighting(Frame *frame, Error *error) {
   frame->lights =
       lights_upload(&frame->store->lights, device, stage, &frame->visible, lights, &frame->surface_inputs);
   EnvironmentUse use = {.lights = frame->needs_lights,
-                        .backdrop = frame->purpose == PURPOSE_PICTURE && settings->view == VIEW_COLOR};
+                        .backdrop = frame->purpose == PURPOSE_PICTURE && settings->view == VIEW_COLOR,
+                        .parts_sun = stage->is_indirect};
   bool occludes = settings->ambient_occlusion > 0 && (frame->needs_lights || settings->view == VIEW_OCCLUSION);
   define_flag(frame->surface_inputs.defines, "SCREEN_OCCLUSION", occludes);
   return shadow_maps_update(&frame->store->shadow_maps, &frame->painter, &frame->lights, &frame->surface_inputs,
@@ -165,14 +166,14 @@ bool frame_light_pass(const Frame *frame, Estimator *estimator, const Aim *aim, 
                       Error *error) {
   const Stage *stage = frame->painter.stage;
   Device *device = frame->painter.device;
-  bool through_lens = frame_looks_through_lens(frame);
-  EstimateRequest request = {
-      .lens = {aim->lens[0], aim->lens[1]},
-      .round = through_lens ? aim->pass : 0,
-      .rounds = through_lens ? aim->passes : 1,
-      .samples = stage->settings->samples,
-      .antialiases = stage->settings->samples > 1 && (frame->shows_light || frame->purpose == PURPOSE_PROBE),
-      .is_draft = frame->is_draft};
+  EstimateRequest request = estimate_request_for(stage);
+  memcpy(request.lens, aim->lens, sizeof request.lens);
+  request.antialiases &= frame->shows_light || frame->purpose == PURPOSE_PROBE;
+  request.is_draft = frame->is_draft;
+  if (frame_looks_through_lens(frame)) {
+    request.round = aim->pass;
+    request.rounds = aim->passes;
+  }
   bool casts = frame->needs_lights && !frame->shows_shadow_map && stage_needs_estimates(stage);
   const Estimates *estimates = casts ? estimator_run(estimator, stage, &request, error) : NULL;
   *inputs = shader_inputs_from(&frame->surface_inputs);

@@ -10,15 +10,13 @@ struct HeadStart {
   atomic_bool is_over;
 };
 
-// It asks for what a picture through a pinhole will. Any error comes again when that does.
+// Any error comes again when the picture asks.
 static void *estimate(void *data) {
   HeadStart *start = data;
-  int samples = start->stage->settings->samples;
+  EstimateRequest request = estimate_request_for(start->stage);
   Error later;
   cancel_heed(&start->is_over);
-  return (void *)estimator_run(start->estimator, start->stage,
-                               &(EstimateRequest){.rounds = 1, .samples = samples, .antialiases = samples > 1},
-                               &later);
+  return (void *)estimator_run(start->estimator, start->stage, &request, &later);
 }
 
 // Embree starts first, since it loads libraries too, and would wait for the driver's.

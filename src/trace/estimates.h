@@ -63,6 +63,12 @@ typedef struct EstimateRequest {
   bool is_draft;     // quick and rough
 } EstimateRequest;
 
+// For a whole picture through a pinhole.
+static inline EstimateRequest estimate_request_for(const Stage *stage) {
+  return (EstimateRequest){
+      .rounds = 1, .samples = stage->settings->samples, .antialiases = stage->settings->samples > 1};
+}
+
 // Which further surfels a surface of this material has. Smooth, solid glass shows no lamp that is behind it.
 enum { HAS_FAR_SIDE = 1, HAS_COAT = 2 };
 static inline unsigned surfel_roles_of(const StageMaterial *material) {

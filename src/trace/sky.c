@@ -102,7 +102,7 @@ static bool blur_backdrop(Sky *sky, Error *error) {
   PanoramaSlices *slices = derived_find(sky->derived, map, AS_SLICES);
   if (!slices) {
     g_auto(PanoramaSlices) made = {0};
-    if (!panorama_filter(map, &made, error)) return false;
+    if (!panorama_filter(map, ENVIRONMENT_ROUGHNESSES, &made, error)) return false;
     slices = derived_add(sky->derived, map, AS_SLICES, g_memdup2(&made, sizeof made), slices_free);
     made = (PanoramaSlices){0};
   }

@@ -64,7 +64,8 @@ test("data views", function()
     near(spec.rgb(image), value)
     near(spec.rgb(image, 0, 0), 0)
   end
-  assert(centre { view = "position" }:length() < 1e-5)
+  -- A GPU may snap corners to a sixteenth of a pixel, which is half a metre wide here.
+  assert(centre { view = "position" }:length() < 0.03)
 end)
 
 test("a camera may look straight down, and carries its children", function()

@@ -73,7 +73,7 @@ static void a_sun_keeps_its_energy(void **state) {
   g_autoptr(Image) map = image_new(600, 300, 3, PIXELS_F32, &error);
   image_set(map, 217, 93, (float[]){1e6F, 1e6F, 1e6F, 1});
   g_auto(PanoramaSlices) slices = {0};
-  assert_true(panorama_filter(map, &slices, &error));
+  assert_true(panorama_filter(map, PANORAMA_SLICES, &slices, &error));
   double lux = energy_of(map);
   for (int i = 0; i <= SLICE_EXACT_IRRADIANCE; i++) assert_near(energy_of(slices.images[i]) / lux, 1, 0.03);
   Vec3 sun = panorama_direction(217.5 / 600, 93.5 / 300);
@@ -111,9 +111,9 @@ static void a_blurred_panorama_is_the_sum_over_its_pixels(void **state) {
   g_auto(PanoramaSlices) slices = {0};
   g_auto(PanoramaSlices) alone = {0};
   parallel_use_threads(3);
-  assert_true(panorama_filter(map, &slices, &error));
+  assert_true(panorama_filter(map, PANORAMA_SLICES, &slices, &error));
   parallel_use_threads(1);
-  assert_true(panorama_filter(map, &alone, &error));
+  assert_true(panorama_filter(map, PANORAMA_SLICES, &alone, &error));
   parallel_use_threads(0);
   for (int i = 0; i < PANORAMA_SLICES; i++)
     assert_memory_equal(slices.images[i]->pixels, alone.images[i]->pixels, image_bytes(alone.images[i]));

@@ -11,7 +11,8 @@ enum {
   KEY_EFFORT,
   KEY_MIRRORS,
   KEY_GLOWS,
-  KEY_SUNKEN_LAMPS,  // all lamps, if one may lie within a body that light walks through
+  KEY_LAMP_TRAITS,  // whether any has no size; and all of them, if one may lie within a body that light walks
+                    // through
   KEY_SKY_MAP,
   KEY_SURFELS,
   KEY_SKY_DIRECTIONS,
@@ -182,7 +183,7 @@ static bool follow_chains(Estimator *estimator, Error *error) {
   return indirect_follow_chains(&estimator->indirect, &estimator->work, sky, error);
 }
 
-static const Pass connection_pass = {READS(KEY_MATTE_RAYS) | READS(KEY_SUNKEN_LAMPS) | READS(KEY_MATERIALS) |
+static const Pass connection_pass = {READS(KEY_MATTE_RAYS) | READS(KEY_LAMP_TRAITS) | READS(KEY_MATERIALS) |
                                          READS(KEY_ENVIRONMENT) | READS(KEY_SETTINGS),
                                      KEY_CONNECTIONS};
 static bool connect_sites(Estimator *estimator, Error *error) {
@@ -295,7 +296,7 @@ static void take_request(Estimator *estimator, const Stage *stage, const Estimat
   const int effort[] = {estimator->work.effort, request->round, estimator->work.antialiases, stage->is_indirect};
   uint64_t *keys = estimator->ledger.keys;
   ledger_take_stage(&estimator->ledger, stage);
-  keys[KEY_MIRRORS] = keys[KEY_GLOWS] = keys[KEY_SUNKEN_LAMPS] = 0;
+  keys[KEY_MIRRORS] = keys[KEY_GLOWS] = keys[KEY_LAMP_TRAITS] = 0;
   keys[KEY_GRID] = hash_bytes(estimator->lit->world.geometry.key, grid, sizeof *grid);
   for (const StageMaterial *m = stage->materials; m < stage->materials + stage->material_count; m++) {
     const unsigned traits[] = {surfel_roles_of(m), m->features & FEATURE_SUBSURFACE,
@@ -303,11 +304,11 @@ static void take_request(Estimator *estimator, const Stage *stage, const Estimat
     if (estimator->lit->world.materials.all[m - stage->materials].glows)
       keys[KEY_GLOWS] = hash_word(hash_word(keys[KEY_GLOWS], (uint64_t)(m - stage->materials)), m->keys.shading);
     if (estimator->lit->world.materials.all[m - stage->materials].may_hold_lamps)
-      keys[KEY_SUNKEN_LAMPS] = keys[KEY_LAMPS];
+      keys[KEY_LAMP_TRAITS] = keys[KEY_LAMPS];
     keys[KEY_MIRRORS] = hash_word(keys[KEY_MIRRORS], material_is_mirror_like(m));
     keys[KEY_GRID] = hash_bytes(keys[KEY_GRID], traits, sizeof traits);
   }
-  keys[KEY_SUNKEN_LAMPS] += estimator->lit->lamps.any_cannot_be_met;  // see THROWING_ROUGHNESS
+  keys[KEY_LAMP_TRAITS] = hash_word(keys[KEY_LAMP_TRAITS], estimator->lit->lamps.any_cannot_be_met);
   if (stage->fog_count)
     keys[KEY_GLOWS] = stage_key(stage, READS(KEY_MATERIALS) | READS_LIGHTS);  // it glows with them
   keys[KEY_EFFORT] = hash_bytes(0, effort, sizeof effort);
