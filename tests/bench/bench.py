@@ -163,9 +163,12 @@ FEATURES = {
 
 
 def features(rounds):
-    print("\n| `lamps.lua` | A frame, ms |\n|---|---|")
+    print("\n| `lamps.lua` | A frame, ms | At 1920×1080 | From Python | Orbiting, pictures a second |\n|---|---|---|---|---|")
     for feature, meaning in FEATURES.items():
-        print(f"| {meaning} | {frame('lamps', 2 * rounds + 2, f'feature={feature}'):.0f} |", flush=True)
+        small, large = (frame("lamps", 2 * rounds + 2, f"feature={feature}", *size) for size in ((), ["settings.size=1920x1080"]))
+        called = from_python.frame(HERE / "lamps.lua", 2 * rounds + 2, feature=feature)
+        rate, share, *_ = orbit(HERE / "lamps.lua", 1280, 720, f"feature={feature}")
+        print(f"| {meaning} | {small:.0f} | {large:.0f} | {called:.0f} | {rate:.0f}, at {share:.0%} |", flush=True)
 
 
 def fog(rounds):
@@ -175,15 +178,15 @@ def fog(rounds):
 
 
 def orbit(scene, *words, **env):
-    """Pictures a second, their share of the full width, and the CPU's milliseconds for each."""
+    """The five figures that orbit.c prints."""
     return [float(word) for word in output(ORBIT, scene, *words, **env).split()]
 
 
 def window(rounds):
-    print("\n| Orbiting at 1280×720 | Pictures a second | Share of the width |\n|---|---|---|")
-    for scene in ("showcase", "examples/room"):
-        rate, share, _ = map(median, zip(*(orbit(scene, 1280, 720) for _ in range(rounds))))
-        print(f"| `{scene}` | {rate:.0f} | {share:.0%} |", flush=True)
+    print("\n| In a window of 1280×720 | First picture, ms | At full size, ms | Orbiting, pictures a second |\n|---|---|---|---|")
+    for scene in ("velvet", "gold", "glass", "showcase", "examples/room"):
+        rate, share, _, first, whole = map(median, zip(*(orbit(scene, 1280, 720) for _ in range(rounds))))
+        print(f"| `{scene}` | {first:.0f} | {whole:.0f} | {rate:.0f}, at {share:.0%} |", flush=True)
 
 
 CPU_SHARES = {"An object moves": ("lamps",), "with bloom": ("lamps", "feature=bloom"), "with a glass ball": ("lamps", "feature=glass"),

@@ -32,6 +32,12 @@ def milliseconds(call, count):
     return median(times[2:])
 
 
+def frame(script, count, **pins):
+    """A picture of an animation, at a later time in each call."""
+    with moonlit.Scene(script, set=pins) as scene:
+        return milliseconds(lambda share: scene.picture(time=share), count)
+
+
 def noise(*shape):
     return RANDOM.random(shape, np.float32)
 

@@ -1,19 +1,24 @@
 // orbit SCENE WIDTH HEIGHT [NAME=VALUE...]: swings the camera of the window's engine to and fro, as a mouse would.
 // Prints the pictures a second without sketches, their share of the full width, and the milliseconds of CPU for
-// each.
+// each; then the milliseconds from the start to the first picture, and to the first of full size.
 #include <stdlib.h>
 #include <time.h>
 
 #include "os/os.h"
 #include "viewer/engine.h"
 
-enum { MOVE_MICROSECONDS = 8000, MOVES = 600, MOVES_PER_SWING = 40 };
+enum { MOVE_MICROSECONDS = 8000, MOVES = 400, MOVES_PER_SWING = 40 };
 
 static void wake(void) {}
 
-static bool has_settled(Engine *engine) {
+static bool has_drawn(Engine *engine, double resolution) {
   g_autoptr(Snapshot) now = engine_snapshot(engine);
-  return now && (now->error || now->progress || now->is_at_rest);
+  return now && (now->error || (now->pictures_drawn && now->resolution >= resolution));
+}
+
+static double wait_for_picture(Engine *engine, double resolution, gint64 start) {
+  while (!has_drawn(engine, resolution)) g_usleep(MOVE_MICROSECONDS);
+  return (double)(g_get_monotonic_time() - start) / 1000;
 }
 
 static bool orbit(Engine *engine) {
@@ -24,8 +29,8 @@ static bool orbit(Engine *engine) {
     engine_send(engine, (Order){ORDER_ORBIT, .x = i / MOVES_PER_SWING % 2 ? -0.1 : 0.1});
   g_autoptr(Snapshot) after = engine_snapshot(engine);
   double pictures = (double)(after->pictures_drawn - before->pictures_drawn);
-  printf("%.1f %.2f %.2f\n", pictures * G_USEC_PER_SEC / (double)(g_get_monotonic_time() - start),
-         after->resolution, 1000.0 * (double)(clock() - cpu_start) / CLOCKS_PER_SEC / pictures);
+  printf("%.1f %.2f %.2f ", pictures * G_USEC_PER_SEC / (double)(g_get_monotonic_time() - start), after->resolution,
+         1000.0 * (double)(clock() - cpu_start) / CLOCKS_PER_SEC / pictures);
   return !after->error;
 }
 
@@ -39,6 +44,7 @@ int main(int count, char **words) {
     pins_set(options.pins, pin[0], pin[1]);
   }
   Error error;
+  gint64 start = g_get_monotonic_time();
   Engine *engine = engine_start(&options, &(GpuHost){0}, wake, &error);
   if (!engine) {
     error_print(&error);
@@ -46,7 +52,8 @@ int main(int count, char **words) {
   }
   engine_send(engine, (Order){.kind = ORDER_PAUSE});
   engine_send(engine, (Order){ORDER_RESIZE, .x = strtod(words[2], NULL), .y = strtod(words[3], NULL)});
-  while (!has_settled(engine)) g_usleep(MOVE_MICROSECONDS);
+  double first = wait_for_picture(engine, 0, start), whole = wait_for_picture(engine, 1, start);
   bool orbited = orbit(engine);
+  printf("%.0f %.0f\n", first, whole);
   return engine_stop(engine) && orbited ? EXIT_SUCCESS : EXIT_FAILURE;
 }
