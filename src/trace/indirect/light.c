@@ -1,4 +1,5 @@
 // Carries the sites' light along the surfels' rays, and smooths it.
+#include "trace/indirect/grooves.h"
 #include "trace/indirect/indirect.h"
 
 typedef struct Job {
@@ -197,10 +198,14 @@ static void finish_gloss(void *user, int tile) {
   EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const RatioSums *sums = &job->sums[i];
-    vec3 light = chains_of(job, tile, i)->is_exact && total(sums->whole) > 0
-                     ? sums->part / lanes_max(sums->whole, splat(1e-30F))
-                     : lanes_max(job->gloss[i], splat(0));
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
+    vec3 light = job->ratios[i];
+    if (chains_of(job, tile, i)->is_exact && total(sums->whole) > 0) {
+      light = sums->part / lanes_max(sums->whole, splat(1e-30F));
+    } else if (total(chains_of(job, tile, i)->met.whole) > 0) {
+      light = groove_light(work, job->ratios, i, &lobe, job->tolerances[i]);
+    }
+    light = lanes_max(light, splat(0));
     job->gloss[i] = light + (job->matte[i] - light) *
                                 (surfel_role(surfel) == SURFEL_FRONT ? gloss_matte_part(surfel, &lobe) : 0);
   }
@@ -233,7 +238,7 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
                         error))
     return false;
   pyramid_each_tile(pyramid, set_exact_aside, job);
-  FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, job->gloss);
+  FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, job->ratios);
   filter.tolerances = job->tolerances;
   if (!filter_ratios(&filter, error)) return false;
   pyramid_each_tile(pyramid, finish_gloss, job);

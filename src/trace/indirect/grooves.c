@@ -1,0 +1,45 @@
+#include "trace/indirect/grooves.h"
+
+#define MAX_REACH 14.0F  // in cells
+
+typedef struct Groove {
+  float along[2];  // in the picture, of unit length
+  float turn;      // of the normal across it, in radians for each cell
+} Groove;
+
+// By the structure tensor of the normals.
+static Groove groove_at(const Surfels *surfels, uint32_t index) {
+  const Surfel *all = surfels_finest(surfels)->surfels;
+  Neighbours neighbours = surfel_neighbours(surfels, index);
+  vec3 changes[2];
+  for (int i = 0; i < 2; i++) {
+    uint32_t before = neighbours.of[2 * i], after = neighbours.of[2 * i + 1];
+    changes[i] = (all[after].normal - all[before].normal) * (before != index && after != index ? 0.5F : 1);
+  }
+  float xx = dot(changes[0], changes[0]), yy = dot(changes[1], changes[1]);
+  float across = atan2f(2 * dot(changes[0], changes[1]), xx - yy) / 2;
+  return (Groove){{-sinf(across), cosf(across)}, sqrtf(xx + yy)};
+}
+
+static float likeness(const Surfel *a, const Surfel *b, float tolerance) {
+  vec3 turn = a->normal - b->normal;
+  return maxf(1 - dot(turn, turn) / square(tolerance * 1.2F), 0) * surfels_likeness(a, b, 1);
+}
+
+vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel, const GlossLobe *lobe, float tolerance) {
+  const Level *level = work->pyramid->levels;
+  const Surfel *own = &level->surfels[surfel];
+  if (own->kind > 3 || gloss_is_sharp(lobe)) return lights[surfel];
+  Groove groove = groove_at(work->surfels, surfel);
+  float reach = minf(minf(150 * groove.turn / tolerance - 4, 300 * lobe->alpha), MAX_REACH);
+  vec4 sum = with_last(lights[surfel], 1);
+  for (int step = -(int)maxf(reach, 0); step <= (int)reach; step++) {
+    int x = own->x + (int)lrintf(groove.along[0] * (float)step),
+        y = own->y + (int)lrintf(groove.along[1] * (float)step);
+    EACH_IN_SPAN (i, level_cell(level, x, y))
+      if (step && work->surfels->hits[i].hit.object == work->surfels->hits[surfel].hit.object)
+        sum += with_last(lights[i], 1) *
+               (likeness(own, &level->surfels[i], tolerance) * (1 - square((float)step / reach)));
+  }
+  return sum / sum[3];
+}
