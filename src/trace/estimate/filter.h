@@ -42,7 +42,7 @@ typedef struct FilterJob {
   // For reflections, which change with the normal: by how many radians each surfel's may differ from those that it
   // is smoothed with, however noisy it is. Else NULL.
   const float *tolerances;
-  bool is_light;  // on matte lobes, which may be far brighter in one place than in the next
+  bool is_light;  // and no share: it may be far brighter in one place than in the next
   // Unless it is 0, the result is log(1 + ratio / log_unit) of the channels' mean, with no detail below LOG_LEVEL.
   // Logarithms lose light, but no bright place bleeds far in them, and no rare sample makes a blotch.
   float log_unit;

@@ -19,6 +19,9 @@ GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t i
 
 static inline bool gloss_is_sharp(const GlossLobe *lobe) { return lobe->alpha <= GLOSS_SHARP_ALPHA; }
 
+// By how many radians the normal may turn before the lobe shows something else.
+static inline float gloss_tolerance(float alpha) { return maxf(2.2F * alpha, 0.11F); }
+
 // The rays that it deserves. Those to the sky and those to other things are the same, so that they fit together.
 Share gloss_share(const Work *work, uint32_t index, const GlossLobe *lobe, Sparseness sparseness, int boost);
 

@@ -1,4 +1,4 @@
-#include "trace/estimate/gloss.h"
+#include "trace/estimate/grooves.h"
 #include "trace/estimate/sky_queue.h"
 
 typedef struct Job {
@@ -8,7 +8,7 @@ typedef struct Job {
   float *matte_parts;      // see gloss_matte_part; -1 for a sharp lobe, which needs no filter
   Sparseness *sparseness;  // of each tile
   const vec4 *matte;
-  vec4 *shares;
+  vec4 *ratios, *shares;
 } Job;
 
 typedef struct Lobe {
@@ -102,8 +102,9 @@ static void finish_tile(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
     const RatioSums *sums = &job->sums[i];
-    vec3 share = job->matte_parts[i] < 0 && total(sums->whole) > 0 ? sums->part / sums->whole[0]
-                                                                   : within_unit(job->shares[i]);
+    vec3 share = job->matte_parts[i] < 0 && total(sums->whole) > 0
+                     ? sums->part / sums->whole[0]
+                     : within_unit(groove_light(job->work, job->ratios, i));
     job->shares[i] = share + (job->matte[i] - share) * maxf(job->matte_parts[i], 0);
   }
 }
@@ -111,13 +112,14 @@ static void finish_tile(void *user, int tile) {
 bool sky_shadow_gloss(const SkyWork *sky, const vec4 *matte, vec4 *shares, Error *error) {
   const Work *work = sky->work;
   Job job = {.sky = sky, .work = work, .matte = matte, .shares = shares};
-  if (!(job.sums = scratch_reserve(&work->space->sums[0], work_surfel_count(work), sizeof(RatioSums), error)) ||
+  if (!(job.ratios = scratch_reserve(&work->space->ratios, work_surfel_count(work), sizeof(vec4), error)) ||
+      !(job.sums = scratch_reserve(&work->space->sums[0], work_surfel_count(work), sizeof(RatioSums), error)) ||
       !(job.sparseness =
             scratch_reserve(&work->space->flags[1], (size_t)pyramid_tile_count(work->pyramid), 1, error)) ||
       !(job.matte_parts = scratch_reserve(&work->space->words[0], work_surfel_count(work), sizeof(float), error)))
     return false;
   pyramid_each_tile(work->pyramid, sum_tile, &job);
-  if (!work_filter(work, job.sums, job.sparseness, shares, error)) return false;
+  if (!work_filter(work, job.sums, job.sparseness, job.ratios, error)) return false;
   pyramid_each_tile(work->pyramid, finish_tile, &job);
   return true;
 }

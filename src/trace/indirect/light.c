@@ -1,5 +1,5 @@
 // Carries the sites' light along the surfels' rays, and smooths it.
-#include "trace/indirect/grooves.h"
+#include "trace/estimate/grooves.h"
 #include "trace/indirect/indirect.h"
 
 typedef struct Job {
@@ -170,7 +170,7 @@ static void sum_gloss(void *user, int tile) {
     const Surfel *surfel = &job->work->pyramid->levels->surfels[i];
     const MaterialRow *row = &surfel_material(job->work, i)->row;
     float alpha = square(surfel_role(surfel) == SURFEL_COAT ? row->clearcoat_roughness : row->roughness);
-    job->tolerances[i] = surfel_role(surfel) == SURFEL_INSIDE ? 10 : maxf(2.2F * alpha, 0.11F);
+    job->tolerances[i] = surfel_role(surfel) == SURFEL_INSIDE ? 10 : gloss_tolerance(alpha);
     job->sums[i] = fixed[i];
     sums_add(&job->sums[i], chains_of(job, tile, i)->met);
   }
@@ -199,13 +199,9 @@ static void finish_gloss(void *user, int tile) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const RatioSums *sums = &job->sums[i];
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
-    vec3 light = job->ratios[i];
-    if (chains_of(job, tile, i)->is_exact && total(sums->whole) > 0) {
-      light = sums->part / lanes_max(sums->whole, splat(1e-30F));
-    } else if (total(chains_of(job, tile, i)->met.whole) > 0) {
-      light = groove_light(work, job->ratios, i, &lobe, job->tolerances[i]);
-    }
-    light = lanes_max(light, splat(0));
+    vec3 light = chains_of(job, tile, i)->is_exact && total(sums->whole) > 0
+                     ? sums->part / lanes_max(sums->whole, splat(1e-30F))
+                     : lanes_max(groove_light(work, job->ratios, i), splat(0));
     job->gloss[i] = light + (job->matte[i] - light) *
                                 (surfel_role(surfel) == SURFEL_FRONT ? gloss_matte_part(surfel, &lobe) : 0);
   }
@@ -240,6 +236,7 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   pyramid_each_tile(pyramid, set_exact_aside, job);
   FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, job->ratios);
   filter.tolerances = job->tolerances;
+  filter.is_light = true;
   if (!filter_ratios(&filter, error)) return false;
   pyramid_each_tile(pyramid, finish_gloss, job);
   pyramid_each_tile(pyramid, copy_gloss, job);

@@ -1,6 +1,6 @@
-#include "trace/indirect/grooves.h"
+#include "trace/estimate/grooves.h"
 
-#define MAX_REACH 14.0F  // in cells
+#define MAX_REACH 0.014F  // as a share of the picture's side
 
 typedef struct Groove {
   float along[2];  // in the picture, of unit length
@@ -26,12 +26,18 @@ static float likeness(const Surfel *a, const Surfel *b, float tolerance) {
   return maxf(1 - dot(turn, turn) / square(tolerance * 1.2F), 0) * surfels_likeness(a, b, 1);
 }
 
-vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel, const GlossLobe *lobe, float tolerance) {
+vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel) {
   const Level *level = work->pyramid->levels;
   const Surfel *own = &level->surfels[surfel];
-  if (own->kind > 3 || gloss_is_sharp(lobe)) return lights[surfel];
+  bool is_flat = own->kind > 3;
+  if (is_flat || !material_is_mostly_gloss(surfel_material(work, surfel))) return lights[surfel];
+  GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, surfel);
+  if (gloss_is_sharp(&lobe)) return lights[surfel];
+  float tolerance = gloss_tolerance(lobe.alpha);
   Groove groove = groove_at(work->surfels, surfel);
-  float reach = minf(minf(150 * groove.turn / tolerance - 4, 300 * lobe->alpha), MAX_REACH);
+  // The filter has done enough where the normal takes some dozens of cells to turn by the tolerance.
+  float reach = minf(minf(150 * groove.turn / tolerance - 4, 300 * lobe.alpha),
+                     MAX_REACH * sqrtf((float)level->width * (float)level->height));
   vec4 sum = with_last(lights[surfel], 1);
   for (int step = -(int)maxf(reach, 0); step <= (int)reach; step++) {
     int x = own->x + (int)lrintf(groove.along[0] * (float)step),

@@ -1,8 +1,0 @@
-// In a groove or on a rim, the normal turns so quickly that the filter's square cells leave grain in a blurred
-// reflection. That is smoothed along the groove instead.
-#pragma once
-
-#include "trace/estimate/gloss.h"
-
-// `lights` has the filtered reflection of each surfel, and `tolerance` is as the filter had it for this one.
-vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel, const GlossLobe *lobe, float tolerance);
