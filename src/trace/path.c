@@ -281,8 +281,9 @@ static Outcome meet_surface(Vertex *vertex) {
   const Point *point = &vertex->point;
   Surface *s = &vertex->surface;
   const Materials *materials = &path->world->materials;
+  const RayMaterial *met = point->material;  // one that touches it may take its place
   vertex->parts_media = (materials->any_glass || materials->any_volume) && glass_find_media(vertex);
-  if (!point_runs_shader(point)) point_surface(point, -path->ray.direction, s);
+  if (!point_runs_shader(point) || point->material != met) point_surface(point, -path->ray.direction, s);
   s->multiscatter = settings->multiscatter;
   if (path->order == 0) path->sums->coverage++;
   bool measures = path->order == 0 && path->gather == GATHER_IRRADIANCE;

@@ -37,6 +37,13 @@ in_both("a field that surface sets switches its lobe on", function()
   near(centre(), expected)
 end)
 
+test("a shader's surface shows where glass lies against it", function()
+  ml.camera { ortho_height = 0.5 }
+  spec.wall { shading = "unlit", shader = surface "s.base_color = vec3(0.2, 0.4, 0.6);" }
+  ml.box { position = { 0, 0, 0.5 + 2e-7 }, material = { base_color = 1, transmission = 1, roughness = 0, ior = 1 } }
+  near(ml.vec3(ml.render { renderer = "path" }:mean()), { 0.2, 0.4, 0.6 }, 0.01)
+end)
+
 in_both("a classic shading follows the twin that surface sets, and its normal", function()
   head_on()
   spec.wall { shading = "lambert", shader = surface "s.base_color = vec3(0.2, 0.4, 0.6); s.N += vec3(0.75, 0.0, 0.0);" }

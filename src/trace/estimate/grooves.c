@@ -29,8 +29,7 @@ static float likeness(const Surfel *a, const Surfel *b, float tolerance) {
 vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel) {
   const Level *level = work->pyramid->levels;
   const Surfel *own = &level->surfels[surfel];
-  bool is_flat = own->kind > 3;
-  if (is_flat || !material_is_mostly_gloss(surfel_material(work, surfel))) return lights[surfel];
+  if (surfel_is_flat(own) || !material_is_mostly_gloss(surfel_material(work, surfel))) return lights[surfel];
   GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, surfel);
   if (gloss_is_sharp(&lobe)) return lights[surfel];
   float tolerance = gloss_tolerance(lobe.alpha);

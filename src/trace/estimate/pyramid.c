@@ -75,7 +75,7 @@ static int group_cell(const Grouping *job, int x, int y, Surfel *groups) {
         seeds[count] = member;
         groups[count++] = (Surfel){.kind = member->kind, .x = (uint16_t)x, .y = (uint16_t)y};
       }
-      if (groups[best].kind != member->kind) groups[best].kind %= 4;
+      if (groups[best].kind != member->kind) groups[best].kind %= SURFEL_CLASSES;
       groups[best].position += (member->position - seeds[best]->position) * member->area;
       groups[best].normal += member->normal * member->area;
       groups[best].area += member->area;
@@ -101,7 +101,7 @@ static int group_sheet_cell(const Grouping *job, int x, int y, Surfel *group) {
     uint32_t member = cells[quarter / 2 * below->width + quarter % 2].first;
     offset += below->surfels[member].position - seed->position;
     normal += below->surfels[member].normal;
-    kind = below->surfels[member].kind == kind ? kind : kind % 4;
+    kind = below->surfels[member].kind == kind ? kind : kind % SURFEL_CLASSES;
     below->links[member].parents[0] = 0;
   }
   *group = (Surfel){seed->position + offset / 4,

@@ -9,14 +9,18 @@
 
 enum { MAX_LEVELS = 10, TILE_LEVEL = 4 };  // a cell of that level is one tile
 
+enum { SURFEL_CLASSES = 8 };
+
 typedef struct Surfel {
   vec3 position, normal;  // the smooth one, towards the light that it receives
   float cell_size;        // of the finest level, in metres at its depth
   float area;             // in such cells
-  // Only surfels that agree in the two low bits are grouped. The rest tell flat triangles apart; 0 for any other.
+  // Only surfels of one class, in the low bits, are grouped. The rest tell flat triangles apart; 0 for any other.
   uint32_t kind;
   uint16_t x, y;  // its cell
 } Surfel;
+
+static inline bool surfel_is_flat(const Surfel *surfel) { return surfel->kind >= SURFEL_CLASSES; }
 
 typedef struct Span {
   uint32_t first, count;
@@ -69,11 +73,11 @@ void pyramid_clear(Pyramid *pyramid);
 
 // From 0 to 1: how surely two surfels of this level lie on one surface. The smooth curve between them may turn.
 static inline float surfels_likeness(const Surfel *a, const Surfel *b, int level) {
-  if (a->kind == b->kind && a->kind > 3) return 1;
+  if (a->kind == b->kind && surfel_is_flat(a)) return 1;
   float turn = (1 - dot(a->normal, b->normal)) * (level < 2 ? 2.5F : 4);
   float step =
       fabsf(dot(a->position - b->position, a->normal + b->normal)) / (a->cell_size * (float)(2 + (1 << level)));
-  return a->kind % 4 == b->kind % 4 ? maxf(1 - turn - step, 0) : 0;
+  return a->kind % SURFEL_CLASSES == b->kind % SURFEL_CLASSES ? maxf(1 - turn - step, 0) : 0;
 }
 
 // The area of the surface around a surfel of the finest level, within a block of 2 × 2 tiles.

@@ -4,7 +4,7 @@
 #include "rays/transmittance.h"
 #include "trace/estimate/pyramid.h"
 
-// The low bits of a surfel's kind.
+// A surfel's class.
 typedef enum SurfelRole {
   SURFEL_FRONT,
   SURFEL_BEHIND,
@@ -12,7 +12,7 @@ typedef enum SurfelRole {
   SURFEL_COAT,
 } SurfelRole;
 
-static inline SurfelRole surfel_role(const Surfel *surfel) { return surfel->kind % 4; }
+static inline SurfelRole surfel_role(const Surfel *surfel) { return surfel->kind % SURFEL_CLASSES; }
 
 // Whether the light from all round it is of any use.
 static inline bool surfel_is_matte(const Surfel *surfel, const StageMaterial *material) {

@@ -91,8 +91,9 @@ void beams_flush(Beams *beams) {
     if (point.material->glows) add_glow_met(beams, from, &beams->rays[i], &point);
     if (beams->sky && world->any_lets_lamps_by) add_sky_beyond_backdrop(beams, from, &ray, &point);
     float travelled = dot(point.position - beams->rays[i].origin, ray.direction);
-    landings[count] = landing_of_ray(world, &point, ray.direction,
-                                     maxf(travelled * from->cell_angle, from->min_cell), from->half);
+    float size = maxf(travelled * from->cell_angle, from->min_cell);
+    landings[count] = point.material->is_mirror ? landing_on_mirror(world, &point, ray.direction, size, from->half)
+                                                : landing_of(world, &point, size, from->half);
     transfers[count++] = (Transfer){{from->weight[0], from->weight[1], from->weight[2]}, from->to, UNSETTLED};
   }
   g_array_append_vals(beams->landings->at, landings, count);

@@ -56,8 +56,9 @@ void landing_lists_clear(LandingLists *lists);
 
 // `half` is 1 or -1.
 Landing landing_of(const World *world, const Point *point, float size, float half);
-// The same for a ray that has come along `direction`, which matters on a mirror.
-Landing landing_of_ray(const World *world, const Point *point, vec3 direction, float size, float half);
+
+// For the light that a glossy lobe sends back along a ray in this direction.
+Landing landing_on_mirror(const World *world, const Point *point, vec3 direction, float size, float half);
 
 // Takes a ray that has met `hit` on through glass, by chance, and through what does not block `lamp`, which may be
 // NULL. `passing` is dimmed. False if it leaves the scene; else `point` is moved to where it lands.

@@ -107,10 +107,30 @@ static void add_caustic(const Chains *chains, const Path *path, const Point *lit
   leaf->lamps += leaf->half == 0 ? light : in_half(light, leaf->half);
 }
 
+// The share of the blurred reflection that gets a leaf of its own. A faint or wide one may as well count as matte.
+static float share_apart(const Chains *chains, const Vertex *vertex, vec3 albedo, vec3 gloss) {
+  float strength = minf(maxf(10 * total(gloss) / total(albedo) - 1, 0), 1);
+  return chains->is_exact ? strength * (1 - alpha_matte_part(vertex->bsdf.facets.stretch[0])) : 0;
+}
+
+// It has only bounced light and the environment's; that of the lamps stays with the matte leaf.
+static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, vec3 gloss) {
+  leaf.surfel.kind += SURFEL_CLASSES / 2;
+  leaf.albedo = gloss;
+  leaf.gain = splat(1);
+  leaf.lamps = splat(0);
+  leaf.has_lamps = false;
+  leaf.landing = landing_on_mirror(chains->work->world, &vertex->point, vertex->path->ray.direction,
+                                   min_cell_for(chains->work, chains->surfel), pattern_half(chains->point));
+  g_array_append_val(chains->leaves, leaf);
+}
+
 // Fewer leaves are lit in a large picture, where more are smoothed together; and in the faint reflection of glass
 // that faces the viewer.
-void chain_add_leaf(Chains *chains, const Vertex *vertex, vec3 albedo) {
+void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, vec3 gloss) {
   const Work *work = chains->work;
+  gloss *= share_apart(chains, vertex, albedo, gloss);
+  albedo = lanes_max(albedo - gloss, splat(0));
   bool walks = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_SUBSURFACE);
   bool is_faint = surfel_material(work, chains->owner)->is_traced_glass && !walks &&
                   surfel_role(chains->surfel) != SURFEL_BEHIND && owner_facing(chains) > 0.4F;
@@ -129,7 +149,7 @@ void chain_add_leaf(Chains *chains, const Vertex *vertex, vec3 albedo) {
   leaf.surfel.position = vertex->point.position;
   leaf.surfel.normal = vertex->point.smooth;
   leaf.surfel.cell_size *= 3;  // a reflection widens it by an unknown amount
-  leaf.surfel.kind = (uint32_t)vertex->path->scatterings % 4;
+  leaf.surfel.kind = (uint32_t)vertex->path->scatterings % (SURFEL_CLASSES / 2);
   Point lit = walks ? walk_under_leaf(chains, vertex, &leaf) : vertex->point;
   add_caustic(chains, vertex->path, &lit, &leaf);
   if (is_kept) leaf.gain *= gain_in_glass(vertex, albedo);
@@ -137,4 +157,5 @@ void chain_add_leaf(Chains *chains, const Vertex *vertex, vec3 albedo) {
     leaf.landing = landing_of(chains->work->world, &lit, min_cell_for(chains->work, chains->surfel),
                               pattern_half(chains->point));
   g_array_append_val(chains->leaves, leaf);
+  if (total(gloss) > 0) add_glossy_twin(chains, vertex, leaf, gloss);
 }

@@ -12,9 +12,10 @@ typedef struct Chains {
   const Work *work;
   const PhotonMap *photons;
   const Surfel *surfel;
-  GArray *leaves;
+  GArray *leaves;  // NULL for a glance
+  vec3 albedo;     // that a glance has met, by its weight
   uint32_t owner, point;
-  uint64_t route;  // a hash of the objects that they have met
+  uint32_t route;  // a hash of the objects that they have met
   float branch_gain;
   bool is_exact;  // the first lobe has no width
   bool is_on_lattice;
@@ -31,4 +32,5 @@ static inline float owner_facing(const Chains *chains) {
 // The luminance that the vertex has straight from lamps, as in_half gives it. That is from the chain's own half of
 // the samples, or from both. Only both tell the edge of a sharp shadow from noise.
 vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both);
-void chain_add_leaf(Chains *chains, const Vertex *vertex, vec3 albedo);
+// `gloss` is the part of the albedo that is a blurred reflection.
+void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, vec3 gloss);

@@ -104,10 +104,10 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
   if (lobes & LOBE_BIT(LOBE_COAT) && s->coat_alpha < FAINT_CHAIN_ALPHA) mirrored += s->coat_share;
   if (lobes & LOBE_BIT(LOBE_TRANSLUCENT)) matte += s->translucent_share;
   bool has_leaf = largest(matte - mirrored) > 1e-4F;
-  if (has_leaf)
-    chain_add_leaf(
-        chains, vertex,
-        lanes_max(matte - (duty >= IS_A_BRANCH && largest(mirrored) < 0.25F ? splat(0) : mirrored), splat(0)));
+  matte = lanes_max(matte - (duty >= IS_A_BRANCH && largest(mirrored) < 0.25F ? splat(0) : mirrored), splat(0));
+  bool has_gloss = lobes & LOBE_BIT(LOBE_MIRROR) && alpha >= FAINT_CHAIN_ALPHA && duty != IS_A_BRANCH;
+  if (has_leaf && chains->leaves) chain_add_leaves(chains, vertex, matte, has_gloss ? s->mirror_share : splat(0));
+  chains->albedo += matte * vertex->path->weight;
   if (!(lobes & GLASS_LOBES) || alpha <= GLOSS_SHARP_ALPHA)
     return go_exactly(chains, vertex, mirrored, has_leaf, duty);
   bsdf_keep_glass(bsdf);
@@ -119,7 +119,7 @@ static void follow(Chains *chains, Path *path, Duty duty) {
   for (; path->step < MAX_SURFACES && largest(path->weight) > 1e-4F; path->step++) {
     Vertex vertex;
     Outcome outcome = path_find_vertex(path, &vertex, chains->work->fog_glow);
-    if (outcome != ENDS) chains->route += hash_word(path->step, vertex.point.hit.object);
+    if (outcome != ENDS) chains->route += (uint32_t)hash_word(path->step, vertex.point.hit.object);
     if (outcome == ENDS || (outcome == SCATTERS && !pass_vertex(chains, &vertex, duty))) return;
   }
 }
@@ -193,7 +193,10 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Rat
     if (!(refracts ? start_refraction(chains, &path, &sampler, i)
                    : start_reflection(chains, &path, lobe, &sampler, i)))
       continue;
-    follow(chains, &path, !chains->is_exact ? CHOOSES : i == branching || each_branches ? BRANCHES : GOES_ONE_WAY);
+    follow(chains, &path,
+           !chains->is_exact                                     ? CHOOSES
+           : chains->leaves && (i == branching || each_branches) ? BRANCHES
+                                                                 : GOES_ONE_WAY);
     vec3 light = met.terms[TERM_DIFFUSE] + met.terms[TERM_SPECULAR] + met.terms[TERM_REST_MATTE] +
                  met.terms[TERM_REST_GLOSS];
     sums->part += in_half(total(light) < 1e30F ? light : splat(0), pattern_half(point));
@@ -201,6 +204,17 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Rat
     is_wide |= path.scatterings > 1 && differentials_count(&differentials) >= WIDE;
   }
   return is_wide;
+}
+
+Glance chains_glance(const Work *work, const ChainStart *start) {
+  Chains chains = {.work = work,
+                   .surfel = &work->pyramid->levels->surfels[start->surfel],
+                   .owner = start->surfel,
+                   .roughness = LEAF_ROUGHNESS,
+                   .is_exact = true};
+  RatioSums met = {0};
+  follow_share(&chains, &start->lobe, (Share){.count = 1}, &met);
+  return (Glance){chains.route, total(met.part), total(chains.albedo)};
 }
 
 ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainStart *start, GArray *leaves) {

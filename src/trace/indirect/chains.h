@@ -25,10 +25,12 @@ typedef struct Leaf {
 #define NO_SITE 0xffffffffU
 
 typedef struct ChainSums {
-  RatioSums met;      // the light that a surfel's chains meet on their way
-  uint64_t route;     // a hash of the objects that they have met
-  uint32_t original;  // the surfel whose light it takes, if it `is_copy`; see lattice.c
-  bool is_copy;
+  RatioSums met;  // the light that a surfel's chains meet on their way
+  union {
+    uint32_t route;       // a hash of the objects that they have met
+    uint32_t sources[3];  // the surfels whose light it takes instead; see lattice.c
+  };
+  bool is_interpolated;
   bool is_exact;  // they left nothing to chance, so it has no noise
 } ChainSums;
 
@@ -40,4 +42,11 @@ typedef struct ChainStart {
   bool is_on_lattice;  // it may stand for the cells around it, so its leaves are not thinned
 } ChainStart;
 
+// What one chain through the middle of a sharp lobe meets, without its branches and leaves. It costs far less.
+typedef struct Glance {
+  uint32_t route;
+  float light, albedo;
+} Glance;
+
+Glance chains_glance(const Work *work, const ChainStart *start);
 ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainStart *start, GArray *leaves);

@@ -31,6 +31,10 @@ typedef struct Indirect {
 bool indirect_gather_matte(Indirect *indirect, const Work *work, Error *error);
 // 2. Mirrors and glass, from both sides. The leaves that the chains end in do not depend on the lamps.
 bool indirect_follow_chains(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error);
+// For a surfel between those of the lattice, from the reflections of all.
+static inline vec3 lattice_light(const ChainSums *sums, const vec4 *lights) {
+  return 0.4F * (lights[sums->sources[0]] + lights[sums->sources[1]]) + 0.2F * lights[sums->sources[2]];
+}
 // 3. The blurred reflections' rays, and the sites' own.
 bool indirect_connect(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error);
 // 4. The light along all of those. It fills the two planes of Estimates.

@@ -6,8 +6,7 @@
 
 enum { MAX_PANES = 16 };
 
-#define MIRROR_BIN 0.4F      // the width of a bin of directions, in radians
-#define MIN_SITE_ALPHA 0.1F  // a lobe of about that width, in which small lights can be sampled
+#define MIRROR_BIN 0.4F  // the width of a bin of directions, in radians
 
 void landing_lists_reset(LandingLists *lists, int count) {
   if (count > lists->capacity) lists->lists = g_renew(Landings, lists->lists, count);
@@ -60,8 +59,7 @@ Landing landing_of(const World *world, const Point *point, float size, float hal
                    .off_centre = (uint32_t)(squared * 65536)};
 }
 
-Landing landing_of_ray(const World *world, const Point *point, vec3 direction, float size, float half) {
-  if (!point->material->is_mirror) return landing_of(world, point, size, half);
+Landing landing_on_mirror(const World *world, const Point *point, vec3 direction, float size, float half) {
   Landing landing = landing_of(world, point, size * MIRROR_CELL_SCALE, half);
   vec3 bin = reflect(-direction, point->smooth) / MIRROR_BIN + (half > 0 ? 8.31F : 8.81F);
   uint64_t key = hash_word(landing.key, (uint64_t)bin[0] | (uint64_t)bin[1] << 4 | (uint64_t)bin[2] << 8);
@@ -98,8 +96,7 @@ Albedos albedos_seen_from(const World *world, const Point *point, vec3 V) {
   bsdf_of_surface(&bsdf, &s, point->smooth, 1.5F);
   bsdf_find_albedo(&bsdf);
   float landed = point->material->is_glass ? maxf(1 - largest(s.transmitted_share), 1e-3F) : 1;
-  Albedos albedos = {.near = lanes_min(bsdf.albedo / landed, splat(1)),
-                     .alpha = maxf(square(s.roughness), MIN_SITE_ALPHA)};
+  Albedos albedos = {.near = lanes_min(bsdf.albedo / landed, splat(1)), .alpha = square(s.roughness)};
   if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_TRANSLUCENT))
     albedos.far = s.translucent_share * bsdf.rest_gain / landed;
   if (material_throws_photons(point->material->staged))

@@ -207,10 +207,11 @@ static void finish_gloss(void *user, int tile) {
   }
 }
 
-static void copy_gloss(void *user, int tile) {
+static void interpolate_gloss(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
-    if (chains_of(job, tile, i)->is_copy) job->gloss[i] = job->gloss[chains_of(job, tile, i)->original];
+    if (chains_of(job, tile, i)->is_interpolated)
+      job->gloss[i] = lattice_light(chains_of(job, tile, i), job->gloss);
 }
 
 static void store_local_shares(void *user, int tile) {
@@ -239,7 +240,7 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   filter.is_light = true;
   if (!filter_ratios(&filter, error)) return false;
   pyramid_each_tile(pyramid, finish_gloss, job);
-  pyramid_each_tile(pyramid, copy_gloss, job);
+  pyramid_each_tile(pyramid, interpolate_gloss, job);
   return true;
 }
 

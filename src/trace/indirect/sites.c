@@ -69,8 +69,10 @@ static void connect_runs(void *user, int first, int end) {
     Span span = generation_run(job->generation, run);
     EACH_IN_SPAN (i, span) {
       Albedos albedos = albedos_of(job->work->world, cache_site(&sites->cache, i));
-      vec3 whole = lanes_max(albedos.near + albedos.far, splat(1e-9F));
-      if (site_is_own(sites, i)) albedos = (Albedos){1 - albedos.far / whole, albedos.far / whole};
+      vec3 behind = site_is_mirror(cache_site(&sites->cache, i))
+                        ? splat(0)
+                        : albedos.far / lanes_max(albedos.near + albedos.far, splat(1e-9F));
+      if (site_is_own(sites, i)) albedos = (Albedos){.near = 1 - behind, .far = behind, .alpha = albedos.alpha};
       g_array_index(sites->albedos, Albedos, i) = albedos;
       beams.sums[i] = (RatioSums){0};
       g_array_index(sites->peaks, vec3, i) = splat(0);

@@ -47,11 +47,12 @@ static inline bool site_is_own(const Sites *sites, uint32_t site) {
   return site - sites->first_own < sites->own_count;
 }
 
-// Of a site on a mirror.
+// Of a site on a mirror. A shared one stands for a bin of directions, so its lobe is about that wide.
 static inline GlossLobe site_lobe(const Sites *sites, uint32_t index) {
   const Site *site = cache_site(&sites->cache, index);
   return (GlossLobe){site->normal, landing_view(&site->landing),
-                     g_array_index(sites->albedos, Albedos, index).alpha};
+                     maxf(g_array_index(sites->albedos, Albedos, index).alpha,
+                          site_is_own(sites, index) ? FAINT_CHAIN_ALPHA : 0.1F)};
 }
 
 static inline Span generation_run(const Generation *generation, int run) {
