@@ -121,7 +121,7 @@ static inline vec4 energy_of(const RatioSums *sums, const RatioSums *group, vec3
 
 static bool has_no_detail(const FilterState *filter, int tile) {
   const FilterJob *job = filter->job;
-  return filter->level < (job->log_unit > 0 ? LOG_LEVEL : job->sparseness ? job->sparseness[tile] : 0);
+  return filter->level < MAX(job->bottom, job->sparseness ? job->sparseness[tile] : 0);
 }
 
 static void measure_detail(const FilterState *filter, int tile) {
@@ -251,13 +251,15 @@ bool filter_ratios(const FilterJob *job, Error *error) {
   }
   clear_borders(&filter);
   for (int level = 0; level < job->top; level++) {
-    if (job->log_unit > 0 && level == LOG_LEVEL) run(&filter, level, level, take_logarithms);
+    if (job->log_unit > 0 && level == job->bottom) run(&filter, level, level, take_logarithms);
     run(&filter, level, level + 1, sum_up);
   }
   run(&filter, job->top, job->top, start_at_top);
   for (int level = job->top - 1; level >= 0; level--) {
-    if (level > 0) run(&filter, level, level + 1, measure_blur);
-    if (level > 0) run(&filter, level, level + 1, undo_blur);
+    if (level > 0 && level + 1 >= job->bottom) {
+      run(&filter, level, level + 1, measure_blur);
+      run(&filter, level, level + 1, undo_blur);
+    }
     run(&filter, level, level + 2, measure_detail);
     run(&filter, level, level + 1, weigh_detail);
     run(&filter, level, level, add_detail);

@@ -35,6 +35,7 @@ typedef struct FilterJob {
   const RatioSums *sums;  // of each surfel of the finest level
   vec4 *ratios;           // the result
   int top;                // the coarsest level that is averaged over
+  int bottom;             // the finest level whose detail may be kept
   // A TileUse for each, or NULL for all. Only used tiles are read and written, and all around them must border.
   // `top` is then below TILE_LEVEL.
   const uint8_t *tiles;
@@ -43,12 +44,12 @@ typedef struct FilterJob {
   // is smoothed with, however noisy it is. Else NULL.
   const float *tolerances;
   bool is_light;  // and no share: it may be far brighter in one place than in the next
-  // Unless it is 0, the result is log(1 + ratio / log_unit) of the channels' mean, with no detail below LOG_LEVEL.
+  // Unless it is 0, the result is log(1 + ratio / log_unit) of the channels' mean at level `bottom`.
   // Logarithms lose light, but no bright place bleeds far in them, and no rare sample makes a blotch.
   float log_unit;
 } FilterJob;
 
-enum { WIDEST_FILTER = MAX_LEVELS - 2, LOG_LEVEL = 3 };
+enum { WIDEST_FILTER = MAX_LEVELS - 2 };
 
 bool filter_ratios(const FilterJob *job, Error *error);
 void filter_memory_clear(FilterMemory *memory);

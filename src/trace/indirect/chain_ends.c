@@ -102,9 +102,10 @@ static void add_caustic(const Chains *chains, const Path *path, const Point *lit
   vec3 position = lit->position + lit->face * lit->margin, albedo = leaf->albedo * leaf->gain;
   path->sums->terms[TERM_REST_GLOSS] +=
       photon_map_dense_light(chains->photons, chains->work, position, lit->smooth) * albedo * leaf->weight;
-  if (!leaf->has_lamps) return;
-  vec4 light = photon_map_sparse_light(chains->photons, chains->work, position, lit->smooth) * with_mean(albedo);
-  leaf->lamps += leaf->half == 0 ? light : in_half(light, leaf->half);
+  leaf->has_caustic = pattern_keeps(leaf->point, leaf->thinning + 1);
+  if (leaf->has_caustic)
+    leaf->caustic =
+        photon_map_sparse_light(chains->photons, chains->work, position, lit->smooth) * with_mean(leaf->gain);
 }
 
 // The share of the blurred reflection that gets a leaf of its own. A faint or wide one may as well count as matte.
@@ -113,13 +114,13 @@ static float share_apart(const Chains *chains, const Vertex *vertex, vec3 albedo
   return chains->is_exact ? strength * (1 - alpha_matte_part(vertex->bsdf.facets.stretch[0])) : 0;
 }
 
-// It has only bounced light and the environment's; that of the lamps stays with the matte leaf.
+// It has only bounced light and the environment's; that of lamps and photons stays with the matte leaf.
 static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, vec3 gloss) {
   leaf.surfel.kind += SURFEL_CLASSES / 2;
   leaf.albedo = gloss;
   leaf.gain = splat(1);
   leaf.lamps = splat(0);
-  leaf.has_lamps = false;
+  leaf.has_lamps = leaf.has_caustic = false;
   leaf.landing = landing_on_mirror(chains->work->world, &vertex->point, vertex->path->ray.direction,
                                    min_cell_for(chains->work, chains->surfel), pattern_half(chains->point));
   g_array_append_val(chains->leaves, leaf);

@@ -84,6 +84,7 @@ static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   bool goes_on = path_scatter(vertex, &sample, random[3]);
   if (takes_lamps_apart) path->last.lamp_weight = (Lobes){0};
   chains->is_blurred = true;
+  chains->roughness = maxf(chains->roughness, minf(sqrtf(vertex->bsdf.facets.stretch[0]), BLURRED_ROUGHNESS));
   return goes_on;
 }
 

@@ -12,14 +12,16 @@ typedef struct Leaf {
   Surfel surfel;
   vec3 weight;  // in the light of its owner
   vec3 albedo;
-  vec3 gain;   // on the light of its landing, which a walk under the surface may have moved
-  vec4 lamps;  // the luminance that it has straight from them or from photons, as in_half gives it
-  float half;  // of the samples, that this is from; 0 if from both
+  vec3 gain;     // on the light of its landing, which a walk under the surface may have moved
+  vec4 lamps;    // the luminance that it has straight from them, as in_half gives it
+  vec4 caustic;  // likewise, of the sparse photons on an albedo of 1; only if it `has_caustic`
+  float half;    // of the samples, that this is from; 0 if from both
   Landing landing;
   uint32_t owner, point;  // the surfel that it shows in, and the pattern's point
   uint32_t site;          // among the leaves' own; or NO_SITE, if it takes the light of those around it
   uint8_t thinning;       // of the sites, for pattern_keeps
   bool has_lamps;         // if not, it takes their light from those around it too
+  bool has_caustic;
 } Leaf;
 
 #define NO_SITE 0xffffffffU

@@ -1,8 +1,12 @@
 #include "trace/indirect/leaves.h"
 
+// Each has its own kind of noise, so they are smoothed apart.
+typedef enum LeafLight { FROM_LAMPS, FROM_PHOTONS, FROM_SITES } LeafLight;
+
 typedef struct Job {
+  LeafLight kind;
   const Leaves *leaves;
-  const vec4 *values;  // of the leaves' sites; NULL for the lamps' light
+  const vec4 *values;  // of the leaves' sites
   RatioSums *own, *owners;
   vec4 *ratios;
 } Job;
@@ -75,54 +79,59 @@ void leaves_add_sites(const Leaves *leaves, const Work *work, Sites *sites) {
 // Light is smoothed apart from the albedo, so that textures stay sharp.
 static vec3 albedo_for_lamps(const Leaf *leaf) { return leaf->albedo + 0.02F; }
 
+static RatioSums sums_of(const Job *job, const Leaf *leaf) {
+  if (job->kind == FROM_LAMPS)
+    return (RatioSums){total(leaf->lamps) < 1e30F ? leaf->lamps : splat(0),
+                       in_half(albedo_for_lamps(leaf) * (float)leaf->has_lamps, leaf->half)};
+  if (job->kind == FROM_PHOTONS)
+    return leaf->has_caustic ? (RatioSums){leaf->caustic, vec(1, 1, 1)} : (RatioSums){0};
+  if (leaf->site == NO_SITE) return (RatioSums){0};
+  return (RatioSums){job->values[leaf->site] * with_mean(leaf->gain), in_half(splat(1), pattern_half(leaf->point))};
+}
+
 static void sum_tile(void *user, int tile) {
   const Job *job = user;
   const Leaf *leaf = (const Leaf *)(void *)leaves_of_tile(job->leaves, tile)->data;
-  EACH_IN_SPAN (i, job->leaves->pyramid.levels->tiles[tile]) {
-    float half = pattern_half(leaf->point);
-    vec4 lamps = total(leaf->lamps) < 1e30F ? leaf->lamps : splat(0);
-    job->own[i] = !job->values
-                      ? (RatioSums){lamps, in_half(albedo_for_lamps(leaf) * (float)leaf->has_lamps, leaf->half)}
-                  : leaf->site == NO_SITE
-                      ? (RatioSums){0}
-                      : (RatioSums){job->values[leaf->site] * with_mean(leaf->gain), in_half(splat(1), half)};
-    leaf++;
-  }
+  EACH_IN_SPAN (i, job->leaves->pyramid.levels->tiles[tile]) job->own[i] = sums_of(job, leaf++);
 }
 
 static void add_tile(void *user, int tile) {
   const Job *job = user;
   const Leaf *leaf = (const Leaf *)(void *)leaves_of_tile(job->leaves, tile)->data;
   EACH_IN_SPAN (i, job->leaves->pyramid.levels->tiles[tile]) {
-    vec3 light = lanes_max(job->ratios[i], splat(0)) * (job->values ? leaf->albedo : albedo_for_lamps(leaf));
+    vec3 light =
+        lanes_max(job->ratios[i], splat(0)) * (job->kind == FROM_LAMPS ? albedo_for_lamps(leaf) : leaf->albedo);
     job->owners[leaf->owner].part += in_half(light * leaf->weight, pattern_half(leaf->point));
     leaf++;
   }
 }
 
-static bool add_filtered(Job job, const Work *work, Error *error) {
+static bool add_filtered(Job job, LeafLight kind, const Work *work, Error *error) {
   const Pyramid *pyramid = &job.leaves->pyramid;
+  job.kind = kind;
   pyramid_each_tile(pyramid, sum_tile, &job);
   FilterJob filter = {.pyramid = pyramid,
                       .memory = &work->space->filter,
                       .sums = job.own,
                       .ratios = job.ratios,
-                      .top = WIDEST_FILTER};
+                      .top = WIDEST_FILTER,
+                      .bottom = kind == FROM_PHOTONS ? photon_map_finest_level(work) : 0,
+                      .is_light = kind != FROM_LAMPS};
   if (!filter_ratios(&filter, error)) return false;
   pyramid_each_tile(pyramid, add_tile, &job);
   return true;
 }
 
-bool leaves_add_light(Leaves *leaves, const Work *work, const vec4 *values, RatioSums *owners, Error *error) {
+bool leaves_add_light(Leaves *leaves, const Work *work, const PhotonMap *photons, const vec4 *values,
+                      RatioSums *owners, Error *error) {
   size_t count = leaves->pyramid.levels->count;
-  Job job = {.leaves = leaves, .owners = owners};
+  Job job = {.leaves = leaves, .values = values, .owners = owners};
   if (!count) return true;
-  if (!(job.own = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) ||
-      !(job.ratios = scratch_reserve(&leaves->ratios, count, sizeof(vec4), error)) ||
-      !add_filtered(job, work, error))
-    return false;
-  job.values = values;
-  return add_filtered(job, work, error);
+  return (job.own = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
+         (job.ratios = scratch_reserve(&leaves->ratios, count, sizeof(vec4), error)) &&
+         add_filtered(job, FROM_LAMPS, work, error) &&
+         (photon_map_is_empty(photons) || add_filtered(job, FROM_PHOTONS, work, error)) &&
+         add_filtered(job, FROM_SITES, work, error);
 }
 
 void leaves_clear(Leaves *leaves) {

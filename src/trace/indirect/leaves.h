@@ -21,5 +21,6 @@ bool leaves_index(Leaves *leaves, const Work *work, Error *error);
 // Gives a site of its own to each that wants one.
 void leaves_add_sites(const Leaves *leaves, const Work *work, Sites *sites);
 // `values` are those of their sites.
-bool leaves_add_light(Leaves *leaves, const Work *work, const vec4 *values, RatioSums *owners, Error *error);
+bool leaves_add_light(Leaves *leaves, const Work *work, const PhotonMap *photons, const vec4 *values,
+                      RatioSums *owners, Error *error);
 void leaves_clear(Leaves *leaves);

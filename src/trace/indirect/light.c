@@ -8,9 +8,9 @@ typedef struct Job {
   const SiteLight *light;
   float bright;  // what is above this is smoothed apart
   RatioSums *sums, *excess;
-  float *outlines;         // of each surfel; see flatten_excess
-  float *tolerances;       // of each surfel, for its reflection
-  Sparseness *sparseness;  // of each tile, for the photons
+  float *outlines;    // of each surfel; see flatten_excess
+  float *tolerances;  // of each surfel, for its reflection
+
   vec4 *matte, *gloss, *ratios;
 } Job;
 
@@ -100,9 +100,8 @@ static void add_excess(void *user, int tile) {
                     lanes_max(job->ratios[i], splat(0)) * shape_of(job, i) * job->outlines[i];
 }
 
-static bool smooth_matte(const Job *job, const RatioSums *sums, const Sparseness *sparseness, vec4 *ratios,
-                         Error *error) {
-  FilterJob filter = work_filter_job(job->work, sums, sparseness, ratios);
+static bool smooth_matte(const Job *job, const RatioSums *sums, vec4 *ratios, Error *error) {
+  FilterJob filter = work_filter_job(job->work, sums, job->indirect->matte.sparseness.data, ratios);
   filter.is_light = true;
   return filter_ratios(&filter, error);
 }
@@ -111,13 +110,14 @@ static bool light_matte(Job *job, Error *error) {
   const Pyramid *pyramid = job->work->pyramid;
   job->bright = bright_level(job->light->values, job->indirect->matte_sites);
   pyramid_each_tile(pyramid, sum_matte, job);
-  if (!smooth_matte(job, job->sums, job->indirect->matte.sparseness.data, job->matte, error)) return false;
+  if (!smooth_matte(job, job->sums, job->matte, error)) return false;
   pyramid_each_tile(pyramid, weigh_excess, job);
   FilterJob outline = work_filter_job(job->work, job->excess, NULL, job->ratios);
   outline.log_unit = 0.1F;
+  outline.bottom = 3;
   if (!filter_ratios(&outline, error)) return false;
   pyramid_each_tile(pyramid, flatten_excess, job);
-  if (!smooth_matte(job, job->excess, job->indirect->matte.sparseness.data, job->ratios, error)) return false;
+  if (!smooth_matte(job, job->excess, job->ratios, error)) return false;
   pyramid_each_tile(pyramid, add_excess, job);
   return true;
 }
@@ -127,15 +127,15 @@ static void sum_photons(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
   const PhotonMap *photons = &job->indirect->photons;
-  job->sparseness[tile] = work->pyramid->is_sheet[tile] ? ONE_IN_4_CELLS : EACH_CELL;
+  Sparseness sparseness = work->pyramid->is_sheet[tile] ? ONE_IN_16_CELLS : EACH_CELL;
   EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const StageMaterial *material = surfel_material(work, i);
     job->sums[i] = (RatioSums){0};
     if (!surfel_is_matte(surfel, material) || material_is_mirror_like(material)) continue;
     job->matte[i] += photon_map_dense_light(photons, work, surfel->position, surfel->normal);
-    if (!pattern_picks(surfel->x, surfel->y, job->sparseness[tile])) continue;
-    float area = (float)(1 << 2 * job->sparseness[tile]);
+    if (!pattern_picks(surfel->x, surfel->y, sparseness)) continue;
+    float area = (float)(1 << 2 * sparseness);
     job->sums[i] = (RatioSums){photon_map_sparse_light(photons, work, surfel->position, surfel->normal) * area,
                                in_half(splat(area), 0)};
   }
@@ -148,11 +148,12 @@ static void add_caustics(void *user, int tile) {
 
 static bool light_by_photons(Job *job, Error *error) {
   if (photon_map_is_empty(&job->indirect->photons)) return true;
-  job->sparseness =
-      scratch_reserve(&job->work->space->flags[1], (size_t)pyramid_tile_count(job->work->pyramid), 1, error);
-  if (!job->sparseness) return false;
+
   pyramid_each_tile(job->work->pyramid, sum_photons, job);
-  if (!smooth_matte(job, job->sums, job->sparseness, job->ratios, error)) return false;
+  FilterJob filter = work_filter_job(job->work, job->sums, NULL, job->ratios);
+  filter.is_light = true;
+  filter.bottom = photon_map_finest_level(job->work);
+  if (!filter_ratios(&filter, error)) return false;
   pyramid_each_tile(job->work->pyramid, add_caustics, job);
   return true;
 }
@@ -231,8 +232,8 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   const Pyramid *pyramid = job->work->pyramid;
 
   pyramid_each_tile(pyramid, sum_gloss, job);
-  if (!leaves_add_light(&indirect->leaves, job->work, job->light->values + indirect->sites.first_own, job->sums,
-                        error))
+  if (!leaves_add_light(&indirect->leaves, job->work, &indirect->photons,
+                        job->light->values + indirect->sites.first_own, job->sums, error))
     return false;
   pyramid_each_tile(pyramid, set_exact_aside, job);
   FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, job->ratios);

@@ -5,7 +5,7 @@
 #include "trace/indirect/cache.h"
 #include "trace/path_state.h"
 
-enum { SCOUTS = 128, MIN_PHOTONS = 4096, TYPICAL_PHOTONS = 100000, MAX_TURNS = 12, MAX_FACES = 8 };
+enum { SCOUTS = 128, TYPICAL_PHOTONS = 100000, MAX_TURNS = 12, MAX_FACES = 8 };
 
 // As for a site: each of a few lamps, or one that is picked from many.
 typedef enum SourceKind { ONE_LAMP, NEARBY_LAMPS, DISTANT_LAMPS, SKY_PEAKS } SourceKind;
@@ -17,6 +17,7 @@ typedef struct Job {
   SourceKind kind;
   const Lamp *lamp;  // NULL unless it is ONE_LAMP
   float flux;        // about how much they bring, in all channels together
+  float landing;     // the share of them that land
   int count;         // of this source's photons
   Splat *photons;
 } Job;
@@ -183,17 +184,24 @@ static void scout_sources(void *user, int first, int end) {
   for (Job *job = &g_array_index(jobs, Job, first); job < &g_array_index(jobs, Job, end); job++) {
     job->casters = casters_find(job->work, job->lamp, budget_of(job->work));
     job->count = casters_photons(job->casters) > 0 ? SCOUTS : 0;
-    for (int i = 0; i < job->count; i++) job->flux += minf(total(send(job, (uint32_t)i).flux), 1e30F);
+    for (int i = 0; i < job->count; i++) {
+      Splat photon = send(job, (uint32_t)i);
+      job->flux += minf(total(photon.flux), 1e30F);
+      job->landing += photon.count / SCOUTS;
+    }
   }
 }
 
+// One that starts in a shadow costs little, so where most do, as under a sun indoors, more are sent.
 static void share_budget(GArray *jobs) {
   Job *all = (Job *)(void *)jobs->data;
   float sum = 1e-30F;
   for (guint i = 0; i < jobs->len; i++) sum += sqrtf(all[i].flux);
   for (Job *job = all; job < all + jobs->len; job++) {
     float share = maxf(sqrtf(job->flux) / sum, 1 / 32.0F);
-    double wanted = lesser(greater(casters_photons(job->casters), MIN_PHOTONS), budget_of(job->work) * share);
+    double wanted =
+        lesser(greater(casters_photons(job->casters), budget_of(job->work) / 3), budget_of(job->work) * share);
+    if (job->landing > 0) wanted /= lesser(0.12 + 2 * job->landing, 1);
     if (job->count) job->count = 2 << (int)log2(greater(wanted, SCOUTS) / 1.5);
   }
 }
