@@ -70,6 +70,13 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, bool has_l
   return true;
 }
 
+// A ray stands for the solid angle that its density gives it, so one in a lobe's tail sees a wide highlight
+// (Colbert and Křivánek 2007).
+static void widen(Chains *chains, const Path *path) {
+  float alpha = 1 / sqrtf(4 * PI * path->last.density);
+  chains->roughness = maxf(chains->roughness, minf(sqrtf(alpha), BLURRED_ROUGHNESS));
+}
+
 static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   Path *path = vertex->path;
   bool takes_lamps_apart = chains->is_blurred && !(bsdf_lobe_bits(&vertex->bsdf) & GLASS_LOBES);
@@ -84,7 +91,7 @@ static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   bool goes_on = path_scatter(vertex, &sample, random[3]);
   if (takes_lamps_apart) path->last.lamp_weight = (Lobes){0};
   chains->is_blurred = true;
-  chains->roughness = maxf(chains->roughness, minf(sqrtf(vertex->bsdf.facets.stretch[0]), BLURRED_ROUGHNESS));
+  widen(chains, path);
   return goes_on;
 }
 
@@ -187,6 +194,7 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Rat
     if (chains->is_exact && work->antialiases) path.differentials = &differentials;
     if (!chains->is_exact) path.brightest_sky = work->brightest_sky;
     chains->is_blurred = !chains->is_exact;
+    chains->roughness = 0;
     path.has_guides = true;
     path.is_one_hue = !disperses;
     path.hue = disperses ? ((float)i + 0.5F) / (float)share.count : 0.5F;
@@ -194,6 +202,7 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Rat
     if (!(refracts ? start_refraction(chains, &path, &sampler, i)
                    : start_reflection(chains, &path, lobe, &sampler, i)))
       continue;
+    if (!chains->is_exact) widen(chains, &path);
     follow(chains, &path,
            !chains->is_exact                                     ? CHOOSES
            : chains->leaves && (i == branching || each_branches) ? BRANCHES
@@ -211,7 +220,7 @@ Glance chains_glance(const Work *work, const ChainStart *start) {
   Chains chains = {.work = work,
                    .surfel = &work->pyramid->levels->surfels[start->surfel],
                    .owner = start->surfel,
-                   .roughness = LEAF_ROUGHNESS,
+
                    .is_exact = true};
   RatioSums met = {0};
   follow_share(&chains, &start->lobe, (Share){.count = 1}, &met);
@@ -228,7 +237,7 @@ ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainS
                    .leaves = leaves,
                    .owner = start->surfel,
                    .is_on_lattice = start->is_on_lattice,
-                   .roughness = gloss_is_sharp(lobe) ? LEAF_ROUGHNESS : minf(sqrtf(lobe->alpha), BLURRED_ROUGHNESS),
+
                    .is_exact = gloss_is_sharp(lobe)};
   bool refracts = surfel_role(chains.surfel) == SURFEL_BEHIND;
 
