@@ -144,3 +144,14 @@ def test_a_wrong_include_does_not_compile(source, allowed, forbidden):
         return subprocess.run([*words[:words.index("-o")], "-E", "-x", "c", "-"], input=f'#include "{header}"\n',
                               cwd=entry["directory"], capture_output=True, text=True).returncode == 0
     assert compiles(allowed) and not compiles(forbidden)
+
+
+def test_a_large_picture_of_a_mirror_loses_no_small_thing(tmp_path):
+    """Each bulb covers a pixel's middle, and they lie at every place between the cells that are traced first."""
+    write(tmp_path / "scene.lua", """ml.settings { indirect = true, samples = 1, size = { 800, 600 } }
+ml.camera { position = { 0, 0, 1 }, target = { 0, 0, 0 }, ortho_height = 600 }
+ml.plane { size = 200, rotation = { 90, 0, 0 }, material = { base_color = 1, metallic = 1, roughness = 0 } }
+for i = 1, 10 do ml.box { position = { 11 * i - 50.5, 0.5, 3 }, material = { shading = "unlit", base_color = 1 } } end
+""")
+    moonlit("render", "scene.lua", "-o", "mirror.npy", cwd=tmp_path)
+    assert np.load(tmp_path / "mirror.npy")[..., 0].sum() == pytest.approx(10, rel=0.02)

@@ -55,6 +55,15 @@ test("wax has the same colour in a mirror", function()
   near(mean(), direct, 0.05)
 end)
 
+-- At a slant it reflects only the dark horizon. Were its gloss taken for matte, the bright zenith would light that.
+test("a black, glossy floor is as dark in a mirror", function()
+  ml.environment { intensity = 1, map = ml.texture { size = 64, pixel = function(_, v) return v > 0.75 and 1 or 0 end } }
+  ml.camera { position = { 0, 1, 2 }, target = { 0, 0.5, 0 }, ortho_height = 0.1 }
+  ml.plane { size = 40, material = { base_color = 0.002, roughness = 0.2 } }
+  ml.plane { size = 0.3, position = { 0, 0.5, 0 }, rotation = { 90, 0, 0 }, material = { base_color = 1, metallic = 1, roughness = 0 } }
+  spec.within(mean().x, 0, 0.01)
+end)
+
 -- The sky's luminance is the sine of the elevation. A wide GGX lobe at a slant sees far more of it than a mirror does.
 test("a rough metal floor at a slant reflects the sky that its lobe covers", function()
   ml.environment { intensity = 1, map = ml.texture { size = 64, pixel = function(_, v) return math.max(-math.cos(pi * v), 0) end } }
@@ -194,7 +203,7 @@ test("a lamp in a globe of glass keeps its light and its sharp shadow", function
   ml.box { position = { 0.5, 0.6, 0 }, size = { 1, 0.01, 1 }, material = spec.matte(0) }
   local image = ml.render { bounces = 1 }
   near(spec.rgb(image, 10, 12), 0.96, 0.03)
-  spec.within(spec.rgb(image, 13, 12).x, 0, 0.02)
+  spec.within(spec.rgb(image, 13, 12).x, 0, 0.04) -- the share that the globe reflects within is blurred
 end)
 
 test("a glass ball in an even surround does not show, even at its outline", function()
