@@ -15,7 +15,7 @@ float sun_share(float alpha) {
 }
 
 vec3 sunless_reflection(vec3 direction, float roughness) {
-  if (!ENVIRONMENT_SUN) return environment_reflection(direction, roughness);
+  if (ENVIRONMENT_SUNS == 0) return environment_reflection(direction, roughness);
   return this_environment.color * blurred_slices(ENVIRONMENT_ROUGHNESSES + 1, direction, roughness);
 }
 

@@ -82,11 +82,11 @@ void add_lights(inout LightSums sums, inout LightTallies tallies, Surface s, Rec
 }
 
 // See sun_share.
-vec3 highlight_of_sun(Surface s, Receiver receiver, SkyShadow open) {
-  vec3 L = this_environment.to_sun, gain = SHADING_IS_PHYSICAL ? vec3(1.0) : classic_gain(s);
+vec3 highlight_of_sun(int sun, Surface s, Receiver receiver, SkyShadow open) {
+  vec3 L = this_environment.to_suns[sun].xyz, gain = SHADING_IS_PHYSICAL ? vec3(1.0) : classic_gain(s);
   vec3 light = BASE_LOBES(s, L).specular * gain * open.gloss * sun_share(round_alpha(s, receiver));
   if (HAS_COAT) light += brdf_coat_lobe(s, L) * open.coat * sun_share(max(s.coat_alpha, receiver.spread));
-  return light * this_environment.sun_light * float(dot(receiver.normal, L) > 0.0);
+  return light * this_environment.sun_lights[sun].rgb * float(dot(receiver.normal, L) > 0.0);
 }
 
 // A loop that should run four times. If it ends early, the driver has used up its allowance of rounds, and lights are
@@ -143,7 +143,8 @@ LightSums light_surface(inout Surface s, Receiver seen) {
 #else
   Lobes rest = built_in_ambient(s, seen, sums.ambient, shadow, mapped_occlusion, surround_weight);
 #endif
-  if (ENVIRONMENT_SUN && OWN_SHADE == 0) rest.specular += highlight_of_sun(s, seen, shadow) * surround_weight;
+  for (int sun = 0; OWN_SHADE == 0 && sun < ENVIRONMENT_SUNS; sun++)
+    rest.specular += highlight_of_sun(sun, s, seen, shadow) * surround_weight;
   Bounce bounce = bounce_at(surfels);
   if (INDIRECT) {
     if ((HAS_MAP(MAP_NORMAL) || OWN_NORMAL) && surfels.is_found)

@@ -5,6 +5,7 @@
 #define WIDEST_DEGREES 3.0  // from its middle
 #define OVER_MEAN 50        // what is dimmer than this stays
 #define LEAST_SHARE 0.03
+#define LEAST_FURTHER_SHARE 0.005  // once there is one, another costs little
 
 static float *texel_of(Image *panorama, int x, int y) { return image_at(panorama, x, y); }
 
@@ -35,7 +36,8 @@ static PanoramaSun excess_around(Image *panorama, Vec3 middle, double cap, bool 
   return sun;
 }
 
-PanoramaSun panorama_take_sun(Image *panorama) {
+// Returns all of the light, too.
+static double find_brightest(Image *panorama, Vec3 *direction) {
   double all = 0, brightest = 0;
   int column = 0, row = 0;
   for (int y = 0; y < panorama->height; y++) {
@@ -49,8 +51,19 @@ PanoramaSun panorama_take_sun(Image *panorama) {
       row = y;
     }
   }
-  Vec3 middle = direction_of(panorama, column, row);
-  double cap = OVER_MEAN * all / (4 * M_PI);
-  bool counts = v3_largest(excess_around(panorama, middle, cap, false).illuminance) > LEAST_SHARE * all;
-  return counts ? excess_around(panorama, middle, cap, true) : (PanoramaSun){0};
+  *direction = direction_of(panorama, column, row);
+  return all;
+}
+
+int panorama_take_suns(Image *panorama, PanoramaSun suns[MAX_PANORAMA_SUNS]) {
+  Vec3 middle;
+  double all = find_brightest(panorama, &middle), cap = OVER_MEAN * all / (4 * M_PI);
+  for (int count = 0; count < MAX_PANORAMA_SUNS; count++) {
+    if (count) find_brightest(panorama, &middle);
+    if (!(v3_largest(excess_around(panorama, middle, cap, false).illuminance) >
+          (count ? LEAST_FURTHER_SHARE : LEAST_SHARE) * all))
+      return count;
+    suns[count] = excess_around(panorama, middle, cap, true);
+  }
+  return MAX_PANORAMA_SUNS;
 }

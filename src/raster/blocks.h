@@ -6,6 +6,7 @@
 #include "formulas/panorama_filter.h"
 #include "gpu/context.h"
 #include "gpu/program.h"
+#include "image/panorama_sun.h"
 #include "trace/estimates.h"
 
 enum {
@@ -60,8 +61,8 @@ enum { BLOCK_FRAME, BLOCK_MATERIALS, BLOCK_LIGHTS, BLOCK_LIGHTING, BLOCK_ENVIRON
   X(vec3, through_glass)     /* see stage_background_through_glass */ \
   X(vec2, turn)              /* the cosine and sine of its rotation */ \
   X(vec2, atlas_texel) \
-  X(vec3, to_sun)            /* the map's own, which a second set of slices lacks; see ambient.glsl */ \
-  X(vec3, sun_light) \
+  X(vec4, to_suns[MAX_PANORAMA_SUNS]) /* the map's own, which a second set of slices lacks; see ambient.glsl */ \
+  X(vec4, sun_lights[MAX_PANORAMA_SUNS]) \
   X(vec4, slices[2 * ENVIRONMENT_ROUGHNESSES + 1]) /* places in the atlas: one set, the irradiance, and that second set */
 
 // Where the parts of src/trace/estimates.h lie in their lists.

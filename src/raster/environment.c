@@ -14,10 +14,9 @@ typedef struct Prepared {
   GLuint atlas, backdrop;
   int width, height;
   float places[ALL_SLICES][4];
-  PanoramaSun sun;
+  PanoramaSun suns[MAX_PANORAMA_SUNS];
+  int sun_count;
 } Prepared;
-
-static bool sun_shines(const PanoramaSun *sun) { return v3_largest(sun->illuminance) > 0; }
 
 static void prepared_free(void *item) {
   Prepared *prepared = item;
@@ -42,11 +41,11 @@ static void place_slice(Image *atlas, const Image *slice, int top) {
   }
 }
 
-static bool filter_without_sun(const Image *sharpest, PanoramaSun *sun, PanoramaSlices *slices, Error *error) {
+static bool filter_without_suns(const Image *sharpest, Prepared *prepared, PanoramaSlices *slices, Error *error) {
   g_autoptr(Image) rest = panorama_resample(sharpest, sharpest->width, error);
   if (!rest) return false;
-  *sun = panorama_take_sun(rest);
-  return !sun_shines(sun) || panorama_filter(rest, ENVIRONMENT_ROUGHNESSES, slices, error);
+  prepared->sun_count = panorama_take_suns(rest, prepared->suns);
+  return !prepared->sun_count || panorama_filter(rest, ENVIRONMENT_ROUGHNESSES, slices, error);
 }
 
 // The second set shares the mirror's slice, which keeps its sun.
@@ -54,7 +53,7 @@ static Prepared *prepare(const Image *radiance, bool parts_sun, Error *error) {
   g_auto(PanoramaSlices) slices = {0}, sunless = {0};
   Prepared prepared = {0};
   if (!panorama_filter(radiance, PANORAMA_SLICES, &slices, error) ||
-      (parts_sun && !filter_without_sun(slices.images[0], &prepared.sun, &sunless, error)))
+      (parts_sun && !filter_without_suns(slices.images[0], &prepared, &sunless, error)))
     return NULL;
   const Image *images[ALL_SLICES] = {0};
   for (int i = 0; i < ALL_SLICES; i++) {
@@ -86,8 +85,10 @@ static const Prepared *find_prepared(Device *device, const Image *map, bool part
 }
 
 static void describe_atlas(const Prepared *prepared, const StageEnvironment *environment, EnvironmentBlock *block) {
-  v3_store(stage_environment_turned(environment, prepared->sun.direction), block->to_sun);
-  v3_store(v3_mul(prepared->sun.illuminance, environment->color), block->sun_light);
+  for (int i = 0; i < prepared->sun_count; i++) {
+    v3_store(stage_environment_turned(environment, prepared->suns[i].direction), block->to_suns[i]);
+    v3_store(v3_mul(prepared->suns[i].illuminance, environment->color), block->sun_lights[i]);
+  }
   memcpy(block->slices, prepared->places, sizeof(float[ENVIRONMENT_ROUGHNESSES + 1][4]));
   memcpy(block->slices[ENVIRONMENT_ROUGHNESSES + 1], prepared->places[PANORAMA_SLICES],
          sizeof(float[ENVIRONMENT_ROUGHNESSES][4]));
@@ -110,17 +111,17 @@ bool environment_upload(GpuBuffer *buffer, Device *device, const StageEnvironmen
   define_flag(backdrop->defines, "BACKDROP", use.backdrop && v3_largest(environment->backdrop) > 0);
   define_flag(backdrop->defines, "ENVIRONMENT_MAPPED", shows_map);
   define_flag(backdrop->defines, "BLURRED", shows_map && environment->blur > 0);
-  bool shades_sun = false;
+  int suns = 0;
   if (environment->map && (lights || shows_map)) {
     const Prepared *prepared = find_prepared(device, environment->map, use.parts_sun, error);
     if (!prepared) return false;
     describe_atlas(prepared, environment, &block);
-    shades_sun = lights && sun_shines(&prepared->sun);
+    suns = lights ? prepared->sun_count : 0;
     shader_inputs_add(surfaces, "environment_atlas", GL_TEXTURE_2D, prepared->atlas, 0);
     shader_inputs_add(backdrop, "environment_atlas", GL_TEXTURE_2D, prepared->atlas, 0);
     shader_inputs_add(backdrop, "backdrop_image", GL_TEXTURE_2D, prepared->backdrop, 0);
   }
-  define_flag(surfaces->defines, "ENVIRONMENT_SUN", shades_sun);
+  define_number(surfaces->defines, "ENVIRONMENT_SUNS", suns);
   buffer_fill(buffer, &block, sizeof block, 0);
   buffer_bind_block(buffer, BLOCK_ENVIRONMENT);
   return true;

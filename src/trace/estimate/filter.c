@@ -188,7 +188,8 @@ static void add_detail(const FilterState *filter, int tile) {
     float siblings = total(filter->sums[level + 1][filter->levels[level].links[i].parents[0]].whole);
     float noise =
         energies[1] * value * maxf(siblings / (4 * total(filter->sums[level][i].whole) + 1e-20F), 1) + 1e-30F;
-    float gain = maxf(signal / (signal + noise), unseen * value / maxf(sqrtf(noise), fabsf(total(detail)) / 9));
+    float gain = maxf(signal / (signal + noise),
+                      unseen * minf(value, total(*ratio)) / maxf(sqrtf(noise), fabsf(total(detail)) / 9));
     if (filter->job->tolerances && level > 0) gain = maxf(gain, turn_from_group(filter, i));
     *ratio += detail * minf(gain, 1);
     if (level == 0) continue;

@@ -16,6 +16,9 @@ typedef struct RatioSums {
 // `half` is 1 or -1; or 0 for a value that has no noise.
 static inline vec4 in_half(vec3 value, float half) { return with_last(value, total(value) * half); }
 
+// For light that is all from one half. with_mean would misjudge the noise where both are saturated.
+static inline vec4 tinted(vec4 light, vec3 factor) { return in_half(light * factor, copysignf(1, light[3])); }
+
 // For a factor on what in_half gives.
 static inline vec4 with_mean(vec3 factor) { return with_last(factor, total(factor) * (1 / 3.0F)); }
 

@@ -167,7 +167,8 @@ static inline float share_past(const Job *job, int cell, int cells) {
   return (float)(cell - start) / (float)MAX(cell_of_node(job, node + 1, cells) - start, 1);
 }
 
-// By several rays, which share the steps, so that the rim of a beam is smooth.
+// By several rays, which share the steps, so that the rim of a beam is smooth. They are not smoothed, so a shadow
+// takes more.
 static vec3 march_cell(const Job *job, int x, int y, float distance, unsigned shadowed) {
   int count = !job->work->antialiases ? 1 : job->work->effort < 0 ? 2 : 4;
   vec3 sum = splat(0);
@@ -177,7 +178,7 @@ static vec3 march_cell(const Job *job, int x, int y, float distance, unsigned sh
     FogSight sight = {.ray = fan_ray(&job->fan, (float)x + within[2], (float)y + within[3])};
     March march = march_of(job, &sight, random);
     add_stop(&march, march.ray.length = distance);
-    march_lamps(job, &march, job->steps / count, shadowed);
+    march_lamps(job, &march, job->steps * (shadowed ? 3 : 1) / count, shadowed);
     sum += march.lights[0];
   }
   return sum / (float)count;

@@ -128,7 +128,7 @@ static void cast_shadows(const Crossing *crossing, Samples *samples) {
   rays_transmittances(crossing->world, &batch, &rule, passing);
   for (int i = 0; i < samples->count; i++) {
     samples->lights[i] *= passing[i];
-    march->meets_shadow |= fabsf(passing[i][1] - passing[0][1]) > 0.25F;
+    march->meets_shadow |= largest(lanes_abs(passing[i] - passing[0])) > 0.25F;
   }
 }
 

@@ -73,6 +73,7 @@ static inline HitFilter landing_filter(uint32_t number, uint32_t step) {
 typedef struct Albedos {
   vec3 near, far;  // of light from its own side, and from behind
   vec3 thrown;     // the part of `near` that photons carry, for the sources that send any
+  vec3 sunk;       // the share of the light that goes in under its surface
   float alpha;     // of the lobe, on a mirror
   bool glints;     // that shows from all round, as a highlight on something curved or rough does
 } Albedos;

@@ -68,7 +68,7 @@ static bool shoot(const Job *job, const Lamp *lamp, uint32_t number, Shower *sho
   Point point = {.hit.object = NO_OBJECT};
   vec3 start = ray.origin, passing = splat(1);
   if (!rays_first_hit(world, &ray, &filter, &hit) ||
-      !land(world, lamp->staged, number, &ray, &hit, &point, &passing) || point.material->is_mirror)
+      !land(world, lamp->staged, number, &ray, &hit, &point, &passing) || !can_be_hot(point.material))
     return false;
   float area = patch_area(lamp, shower->flux, point.position, point.smooth),
         share = share_for_area(job->spots, area);

@@ -26,6 +26,11 @@ void hot_spots_clear(HotSpots *spots);
 
 static inline bool hot_spots_exist(const HotSpots *spots) { return spots->tree.nodes != NULL; }
 
+// Its light must leave where it lands, and evenly.
+static inline bool can_be_hot(const RayMaterial *material) {
+  return !material->is_mirror && !(material->staged->features & FEATURE_SUBSURFACE);
+}
+
 // The share of this lamp's light at a point that belongs to a hot spot.
 float hot_share(const HotSpots *spots, const Lamps *lamps, const Lamp *lamp, vec3 position, vec3 normal);
 // The share of a hot site's light that is left to a ray from this point.

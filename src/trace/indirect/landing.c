@@ -99,6 +99,7 @@ Albedos albedos_seen_from(const World *world, const Point *point, vec3 V) {
   Albedos albedos = {.near = lanes_min(bsdf.albedo / landed, splat(1)), .alpha = square(s.roughness)};
   if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_TRANSLUCENT))
     albedos.far = s.translucent_share * bsdf.rest_gain / landed;
+  if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_SUBSURFACE)) albedos.sunk = bsdf.sunk / landed;
   if (material_throws_photons(point->material->staged))
     albedos.thrown = lanes_min((s.mirror_share + s.coat_share) / landed, albedos.near);
   albedos.glints = !point->is_flat || s.roughness > 0.3F;

@@ -86,7 +86,7 @@ static RatioSums sums_of(const Job *job, const Leaf *leaf) {
   if (job->kind == FROM_PHOTONS)
     return leaf->has_caustic ? (RatioSums){leaf->caustic, vec(1, 1, 1)} : (RatioSums){0};
   if (leaf->site == NO_SITE) return (RatioSums){0};
-  return (RatioSums){job->values[leaf->site] * with_mean(leaf->gain), in_half(splat(1), pattern_half(leaf->point))};
+  return (RatioSums){tinted(job->values[leaf->site], leaf->gain), in_half(splat(1), pattern_half(leaf->point))};
 }
 
 static void sum_tile(void *user, int tile) {

@@ -65,8 +65,7 @@ static void sum_matte(void *user, int tile) {
   if (job->light->hot) sample_hot_spots(job, tile);
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
     vec4 value = matte_value(job, transfer);
-    vec3 weight = vec_at(transfer->weight);
-    vec4 light = value * with_mean(weight);
+    vec4 light = tinted(value, vec_at(transfer->weight));
     vec4 dim = light * minf(job->bright / maxf(fabsf(value[3]), 1e-30F), 1);
     job->sums[transfer->to].part += dim;
     job->excess[transfer->to].part += light - dim;
@@ -176,10 +175,9 @@ static void sum_gloss(void *user, int tile) {
     sums_add(&job->sums[i], chains_of(job, tile, i)->met);
   }
   EACH_TRANSFER (transfer, &job->indirect->gloss.landings.lists[tile]) {
-    vec3 weight = vec_at(transfer->weight);
-    job->sums[transfer->to].part +=
-        (job->light->for_gloss[transfer->from] + (job->light->hot ? job->light->hot[transfer->from] : splat(0))) *
-        with_mean(weight);
+    vec4 value =
+        job->light->for_gloss[transfer->from] + (job->light->hot ? job->light->hot[transfer->from] : splat(0));
+    job->sums[transfer->to].part += tinted(value, vec_at(transfer->weight));
   }
 }
 

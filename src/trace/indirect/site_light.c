@@ -84,7 +84,7 @@ static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const 
       cosine > 0 ? albedos->thrown / lanes_max(albedo, splat(1e-9F)) : splat(0);
 
   shadows->hot_shares[shadows->count] =
-      site->landing.key & (KEY_WHITE | KEY_MIRROR)
+      !can_be_hot(world_material(job->work->world, site->landing.object))
           ? 0
           : hot_share(&job->sites->spots, &job->work->lit->lamps, lamp, site->position, site->normal);
   shadows->owners[shadows->count++] = index;

@@ -2,6 +2,7 @@
 
 #include "base/cancel.h"
 #include "base/parallel.h"
+#include "trace/indirect/walks.h"
 
 enum { RAYS_OF_A_SITE = 2, GROWING_GENERATIONS = 4 };
 
@@ -10,6 +11,7 @@ typedef struct Job {
   const Work *work;
   const SkyDirections *sky;
   Generation *generation;
+  int walks;  // for each site that needs any
 } Job;
 
 static Albedos albedos_of(const World *world, const Site *site) {
@@ -73,8 +75,9 @@ static void connect_runs(void *user, int first, int end) {
                         ? splat(0)
                         : albedos.far / lanes_max(albedos.near + albedos.far, splat(1e-9F));
       if (site_is_own(sites, i)) albedos = (Albedos){.near = 1 - behind, .far = behind, .alpha = albedos.alpha};
-      g_array_index(sites->albedos, Albedos, i) = albedos;
       beams.sums[i] = (RatioSums){0};
+      if (largest(albedos.sunk) > 0) walks_from_site(cache_site(&sites->cache, i), i, job->walks, &albedos, &beams);
+      g_array_index(sites->albedos, Albedos, i) = albedos;
       g_array_index(sites->peaks, vec3, i) = splat(0);
       add_side(job, &beams, i, 1, albedos.near);
       add_side(job, &beams, i, -1, albedos.far);
@@ -112,6 +115,7 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
   for (uint32_t done = 0; done < cache_count(&sites->cache);) {
     Job job = {.sites = sites, .work = work, .sky = sky, .generation = add_generation(sites, done)};
     LandingLists *lists = &job.generation->lists;
+    job.walks = done ? 1 : walks_per_site(work, &sites->cache);
     done = job.generation->end;
     parallel_ranges(lists->count, 2, connect_runs, &job);
     if ((int)sites->generation_count >= work->world->stage->settings->bounces)

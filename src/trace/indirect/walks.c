@@ -13,6 +13,43 @@ int walks_per_block(const Work *work) {
   return insides ? 1 << (int)minf(maxf(log2f(wanted) + 0.5F, 0), log2f(MAX_PER_BLOCK)) : 0;
 }
 
+static void land_walk(Beams *beams, Point end, float size, float half, vec3 weight, uint32_t to) {
+  Landing landing = landing_of(beams->work->world, &end, size, half);
+  landing.key |= KEY_WHITE;
+  Transfer transfer = {{weight[0], weight[1], weight[2]}, to, UNSETTLED};
+  g_array_append_val(beams->landings->at, landing);
+  g_array_append_val(beams->landings->transfers, transfer);
+}
+
+int walks_per_site(const Work *work, const Cache *cache) {
+  size_t sunk = 0;
+  for (uint32_t i = 0; work->world->materials.any_subsurface && i < cache_count(cache); i++)
+    sunk += (stage_material(work->world->stage, cache_site(cache, i)->landing.object)->features &
+             FEATURE_SUBSURFACE) != 0;
+  return 1 << (int)minf(maxf(log2f(TYPICAL_WALKS / 2.0F * work_ray_scale(work) / (float)MAX(sunk, 1)), 0), 4);
+}
+
+void walks_from_site(const Site *site, uint32_t index, int count, Albedos *albedos, Beams *beams) {
+  const Work *work = beams->work;
+  Point start;
+  Surface s;
+  site_point(work->world, &site->landing, &start);
+  start.position -= start.face * start.margin;
+  point_surface(&start, start.smooth, &s);
+  albedos->near = lanes_max(albedos->near - albedos->sunk * s.base_color, albedos->thrown);
+  vec3 scale = albedos->sunk / (float)count;
+  for (uint32_t i = 0; i < (uint32_t)count; i++) {
+    WalkEnd end = {.point = start};
+    subsurface_walk(work->lit, &s,
+                    (Sampler){.seed = site_half(site) < 0, .index = site->pattern * (uint32_t)count + i}, 0,
+                    &(Media){0}, &end);
+    beams->sums[index].part += end.glow * scale;
+    end.point.side = start.side;
+    if (largest(end.passing) > 0)
+      land_walk(beams, end.point, site->landing.size, site_half(site), end.passing * scale, index);
+  }
+}
+
 void walks_take(const Work *work, uint32_t index, int per_block, Beams *beams, RatioSums *local) {
   const Surfel *surfel = &work->pyramid->levels->surfels[index];
   Sparseness sparseness = per_block < 4 ? ONE_IN_4_CELLS : EACH_CELL;
@@ -36,10 +73,6 @@ void walks_take(const Work *work, uint32_t index, int per_block, Beams *beams, R
     sums_add(&beams->sums[index], (RatioSums){in_half(end.glow * scale, half), whole});
     if (is_local || !(largest(weight) > 0)) continue;
     end.point.side = start.side;
-    Landing landing = landing_of(work->world, &end.point, 2 * LOCAL_CELLS * surfel->cell_size, half);
-    landing.key |= KEY_WHITE;
-    Transfer transfer = {{weight[0], weight[1], weight[2]}, index, UNSETTLED};
-    g_array_append_val(beams->landings->at, landing);
-    g_array_append_val(beams->landings->transfers, transfer);
+    land_walk(beams, end.point, 2 * LOCAL_CELLS * surfel->cell_size, half, weight, index);
   }
 }

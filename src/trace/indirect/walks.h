@@ -9,3 +9,7 @@
 int walks_per_block(const Work *work);
 // Does nothing but clear `local` unless the surfel is an inside.
 void walks_take(const Work *work, uint32_t index, int per_block, Beams *beams, RatioSums *local);
+// Likewise for each site that the surfels' rays have found.
+int walks_per_site(const Work *work, const Cache *cache);
+// For a site that is `sunk`. The light that they carry is taken out of `albedos`.
+void walks_from_site(const Site *site, uint32_t index, int count, Albedos *albedos, Beams *beams);
