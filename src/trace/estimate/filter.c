@@ -82,21 +82,6 @@ static inline vec4 ratio_of(const RatioSums *sums, vec4 otherwise) {
   return with_last(lanes_where(sums->whole > 0, sums->part / lanes_max(sums->whole, splat(1e-30F)), otherwise), 1);
 }
 
-// Of each half by itself, so that their difference still measures the noise.
-static void take_logarithms(const FilterState *filter, int tile) {
-  EACH_IN_SPAN (i, filter->levels[filter->level].tiles[tile]) {
-    RatioSums *sums = &filter->sums[filter->level][i];
-    vec4 logarithms = splat(0);
-    for (int half = -1; half <= 1; half += 2) {
-      float part = maxf(total(sums->part) + (float)half * sums->part[3], 0),
-            whole = total(sums->whole) + (float)half * sums->whole[3];
-      if (whole > 1e-3F * total(sums->whole))
-        logarithms += in_half(splat(whole / 6 * log1pf(part / whole / filter->job->log_unit)), (float)half);
-    }
-    sums->part = logarithms;
-  }
-}
-
 static void start_at_top(const FilterState *filter, int tile) {
   EACH_IN_SPAN (i, filter->levels[filter->level].tiles[tile]) {
     filter->ratios[filter->level][i] = ratio_of(&filter->sums[filter->level][i], splat(0));
@@ -179,7 +164,7 @@ static inline float turn_from_group(const FilterState *filter, uint32_t index) {
 static void add_detail(const FilterState *filter, int tile) {
   if (has_no_detail(filter, tile)) return;
   int level = filter->level;
-  float unseen = filter->job->log_unit > 0 ? 0 : UNSEEN_NOISE * (level == 0 ? 0.25F : level == 1 ? 0.5F : 1);
+  float unseen = UNSEEN_NOISE * (level == 0 ? 0.25F : level == 1 ? 0.5F : 1);
   EACH_IN_SPAN (i, filter->levels[level].tiles[tile]) {
     vec4 energies = interpolated(filter->energies[level + 1], &filter->levels[level].links[i]);
     vec4 *ratio = &filter->ratios[level][i], detail = ratio_of(&filter->sums[level][i], *ratio) - *ratio;
@@ -251,10 +236,7 @@ bool filter_ratios(const FilterJob *job, Error *error) {
       return false;
   }
   clear_borders(&filter);
-  for (int level = 0; level < job->top; level++) {
-    if (job->log_unit > 0 && level == job->bottom) run(&filter, level, level, take_logarithms);
-    run(&filter, level, level + 1, sum_up);
-  }
+  for (int level = 0; level < job->top; level++) run(&filter, level, level + 1, sum_up);
   run(&filter, job->top, job->top, start_at_top);
   for (int level = job->top - 1; level >= 0; level--) {
     if (level > 0 && level + 1 >= job->bottom) {

@@ -47,9 +47,6 @@ typedef struct FilterJob {
   // is smoothed with, however noisy it is. Else NULL.
   const float *tolerances;
   bool is_light;  // and no share: it may be far brighter in one place than in the next
-  // Unless it is 0, the result is log(1 + ratio / log_unit) of the channels' mean at level `bottom`.
-  // Logarithms lose light, but no bright place bleeds far in them, and no rare sample makes a blotch.
-  float log_unit;
 } FilterJob;
 
 enum { WIDEST_FILTER = MAX_LEVELS - 2 };

@@ -8,7 +8,6 @@ typedef struct Job {
   const SiteLight *light;
   float bright;  // what is above this is smoothed apart
   RatioSums *sums, *excess;
-  float *outlines;    // of each surfel; see flatten_excess
   float *tolerances;  // of each surfel, for its reflection
 
   vec4 *matte, *gloss, *ratios;
@@ -59,8 +58,10 @@ static void sum_matte(void *user, int tile) {
   const Job *job = user;
   const RatioSums *fixed = job->indirect->matte.sums.data;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
-    job->sums[i] = fixed[i];
-    job->excess[i].part = splat(0);
+    // Rays find a beam in fog as rarely as they do a sunlit patch.
+    float max = job->work->world->fogs.count ? job->bright * fixed[i].whole[0] : INFINITY;
+    job->sums[i] = (RatioSums){fixed[i].part * minf(max / maxf(total(fixed[i].part), 1e-30F), 1), fixed[i].whole};
+    job->excess[i].part = fixed[i].part - job->sums[i].part;
   }
   if (job->light->hot) sample_hot_spots(job, tile);
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
@@ -82,21 +83,10 @@ static void weigh_excess(void *user, int tile) {
     job->excess[i].whole = job->sums[i].whole * shape_of(job, i);
 }
 
-// Beside a lamp in a cove, the excess may be a thousand times what it is further off. So its outline is first found
-// in logarithms, and divided out.
-static void flatten_excess(void *user, int tile) {
-  const Job *job = user;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
-    job->outlines[i] = expf(maxf(job->ratios[i][0], 0));
-    job->excess[i].part /= job->outlines[i];
-  }
-}
-
 static void add_excess(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
-    job->matte[i] = lanes_max(job->matte[i], splat(0)) +
-                    lanes_max(job->ratios[i], splat(0)) * shape_of(job, i) * job->outlines[i];
+    job->matte[i] = lanes_max(job->matte[i], splat(0)) + lanes_max(job->ratios[i], splat(0)) * shape_of(job, i);
 }
 
 static bool smooth_matte(const Job *job, const RatioSums *sums, vec4 *ratios, Error *error) {
@@ -111,11 +101,6 @@ static bool light_matte(Job *job, Error *error) {
   pyramid_each_tile(pyramid, sum_matte, job);
   if (!smooth_matte(job, job->sums, job->matte, error)) return false;
   pyramid_each_tile(pyramid, weigh_excess, job);
-  FilterJob outline = work_filter_job(job->work, job->excess, NULL, job->ratios);
-  outline.log_unit = 0.1F;
-  outline.bottom = 3;
-  if (!filter_ratios(&outline, error)) return false;
-  pyramid_each_tile(pyramid, flatten_excess, job);
   if (!smooth_matte(job, job->excess, job->ratios, error)) return false;
   pyramid_each_tile(pyramid, add_excess, job);
   return true;
@@ -250,7 +235,7 @@ bool indirect_light(Indirect *indirect, const Work *work, vec4 *matte, vec4 *glo
          (job.sums = scratch_reserve(&work->space->sums[0], count, sizeof(RatioSums), error)) &&
          (job.excess = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
          (job.ratios = scratch_reserve(&work->space->ratios, count, sizeof(vec4), error)) &&
-         (job.outlines = job.tolerances = scratch_reserve(&work->space->words[0], count, sizeof(float), error)) &&
+         (job.tolerances = scratch_reserve(&work->space->words[0], count, sizeof(float), error)) &&
          light_matte(&job, error) && light_by_photons(&job, error) && light_gloss(indirect, &job, error) &&
          (!indirect->has_walks || share_locally(&job, error));
 }

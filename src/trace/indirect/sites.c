@@ -11,7 +11,7 @@ typedef struct Job {
   const Work *work;
   const SkyDirections *sky;
   Generation *generation;
-  int walks;  // for each site that needs any
+  int walks;  // for each site that needs any; in later generations it counts as matte
 } Job;
 
 static Albedos albedos_of(const World *world, const Site *site) {
@@ -61,6 +61,18 @@ static void add_side(const Job *job, Beams *beams, uint32_t index, float side, v
   g_array_index(job->sites->peaks, vec3, index) += peak * thrown;
 }
 
+// In a late generation a site has one ray, so that no generation is larger than the one before.
+static void add_sides(const Job *job, Beams *beams, uint32_t index, const Albedos *albedos) {
+  float gains[2] = {1, 1}, far = total(albedos->far) / maxf(total(albedos->near + albedos->far), 1e-30F);
+  if (far > 0 && job->sites->generation_count > GROWING_GENERATIONS) {
+    bool goes_behind = (float)mix_bits(index) * 0x1p-32F * BELOW_ONE < far;
+    gains[goes_behind] = 1 / (goes_behind ? far : 1 - far);
+    gains[!goes_behind] = 0;
+  }
+  add_side(job, beams, index, 1, albedos->near * gains[0]);
+  add_side(job, beams, index, -1, albedos->far * gains[1]);
+}
+
 static void connect_runs(void *user, int first, int end) {
   const Job *job = user;
   Sites *sites = job->sites;
@@ -76,11 +88,11 @@ static void connect_runs(void *user, int first, int end) {
                         : albedos.far / lanes_max(albedos.near + albedos.far, splat(1e-9F));
       if (site_is_own(sites, i)) albedos = (Albedos){.near = 1 - behind, .far = behind, .alpha = albedos.alpha};
       beams.sums[i] = (RatioSums){0};
-      if (largest(albedos.sunk) > 0) walks_from_site(cache_site(&sites->cache, i), i, job->walks, &albedos, &beams);
+      if (job->walks && largest(albedos.sunk) > 0)
+        walks_from_site(cache_site(&sites->cache, i), i, job->walks, &albedos, &beams);
       g_array_index(sites->albedos, Albedos, i) = albedos;
       g_array_index(sites->peaks, vec3, i) = splat(0);
-      add_side(job, &beams, i, 1, albedos.near);
-      add_side(job, &beams, i, -1, albedos.far);
+      add_sides(job, &beams, i, &albedos);
     }
     beams_flush(&beams);
   }
@@ -115,7 +127,7 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
   for (uint32_t done = 0; done < cache_count(&sites->cache);) {
     Job job = {.sites = sites, .work = work, .sky = sky, .generation = add_generation(sites, done)};
     LandingLists *lists = &job.generation->lists;
-    job.walks = done ? 1 : walks_per_site(work, &sites->cache);
+    job.walks = !done ? walks_per_site(work, &sites->cache) : sites->generation_count == 2;
     done = job.generation->end;
     parallel_ranges(lists->count, 2, connect_runs, &job);
     if ((int)sites->generation_count >= work->world->stage->settings->bounces)
