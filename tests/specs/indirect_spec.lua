@@ -55,6 +55,15 @@ test("wax has the same colour in a mirror", function()
   near(mean(), direct, 0.05)
 end)
 
+-- The sheet is all that the floor's middle sees, and it is lit only from above.
+test("light that has come through wax lights what is beyond", function()
+  ml.camera { position = { 0, 0.1, 0 }, up = { 0, 0, -1 }, ortho_height = 0.1 }
+  ml.plane { size = 4, material = spec.matte(0.2) }
+  ml.box { size = { 4, 0.02, 4 }, position = { 0, 0.2, 0 }, material = { base_color = 1, specular_weight = 0, subsurface = 10 } }
+  ml.directional_light { direction = { 0, -1, 0 }, intensity = pi }
+  near(mean { size = 48 }, 0.2, 0.15)
+end)
+
 -- At a slant it reflects only the dark horizon. Were its gloss taken for matte, the bright zenith would light that.
 test("a black, glossy floor is as dark in a mirror", function()
   ml.environment { intensity = 1, map = ml.texture { size = 64, pixel = function(_, v) return v > 0.75 and 1 or 0 end } }
@@ -72,12 +81,12 @@ test("a rough metal floor at a slant reflects the sky that its lobe covers", fun
   near(mean { multiscatter = false }, mean { multiscatter = false, renderer = "path" }, 0.15)
 end)
 
--- One texel of 256 x 128 is lit, at 15° above the horizon. By GGX, head-on to the half vector, D = 1 / (π α²).
+-- One texel of 256 x 128 is lit at 15°, and a brighter one below the floor. By GGX, head-on to the half vector, D = 1 / (π α²).
 test("a sun in the map has a lamp's highlight at a slant", function()
   local row, alpha = 53, 0.25
   local elevation = pi / 2 - pi * (row + 0.5) / 128
-  local function one_texel(u, v) return (u * 256 // 1 == 128 and (1 - v) * 128 // 1 == row) and 1e4 or 0 end
-  local texels = ml.texture { size = { 256, 128 }, pixel = one_texel }
+  local lit = { [row] = 1e4, [90] = 1e5 }
+  local texels = ml.texture { size = { 256, 128 }, pixel = function(u, v) return u * 256 // 1 == 128 and lit[(1 - v) * 128 // 1] or 0 end }
   ml.environment { intensity = 1, map = texels }
   local cosine = math.sin(elevation)
   ml.camera { position = { -math.cos(elevation), cosine, 0 }, ortho_height = 0.01 }

@@ -77,10 +77,11 @@ static inline vec3 shape_of(const Job *job, uint32_t surfel) {
   return splat(maxf(total(job->matte[surfel]), 0) + 0.02F * job->bright);
 }
 
+// Each surfel counts alike, or a bright band would set the ratio for all the dim wall beside it.
 static void weigh_excess(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
-    job->excess[i].whole = job->sums[i].whole * shape_of(job, i);
+    job->excess[i] = (RatioSums){job->excess[i].part / shape_of(job, i), job->sums[i].whole};
 }
 
 static void add_excess(void *user, int tile) {
