@@ -17,8 +17,9 @@ static Groove groove_at(const Surfels *surfels, uint32_t index) {
     changes[i] = (all[after].normal - all[before].normal) * (before != index && after != index ? 0.5F : 1);
   }
   float xx = dot(changes[0], changes[0]), yy = dot(changes[1], changes[1]);
-  float across = atan2f(2 * dot(changes[0], changes[1]), xx - yy) / 2;
-  return (Groove){{-sinf(across), cosf(across)}, sqrtf(xx + yy)};
+  float xy = dot(changes[0], changes[1]),
+        cosine = (xx - yy) / maxf(sqrtf(square(xx - yy) + 4 * xy * xy), 1e-30F);  // of twice the angle across
+  return (Groove){{-copysignf(safe_sqrt((1 - cosine) / 2), xy), safe_sqrt((1 + cosine) / 2)}, sqrtf(xx + yy)};
 }
 
 static float likeness(const Surfel *a, const Surfel *b, float tolerance) {

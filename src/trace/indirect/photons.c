@@ -200,7 +200,7 @@ static void share_budget(GArray *jobs) {
   for (Job *job = all; job < all + jobs->len; job++) {
     float share = maxf(sqrtf(job->flux) / sum, 1 / 32.0F);
     double wanted =
-        lesser(greater(casters_photons(job->casters), budget_of(job->work) / 3), budget_of(job->work) * share);
+        lesser(greater(casters_photons(job->casters), budget_of(job->work) / 5), budget_of(job->work) * share);
     if (job->landing > 0) wanted /= lesser(0.12 + 2 * job->landing, 1);
     if (job->count) job->count = 2 << (int)log2(greater(wanted, SCOUTS) / 1.5);
   }
