@@ -62,7 +62,7 @@ static void blur(const FogGlow *glow, vec4 *values, float width) {
 static void add_band(FogGlow *glow, const Job *job, float low, float high, float width) {
   int count = glow->columns * glow->rows;
   g_autofree vec4 *sums = g_new0(vec4, 2 * count);
-  g_autofree vec4 *shapes = g_new(vec4, 2 * count);
+  g_autofree vec4 *shapes = g_new0(vec4, 2 * count);
   for (int i = 0; i < count; i++)
     shapes[i] = with_last(splat(total(glow->values[i]) / maxf(total(glow->mean), 1e-30F) + 0.02F), 1);
   blur(glow, shapes, 2);
