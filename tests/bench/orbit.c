@@ -25,11 +25,15 @@ static bool orbit(Engine *engine) {
   g_autoptr(Snapshot) before = engine_snapshot(engine);
   gint64 start = g_get_monotonic_time();
   clock_t cpu_start = clock();
-  for (int i = 0; i < MOVES; i++, g_usleep(MOVE_MICROSECONDS))
+  double share = 0;
+  for (int i = 0; i < MOVES; i++, g_usleep(MOVE_MICROSECONDS)) {
     engine_send(engine, (Order){ORDER_ORBIT, .x = i / MOVES_PER_SWING % 2 ? -0.1 : 0.1});
+    g_autoptr(Snapshot) now = engine_snapshot(engine);
+    if (i >= MOVES / 2) share += 2 * now->resolution / MOVES;  // by then it has found its pace
+  }
   g_autoptr(Snapshot) after = engine_snapshot(engine);
   double pictures = (double)(after->pictures_drawn - before->pictures_drawn);
-  printf("%.1f %.2f %.2f ", pictures * G_USEC_PER_SEC / (double)(g_get_monotonic_time() - start), after->resolution,
+  printf("%.1f %.2f %.2f ", pictures * G_USEC_PER_SEC / (double)(g_get_monotonic_time() - start), share,
          1000.0 * (double)(clock() - cpu_start) / CLOCKS_PER_SEC / pictures);
   return !after->error;
 }
