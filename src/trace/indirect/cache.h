@@ -47,6 +47,8 @@ typedef struct LandingLists {
 
 // Leaves `count` empty lists.
 void landing_lists_reset(LandingLists *lists, int count);
+// Once they have settled, only the transfers are needed.
+void landing_lists_drop_places(const LandingLists *lists);
 void landing_lists_clear(LandingLists *lists);
 
 #define EACH_TRANSFER(transfer, landings)                                                  \

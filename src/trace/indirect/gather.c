@@ -130,6 +130,7 @@ bool indirect_gather_matte(Indirect *indirect, const Work *work, Error *error) {
       !gather((Job){indirect, work, &indirect->matte}, gather_matte, error))
     return false;
   indirect->reach = mean_reach(indirect, work);
+  landing_lists_drop_places(&indirect->matte.landings);
   indirect->matte_sites = cache_count(&indirect->sites.cache);
   return true;
 }
@@ -141,6 +142,7 @@ bool indirect_connect(Indirect *indirect, const Work *work, const SkyDirections 
       !cache_truncate(&indirect->sites.cache, indirect->matte_sites, error) ||
       !gather((Job){indirect, work, &indirect->gloss, walks}, gather_gloss, error))
     return false;
+  landing_lists_drop_places(&indirect->gloss.landings);
   leaves_add_sites(&indirect->leaves, work, &indirect->sites);
   return sites_connect(&indirect->sites, work, sky, error);
 }

@@ -20,6 +20,10 @@ void landing_lists_reset(LandingLists *lists, int count) {
   lists->count = count;
 }
 
+void landing_lists_drop_places(const LandingLists *lists) {
+  for (int i = 0; i < lists->count; i++) g_free(g_array_steal(lists->lists[i].at, NULL));
+}
+
 void landing_lists_clear(LandingLists *lists) {
   for (int i = 0; i < lists->capacity; i++) {
     g_array_unref(lists->lists[i].at);

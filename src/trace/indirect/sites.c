@@ -133,6 +133,7 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
     if ((int)sites->generation_count >= work->world->stage->settings->bounces)
       landing_lists_reset(lists, lists->count);
     if (!cache_settle(&sites->cache, work->world, lists, error)) return false;
+    landing_lists_drop_places(lists);
   }
   return true;
 }
