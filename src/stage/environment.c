@@ -45,7 +45,6 @@ bool stage_resolve_environment(Building *building) {
   resolved->turn[1] = sin(radians(environment->rotation));
   resolved->shadows = environment->shadows || building->stage->is_indirect;
   resolved->harmonics = environment->irradiance == IRRADIANCE_SH && !building->stage->is_indirect;
-
   resolved->blur = environment->blur;
   const PlacedLight *sun = sun_of_sky(building);
   if (environment->map)

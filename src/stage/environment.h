@@ -11,7 +11,6 @@ typedef struct StageEnvironment {
   double turn[2];  // the cosine and sine of its rotation about Y; see stage_environment_turned
   bool shadows;    // in the rasteriser
   bool harmonics;  // the rasteriser takes its irradiance from nine spherical harmonics
-
   bool shows_map;  // the camera sees the map, times `backdrop`; else it sees `backdrop` alone
   Vec3 backdrop;   // 0 with `transparent`
   double blur;     // of the map as the camera sees it, as a mirror's roughness

@@ -90,7 +90,6 @@ static int depth_for_shape(const World *world, const Patch *whole, size_t triang
   Hit middle = patch_middle(whole);
   Point point;
   point_on_triangle(world, &middle, &point);
-
   float thinness = minf(square(point_longest_edge(&point)) / maxf(8 * point_triangle_area(&point), 1e-30F), 16);
   return MIN((int)log2f(maxf(thinness, 1)), ((int)g_bit_storage(MAX_PARTS / triangles) - 1) / 2);
 }

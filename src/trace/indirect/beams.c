@@ -45,12 +45,6 @@ static void add_sky_beyond_backdrop(const Beams *beams, const struct Departure *
   add_sky(beams, from, ray->direction, from->weight * passing);
 }
 
-// A path that finds a glint of the sun would leave a speck.
-static vec3 without_firefly(const Work *work, vec3 glow) {
-  float max = 300 * total(work->fog_glow);
-  return max > 0 && total(glow) > max ? glow * (max / total(glow)) : glow;
-}
-
 // A few rays, in proportion to the fog that they cross, are path traced on from a scattering in it. They sample the
 // lamps' beams too. All of a surfel's rays do that, or the few would leave specks.
 static void add_fog(const Beams *beams, const struct Departure *from, Ray ray, const Hit *hit) {
@@ -66,9 +60,7 @@ static void add_fog(const Beams *beams, const struct Departure *from, Ray ray, c
   vec3 light = from->is_of_site ? splat(0) : fog_lamp_light(&path, &ray);
   if (random < stopped) {
     path.weight = splat(1 / stopped);
-    light +=
-        (without_firefly(work, fog_trace(path)) + (from->is_of_site ? fog_lamp_light(&path, &ray) : splat(0))) *
-        RAYS_PER_PATH;
+    light += (fog_trace(path) + (from->is_of_site ? fog_lamp_light(&path, &ray) : splat(0))) * RAYS_PER_PATH;
   }
   if (total(light) < 1e30F) beams->sums[from->to].part += in_half(from->weight * light, from->half);
 }
@@ -124,7 +116,6 @@ static void sample_glow(const Work *work, const Beam *beam, int first, int count
                         RatioSums *sums) {
   const Glow *glow = &work->lit->glow;
   LightPick picks[BUNDLE];
-
   for (int i = 0; i < count; i++)
     picks[i] = (LightPick){.receiver = {beam->origin, beam->normal},
                            .random = work->points[beam_point(beam, first + i)][0]};

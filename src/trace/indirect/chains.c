@@ -220,7 +220,6 @@ Glance chains_glance(const Work *work, const ChainStart *start) {
   Chains chains = {.work = work,
                    .surfel = &work->pyramid->levels->surfels[start->surfel],
                    .owner = start->surfel,
-
                    .is_exact = true};
   RatioSums met = {0};
   follow_share(&chains, &start->lobe, (Share){.count = 1}, &met);
@@ -237,10 +236,8 @@ ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainS
                    .leaves = leaves,
                    .owner = start->surfel,
                    .is_on_lattice = start->is_on_lattice,
-
                    .is_exact = gloss_is_sharp(lobe)};
   bool refracts = surfel_role(chains.surfel) == SURFEL_BEHIND;
-
   ChainSums sums = {0};
   if (follow_share(&chains, lobe, share, &sums.met) && refracts && share.count < more && work->effort > -2)
     follow_share(&chains, lobe, share_of_block(work, chains.surfel, (float)(4 * more), EACH_CELL), &sums.met);

@@ -21,7 +21,6 @@ static Beam beam_from(const Work *work, uint32_t index, Share share) {
                 .face = vec_at(work->surfels->hits[index].face),
                 .weight = splat(share.area),
                 .share = share,
-
                 .min_cell = min_cell_for(work, surfel),
                 .to = index};
 }

@@ -9,7 +9,6 @@ typedef struct Job {
   float bright;  // what is above this is smoothed apart
   RatioSums *sums, *excess;
   float *tolerances;  // of each surfel, for its reflection
-
   vec4 *matte, *gloss, *ratios;
 } Job;
 
@@ -74,7 +73,7 @@ static void sum_matte(void *user, int tile) {
 }
 
 static inline vec3 shape_of(const Job *job, uint32_t surfel) {
-  return splat(maxf(total(job->matte[surfel]), 0) + 0.02F * job->bright);
+  return splat(maxf(total(job->matte[surfel]), 0) + 0.02F * job->bright + 1e-30F);
 }
 
 // Each surfel counts alike, or a bright band would set the ratio for all the dim wall beside it.
@@ -133,7 +132,6 @@ static void add_caustics(void *user, int tile) {
 
 static bool light_by_photons(Job *job, Error *error) {
   if (photon_map_is_empty(&job->indirect->photons)) return true;
-
   pyramid_each_tile(job->work->pyramid, sum_photons, job);
   FilterJob filter = work_filter_job(job->work, job->sums, NULL, job->ratios);
   filter.is_light = true;
@@ -214,7 +212,6 @@ static bool share_locally(Job *job, Error *error) {
 
 static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   const Pyramid *pyramid = job->work->pyramid;
-
   pyramid_each_tile(pyramid, sum_gloss, job);
   if (!leaves_add_light(&indirect->leaves, job->work, &indirect->photons,
                         job->light->values + indirect->sites.first_own, job->sums, error))

@@ -69,7 +69,6 @@ static vec3 passing_to(const World *world, const Point *point, const Arrival *ar
                          .passes_backdrops = !lamp,
                          .passes_glass = true,
                          .leaves_bent_light = !lamp || lamp->can_be_met};
-
   Ray ray = arrival->to_source;
   ray.origin = point->position + point->face * point->margin;
   return rays_transmittance(world, &ray, &shadowing);

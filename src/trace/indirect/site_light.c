@@ -82,7 +82,6 @@ static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const 
       (site_response(job->sites, index, sample.direction) / (chance * (sample.density > 0 ? sample.density : 1)));
   shadows->thrown_shares[shadows->count] =
       cosine > 0 ? albedos->thrown / lanes_max(albedo, splat(1e-9F)) : splat(0);
-
   shadows->hot_shares[shadows->count] =
       !can_be_hot(world_material(job->work->world, site->landing.object))
           ? 0
