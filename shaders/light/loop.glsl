@@ -89,6 +89,15 @@ vec3 highlight_of_sun(int sun, Surface s, Receiver receiver, SkyShadow open) {
   return light * this_environment.sun_lights[sun].rgb * float(dot(receiver.normal, L) > 0.0);
 }
 
+// A loop here would have the driver round a relit fragment otherwise than a drawn one.
+vec3 highlights_of_suns(Surface s, Receiver receiver, SkyShadow open) {
+  vec3 sum = highlight_of_sun(0, s, receiver, open);
+  if (ENVIRONMENT_SUNS > 1) sum += highlight_of_sun(1, s, receiver, open);
+  if (ENVIRONMENT_SUNS > 2) sum += highlight_of_sun(2, s, receiver, open);
+  if (ENVIRONMENT_SUNS > 3) sum += highlight_of_sun(3, s, receiver, open);
+  return sum;
+}
+
 // A loop that should run four times. If it ends early, the driver has used up its allowance of rounds, and lights are
 // missing.
 bool loops_were_cut_short() {
@@ -143,8 +152,7 @@ LightSums light_surface(inout Surface s, Receiver seen) {
 #else
   Lobes rest = built_in_ambient(s, seen, sums.ambient, shadow, mapped_occlusion, surround_weight);
 #endif
-  for (int sun = 0; OWN_SHADE == 0 && sun < ENVIRONMENT_SUNS; sun++)
-    rest.specular += highlight_of_sun(sun, s, seen, shadow) * surround_weight;
+  if (ENVIRONMENT_SUNS > 0 && OWN_SHADE == 0) rest.specular += highlights_of_suns(s, seen, shadow) * surround_weight;
   Bounce bounce = bounce_at(surfels);
   if (INDIRECT) {
     if ((HAS_MAP(MAP_NORMAL) || OWN_NORMAL) && surfels.is_found)

@@ -109,6 +109,7 @@ Lobes own_surround_light(Surface s, Receiver receiver, SkyShadow open, Bounce bo
   }
   if (!own_has_highlight()) sharp = broad;  // then no rays were cast for one
   Lobes whole = albedos.whole, near = albedos.in_highlight, sun = Lobes(vec3(0.0), vec3(0.0));
+#if ENVIRONMENT_SUNS > 0
   for (int i = 0; i < ENVIRONMENT_SUNS; i++) {
     vec3 L = this_environment.to_suns[i].xyz;
     if (!own_has_highlight() || dot(receiver.normal, L) <= 0.0) continue;
@@ -119,6 +120,7 @@ Lobes own_surround_light(Surface s, Receiver receiver, SkyShadow open, Bounce bo
     sun.diffuse += own_highlight_is_diffuse ? max(lobes.diffuse - broad_part, 0.0) * light : vec3(0.0);
     sun.specular += lobes.specular * light;
   }
+#endif
   vec3 diffuse = (whole.diffuse - near.diffuse) * broad + near.diffuse * sharp + albedos.from_behind * behind;
   return Lobes(diffuse + sun.diffuse, (whole.specular - near.specular) * broad + near.specular * sharp + sun.specular);
 }

@@ -155,3 +155,15 @@ for i = 1, 10 do ml.box { position = { 11 * i - 50.5, 0.5, 3 }, material = { sha
 """)
     moonlit("render", "scene.lua", "-o", "mirror.npy", cwd=tmp_path)
     assert np.load(tmp_path / "mirror.npy")[..., 0].sum() == pytest.approx(10, rel=0.02)
+
+
+def test_a_large_picture_of_a_mirror_does_not_depend_on_where_the_lamp_was(tmp_path):
+    write(tmp_path / "scene.lua", """ml.settings { indirect = true, samples = 1, size = { 800, 600 } }
+ml.camera { position = { 0, 2, 5 } }
+ml.plane { size = 3, position = { 0, -1, 0 }, material = { shading = "lambert" } }
+ml.sphere { radius = 0.6, material = { base_color = 1, metallic = 1, roughness = 0 } }
+ml.point_light { position = { ml.param("x", 0), 3, 2 }, intensity = 20 }
+""")
+    moonlit("render", "scene.lua", "--set", "x=2", "-o", "alone.npy", cwd=tmp_path)
+    moonlit("sweep", "scene.lua", "--vary", "x=-2,2", "--save", "color.npy", "-o", "cells", cwd=tmp_path)
+    assert np.array_equal(np.load(tmp_path / "alone.npy"), np.load(tmp_path / "cells/0001.npy"))

@@ -20,6 +20,7 @@ enum {
   KEY_SKY_GLOSS,
   KEY_MATTE_RAYS,
   KEY_CHAINS,
+  KEY_LEAVES,  // what the chains have come to
   KEY_CONNECTIONS,
   KEY_BOUNCE,
   KEY_FOG,
@@ -180,11 +181,13 @@ static const Pass chain_pass = {READS_RAYS | READS(KEY_MATERIALS) | READS_LIGHTS
 static bool follow_chains(Estimator *estimator, Error *error) {
   const SkyDirections *sky = sky_has_shadows(estimator->stage) ? estimator->directions.data : NULL;
   estimator->work.brightest_sky = sky ? sky->min_peak * largest(estimator->lit->sky.color) : 0;
-  return indirect_follow_chains(&estimator->indirect, &estimator->work, sky, error);
+  if (!indirect_follow_chains(&estimator->indirect, &estimator->work, sky, error)) return false;
+  estimator->ledger.keys[KEY_LEAVES] = estimator->indirect.leaves.key;
+  return true;
 }
 
-static const Pass connection_pass = {READS(KEY_MATTE_RAYS) | READS(KEY_LAMP_TRAITS) | READS(KEY_MATERIALS) |
-                                         READS(KEY_ENVIRONMENT) | READS(KEY_SETTINGS),
+static const Pass connection_pass = {READS(KEY_MATTE_RAYS) | READS(KEY_LEAVES) | READS(KEY_LAMP_TRAITS) |
+                                         READS(KEY_MATERIALS) | READS(KEY_ENVIRONMENT) | READS(KEY_SETTINGS),
                                      KEY_CONNECTIONS};
 static bool connect_sites(Estimator *estimator, Error *error) {
   return indirect_connect(&estimator->indirect, &estimator->work,

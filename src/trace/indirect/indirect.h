@@ -29,7 +29,7 @@ typedef struct Indirect {
 
 // 1. The matte lobes' rays. They depend on the materials only where those glow or let light through.
 bool indirect_gather_matte(Indirect *indirect, const Work *work, Error *error);
-// 2. Mirrors and glass, from both sides. The leaves that the chains end in do not depend on the lamps.
+// 2. Mirrors and glass, from both sides. The chains' leaves depend on the lamps only as far as their key says.
 bool indirect_follow_chains(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error);
 // For a surfel between those of the lattice, from the reflections of all.
 static inline vec3 lattice_light(const ChainSums *sums, const vec4 *lights) {

@@ -1,5 +1,7 @@
 #include "trace/indirect/leaves.h"
 
+#include "base/hash.h"
+
 // Each has its own kind of noise, so they are smoothed apart.
 typedef enum LeafLight { FROM_LAMPS, FROM_PHOTONS, FROM_SITES } LeafLight;
 
@@ -33,10 +35,13 @@ bool leaves_index(Leaves *leaves, const Work *work, Error *error) {
   Level *level = leaves->pyramid.levels;
   size_t count = 0;
   leaves->site_count = 0;
+  leaves->key = 0;
   for (int tile = 0; tile < pyramid_tile_count(work->pyramid); tile++) {
     for (guint i = 0; i < leaves_of_tile(leaves, tile)->len; i++, count++) {
       Leaf *leaf = &g_array_index(leaves_of_tile(leaves, tile), Leaf, i);
       leaf->site = pattern_keeps(leaf->point, leaf->thinning) ? leaves->site_count++ : NO_SITE;
+      leaves->key =
+          hash_word(leaves->key, (uint64_t)leaf->surfel.x << 48 | (uint64_t)leaf->surfel.y << 32 | leaf->point);
     }
   }
   level->count = 0;

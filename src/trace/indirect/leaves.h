@@ -9,6 +9,7 @@ typedef struct Leaves {
   GPtrArray *by_tile;  // of GArrays of Leaf; those of a cell lie together
   Pyramid pyramid;     // has them as its surfels
   uint32_t site_count;
+  uint64_t key;  // of the cells that have leaves, which on a lattice depend on the lamps
   Scratch ratios;
 } Leaves;
 
