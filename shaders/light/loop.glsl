@@ -91,6 +91,9 @@ vec3 highlight_of_sun(int sun, Surface s, Receiver receiver, SkyShadow open) {
 
 // A loop here would have the driver round a relit fragment otherwise than a drawn one.
 vec3 highlights_of_suns(Surface s, Receiver receiver, SkyShadow open) {
+#if MAX_PANORAMA_SUNS != 4
+#error "each sun needs a line here"
+#endif
   vec3 sum = highlight_of_sun(0, s, receiver, open);
   if (ENVIRONMENT_SUNS > 1) sum += highlight_of_sun(1, s, receiver, open);
   if (ENVIRONMENT_SUNS > 2) sum += highlight_of_sun(2, s, receiver, open);

@@ -72,10 +72,12 @@ static inline bool material_is_volume(const StageMaterial *material) {
          (material->features & FEATURE_TRANSMISSION || (material->features & absorbing_body) == absorbing_body);
 }
 
+static inline bool material_is_metallic(const StageMaterial *material) { return material->row.metallic > 0.25F; }
+
 // So its reflections deserve more rays.
 static inline bool material_is_mostly_gloss(const StageMaterial *material) {
   bool is_classic = material->shading < SHADING_COOK_TORRANCE && !shader_has_shade(material->shader);
-  return (material->row.metallic > 0.25F && !is_classic) || material->features & FEATURE_TRANSMISSION;
+  return (material_is_metallic(material) && !is_classic) || material->features & FEATURE_TRANSMISSION;
 }
 
 // Next to none of its light is matte, or as widely spread.

@@ -151,7 +151,6 @@ test("a mirror throws the light of a lamp's image, and only where that can be se
   spec.within(spec.at(image, { 2.5, 0, 0 }).x, 0, 0.001)
 end)
 
--- Half of the lamp's light goes down, and the mirror above sends down what it reflects of the other half.
 -- The wall sees only the floor, and in that only its own image and the black sky. A matte floor would light it.
 test("bounced light leaves a mirror as it came", function()
   ml.camera { position = { 0, 3, 1 }, target = { 0, 3, 0 }, ortho_height = 0.5 }
@@ -170,6 +169,7 @@ test("water throws the light that it reflects of a spot onto the ceiling", funct
   spec.within(mean { bounces = 1 }.x, 0.06, 0.095)
 end)
 
+-- Half of the lamp's light goes down, and the mirror above sends down what it reflects of the other half.
 test("a metal reflector makes no light", function()
   ml.camera { position = { 0, 0.1, 0 }, up = { 0, 0, -1 }, ortho_height = 0.5 }
   ml.plane { size = 20, material = spec.matte(0.01) }

@@ -56,7 +56,7 @@ static vec3 mirror_direction(const Surfels *surfels, uint32_t index) {
 Share gloss_share(const Work *work, uint32_t index, const GlossLobe *lobe, Sparseness sparseness, int boost) {
   const StageMaterial *material = surfel_material(work, index);
   bool is_faint = !material_is_mostly_gloss(material) ||
-                  (work->effort < 0 && gloss_is_sharp(lobe) && material->row.metallic <= 0.25F &&
+                  (work->effort < 0 && gloss_is_sharp(lobe) && !material_is_metallic(material) &&
                    surfel_role(&work->pyramid->levels->surfels[index]) != SURFEL_BEHIND);
   int count = is_faint               ? samples_for(sparseness ? 1 : 4, work->effort, 1, 32)
               : gloss_is_sharp(lobe) ? samples_for(16, work->effort, material->row.dispersion > 0 ? 16 : 8, 32)

@@ -35,8 +35,8 @@ static inline float alpha_matte_part(float alpha) {
   float t = minf(maxf((alpha - 0.3F) * 4, 0), 1);
   return t * t * (3 - 2 * t);
 }
-static inline float gloss_matte_part(const Surfel *surfel, const GlossLobe *lobe) {
-  return surfel_role(surfel) == SURFEL_COAT ? 0 : alpha_matte_part(lobe->alpha);
+static inline float gloss_matte_part(const Surfel *surfel, float alpha) {
+  return surfel_role(surfel) == SURFEL_COAT ? 0 : alpha_matte_part(alpha);
 }
 
 // Whether all of the tile has one faint and blurred reflection, for which a sparse tile's rays are enough.
@@ -64,6 +64,13 @@ static inline float gloss_density(const GlossLobe *lobe, vec3 L) {
   float cosine = maxf(dot(lobe->normal, lobe->view), 1e-3F), squared = square(lobe->alpha);
   return gloss_falloff(lobe, lobe->alpha, L) /
          (2 * PI * squared * (cosine + sqrtf(squared + (1 - squared) * square(cosine))));
+}
+
+// The same for a glossy lobe, or for the matte one if that is NULL. It is also the lobe's value times the cosine,
+// over its albedo.
+static inline float lobe_density(const GlossLobe *lobe, vec3 normal, vec3 L) {
+  float cosine = dot(L, normal);
+  return cosine <= 0 ? 0 : lobe ? gloss_density(lobe, L) : cosine / PI;
 }
 
 typedef struct GlossSampler {

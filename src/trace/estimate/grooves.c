@@ -27,16 +27,16 @@ static float likeness(const Surfel *a, const Surfel *b, float tolerance) {
   return maxf(1 - dot(turn, turn) / square(tolerance * 1.2F), 0) * surfels_likeness(a, b, 1);
 }
 
-vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel) {
+vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel, float alpha) {
   const Level *level = work->pyramid->levels;
   const Surfel *own = &level->surfels[surfel];
-  if (surfel_is_flat(own) || !material_is_mostly_gloss(surfel_material(work, surfel))) return lights[surfel];
-  GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, surfel);
-  if (gloss_is_sharp(&lobe)) return lights[surfel];
-  float tolerance = gloss_tolerance(lobe.alpha);
+  if (alpha <= GLOSS_SHARP_ALPHA || gloss_matte_part(own, alpha) == 1 || surfel_is_flat(own) ||
+      !material_is_mostly_gloss(surfel_material(work, surfel)))
+    return lights[surfel];
+  float tolerance = gloss_tolerance(alpha);
   Groove groove = groove_at(work->surfels, surfel);
   // The filter has done enough where the normal takes some dozens of cells to turn by the tolerance.
-  float reach = minf(minf(150 * groove.turn / tolerance - 4, 300 * lobe.alpha),
+  float reach = minf(minf(150 * groove.turn / tolerance - 4, 300 * alpha),
                      MAX_REACH * sqrtf((float)level->width * (float)level->height));
   vec4 sum = with_last(lights[surfel], 1);
   for (int step = -(int)maxf(reach, 0); step <= (int)reach; step++) {

@@ -4,5 +4,6 @@
 
 #include "trace/estimate/gloss.h"
 
-// `lights` has the filtered reflection of each surfel. Faint ones are left as they are.
-vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel);
+// `lights` has the filtered reflection of each surfel, and `alpha` is that of this one. Faint ones are left as they
+// are.
+vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel, float alpha);

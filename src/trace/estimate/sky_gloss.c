@@ -5,7 +5,7 @@ typedef struct Job {
   const SkyWork *sky;
   const Work *work;
   RatioSums *sums;
-  float *matte_parts;      // see gloss_matte_part; -1 for a sharp lobe, which needs no filter
+  float *alphas;           // of each surfel's lobe
   Sparseness *sparseness;  // of each tile
   const vec4 *matte;
   vec4 *ratios, *shares;
@@ -64,8 +64,8 @@ static void add_surfel(const Job *job, SkyQueue *queue, int tile, uint32_t index
   const StageMaterial *material = surfel_material(work, index);
   Lobe gloss = {
       .job = job, .queue = queue, .index = index, .lobe = gloss_of_surfel(work->world, work->surfels, index)};
-  job->matte_parts[index] = gloss_is_sharp(&gloss.lobe) ? -1 : gloss_matte_part(surfel, &gloss.lobe);
-  if (job->matte_parts[index] == 1) return;
+  job->alphas[index] = gloss.lobe.alpha;
+  if (gloss_matte_part(surfel, gloss.lobe.alpha) == 1) return;
   bool has_chains = work->world->stage->is_indirect && gloss_needs_chains(material, &gloss.lobe);
   ThroughGlass glass = has_chains ? NONE_PASSES : ALL_PASSES;  // chains find the sky beyond it
   if (queue->glass != glass) sky_queue_flush(queue);
@@ -92,20 +92,22 @@ static void sum_tile(void *user, int tile) {
   EACH_IN_SPAN (i, span) {
     const Surfel *surfel = &level->surfels[i];
     bool is_skipped = !pattern_picks(surfel->x, surfel->y, sparseness);  // a tile's first never is
-    job->matte_parts[i] = is_skipped ? job->matte_parts[span.first] : 1;
+    job->alphas[i] = is_skipped ? job->alphas[span.first] : 1;
     if (!is_skipped && surfel_reflects(surfel, surfel_material(job->work, i))) add_surfel(job, &queue, tile, i);
   }
   sky_queue_flush(&queue);
 }
 
+// A sharp lobe needs no filter.
 static void finish_tile(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
     const RatioSums *sums = &job->sums[i];
-    vec3 share = job->matte_parts[i] < 0 && total(sums->whole) > 0
+    vec3 share = job->alphas[i] <= GLOSS_SHARP_ALPHA && total(sums->whole) > 0
                      ? sums->part / sums->whole[0]
-                     : within_unit(groove_light(job->work, job->ratios, i));
-    job->shares[i] = share + (job->matte[i] - share) * maxf(job->matte_parts[i], 0);
+                     : within_unit(groove_light(job->work, job->ratios, i, job->alphas[i]));
+    job->shares[i] =
+        share + (job->matte[i] - share) * gloss_matte_part(&job->work->pyramid->levels->surfels[i], job->alphas[i]);
   }
 }
 
@@ -116,7 +118,7 @@ bool sky_shadow_gloss(const SkyWork *sky, const vec4 *matte, vec4 *shares, Error
       !(job.sums = scratch_reserve(&work->space->sums[0], work_surfel_count(work), sizeof(RatioSums), error)) ||
       !(job.sparseness =
             scratch_reserve(&work->space->flags[1], (size_t)pyramid_tile_count(work->pyramid), 1, error)) ||
-      !(job.matte_parts = scratch_reserve(&work->space->words[0], work_surfel_count(work), sizeof(float), error)))
+      !(job.alphas = scratch_reserve(&work->space->words[0], work_surfel_count(work), sizeof(float), error)))
     return false;
   pyramid_each_tile(work->pyramid, sum_tile, &job);
   if (!work_filter(work, job.sums, job.sparseness, job.ratios, error)) return false;

@@ -17,10 +17,8 @@ typedef struct Beam {
   uint32_t to;      // its place among the sums
 } Beam;
 
-// With which its rays go in this direction; also its lobe's value there, over the albedo.
 static inline float beam_density(const Beam *beam, vec3 direction) {
-  float cosine = dot(direction, beam->normal);
-  return cosine <= 0 ? 0 : beam->lobe ? gloss_density(beam->lobe, direction) : cosine / PI;
+  return lobe_density(beam->lobe, beam->normal, direction);
 }
 
 // By what share the light from a direction grows, for each unit that the normal tilts. `least` bounds the cosine,

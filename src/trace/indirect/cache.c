@@ -217,8 +217,8 @@ static void adopt_sites(void *user, int first, int end) {
       if (holder % 2 == 0 || job->round == ROUNDS - 1 ||
           sees_site(job->world, landing, cache_site(job->cache, transfer->from)))
         continue;
-      uint64_t salt = job->round + 2 < ROUNDS ? 1 : hash_bytes(0, landing->position, sizeof landing->position);
-      landing->key = hash_word(landing->key, salt) << KEY_FLAG_BITS | landing->key % (1 << KEY_FLAG_BITS);
+      landing_rekey(landing,
+                    job->round + 2 < ROUNDS ? 1 : hash_bytes(0, landing->position, sizeof landing->position));
       transfer->from = UNSETTLED;
       if (!job->any_unsettled) job->any_unsettled = true;
     }

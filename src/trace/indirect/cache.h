@@ -2,6 +2,7 @@
 // Sites are the cells of hashed grids, whose size goes with the length of the ray (Binder et al. 2018).
 #pragma once
 
+#include "base/hash.h"
 #include "rays/cast.h"
 #include "trace/estimate/scratch.h"
 
@@ -21,6 +22,11 @@ typedef struct Landing {
 // A mirror looks different from each side, so its sites are for one bin of directions each, and wider to make up.
 enum { KEY_SECOND_HALF = 1, KEY_BACK_SIDE = 2, KEY_WHITE = 4, KEY_MIRROR = 8, KEY_FLAG_BITS = 4 };
 enum { MIRROR_CELL_SCALE = 4 };
+
+// Moves it to another cell of the same place. Its flags stay.
+static inline void landing_rekey(Landing *landing, uint64_t salt) {
+  landing->key = hash_word(landing->key, salt) << KEY_FLAG_BITS | landing->key % (1 << KEY_FLAG_BITS);
+}
 
 static inline vec3 landing_view(const Landing *landing) {
   return normalize(vec(landing->view[0], landing->view[1], landing->view[2]));

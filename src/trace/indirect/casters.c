@@ -68,7 +68,7 @@ GArray *casters_find(const Work *work, const Lamp *lamp, float budget) {
     const StageMaterial *material = stage_material(world->stage, object);
     bool refracts = object_refracts_photons(world, object, lamp);
     if (!refracts && !material_throws_photons(material)) continue;
-    float strength = refracts || material->row.metallic > 0.25F ? 1 : FAINT;
+    float strength = refracts || material_is_metallic(material) ? 1 : FAINT;
     float blur = refracts ? 1 : maxf(square(material->row.roughness) / SHARP_ALPHA, 1);
     search.per_cell = 2 * strength * exp2f((float)work->effort) / blur;
     search.per_steradian = lamp && !lamp->staged->is_distant ? strength * budget / lamp_solid_angle(lamp) : 0;

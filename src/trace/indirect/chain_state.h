@@ -20,8 +20,9 @@ typedef struct Chains {
   bool is_exact;  // the first lobe has no width
   bool is_on_lattice;
   bool has_noise;
-  float roughness;  // to which a flat surface's highlight is widened, if it is
-  bool is_blurred;  // the chain that is under way has met a lobe that has a width
+  // Of the chain that is under way:
+  bool is_blurred;  // it has met a lobe that has a width
+  float roughness;  // to which a flat surface's highlight is then widened
 } Chains;
 
 // The cosine at which the surfel is seen.

@@ -154,16 +154,16 @@ void hot_spots_sample(const HotSpots *spots, const World *world, const HotReceiv
     bool is_near = dot(receivers[i].position - photon->position, photon->normal) > 0;
     vec3 between = (is_near ? photon->position : photon->far_position) - receivers[i].position;
     float squared = maxf(dot(between, between), 1e-18F);
-    float geometry =
-        maxf(dot(between, receivers[i].normal), 0) * fabsf(dot(between, photon->normal)) / square(squared);
-    lights[i] = picks[i].source < 0 ? splat(0)
-                                    : (is_near ? photon->near : photon->far) *
-                                          (geometry * share_of_photons(spots, geometry) / (PI * picks[i].chance));
-    if (receivers[i].lobe.alpha > 0 && geometry > 0)
-      lights[i] *=
-          gloss_density(&receivers[i].lobe, normalize(between)) * PI / dot(normalize(between), receivers[i].normal);
-    rays[i] = (Ray){receivers[i].position, normalize(between),
-                    total(lights[i]) > 0 ? sqrtf(squared) * SHORT_OF_A_LAMP : 0};
+    vec3 direction = between / sqrtf(squared);
+    float spread = fabsf(dot(direction, photon->normal)) / squared;
+    float response =
+        lobe_density(receivers[i].lobe.alpha > 0 ? &receivers[i].lobe : NULL, receivers[i].normal, direction);
+    float share = share_of_photons(spots, dot(direction, receivers[i].normal) * spread);
+    lights[i] = picks[i].source < 0
+                    ? splat(0)
+                    : (is_near ? photon->near : photon->far) * (response * spread * share / picks[i].chance);
+
+    rays[i] = (Ray){receivers[i].position, direction, total(lights[i]) > 0 ? sqrtf(squared) * SHORT_OF_A_LAMP : 0};
   }
   rays_transmittances(world, &(RayBatch){.rays = rays, .count = count, .spread = RAYS_LOOSE, .shares_rule = true},
                       &shadowing, passing);

@@ -66,8 +66,8 @@ Landing landing_of(const World *world, const Point *point, float size, float hal
 Landing landing_on_mirror(const World *world, const Point *point, vec3 direction, float size, float half) {
   Landing landing = landing_of(world, point, size * MIRROR_CELL_SCALE, half);
   vec3 bin = reflect(-direction, point->smooth) / MIRROR_BIN + (half > 0 ? 8.31F : 8.81F);
-  uint64_t key = hash_word(landing.key, (uint64_t)bin[0] | (uint64_t)bin[1] << 4 | (uint64_t)bin[2] << 8);
-  landing.key = key << KEY_FLAG_BITS | landing.key % (1 << KEY_FLAG_BITS) | KEY_MIRROR;
+  landing_rekey(&landing, (uint64_t)bin[0] | (uint64_t)bin[1] << 4 | (uint64_t)bin[2] << 8);
+  landing.key |= KEY_MIRROR;
   for (int i = 0; i < 3; i++) landing.view[i] = (int8_t)(-127 * direction[i]);
   return landing;
 }

@@ -181,12 +181,12 @@ static void finish_gloss(void *user, int tile) {
   EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const RatioSums *sums = &job->sums[i];
-    GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
+    float alpha = gloss_of_surfel(work->world, work->surfels, i).alpha;
     vec3 light = chains_of(job, tile, i)->is_exact && total(sums->whole) > 0
                      ? sums->part / lanes_max(sums->whole, splat(1e-30F))
-                     : lanes_max(groove_light(work, job->ratios, i), splat(0));
+                     : lanes_max(groove_light(work, job->ratios, i, alpha), splat(0));
     job->gloss[i] = light + (job->matte[i] - light) *
-                                (surfel_role(surfel) == SURFEL_FRONT ? gloss_matte_part(surfel, &lobe) : 0);
+                                (surfel_role(surfel) == SURFEL_FRONT ? gloss_matte_part(surfel, alpha) : 0);
   }
 }
 

@@ -34,13 +34,12 @@ static vec4 random_of(const Job *job, const Site *site) {
   return job->work->points[(2 * site->pattern + (site_half(site) < 0)) % PATTERN_LENGTH];
 }
 
-// The site's lobe times the cosine, over its albedo.
+// Of the lobe on the side that this direction leads to.
 static float site_response(const Sites *sites, uint32_t index, vec3 direction) {
   const Site *site = cache_site(&sites->cache, index);
-  float cosine = dot(direction, site->normal);
-  if (!site_is_mirror(site) || cosine <= 0) return fabsf(cosine) / PI;
+  if (dot(direction, site->normal) <= 0) return lobe_density(NULL, -site->normal, direction);
   GlossLobe lobe = site_lobe(sites, index);
-  return gloss_density(&lobe, direction);
+  return lobe_density(site_is_mirror(site) ? &lobe : NULL, site->normal, direction);
 }
 
 // From close by, one end of a long panel gives far more light than the other. So one of several points is picked by

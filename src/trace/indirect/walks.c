@@ -13,6 +13,13 @@ int walks_per_block(const Work *work) {
   return insides ? 1 << (int)minf(maxf(log2f(wanted) + 0.5F, 0), log2f(MAX_PER_BLOCK)) : 0;
 }
 
+static WalkEnd walk(const Work *work, const Point *start, const Surface *s, Sampler sampler) {
+  WalkEnd end = {.point = *start};
+  subsurface_walk(work->lit, s, sampler, 0, &(Media){0}, &end);
+  end.point.side = start->side;
+  return end;
+}
+
 static void land_walk(Beams *beams, Point end, float size, float half, vec3 weight, uint32_t to) {
   Landing landing = landing_of(beams->work->world, &end, size, half);
   landing.key |= KEY_WHITE;
@@ -39,12 +46,9 @@ void walks_from_site(const Site *site, uint32_t index, int count, Albedos *albed
   albedos->near = lanes_max(albedos->near - albedos->sunk * s.base_color, albedos->thrown);
   vec3 scale = albedos->sunk / (float)count;
   for (uint32_t i = 0; i < (uint32_t)count; i++) {
-    WalkEnd end = {.point = start};
-    subsurface_walk(work->lit, &s,
-                    (Sampler){.seed = site_half(site) < 0, .index = site->pattern * (uint32_t)count + i}, 0,
-                    &(Media){0}, &end);
+    WalkEnd end = walk(work, &start, &s,
+                       (Sampler){.seed = site_half(site) < 0, .index = site->pattern * (uint32_t)count + i});
     beams->sums[index].part += end.glow * scale;
-    end.point.side = start.side;
     if (largest(end.passing) > 0)
       land_walk(beams, end.point, site->landing.size, site_half(site), end.passing * scale, index);
   }
@@ -62,9 +66,8 @@ void walks_take(const Work *work, uint32_t index, int per_block, Beams *beams, R
   Share share = share_of_block(work, surfel, per_block, sparseness);
   vec3 scale = 1 / (lanes_max(s.base_color, splat(1e-3F)) * (float)share.count);
   for (uint32_t point = share.first; point < share.first + (uint32_t)share.count; point++) {
-    WalkEnd end = {.point = start};
+    WalkEnd end = walk(work, &start, &s, (Sampler){.seed = point % 2, .index = point / 2});
     float half = pattern_half(point);
-    subsurface_walk(work->lit, &s, (Sampler){.seed = point % 2, .index = point / 2}, 0, &(Media){0}, &end);
     vec4 whole = in_half(splat(1 / (float)share.count), half);
     vec3 weight = end.passing * scale;
     bool is_local = length(end.point.position - start.position) < LOCAL_CELLS * surfel->cell_size &&
@@ -72,7 +75,6 @@ void walks_take(const Work *work, uint32_t index, int per_block, Beams *beams, R
     sums_add(local, (RatioSums){in_half(weight * (float)is_local, half), whole});
     sums_add(&beams->sums[index], (RatioSums){in_half(end.glow * scale, half), whole});
     if (is_local || !(largest(weight) > 0)) continue;
-    end.point.side = start.side;
     land_walk(beams, end.point, 2 * LOCAL_CELLS * surfel->cell_size, half, weight, index);
   }
 }
