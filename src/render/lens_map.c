@@ -34,6 +34,15 @@ static inline Vec3 on_face(int face, Vec3 direction) {
   return v3(seen.x * scale, seen.y * scale, -seen.z);
 }
 
+static inline double weight_on_face(const LensMap *map, int face, Vec3 direction) {
+  if (map->overlap == 0) return face_of(map->lens, direction) == face;
+  Vec3 seen = on_face(face, direction);
+  double weight = seen.z > 0;
+  for (int i = 0; weight > 0 && i < 2; i++)
+    weight *= clamp(0.5 + (1 - fabs(seen.at[i])) / (2 * map->overlap), 0, 1);
+  return weight;
+}
+
 typedef struct Filling {
   LensMap *map;
   const Viewpoint *view;
@@ -50,8 +59,9 @@ static void fill_rows(void *user, int first, int end) {
       Vec3 direction;
       if (!viewpoint_direction(filling->view, x + 0.5, y + 0.5, &direction)) continue;
       v3_store(direction, image_at(map->directions, x, y));
-      int face = face_of(map->lens, direction_at(map, x, y));
-      extents[face] = bounds_add(extents[face], on_face(face, direction));
+      for (int face = 0; face < MAX_FACES; face++)
+        if (weight_on_face(map, face, direction_at(map, x, y)) > 0)
+          extents[face] = bounds_add(extents[face], on_face(face, direction));
     }
   }
   g_mutex_lock(&filling->lock);
@@ -59,12 +69,15 @@ static void fill_rows(void *user, int first, int end) {
   g_mutex_unlock(&filling->lock);
 }
 
-bool lens_map_update(LensMap *map, const Viewpoint *view, Error *error) {
+bool lens_map_update(LensMap *map, const Viewpoint *view, double overlap, Error *error) {
+  if (view->lens == LENS_PINHOLE) overlap = 0;
   uint64_t key = hash_word(hash_word(viewpoint_lens_key(view), (uint64_t)view->width), (uint64_t)view->height);
-  if (map->directions && map->key == key) return true;
+  if (map->directions && map->key == key && map->overlap == overlap) return true;
   lens_map_clear(map);
-  *map = (LensMap){
-      .key = key, .lens = view->lens, .directions = image_new(view->width, view->height, 3, PIXELS_F32, error)};
+  *map = (LensMap){.key = key,
+                   .lens = view->lens,
+                   .overlap = overlap,
+                   .directions = image_new(view->width, view->height, 3, PIXELS_F32, error)};
   if (!map->directions) return false;
   for (int face = 0; face < MAX_FACES; face++) map->extents[face] = bounds_empty();
   Filling filling = {.map = map, .view = view};
@@ -123,13 +136,16 @@ static inline Vec3 step_to_neighbour(const LensMap *map, int face, Vec3 centre, 
 
 bool lens_map_footprint(const LensMap *map, const Face *face, int x, int y, Footprint *footprint) {
   Vec3 direction = direction_at(map, x, y);
-  if (face_of(map->lens, direction) != face->index) return false;
+  double weight = weight_on_face(map, face->index, direction), so_far = weight;
+  if (weight == 0) return false;
+  for (int before = 0; before < face->index; before++) so_far += weight_on_face(map, before, direction);
   const Intrinsics *k = &face->intrinsics;
   Vec3 centre = on_face(face->index, direction);
   Vec3 across = step_to_neighbour(map, face->index, centre, x, y, false);
   Vec3 down = step_to_neighbour(map, face->index, centre, x, y, true);
   *footprint = (Footprint){.centre = {k->cx + k->fx * centre.x, k->cy - k->fy * centre.y},
                            .half_size = {k->fx * sqrt(across.x * across.x + down.x * down.x) / 2,
-                                         k->fy * sqrt(across.y * across.y + down.y * down.y) / 2}};
+                                         k->fy * sqrt(across.y * across.y + down.y * down.y) / 2},
+                           .share = (float)(weight / so_far)};
   return true;
 }

@@ -94,7 +94,7 @@ static void resample_rows(void *user, int first, int end) {
     for (int x = 0; x < job->picture->width; x++) {
       Footprint footprint;
       if (!lens_map_footprint(job->how->map, job->how->face, x, y, &footprint)) continue;
-      float *value = image_at(job->picture, x, y);
+      float *pixel = image_at(job->picture, x, y), value[4] = {0};
       if (job->how->filter != RESAMPLE_AREA) {
         pick(job, x, y, footprint.centre, value);
       } else if (job->source->channels == 3) {
@@ -102,6 +102,8 @@ static void resample_rows(void *user, int first, int end) {
       } else {
         average(job->source, 4, &footprint, value);
       }
+      for (int c = 0; c < job->source->channels; c++)
+        pixel[c] = footprint.share < 1 ? pixel[c] + (value[c] - pixel[c]) * footprint.share : value[c];
     }
   }
 }

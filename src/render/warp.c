@@ -4,6 +4,7 @@
 #include "trace/first_hit.h"
 
 #define OVERSAMPLING 1.5        // resampling blurs by a face's pixel, so those are smaller than the picture's
+#define OVERLAP 0.2             // each face has its own estimate of the bounced light, so they are blended
 enum { FACE_SHARE = 1 << 20 };  // of the progress
 
 typedef struct Warp {
@@ -43,7 +44,8 @@ static bool begin(Backend *self, const Stage *stage, Wanted wanted, Error *error
   if (view->lens != LENS_PINHOLE && view->lens_radius > 0 && !is_data)
     return fail(error, "the rasteriser cannot blur a %s; remove aperture, or use the path tracer",
                 lens_names[view->lens]);
-  if (!lens_map_update(&warp->map, view, error)) return false;
+  bool blends = stage->is_indirect && !is_data && !wanted.is_draft;
+  if (!lens_map_update(&warp->map, view, blends ? OVERLAP : 0, error)) return false;
   warp->wanted = wanted;
   warp->wanted.needs_floats = true;
   warp->face_count = lens_map_faces(&warp->map, view, wanted.is_draft ? 1 : OVERSAMPLING, warp->faces);
@@ -71,7 +73,7 @@ static bool paste(const Resampling *resampling, const Image *face_image, Image *
   return true;
 }
 
-static bool paste_face(Warp *warp, Error *error) {
+static bool paste_face(Warp *warp, Rendering *picture, Error *error) {
   const Face *face = &warp->faces[warp->faces_done];
   g_auto(Rendering) drawn = {0};
   if (!warp->raster->read(warp->raster, &drawn, error)) return false;
@@ -83,8 +85,8 @@ static bool paste_face(Warp *warp, Error *error) {
                            .view = &warp->stage->viewpoint,
                            .ids = warp->ids,
                            .face_ids = face_ids};
-  return paste(&resampling, drawn.linear, &warp->picture.linear, error) &&
-         paste(&resampling, drawn.toned, &warp->picture.toned, error);
+  return paste(&resampling, drawn.linear, &picture->linear, error) &&
+         paste(&resampling, drawn.toned, &picture->toned, error);
 }
 
 static bool advance_face(Warp *warp, double seconds, RenderProgress *progress, Error *error) {
@@ -95,7 +97,7 @@ static bool advance_face(Warp *warp, double seconds, RenderProgress *progress, E
   if (!warp->raster->advance(warp->raster, seconds, progress, error)) return false;
   warp->is_face_begun = progress->done < progress->total;
   if (warp->is_face_begun) return true;
-  if (!paste_face(warp, error)) return false;
+  if (!paste_face(warp, &warp->picture, error)) return false;
   warp->faces_done++;
   progress->done = 0;
   return true;
@@ -121,9 +123,9 @@ static bool advance(Backend *self, double seconds, RenderProgress *progress, Err
 static bool read_picture(Backend *self, Rendering *rendering, Error *error) {
   Warp *warp = (Warp *)self;
   const Viewpoint *view = &warp->stage->viewpoint;
-  if (warp->is_face_begun && !paste_face(warp, error)) return false;
   *rendering =
       (Rendering){.linear = resource_ref(warp->picture.linear), .toned = resource_ref(warp->picture.toned)};
+  if (warp->is_face_begun && !paste_face(warp, rendering, error)) return false;
   if (rendering->linear || rendering->toned) return true;
   int channels = view_is_light(view_of(warp)) && !warp->stage->settings->transparent ? 3 : 4;
   return (rendering->linear = image_new(view->width, view->height, channels, PIXELS_F32, error)) != NULL;
@@ -149,7 +151,7 @@ Image *warp_id_pass(Raster *raster, const Stage *stage, double nudge, Error *err
   LensMap map = {0};
   Face faces[MAX_FACES];
   g_autoptr(Image) ids = image_new(view->width, view->height, 4, PIXELS_F32, error);
-  bool drawn = ids && lens_map_update(&map, view, error);
+  bool drawn = ids && lens_map_update(&map, view, 0, error);
   int count = drawn ? lens_map_faces(&map, view, OVERSAMPLING, faces) : 0;
   for (const Face *face = faces; drawn && face < faces + count; face++) {
     g_autoptr(Stage) own = stage_reframed(stage, &face->view);

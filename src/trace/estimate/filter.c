@@ -2,6 +2,8 @@
 
 #define UNSEEN_NOISE 0.004F  // as a share of the value; grain of a cell or two shows sooner
 
+enum { FIRST_LEVEL_OF_MANY_RAYS = 2 };
+
 // What a level has found out around a surfel, for the next.
 typedef struct Known {
   float signal;      // the energy of its detail
@@ -135,6 +137,12 @@ static inline float signal_in(float detail, float own_noise, float inherited, fl
   return maxf(maxf(minf(detail - margin * noise, 4 * signal_above), detail - maxf(8 * noise, 64 * inherited)), 0);
 }
 
+// All of a cell's few rays may be blocked by chance, and then its halves agree. So a group's detail counts only as
+// far as those around it have some too, unless there are none. This is the part that is left out.
+static inline float lone_detail(vec4 own, vec4 wide) {
+  return own[0] * (1 - square(own[2] / maxf(wide[2], 1e-30F)));
+}
+
 // The wide neighbourhood has enough samples to be sure, and the near one keeps the noise close to an edge. A
 // neighbourhood may by chance seem to have little noise, so the level above, which has seen more, sets a floor.
 static void weigh_detail(const FilterState *filter, int tile) {
@@ -143,6 +151,8 @@ static void weigh_detail(const FilterState *filter, int tile) {
   vec4 *near = filter->energies[filter->level + 1];
   EACH_IN_SPAN (i, above->tiles[tile]) {
     vec4 wide = interpolated(filter->energies[filter->level + 2], &above->links[i]);
+    if (filter->level < FIRST_LEVEL_OF_MANY_RAYS)
+      wide[0] -= lone_detail(near[i] * above->links[i].weights[0], wide);
     wide /= maxf(wide[2], 1e-30F);
     const Known *known = &filter->known[filter->level + 1][i];
     float detail = minf(wide[0], 2 * near[i][0] / maxf(near[i][2], 1e-30F)),

@@ -17,9 +17,8 @@ void beams_start(Beams *beams, const Work *work, RatioSums *sums, Landings *land
   beams->sums = sums;
   beams->landings = landings;
   beams->sky = largest(work->lit->sky.color) > 0 ? sky : NULL;
-  // A narrow face of a wide lens would else be a little off as a whole, which shows at its seams.
-  bool is_face = !viewpoint_is_rectilinear(&work->world->stage->whole_view) && work->effort > -2;
-  beams->cell_angle = 1 / (26 * sqrtf(maxf(work_ray_scale(work), is_face ? 2 : 0)));
+
+  beams->cell_angle = 1 / (26 * sqrtf(work_ray_scale(work)));
   beams->count = 0;
 }
 

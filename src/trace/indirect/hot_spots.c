@@ -4,7 +4,7 @@
 
 enum { PHOTONS_OF_A_LAMP = 4096, ALL_PHOTONS = 32768, SCOUTS = 256 };
 
-#define WIDEST_PATCH 0.4F  // times the square of the rays' reach; some hundredths of the rays find such a one
+#define WIDEST_PATCH 1.5F  // times the square of the rays' reach; up to half of the rays find such a one
 
 // Over what area all of the lamp's light would be spread, were it as bright everywhere as here.
 static float patch_area(const Lamp *lamp, float flux, vec3 position, vec3 normal) {
@@ -28,7 +28,7 @@ float hot_share(const HotSpots *spots, const Lamps *lamps, const Lamp *lamp, vec
 
 // By the solid angle that a patch of the mean area would have there.
 static float share_of_photons(const HotSpots *spots, float geometry) {
-  return 1 / (1 + square(2 * geometry * spots->mean_area));
+  return 1 / (1 + square(geometry * spots->mean_area));
 }
 
 float hot_share_of_ray(const HotSpots *spots, const Site *hot, vec3 position, vec3 normal) {

@@ -6,7 +6,7 @@ typedef struct Job {
   const Indirect *indirect;
   const Work *work;
   const SiteLight *light;
-  float bright;  // what is above this is smoothed apart
+  float bright;  // light above this is compressed, and the excess is smoothed apart
   RatioSums *sums, *excess;
   float *tolerances;  // of each surfel, for its reflection
   vec4 *matte, *gloss, *ratios;
@@ -66,7 +66,7 @@ static void sum_matte(void *user, int tile) {
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
     vec4 value = matte_value(job, transfer);
     vec4 light = tinted(value, vec_at(transfer->weight));
-    vec4 dim = light * minf(job->bright / maxf(fabsf(value[3]), 1e-30F), 1);
+    vec4 dim = light * sqrtf(minf(job->bright / maxf(fabsf(value[3]), 1e-30F), 1));
     job->sums[transfer->to].part += dim;
     job->excess[transfer->to].part += light - dim;
   }
