@@ -127,6 +127,17 @@ vec4 light_detail(Surface s, LightTallies tallies, vec3 ambient_gloss) {
   return question == DETAIL_FRESNEL ? vec4(m.F, 0.0) : vec4(m.D, m.Vis, 0.0, 0.0);
 }
 
+// The matte light of a normal that leans by `tilt` along the surface. The share of the grazing light that it faces is
+// the start of a clamped cosine's Fourier series.
+vec3 tilted_bounce(vec3 matte, vec3 tilt, int surfel) {
+  matte *= max(1.0 + dot(tilt, estimate_of(surfel, ESTIMATE_BOUNCE_TILT).xyz), 0.0);
+  if (!GRAZING_GLOW) return matte;
+  vec3 from = estimate_of(surfel, ESTIMATE_GRAZING_FROM).xyz;
+  float size = length(tilt), along = dot(from, tilt) / max(size, 1e-6);
+  float faced = 1.0 / PI + 0.5 * along + 2.0 / (3.0 * PI) * (2.0 * along * along - dot(from, from));
+  return matte + estimate_of(surfel, ESTIMATE_GRAZING).rgb * (size * max(faced, 0.0));
+}
+
 // Leaves in `s` the occlusion and the emission that the views show.
 LightSums light_surface(inout Surface s, Receiver seen) {
   if ((FEATURES & (FEATURE_TRANSLUCENCY | FEATURE_THIN)) == FEATURE_TRANSLUCENCY)
@@ -159,7 +170,7 @@ LightSums light_surface(inout Surface s, Receiver seen) {
   Bounce bounce = bounce_at(surfels);
   if (INDIRECT) {
     if ((HAS_MAP(MAP_NORMAL) || OWN_NORMAL) && surfels.is_found)
-      bounce.matte *= max(1.0 + dot(s.N - seen.normal, estimate_of(surfels.front, ESTIMATE_BOUNCE_TILT).xyz), 0.0);
+      bounce.matte = tilted_bounce(bounce.matte, s.N - seen.normal * dot(s.N, seen.normal), surfels.front);
     Lobes bounced = bounced_light(s, bounce);
     rest = Lobes(rest.diffuse + bounced.diffuse * surround_weight, rest.specular + bounced.specular * surround_weight);
     tallies.irradiance += PI * surround_weight * bounce.matte;

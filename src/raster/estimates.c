@@ -67,6 +67,7 @@ bool estimates_upload(EstimateStore *store, Device *device, const Stage *stage, 
   define_flag(inputs->defines, "LAMP_SHADOWS", any_shadow);
   define_flag(inputs->defines, "ENVIRONMENT_SHADOWS", estimates && estimates->planes[ESTIMATE_SKY_MATTE].data);
   define_flag(inputs->defines, "INDIRECT", estimates && estimates->planes[ESTIMATE_BOUNCE_MATTE].data);
+  define_flag(inputs->defines, "GRAZING_GLOW", estimates && estimates->planes[ESTIMATE_GRAZING].data);
   define_flag(inputs->defines, "FOG", estimates && estimates->planes[ESTIMATE_FOG].data);
   define_flag(inputs->defines, "SUBMERGED",
               estimates && v3_largest(estimates->absorption) + estimates->trapped_share > 0);

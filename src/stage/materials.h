@@ -72,6 +72,10 @@ static inline bool material_is_volume(const StageMaterial *material) {
          (material->features & FEATURE_TRANSMISSION || (material->features & absorbing_body) == absorbing_body);
 }
 
+static inline bool material_tilts_normal(const StageMaterial *material) {
+  return material->maps[MAP_NORMAL] || (material->shader && material->shader->sets_normal);
+}
+
 static inline bool material_is_metallic(const StageMaterial *material) { return material->row.metallic > 0.25F; }
 
 // So its reflections deserve more rays.

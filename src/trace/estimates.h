@@ -18,6 +18,8 @@ enum { SURFEL_TILE = 16, CELL_COUNT_BITS = 6 };
   X(ESTIMATE_BOUNCE_MATTE) /* the mean luminance that those lobes get from other surfaces */ \
   X(ESTIMATE_BOUNCE_GLOSS) /* the far side has what comes through traced glass; or see indirect/walks.h */ \
   X(ESTIMATE_BOUNCE_TILT)  /* the share by which the matte lobe's grows, for each unit that its normal tilts */ \
+  X(ESTIMATE_GRAZING)      /* what a tilt of 1 towards it would gain beyond that, of glowing things' grazing light */ \
+  X(ESTIMATE_GRAZING_FROM) /* the mean of that light's directions along the surface */ \
   X(ESTIMATE_FOG)          /* before it: the light that is scattered to the camera, and the share that passes */ \
   X(ESTIMATE_FOG_BEYOND)   /* the same before the backdrop; this has them for each cell instead */
 // clang-format on

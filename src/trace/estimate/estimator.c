@@ -195,9 +195,9 @@ static bool connect_sites(Estimator *estimator, Error *error) {
 }
 
 static const Pass bounce_pass = {READS(KEY_CONNECTIONS) | READS(KEY_CHAINS), KEY_BOUNCE};
-static bool has_normal_maps(const Stage *stage) {
+static bool tilts_normals(const Stage *stage) {
   bool found = false;
-  for (guint i = 0; i < stage->material_count; i++) found |= stage->materials[i].maps[MAP_NORMAL] != NULL;
+  for (guint i = 0; i < stage->material_count; i++) found |= material_tilts_normal(&stage->materials[i]);
   return found;
 }
 
@@ -205,9 +205,13 @@ static bool light_bounces(Estimator *estimator, Error *error) {
   vec4 *matte = reserve_plane(estimator, ESTIMATE_BOUNCE_MATTE, error);
   vec4 *gloss = matte ? reserve_plane(estimator, ESTIMATE_BOUNCE_GLOSS, error) : NULL;
   if (!gloss || !indirect_light(&estimator->indirect, &estimator->work, matte, gloss, error)) return false;
-  if (!has_normal_maps(estimator->stage)) return true;
+  if (!tilts_normals(estimator->stage)) return true;
   vec4 *tilts = reserve_plane(estimator, ESTIMATE_BOUNCE_TILT, error);
-  return tilts && indirect_find_tilts(&estimator->indirect, &estimator->work, tilts, error);
+  if (!tilts || !indirect_find_tilts(&estimator->indirect, &estimator->work, tilts, error)) return false;
+  if (!estimator->lit->glow.count) return true;
+  vec4 *grazing = reserve_plane(estimator, ESTIMATE_GRAZING, error);
+  vec4 *from = grazing ? reserve_plane(estimator, ESTIMATE_GRAZING_FROM, error) : NULL;
+  return from && indirect_find_grazing(&estimator->indirect, &estimator->work, grazing, from, error);
 }
 
 // Its rays are kept, so their number is bounded, at about a gigabyte.
@@ -225,7 +229,11 @@ static bool bounce(Estimator *estimator, Error *error) {
   estimator->estimates.trapped_share = 1 - 1 / square(media_ior(media, 0.5F));
   offer_plane(estimator, ESTIMATE_BOUNCE_MATTE, KEY_BOUNCE);
   offer_plane(estimator, ESTIMATE_BOUNCE_GLOSS, KEY_BOUNCE);
-  if (has_normal_maps(estimator->stage)) offer_plane(estimator, ESTIMATE_BOUNCE_TILT, KEY_BOUNCE);
+  if (!tilts_normals(estimator->stage)) return true;
+  offer_plane(estimator, ESTIMATE_BOUNCE_TILT, KEY_BOUNCE);
+  if (!estimator->lit->glow.count) return true;
+  offer_plane(estimator, ESTIMATE_GRAZING, KEY_BOUNCE);
+  offer_plane(estimator, ESTIMATE_GRAZING_FROM, KEY_BOUNCE);
   return true;
 }
 

@@ -110,6 +110,14 @@ static int rays_per_glow_sample(const Beam *beam) {
   return beam->lobe || beam->share.count < 2 * RAYS_PER_GLOW_SAMPLE ? 1 : RAYS_PER_GLOW_SAMPLE;
 }
 
+static void add_slopes(const Beam *beam, vec3 direction, vec4 light) {
+  float cosine = dot(direction, beam->normal);
+  vec4 grazing = light * maxf(1 / maxf(cosine, 0.005F) - STEEPEST_SLOPE, 0);
+  beam->slopes->slope += slope_towards(direction, beam->normal) * total(light);
+  beam->slopes->grazing += grazing;
+  beam->slopes->towards += (direction - beam->normal * cosine) * total(grazing);
+}
+
 // These use the numbers of the beam's first rays.
 static void sample_glow(const Work *work, const Beam *beam, int first, int count, bool passes_glass,
                         RatioSums *sums) {
@@ -133,10 +141,9 @@ static void sample_glow(const Work *work, const Beam *beam, int first, int count
         rays_transmittance(work->world, &ray, &(Shadowing){.takes_mean = true, .passes_glass = passes_glass});
     float share = power_heuristic(sample.density, density * rays) * density / sample.density * rays /
                   (float)beam->share.count;
-    vec3 light = beam->weight * sample.light * passing * share;
-    sums->part += in_half(light, pattern_half(point));
-    if (beam->slopes)
-      *beam->slopes += slope_towards(sample.direction, beam->normal, 1 / STEEPEST_SLOPE) * total(light);
+    vec4 light = in_half(beam->weight * sample.light * passing * share, pattern_half(point));
+    sums->part += light;
+    if (beam->slopes) add_slopes(beam, sample.direction, light);
   }
 }
 

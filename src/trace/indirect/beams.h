@@ -6,29 +6,35 @@
 #include "trace/estimate/sky_directions.h"
 #include "trace/indirect/cache.h"
 
+// How the light of glowing things changes as the normal tilts; see tilt.c.
+typedef struct GlowSlopes {
+  vec3 slope;    // slope_towards, times the total of the light
+  vec4 grazing;  // the light that a tilt of 1 would gain beyond that, as in_half gives it
+  vec3 towards;  // where that comes from, along the surface, times its total
+} GlowSlopes;
+
 typedef struct Beam {
   vec3 origin, normal, face;
   vec3 weight;            // of all its rays together
   const GlossLobe *lobe;  // NULL for the cosine
   Share share;
-  bool is_of_site;  // it then takes the points of only one half
-  float min_cell;   // in metres, for where its rays land
-  vec3 *slopes;     // unless it is NULL, it gets the sampled glow's slope_towards, times the total of its light
-  uint32_t to;      // its place among the sums
+  bool is_of_site;     // it then takes the points of only one half
+  float min_cell;      // in metres, for where its rays land
+  GlowSlopes *slopes;  // may be NULL
+  uint32_t to;         // its place among the sums
 } Beam;
 
 static inline float beam_density(const Beam *beam, vec3 direction) {
   return lobe_density(beam->lobe, beam->normal, direction);
 }
 
-// By what share the light from a direction grows, for each unit that the normal tilts. `least` bounds the cosine,
-// or light that grazes the surface would count for too much.
-static inline vec3 slope_towards(vec3 direction, vec3 normal, float least) {
-  float cosine = dot(direction, normal);
-  return (direction - normal * cosine) / maxf(cosine, least);
-}
+#define STEEPEST_SLOPE 3.3F  // or a grazing ray that was cast by chance would count for too much
 
-#define STEEPEST_SLOPE 10.0F
+// By what share the light from a direction grows, for each unit that the normal tilts.
+static inline vec3 slope_towards(vec3 direction, vec3 normal) {
+  float cosine = dot(direction, normal);
+  return (direction - normal * cosine) / maxf(cosine, 1 / STEEPEST_SLOPE);
+}
 
 // Rays wait here until there are enough for a batch.
 typedef struct Beams {

@@ -58,7 +58,7 @@ static int rays_on_sheet(const Work *work, int tile) {
 static void gather_matte(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
-  vec3 *slopes = work->lit->glow.count ? job->indirect->glow_slopes.data : NULL;
+  GlowSlopes *slopes = work->lit->glow.count ? job->indirect->glow_slopes.data : NULL;
   bool is_sheet = work->pyramid->is_sheet[tile];
   int count = samples_for(is_sheet ? rays_on_sheet(work, tile) : RAYS_ELSEWHERE, work->effort, 2, MAX_RAYS);
   Sparseness sparseness = !is_sheet ? EACH_CELL : count > 2 ? ONE_IN_4_CELLS : ONE_IN_16_CELLS;
@@ -67,7 +67,7 @@ static void gather_matte(void *user, int tile) {
   EACH_IN_SPAN (i, span) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const StageMaterial *material = surfel_material(work, i);
-    if (slopes) slopes[i] = splat(0);
+    if (slopes) slopes[i] = (GlowSlopes){0};
     if (!surfel_is_matte(surfel, material) || !pattern_picks(surfel->x, surfel->y, sparseness)) continue;
     Beam beam = beam_from(
         work, i,
@@ -125,7 +125,7 @@ static float mean_reach(const Indirect *indirect, const Work *work) {
 bool indirect_gather_matte(Indirect *indirect, const Work *work, Error *error) {
   if (!cache_truncate(&indirect->sites.cache, 0, error) ||
       (work->lit->glow.count &&
-       !scratch_reserve(&indirect->glow_slopes, work_surfel_count(work), sizeof(vec3), error)) ||
+       !scratch_reserve(&indirect->glow_slopes, work_surfel_count(work), sizeof(GlowSlopes), error)) ||
       !gather((Job){indirect, work, &indirect->matte}, gather_matte, error))
     return false;
   indirect->reach = mean_reach(indirect, work);

@@ -15,7 +15,7 @@ typedef struct Gathering {
 typedef struct Indirect {
   Gathering matte, gloss;  // the latter has the walks too
   Scratch local_sums;      // for each surfel, if there are walks; see walks.h
-  Scratch glow_slopes;     // likewise, if anything glows; see Beam
+  Scratch glow_slopes;     // likewise, if anything glows
   bool has_walks;
   Scratch chain_sums;  // for each surfel, in the tiles that have chains
   Scratch has_chains;  // for each tile
@@ -42,5 +42,7 @@ bool indirect_light(Indirect *indirect, const Work *work, vec4 *matte, vec4 *glo
 
 // After that, for ESTIMATE_BOUNCE_TILT.
 bool indirect_find_tilts(const Indirect *indirect, const Work *work, vec4 *tilts, Error *error);
+// If anything glows, for ESTIMATE_GRAZING and ESTIMATE_GRAZING_FROM.
+bool indirect_find_grazing(const Indirect *indirect, const Work *work, vec4 *light, vec4 *from, Error *error);
 
 void indirect_clear(Indirect *indirect);

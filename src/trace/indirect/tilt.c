@@ -1,53 +1,78 @@
-// Which way a normal should tilt to get more of the bounced light, so that normal maps show in it.
+// How the bounced light changes as the normal tilts, so that normal maps show in it. Most of it changes in
+// proportion. A glowing thing that lies almost on the surface, as a neon tube on a wall does, lights only the
+// slopes that face it, so its grazing light is kept apart.
 #include "trace/indirect/indirect.h"
-
-#define MIN_COSINE 0.3F        // of a ray that was cast by chance
-#define OFFSET STEEPEST_SLOPE  // keeps the sums above 0, as the filter needs
 
 typedef struct Job {
   const Indirect *indirect;
   const Work *work;
-  const vec4 *values;
+  const GlowSlopes *glows;  // NULL if nothing glows
   RatioSums *sums;
-  vec4 *tilts;
+  vec4 *results;
+  float offset;  // keeps the sums of a vector above 0, as the filter needs
 } Job;
 
+// For the mean of vectors by their light. `sum` is theirs, times the totals of that.
+static RatioSums weighted_by(const Job *job, vec3 sum, vec4 light) {
+  vec4 whole = with_last(splat(total(light)), 3 * light[3]);
+  return (RatioSums){whole * with_mean(sum / maxf(whole[0], 1e-30F) + job->offset), whole};
+}
+
 // Light that has no rays here, and is not sampled glow, counts as coming from all round.
-static void sum_tile(void *user, int tile) {
+static void sum_slopes(void *user, int tile) {
   const Job *job = user;
   const Level *level = job->work->pyramid->levels;
   const RatioSums *sampled = job->indirect->matte.sums.data;
-  EACH_IN_SPAN (i, level->tiles[tile]) {
-    vec4 whole = with_last(splat(total(sampled[i].part)), 3 * sampled[i].part[3]);
-    vec3 slope = splat(0);
-    if (job->work->lit->glow.count)
-      slope = ((const vec3 *)job->indirect->glow_slopes.data)[i] / maxf(whole[0], 1e-30F);
-    job->sums[i] = (RatioSums){whole * with_mean(slope + OFFSET), whole};
-  }
+  EACH_IN_SPAN (i, level->tiles[tile])
+    job->sums[i] = weighted_by(job, job->glows ? job->glows[i].slope : splat(0), sampled[i].part);
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
-    if (!surfel_material(job->work, transfer->to)->maps[MAP_NORMAL]) continue;
+    if (!material_tilts_normal(surfel_material(job->work, transfer->to))) continue;
     const Surfel *surfel = &level->surfels[transfer->to];
     vec3 direction =
         normalize(cache_site(&job->indirect->sites.cache, transfer->from)->position - surfel->position);
-    float signed_light = job->values[transfer->from][3] * transfer->weight[1];
-    vec3 slope = slope_towards(direction, surfel->normal, MIN_COSINE), whole = splat(fabsf(signed_light));
-    sums_add(&job->sums[transfer->to], (RatioSums){in_half(whole * (slope + OFFSET), copysignf(1, signed_light)),
-                                                   in_half(whole, copysignf(1, signed_light))});
+    vec4 light = job->indirect->light.values[transfer->from] * transfer->weight[1];
+    sums_add(&job->sums[transfer->to],
+             weighted_by(job, slope_towards(direction, surfel->normal) * total(light), light));
   }
 }
 
-static void finish_tile(void *user, int tile) {
+static void sum_grazing(void *user, int tile) {
   const Job *job = user;
+  const RatioSums *sampled = job->indirect->matte.sums.data;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
-    job->tilts[i] = total(job->tilts[i]) > 0 ? job->tilts[i] - OFFSET : splat(0);
+    job->sums[i] = (RatioSums){job->glows[i].grazing, sampled[i].whole};
 }
 
-bool indirect_find_tilts(const Indirect *indirect, const Work *work, vec4 *tilts, Error *error) {
-  Job job = {.indirect = indirect, .work = work, .values = indirect->light.values, .tilts = tilts};
+static void sum_grazing_directions(void *user, int tile) {
+  const Job *job = user;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
+    job->sums[i] = weighted_by(job, job->glows[i].towards, job->glows[i].grazing);
+}
+
+static void remove_offset(void *user, int tile) {
+  const Job *job = user;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
+    job->results[i] = total(job->results[i]) > 0 ? job->results[i] - job->offset : splat(0);
+}
+
+static bool smooth(Job job, void (*sum_tile)(void *user, int tile), Error *error) {
+  const Work *work = job.work;
+  job.glows = work->lit->glow.count ? job.indirect->glow_slopes.data : NULL;
   if (!(job.sums = scratch_reserve(&work->space->sums[0], work_surfel_count(work), sizeof(RatioSums), error)))
     return false;
   pyramid_each_tile(work->pyramid, sum_tile, &job);
-  if (!work_filter(work, job.sums, indirect->matte.sparseness.data, tilts, error)) return false;
-  pyramid_each_tile(work->pyramid, finish_tile, &job);
+  FilterJob filter = work_filter_job(work, job.sums, job.indirect->matte.sparseness.data, job.results);
+  filter.is_light = job.offset == 0;
+  if (!filter_ratios(&filter, error)) return false;
+  pyramid_each_tile(work->pyramid, remove_offset, &job);
   return true;
+}
+
+bool indirect_find_tilts(const Indirect *indirect, const Work *work, vec4 *tilts, Error *error) {
+  return smooth((Job){indirect, work, .results = tilts, .offset = STEEPEST_SLOPE}, sum_slopes, error);
+}
+
+bool indirect_find_grazing(const Indirect *indirect, const Work *work, vec4 *light, vec4 *from, Error *error) {
+  return smooth((Job){indirect, work, .results = light}, sum_grazing, error) &&
+         smooth((Job){indirect, work, .results = from, .offset = 1}, sum_grazing_directions, error);
 }
