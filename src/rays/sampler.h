@@ -52,6 +52,8 @@ typedef enum Purpose {
   FOR_LAMP,
   FOR_FOG = 4096,
   FOR_LAMP_IN_FOG,
+  FOR_PANE_LAMP,
+  FOR_PANE_RAY,
   FOR_ESCAPE,
 } Purpose;
 

@@ -68,7 +68,7 @@ static inline float gloss_density(const GlossLobe *lobe, vec3 L) {
 
 // The same for a glossy lobe, or for the matte one if that is NULL. It is also the lobe's value times the cosine,
 // over its albedo.
-static inline float lobe_density(const GlossLobe *lobe, vec3 normal, vec3 L) {
+static inline float gathering_density(const GlossLobe *lobe, vec3 normal, vec3 L) {
   float cosine = dot(L, normal);
   return cosine <= 0 ? 0 : lobe ? gloss_density(lobe, L) : cosine / PI;
 }

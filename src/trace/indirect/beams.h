@@ -25,7 +25,7 @@ typedef struct Beam {
 } Beam;
 
 static inline float beam_density(const Beam *beam, vec3 direction) {
-  return lobe_density(beam->lobe, beam->normal, direction);
+  return gathering_density(beam->lobe, beam->normal, direction);
 }
 
 #define STEEPEST_SLOPE 3.3F  // or a grazing ray that was cast by chance would count for too much

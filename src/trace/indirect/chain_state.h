@@ -2,7 +2,7 @@
 #pragma once
 
 #include "trace/indirect/chains.h"
-#include "trace/path_state.h"
+#include "trace/indirect/frost.h"
 
 #define LEAF_ROUGHNESS 0.2F      // a sharper highlight would be found too rarely by one sample of a lamp
 #define BLURRED_ROUGHNESS 0.37F  // the same on a curve, in a blurred reflection, whose rays go by chance
@@ -23,6 +23,7 @@ typedef struct Chains {
   // Of the chain that is under way:
   bool is_blurred;  // it has met a lobe that has a width
   float roughness;  // to which a flat surface's highlight is then widened
+  PaneLobe pane;
 } Chains;
 
 // The cosine at which the surfel is seen.

@@ -85,11 +85,14 @@ static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   path->brightest_sky = chains->work->brightest_sky;
   if (takes_lamps_apart && path->lit->lamps.count)
     path_add_rest(path, path->weight * path->eta_scale * chain_lamp_light(chains, vertex, false));
+  takes_lamps_apart |= frost_gather_lamps(&chains->pane, vertex);
+  chains->pane = frost_aim_at_lamp(vertex);
   gather_direct(vertex, 1, takes_lamps_apart ? SAMPLE_REST : sampling);
   vec4 random = path_random(path, FOR_BSDF);
   BsdfSample sample = bsdf_sample(&vertex->bsdf, random);
   bool goes_on = path_scatter(vertex, &sample, random[3]);
   if (takes_lamps_apart) path->last.lamp_weight = (Lobes){0};
+
   chains->is_blurred = true;
   widen(chains, path);
   return goes_on;
@@ -168,9 +171,10 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
     return false;
   path->weight /= lanes_max(glass_transmitted_share(path->world, &vertex.point, view), splat(1e-6F));
   bsdf_keep_glass(&vertex.bsdf);
-  bool goes_on = vertex.bsdf.facets.stretch[0] <= GLOSS_SHARP_ALPHA
-                     ? go_exactly(chains, &vertex, splat(0), false, GOES_ONE_WAY)
-                     : go_by_chance(chains, &vertex, SAMPLE_REST);
+  bool goes_on =
+      vertex.bsdf.facets.stretch[0] <= GLOSS_SHARP_ALPHA
+          ? go_exactly(chains, &vertex, splat(0), false, GOES_ONE_WAY)
+          : go_by_chance(chains, &vertex, vertex.point.material->is_solid_glass ? SAMPLE_ALL : SAMPLE_REST);
   if (!vertex.point.material->is_solid_glass) path->last.lamp_weight = (Lobes){0};
   path->step++;
   return goes_on;
@@ -195,6 +199,7 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Rat
     if (!chains->is_exact) path.brightest_sky = work->brightest_sky;
     chains->is_blurred = !chains->is_exact;
     chains->roughness = 0;
+    chains->pane = (PaneLobe){0};
     path.has_guides = true;
     path.is_one_hue = !disperses;
     path.hue = disperses ? ((float)i + 0.5F) / (float)share.count : 0.5F;
