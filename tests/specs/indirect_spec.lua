@@ -242,6 +242,43 @@ test("the glints in a metal ball's groove do not spread over its outside", funct
   spec.within(spec.at(image, { -0.6, 0.2, 0.6 }).x, 0, 0.01 * image:mean())
 end)
 
+-- A ball of radius r and luminance L gives E = π L (r / d)² cos θ, and a white surface sends back E / π.
+test("a slope of a normal map catches the grazing light of a glowing thing", function()
+  local normal, to_ball = ml.vec3(0.6, 0.8, 0), ml.vec3(2, 0.06, 0)
+  local map = ml.texture { size = 1, pixel = function() return 0.8, 0.5, 0.9 end }
+  ml.camera { position = { 0, 1, 0 }, up = { 0, 0, -1 }, ortho_height = 0.1 }
+  ml.plane { size = 1, material = { shading = "lambert", diffuse = 1, normal_map = map } }
+  ml.sphere { position = to_ball, radius = 0.05, material = spec.glowing(1600) }
+  near(mean { size = 64 }, 1600 * (0.05 / to_ball:length()) ^ 2 * normal:dot(to_ball:normalize()), 0.1)
+end)
+
+-- All of the lamp's light leaves the ball, evenly. So from afar the ball has the lamp's intensity.
+test("a lamp in a frosted ball keeps its intensity", function()
+  ml.camera { ortho_height = 0.25 }
+  ml.sphere { radius = 0.1, material = { base_color = 1, transmission = 1, roughness = 0.4 } }
+  ml.point_light { position = { 0, 0, 0 }, radius = 0.015, intensity = 1 }
+  near(mean { size = 96 } * 0.25 ^ 2, 1, 0.1)
+end)
+
+test("a spot behind a frosted pane shows where it falls, also from the side", function()
+  ml.camera { position = { 3, 1.5, 4 }, fov = 15 }
+  ml.box { size = { 3, 2, 0.01 }, material = "frosted_glass" }
+  ml.spot_light { position = { 0, 1, -2 }, target = { 0, 0, 0 }, inner = 6, outer = 8, intensity = 200, radius = 0.15 }
+  ml.settings { size = 160 }
+  local image = ml.render {}
+  assert(spec.at(image, { 0, 0.15, 0 }).x > 10 * spec.at(image, { -0.5, 0, 0 }).x)
+end)
+
+-- In a ball, bounced light is the same everywhere, wherever the lamp points.
+test("a panorama has no seams", function()
+  ml.sphere { radius = 4, segments = 64, material = spec.matte(0.8) }
+  ml.spot_light { position = { 1, 0, 1 }, target = { 3, 1, 0 }, intensity = 100 }
+  local camera = ml.camera { position = { 0, 0, 0 }, target = { 0, 0, -1 }, lens = "panorama" }
+  local image = ml.render { size = { 128, 64 }, view = "ambient", samples = 4 }
+  camera.lens = "pinhole"
+  for x = 1, 127 do near(spec.rgb(image, x, 32), spec.rgb(image, x - 1, 32), 0.005) end
+end)
+
 test("a frame does not depend on the one before", function()
   ml.box { size = 8, material = spec.matte(0.7) }
   local ball = ml.sphere { material = { base_color = 0.8, roughness = 0.3 } }

@@ -1,5 +1,7 @@
 #include "trace/estimate/filter.h"
 
+#include "trace/estimate/isophotes.h"
+
 #define UNSEEN_NOISE 0.004F  // as a share of the value; grain of a cell or two shows sooner
 
 enum { FIRST_LEVEL_OF_MANY_RAYS = 2 };
@@ -8,6 +10,7 @@ enum { FIRST_LEVEL_OF_MANY_RAYS = 2 };
 typedef struct Known {
   float signal;      // the energy of its detail
   float dispersion;  // the variance of its noise, over its value
+  float noise_kept;  // times that, what is left for smooth_edges
 } Known;
 
 typedef struct FilterState {
@@ -129,11 +132,18 @@ static void measure_detail(const FilterState *filter, int tile) {
   }
 }
 
+static inline bool smooths_edges(const FilterState *filter) {
+  return filter->job->is_light && filter->level >= FIRST_LEVEL_OF_MANY_RAYS;
+}
+
 // The energy of the true detail. Both of the others are estimates, so by chance noise may look like detail, and the
-// more a speck would show, the wider the margin. An edge also shows at the level above, which chance seldom does.
-static inline float signal_in(float detail, float own_noise, float inherited, float value, float signal_above) {
-  float noise = maxf(own_noise, 1.5F * inherited);
-  float margin = 1 + minf(30 * sqrtf(noise) / maxf(value, 1e-20F), 2);
+// more a speck would show, the wider the margin, unless smooth_edges follows. An edge also shows at the level
+// above, which chance seldom does.
+static inline float signal_in(const FilterState *filter, float detail, float own_noise, float inherited,
+                              float value, float signal_above) {
+  bool is_smoothed = smooths_edges(filter);
+  float noise = maxf(own_noise, (is_smoothed ? 1 : 1.5F) * inherited);
+  float margin = 1 + minf(30 * sqrtf(noise) / maxf(value, 1e-20F), is_smoothed ? 0.4F : 2);
   return maxf(maxf(minf(detail - margin * noise, 4 * signal_above), detail - maxf(8 * noise, 64 * inherited)), 0);
 }
 
@@ -157,7 +167,7 @@ static void weigh_detail(const FilterState *filter, int tile) {
     const Known *known = &filter->known[filter->level + 1][i];
     float detail = minf(wide[0], 2 * near[i][0] / maxf(near[i][2], 1e-30F)),
           inherited = known->dispersion * wide[3];
-    near[i] = (vec4){signal_in(detail, wide[1], inherited, wide[3], known->signal),
+    near[i] = (vec4){signal_in(filter, detail, wide[1], inherited, wide[3], known->signal),
                      maxf(wide[1], inherited) / maxf(wide[3], 1e-20F), 0, 1};
   }
 }
@@ -181,20 +191,40 @@ static void add_detail(const FilterState *filter, int tile) {
     energies /= energies[3];
     float signal = energies[0], value = total(*ratio + detail / 2) / 3;
     float siblings = total(filter->sums[level + 1][filter->levels[level].links[i].parents[0]].whole);
-    float noise =
-        energies[1] * value * maxf(siblings / (4 * total(filter->sums[level][i].whole) + 1e-20F), 1) + 1e-30F;
+    float scarcity = maxf(siblings / (4 * total(filter->sums[level][i].whole) + 1e-20F), 1);
+    float noise = energies[1] * value * scarcity + 1e-30F;
     float gain = maxf(signal / (signal + noise),
                       unseen * minf(value, total(*ratio)) / maxf(sqrtf(noise), fabsf(total(detail)) / 9));
-    if (filter->job->tolerances && level > 0) gain = maxf(gain, turn_from_group(filter, i));
-    *ratio += detail * minf(gain, 1);
+    float turn = filter->job->tolerances && level > 0 ? turn_from_group(filter, i) : 0;
+    *ratio += detail * minf(maxf(gain, turn), 1);
     if (level == 0) continue;
     // Where a surface is too small to have detail at this level, that says nothing about the next.
     uint32_t parent = filter->levels[level].links[i].parents[0];
     bool is_alone = filter->levels[level].surfels[i].area > 0.5F * filter->levels[level + 1].surfels[parent].area;
     filter->known[level][i] =
         (Known){.signal = is_alone ? maxf(signal, filter->known[level + 1][parent].signal) : signal,
-                .dispersion = energies[1]};
+                .dispersion = energies[1],
+                .noise_kept = sqrtf(minf(gain, 1)) * (1 - turn) * scarcity};
   }
+}
+
+// The energies of its own level are free until the next measures its blur.
+static void smooth_edges(const FilterState *filter, int tile) {
+  int level = filter->level;
+  if (has_no_detail(filter, tile)) return;
+  EACH_IN_SPAN (i, filter->levels[level].tiles[tile]) {
+    float dispersion = filter->known[level][i].dispersion * filter->known[level][i].noise_kept;
+    filter->energies[level][i] =
+        dispersion > 0 ? smoothed_along_isophotes(filter->job->pyramid, level, filter->ratios[level], i, dispersion)
+                       : filter->ratios[level][i];
+  }
+}
+
+static void take_smoothed(const FilterState *filter, int tile) {
+  Span span = filter->levels[filter->level].tiles[tile];
+  if (has_no_detail(filter, tile)) return;
+  memcpy(filter->ratios[filter->level] + span.first, filter->energies[filter->level] + span.first,
+         span.count * sizeof(vec4));
 }
 
 // Interpolating blurs. These two find how far it moves each group's mean, and make up for that beforehand; but only
@@ -256,6 +286,9 @@ bool filter_ratios(const FilterJob *job, Error *error) {
     run(&filter, level, level + 2, measure_detail);
     run(&filter, level, level + 1, weigh_detail);
     run(&filter, level, level, add_detail);
+    if (!smooths_edges(&filter)) continue;
+    run(&filter, level, level, smooth_edges);
+    run(&filter, level, level, take_smoothed);
   }
   return true;
 }

@@ -1,0 +1,30 @@
+#include "trace/estimate/isophotes.h"
+
+#define TOLERANCE 32.0F  // in variances; the noise of light has long tails
+#define OWN_WEIGHT 0.5F
+
+// NULL if that cell does not show the same surface.
+static inline const vec4 *value_beside(const Level *own, int level, const vec4 *values, const Surfel *surfel,
+                                       int right, int down) {
+  EACH_IN_SPAN (i, level_cell(own, surfel->x + right, surfel->y + down))
+    if (surfels_likeness(surfel, &own->surfels[i], level) > 0.5F) return &values[i];
+  return NULL;
+}
+
+vec4 smoothed_along_isophotes(const Pyramid *pyramid, int level, const vec4 *values, uint32_t surfel,
+                              float dispersion) {
+  static const int steps[4][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
+  const Level *own = &pyramid->levels[level];
+  vec4 value = values[surfel], sum = with_last(value, 1) * OWN_WEIGHT;
+  for (int i = 0; i < 4; i++) {
+    const vec4 *a = value_beside(own, level, values, &own->surfels[surfel], steps[i][0], steps[i][1]);
+    const vec4 *b = value_beside(own, level, values, &own->surfels[surfel], -steps[i][0], -steps[i][1]);
+    if (!a || !b) continue;
+
+    vec4 root = (lanes_sqrt(lanes_max(*a, splat(0))) + lanes_sqrt(lanes_max(*b, splat(0)))) / 2, mean = root * root;
+    float difference = square(total(lanes_abs(mean - value))) + square(total(*a - *b));
+    float variance = dispersion * maxf(total(value), total(mean));
+    sum += with_last(mean, 1) / (1 + square(minf(difference / (TOLERANCE * variance + 1e-30F), 1e9F)));
+  }
+  return sum / sum[3];
+}
