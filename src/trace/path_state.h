@@ -51,6 +51,7 @@ typedef struct Path {
   bool is_one_hue;
   bool was_turned_back;  // by any lobe on the near side, where lamps were then seen straight through glass
   bool has_guides, uses_sky_sight;
+  bool mirrors_lamps;  // a mirrored ray will meet those that it can, so sampling them leaves out their highlights
 } Path;
 
 // At the camera, but without a ray.

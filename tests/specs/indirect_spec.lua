@@ -279,6 +279,20 @@ test("a panorama has no seams", function()
   for x = 1, 127 do near(spec.rgb(image, x, 32), spec.rgb(image, x - 1, 32), 0.005) end
 end)
 
+-- A slab passes (1 - R) / (1 + R), head-on.
+test("a polished floor has one highlight of a softbox, also behind glass", function()
+  ml.camera { position = { 0, 3, 3 }, ortho_height = 0.1 }
+  ml.area_light { position = { 0, 3, -3 }, target = { 0, 0, 0 }, size = 3, intensity = 30 }
+  local floor = ml.plane { material = { base_color = 0.01 } }
+  local slab = ml.box { position = { 0, 2, 2 }, rotation = { 45, 0, 0 }, size = { 0.5, 0.02, 0.5 }, material = CLEAR }
+  for _, roughness in ipairs { 0.03, 0.15 } do
+    floor.material.roughness, slab.visible = roughness, false
+    local bare = mean()
+    slab.visible = true
+    near(mean(), bare * 0.96 / 1.04, 0.06)
+  end
+end)
+
 test("a frame does not depend on the one before", function()
   ml.box { size = 8, material = spec.matte(0.7) }
   local ball = ml.sphere { material = { base_color = 0.8, roughness = 0.3 } }

@@ -12,9 +12,15 @@ typedef enum Duty { GOES_ONE_WAY, BRANCHES, IS_A_BRANCH, CHOOSES } Duty;
 
 typedef struct Branch {
   vec3 direction, share;
+  bool skips_lamps;  // a leaf has their highlights
 } Branch;
 
 static void follow(Chains *chains, Path *path, Duty duty);
+
+static void turn(Vertex *vertex, Branch branch) {
+  path_turn_sharply(vertex, branch.direction, branch.share);
+  if (branch.skips_lamps) vertex->path->last.lamp_weight = (Lobes){0};
+}
 
 // NOLINTNEXTLINE(misc-no-recursion): a branch has no branches
 static void branch_off(Chains *chains, const Vertex *vertex, Branch branch) {
@@ -23,7 +29,8 @@ static void branch_off(Chains *chains, const Vertex *vertex, Branch branch) {
   copy.path = &path;
   Differentials differentials = path.differentials ? *path.differentials : (Differentials){0};
   if (path.differentials) path.differentials = &differentials;
-  path_turn_sharply(&copy, branch.direction, branch.share * chains->branch_gain);
+  branch.share *= chains->branch_gain;
+  turn(&copy, branch);
   path.step++;
   if (largest(path.weight) > FAINT_SHARE * chains->branch_gain) follow(chains, &path, IS_A_BRANCH);
 }
@@ -33,7 +40,7 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, bool has_l
   const Bsdf *bsdf = &vertex->bsdf;
   unsigned lobes = bsdf_lobe_bits(bsdf);
   vec3 V = vertex->surface.V, N = vertex->surface.N;
-  Branch back = {reflect(V, N), mirrored}, on = {-V, splat(0)};
+  Branch back = {reflect(V, N), mirrored, has_leaf && !vertex->path->mirrors_lamps}, on = {-V, splat(0)};
   back.direction -= vertex->point.smooth * (2 * minf(dot(back.direction, vertex->point.smooth), 0));
   if (lobes & LOBE_BIT(LOBE_REFRACTION)) {
     float reflectance = boundary_reflectance(bsdf->boundary, maxf(dot(V, N), 0));
@@ -66,7 +73,7 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, bool has_l
   if (goes_on && lobes & LOBE_BIT(LOBE_CLEAR_SHEET))
     return path_scatter(
         vertex, &(BsdfSample){.lobe = LOBE_CLEAR_SHEET, .lobe_chance = total(on.share) / total(major.share)}, 0);
-  path_turn_sharply(vertex, major.direction, major.share);
+  turn(vertex, major);
   return true;
 }
 
@@ -98,6 +105,13 @@ static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   return goes_on;
 }
 
+static bool has_only_sharp_gloss(const Vertex *vertex) {
+  unsigned lobes = bsdf_lobe_bits(&vertex->bsdf);
+  return lobes & LOBE_BIT(LOBE_MIRROR) && !(lobes & LOBE_BIT(LOBE_SHEEN)) &&
+         vertex->bsdf.facets.stretch[0] <= GLOSS_SHARP_ALPHA &&
+         (!(lobes & LOBE_BIT(LOBE_COAT)) || vertex->surface.coat_alpha <= GLOSS_SHARP_ALPHA);
+}
+
 // False if the chain ends here.
 // NOLINTNEXTLINE(misc-no-recursion)
 static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
@@ -117,6 +131,7 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
   bool has_leaf = largest(matte - mirrored) > 1e-4F;
   matte = lanes_max(matte - (duty >= IS_A_BRANCH && largest(mirrored) < 0.25F ? splat(0) : mirrored), splat(0));
   bool has_gloss = lobes & LOBE_BIT(LOBE_MIRROR) && alpha >= FAINT_CHAIN_ALPHA && duty != IS_A_BRANCH;
+  vertex->path->mirrors_lamps = has_leaf && duty < IS_A_BRANCH && has_only_sharp_gloss(vertex);
   if (has_leaf && chains->leaves) chain_add_leaves(chains, vertex, matte, has_gloss ? s->mirror_share : splat(0));
   chains->albedo += matte * vertex->path->weight;
   if (!(lobes & GLASS_LOBES) || alpha <= GLOSS_SHARP_ALPHA)
@@ -129,6 +144,7 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
 static void follow(Chains *chains, Path *path, Duty duty) {
   for (; path->step < MAX_SURFACES && largest(path->weight) > 1e-4F; path->step++) {
     Vertex vertex;
+    path->mirrors_lamps = false;
     Outcome outcome = path_find_vertex(path, &vertex, chains->work->fog_glow);
     if (outcome != ENDS) chains->route += (uint32_t)hash_word(path->step, vertex.point.hit.object);
     if (outcome == ENDS || (outcome == SCATTERS && !pass_vertex(chains, &vertex, duty))) return;
