@@ -132,16 +132,12 @@ static void measure_detail(const FilterState *filter, int tile) {
   }
 }
 
-static inline bool smooths_edges(const FilterState *filter) {
-  return filter->job->is_light && filter->level >= FIRST_LEVEL_OF_MANY_RAYS;
-}
-
 // The energy of the true detail. Both of the others are estimates, so by chance noise may look like detail, and the
 // more a speck would show, the wider the margin, unless smooth_edges follows. An edge also shows at the level
 // above, which chance seldom does.
 static inline float signal_in(const FilterState *filter, float detail, float own_noise, float inherited,
                               float value, float signal_above) {
-  bool is_smoothed = smooths_edges(filter);
+  bool is_smoothed = filter->level >= FIRST_LEVEL_OF_MANY_RAYS;
   float noise = maxf(own_noise, (is_smoothed ? 1 : 1.5F) * inherited);
   float margin = 1 + minf(30 * sqrtf(noise) / maxf(value, 1e-20F), is_smoothed ? 0.4F : 2);
   return maxf(maxf(minf(detail - margin * noise, 4 * signal_above), detail - maxf(8 * noise, 64 * inherited)), 0);
@@ -286,7 +282,7 @@ bool filter_ratios(const FilterJob *job, Error *error) {
     run(&filter, level, level + 2, measure_detail);
     run(&filter, level, level + 1, weigh_detail);
     run(&filter, level, level, add_detail);
-    if (!smooths_edges(&filter)) continue;
+    if (level < FIRST_LEVEL_OF_MANY_RAYS) continue;
     run(&filter, level, level, smooth_edges);
     run(&filter, level, level, take_smoothed);
   }

@@ -7,7 +7,7 @@
 static inline const vec4 *value_beside(const Level *own, int level, const vec4 *values, const Surfel *surfel,
                                        int right, int down) {
   EACH_IN_SPAN (i, level_cell(own, surfel->x + right, surfel->y + down))
-    if (surfels_likeness(surfel, &own->surfels[i], level) > 0.5F) return &values[i];
+    if (surfels_likeness(surfel, &own->surfels[i], level) > 0.5F && values[i][3] > 0) return &values[i];
   return NULL;
 }
 

@@ -5,6 +5,7 @@
 
 #include "trace/estimate/pyramid.h"
 
-// `values` are of this level's surfels. `dispersion` is the variance of this one's noise, over its value.
+// `values` are of this level's surfels; those whose last lane is 0 are not known. `dispersion` is the variance of
+// this one's noise, over its value.
 vec4 smoothed_along_isophotes(const Pyramid *pyramid, int level, const vec4 *values, uint32_t surfel,
                               float dispersion);

@@ -128,7 +128,7 @@ static int rays_for_block(const Job *job, int column, int row) {
   if (all.greatest <= all.min + TOLERANCE) return 0;
   if (!job->is_soft) return 8;
   float step = brightest - darkest;
-  return samples_for(step > 0.7F ? 32 : step > 0.4F ? 16 : step > 0.3F ? 8 : 4, job->work->effort, 4, MAX_RAYS);
+  return samples_for(step > 0.7F ? 32 : step > 0.4F ? 16 : step > 0.3F ? 8 : 4, job->work->effort, 2, MAX_RAYS);
 }
 
 // The narrower of a surface's glossy lobes, but no narrower than the rays are apart. False if it is so much wider

@@ -7,6 +7,8 @@
 
 enum { RAYS_PER_GLOW_SAMPLE = 2 };
 
+#define BACKDROP_CELL_SCALE 4.0F  // the environment shines in through it, so its own light is the lesser part
+
 // More rays get finer cells, so that about as many share each.
 float min_cell_for(const Work *work, const Surfel *surfel) {
   return surfel->cell_size * 6 * exp2f((float)work->effort / -2);
@@ -92,7 +94,8 @@ void beams_flush(Beams *beams) {
     if (point.material->glows) add_glow_met(beams, from, &beams->rays[i], &point);
     if (beams->sky && world->any_lets_lamps_by) add_sky_beyond_backdrop(beams, from, &ray, &point);
     float travelled = dot(point.position - beams->rays[i].origin, ray.direction);
-    float size = maxf(travelled * from->cell_angle, from->min_cell);
+    float angle = beams->cell_angle * (world_lets_sky_by(world, point.hit.object) ? BACKDROP_CELL_SCALE : 1);
+    float size = maxf(travelled * minf(angle, from->lobe_width), from->min_cell);
     landings[count] = point.material->is_mirror ? landing_on_mirror(world, &point, ray.direction, size, from->half)
                                                 : landing_of(world, &point, size, from->half);
     transfers[count++] = (Transfer){{from->weight[0], from->weight[1], from->weight[2]}, from->to, UNSETTLED};
@@ -171,16 +174,15 @@ void beams_add(Beams *beams, const Beam *beam) {
     float density = work->lit->glow.count ? beam_density(beam, direction) * (float)rays_per_glow_sample(beam) : 1;
     whole += in_half(weight, pattern_half(point));
     beams->rays[beams->count] = (Ray){beam->origin, direction, INFINITY};
-    beams->departures[beams->count++] =
-        (struct Departure){.weight = weight,
-                           .normal = beam->normal,
-                           .density = maxf(density, 1e-10F),
-                           .half = pattern_half(point),
-                           .min_cell = beam->min_cell,
-                           .cell_angle = lobe ? minf(beams->cell_angle, lobe->alpha) : beams->cell_angle,
-                           .to = beam->to,
-                           .point = point,
-                           .is_of_site = beam->is_of_site};
+    beams->departures[beams->count++] = (struct Departure){.weight = weight,
+                                                           .normal = beam->normal,
+                                                           .density = maxf(density, 1e-10F),
+                                                           .half = pattern_half(point),
+                                                           .min_cell = beam->min_cell,
+                                                           .lobe_width = lobe ? lobe->alpha : 1,
+                                                           .to = beam->to,
+                                                           .point = point,
+                                                           .is_of_site = beam->is_of_site};
     if (beams->count == MAX_BATCH_RAYS) beams_flush(beams);
   }
   beams->sums[beam->to].whole += whole;

@@ -47,7 +47,7 @@ typedef struct Beams {
   Ray rays[MAX_BATCH_RAYS];
   struct Departure {
     vec3 weight, normal;
-    float density, half, min_cell, cell_angle;
+    float density, half, min_cell, lobe_width;
     uint32_t to, point;
     bool is_of_site;
   } departures[MAX_BATCH_RAYS];

@@ -1,4 +1,5 @@
 // Decides which rays leave each surfel.
+
 #include "base/cancel.h"
 #include "trace/indirect/indirect.h"
 #include "trace/indirect/walks.h"
@@ -35,23 +36,33 @@ static Span begin_tile(const Job *job, int tile, Sparseness sparseness, Beams *b
 }
 
 // Light changes over about the distance to the surfaces that give it (Ward et al. 1988). Where those are far away
-// beside what the picture shows, or there are none, more cells share their rays.
-static int rays_on_sheet(const Work *work, int tile) {
+// beside what the picture shows, or there are none, more cells share their rays. Where many rays find the open sky,
+// little of the light has bounced.
+static int rays_for_tile(const Work *work, int tile) {
   enum { SCOUTS = 32 };
   const Level *level = work->pyramid->levels;
   const Surfel *surfels = &level->surfels[level->tiles[tile].first];
-  Basis basis = basis_about(surfels->normal);
+  if (!level->tiles[tile].count) return RAYS_ELSEWHERE;
   Ray rays[SCOUTS];
   Hit hits[SCOUTS];
-  for (uint32_t i = 0; i < SCOUTS; i++)
-    rays[i] = (Ray){surfels[i * (level->tiles[tile].count / SCOUTS)].position,
-                    basis_out(&basis, cosine_sample(work->points[2 * i])), INFINITY};
+  for (uint32_t i = 0; i < SCOUTS; i++) {
+    const Surfel *from = &surfels[i * level->tiles[tile].count / SCOUTS];
+    Basis basis = basis_about(from->normal);
+    rays[i] = (Ray){from->position, basis_out(&basis, cosine_sample(work->points[2 * i])), INFINITY};
+  }
   rays_first_hits(work->world,
                   &(RayBatch){.rays = rays, .count = SCOUTS, .spread = RAYS_LOOSE, .shares_rule = true},
                   &(HitFilter){.min_opacity = 1e-30F}, hits);
   float shown = surfels->cell_size * sqrtf((float)level->width * (float)level->height), nearness = 0;
-  for (int i = 0; i < SCOUTS; i++)
-    nearness += hits[i].object == NO_OBJECT ? 0 : minf(shown / hits[i].distance, 16) / SCOUTS;
+  int open = 0;
+  for (int i = 0; i < SCOUTS; i++) {
+    bool is_open = hits[i].object == NO_OBJECT || (world_lets_sky_by(work->world, hits[i].object) &&
+                                                   sky_passes_backdrops(rays[i].direction, false));
+    nearness += is_open ? 0 : minf(shown / hits[i].distance, 16) / SCOUTS;
+    open += is_open;
+  }
+  if (!work->pyramid->is_sheet[tile]) return 3 * open > SCOUTS ? RAYS_ELSEWHERE / 2 : RAYS_ELSEWHERE;
+
   return nearness < 1.2F ? RAYS_IN_THE_OPEN : nearness < 2.4F ? 2 * RAYS_IN_THE_OPEN : RAYS_ON_A_SHEET;
 }
 
@@ -60,7 +71,7 @@ static void gather_matte(void *user, int tile) {
   const Work *work = job->work;
   GlowSlopes *slopes = work->lit->glow.count ? job->indirect->glow_slopes.data : NULL;
   bool is_sheet = work->pyramid->is_sheet[tile];
-  int count = samples_for(is_sheet ? rays_on_sheet(work, tile) : RAYS_ELSEWHERE, work->effort, 2, MAX_RAYS);
+  int count = samples_for(rays_for_tile(work, tile), work->effort, 2, MAX_RAYS);
   Sparseness sparseness = !is_sheet ? EACH_CELL : count > 2 ? ONE_IN_4_CELLS : ONE_IN_16_CELLS;
   Beams beams;
   Span span = begin_tile(job, tile, sparseness, &beams);
