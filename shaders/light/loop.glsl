@@ -143,6 +143,8 @@ LightSums light_surface(inout Surface s, Receiver seen) {
   if ((FEATURES & (FEATURE_TRANSLUCENCY | FEATURE_THIN)) == FEATURE_TRANSLUCENCY)
     s.translucency_color *= left_after_absorption(s, s.thickness);
   prepare_microfacets(s);
+  // The path tracer's camera sees no lamps, nor does it through a clear sheet. So that has no lobe for them.
+  if (INDIRECT && s.roughness <= MIN_ROUGHNESS) s.features &= ~FEATURE_THIN;
   if (brdf_has(s, FEATURE_CLEARCOAT)) s.emission *= 1.0 - s.coat_fresnel;
   float mapped_occlusion = s.occlusion, surround_weight = PROBING ? this_lighting.surround_weight : 1.0;
   s.occlusion *= screen_occlusion_at(seen);

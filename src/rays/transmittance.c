@@ -50,17 +50,19 @@ vec4 glass_turn(const World *world, const Point *point, vec3 direction) {
   float lead = dot(point->position - box->centre, direction) / maxf(box_radius(box), 1e-30F);
   vec3 turn =
       (outward - direction * dot(outward, direction)) * (point->material->is_solid_glass ? 1 + lead / 2 : 0);
-  return with_last(turn, square(point->material->staged->row.roughness));
+  return with_last(turn,
+                   square(point->material->staged->row.roughness) * (point->material->is_solid_glass ? 1 : 2));
 }
 
 // What glass lets through in a straight line.
 static vec3 through_glass(Query *query, unsigned ray, const Point *point) {
   Surface s;
   point_surface(point, -query->batch->rays[ray].direction, &s);
-  if (!shadowing_of(query, ray)->passes_glass && s.roughness > MIN_ROUGHNESS) return splat(0);
+  const Shadowing *shadowing = shadowing_of(query, ray);
+  if ((!shadowing->passes_glass || shadowing->stops_at_rough_glass) && s.roughness > MIN_ROUGHNESS) return splat(0);
   query->passages[ray].depth -= point->material->absorption * (point->side * point->hit.distance);
   query->passages[ray].absorption += point->material->absorption * point->side;
-  if (shadowing_of(query, ray)->leaves_bent_light && !point->material->is_clear_sheet) {
+  if (shadowing->leaves_bent_light && !point->material->is_clear_sheet) {
     query->passages[ray].turn += glass_turn(query->world, point, query->batch->rays[ray].direction);
     query->passages[ray].turning =
         maxf(query->passages[ray].turning, point->material->may_be_missed ? point_opacity(point) : 1);
@@ -142,10 +144,11 @@ static bool may_be_dimmed(const World *world, const Shadowing *shadowing) {
          ((shadowing->lamp || shadowing->passes_backdrops) && world->any_lets_lamps_by);
 }
 
-static vec3 left_after(const Passage *passage, float length) {
+static vec3 left_after(const Passage *passage, const Shadowing *shadowing, float length) {
   vec3 depth = passage->depth + (isfinite(length) ? lanes_max(passage->absorption, splat(0)) * length : splat(0));
-  vec3 passing = passage->passing * (1 - passage->turning * glass_bent_share(passage->turn));
-  return largest(depth) > 0 ? passing * exp_minus(lanes_max(depth, splat(0))) : passing;
+  vec3 passing = largest(depth) > 0 ? passage->passing * exp_minus(lanes_max(depth, splat(0))) : passage->passing;
+  float unbent = 1 - passage->turning * glass_bent_share(passage->turn);
+  return shadowing->marks_bent_light ? with_last(passing, unbent) : passing * unbent;
 }
 
 static void dim_by_fog(const Query *query, bool has_passages, vec3 *passing) {
@@ -181,6 +184,7 @@ void rays_transmittances(const World *world, const RayBatch *batch, const Shadow
     occlude_packet(&query, done, passing);
   for (; done < batch->count; done++) occlude_one(&query, done, &passing[done]);
   for (int i = 0; dims && i < batch->count; i++)
-    if (passing[i][0] > 0) passing[i] = left_after(&query.passages[i], batch->rays[i].length);
+    if (passing[i][0] > 0)
+      passing[i] = left_after(&query.passages[i], shadowing_of(&query, (unsigned)i), batch->rays[i].length);
   if (world->fogs.count) dim_by_fog(&query, dims, passing);
 }

@@ -84,6 +84,8 @@ static bool settle_glass(const Connection *connection, Lobes *lobes) {
   const StageObject *object = &vertex->path->world->stage->objects[vertex->point.hit.object];
   if (vertex->path->was_turned_back && (passes_glass || !stage_blocks_light(object, connection->lamp->staged)))
     lobes->specular = splat(0);
+  if (vertex->path->counted.holds)
+    lobes->specular *= glass_bent_share(path_glass_turn(vertex->path, &vertex->point));
   return passes_glass && !(largest(lobes->specular) > 0);
 }
 

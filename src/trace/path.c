@@ -183,9 +183,13 @@ static inline void note_side(Vertex *vertex, bool is_diffuse) {
   if (!goes_through || is_diffuse) {
     path->was_turned_back = true;
     path->last_glass = NULL;
-  } else {
-    note_glass_passed(path, point);
+    path->counted.holds = false;
+    return;
   }
+  note_glass_passed(path, point);
+  if (!path->counted.holds) return;
+  path->counted.turn = path_glass_turn(path, point);
+  path->last.lamp_weight.specular *= glass_bent_share(path->counted.turn);
 }
 
 // False if the path ends.

@@ -25,11 +25,20 @@ typedef struct LastScattering {
   bool is_behind_sheet;  // the last thing that it passed is a clear sheet, through which it has met its lamps
 } LastScattering;
 
+// For the rasteriser's chains. Shadow rays have brought the lamps' light to the last reflection, also through
+// glass, except for glass_bent_share.
+typedef struct CountedLamps {
+  vec3 direction;  // in which the path left there
+  vec4 turn;       // the sum of glass_turn since
+  bool holds;
+} CountedLamps;
+
 typedef struct Path {
   Ray ray;
   vec3 weight;      // what a luminance that arrives along the ray adds to the pixel
   vec3 matte_part;  // the share of that which leaves the first surface by its diffuse lobes
   LastScattering last;
+  CountedLamps counted;
   const LitWorld *lit;
   const World *world;  // which is its
   PixelSums *sums;
@@ -108,6 +117,17 @@ static inline void path_dim(Path *path, vec3 factor) {
   path->weight *= factor;
   path->last.lamp_weight.diffuse *= factor;
   path->last.lamp_weight.specular *= factor;
+}
+
+// After it has taken its new ray.
+static inline void path_skip_lamps(Path *path) {
+  path->last.lamp_weight = (Lobes){0};
+  path->counted = (CountedLamps){.direction = path->ray.direction, .holds = true};
+}
+
+// With that of this face.
+static inline vec4 path_glass_turn(const Path *path, const Point *point) {
+  return path->counted.turn + glass_turn(path->world, point, path->counted.direction);
 }
 
 static inline void path_add_rest(Path *path, vec3 light) {

@@ -160,7 +160,7 @@ static bool see_fog(Estimator *estimator, Error *error) {
   if (!provide(estimator, &fog_pass, find_fog, error)) return false;
   offer_plane(estimator, ESTIMATE_FOG, KEY_FOG);
   offer_plane(estimator, ESTIMATE_FOG_BEYOND, KEY_FOG);
-  estimator->work.fog_glow = estimator->fog_glow.mean;
+  estimator->work.fog_glow = &estimator->fog_glow;
   return true;
 }
 

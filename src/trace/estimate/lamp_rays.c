@@ -7,9 +7,11 @@
 
 // Glass lets light through in a straight line. Without `indirect`, that also stands in for the caustics.
 LampRays lamp_rays_of(const Work *work, const StageLight *light) {
-  LampRays rays = {.work = work,
-                   .lamp = lamp_of(light, work->world->geometry.origin),
-                   .shadowing = {.lamp = light, .takes_mean = true, .passes_glass = true, .ignores_fog = true}};
+  LampRays rays = {
+      .work = work,
+      .lamp = lamp_of(light, work->world->geometry.origin),
+      .shadowing = {
+          .lamp = light, .takes_mean = true, .passes_glass = true, .marks_bent_light = true, .ignores_fog = true}};
   rays.shadowing.leaves_bent_light = work->world->stage->is_indirect && rays.lamp.can_be_met;
   return rays;
 }
@@ -97,6 +99,6 @@ void lamp_rays_cast(const LampRays *lamp, Ray *rays, const uint32_t *surfels, in
                     ? leave_body(lamp, surfels[first + i], &rays[first + i])
                     : splat(1);
     rays_transmittances(work->world, &batch, &lamp->shadowing, passing + first);
-    for (int i = 0; any_inside && i < batch.count; i++) passing[first + i] *= left[i];
+    for (int i = 0; any_inside && i < batch.count; i++) passing[first + i] *= with_last(left[i], 1);
   }
 }

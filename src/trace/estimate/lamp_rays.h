@@ -17,5 +17,6 @@ bool lamp_rays_are_clear(const LampRays *lamp, const TileBounds *tile);
 // The ray from `origin` on a surfel to a point of the lamp. Returns its weight in the surfel's irradiance, up to a
 // factor; with 0, there is no ray.
 float lamp_rays_aim(const LampRays *rays, uint32_t index, vec3 origin, vec2 random, Ray *ray);
-// `surfels` has the one that each ray starts from. The rays may be changed.
+// `surfels` has the one that each ray starts from. The rays may be changed. The last lane of `passing` has the
+// share that no glass has bent.
 void lamp_rays_cast(const LampRays *lamp, Ray *rays, const uint32_t *surfels, int count, vec3 *passing);

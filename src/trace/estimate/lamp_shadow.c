@@ -84,6 +84,17 @@ static bool aim_first_ray(const Job *job, uint32_t index, Ray *ray) {
   return false;
 }
 
+// Photons bring the light that glass bends to matte lobes, and chains find it for sharp ones. Those in between get
+// it in a straight line. This is how far the surfel's is such a one; 0 if the ray has no such light.
+static inline float gloss_part_of_bent(const Job *job, uint32_t index, vec4 passing) {
+  const Surfel *surfel = &job->level->surfels[index];
+  if (passing[3] == 1 || !(total(passing) > 0) || !surfel_reflects(surfel, surfel_material(job->work, index)))
+    return 0;
+  GlossLobe lobe = gloss_of_surfel(job->work->world, job->work->surfels, index);
+  return gloss_needs_chains(surfel_material(job->work, index), &lobe) ? 0
+                                                                      : 1 - gloss_matte_part(surfel, lobe.alpha);
+}
+
 static void cast_first_rays(void *user, int tile) {
   const Job *job = user;
   if (!tile_is_reached(job, tile)) return;
@@ -105,7 +116,10 @@ static void cast_first_rays(void *user, int tile) {
         owners[count++] = next;
     }
     lamp_rays_cast(&job->lamp, rays, owners, count, passing);
-    for (int i = 0; i < count; i++) note_share(job, owners[i], pack_share(passing[i]));
+    for (int i = 0; i < count; i++)
+      note_share(
+          job, owners[i],
+          gloss_part_of_bent(job, owners[i], passing[i]) > 0 ? UNSURE : pack_share(passing[i] * passing[i][3]));
   }
 }
 
@@ -171,13 +185,16 @@ static void cast_more_rays(Job *job, uint32_t index, int count, RatioSums sums[2
   }
   lamp_rays_cast(&job->lamp, rays, owners, count, passing);
   GlossLobe gloss = {0};
-  bool has_gloss = find_gloss(job, index, &gloss);
+  float bent_part = 0;
+  for (int i = 0; i < count && bent_part == 0; i++) bent_part = gloss_part_of_bent(job, index, passing[i]);
+  bool is_narrow = find_gloss(job, index, &gloss), has_gloss = is_narrow || bent_part > 0;
   if (has_gloss && !job->has_gloss) job->has_gloss = true;
   for (int lobe = 0; lobe <= has_gloss; lobe++) {
     RatioSums sum = {0};
     for (int i = 0; i < count; i++) {
-      float weight = weights[i] * (lobe ? gloss_falloff(&gloss, gloss.alpha, rays[i].direction) : 1);
-      sum.part += in_half(passing[i] * weight, pattern_half((uint32_t)i));
+      float weight = weights[i] * (lobe && is_narrow ? gloss_falloff(&gloss, gloss.alpha, rays[i].direction) : 1);
+      float share = passing[i][3] + (1 - passing[i][3]) * (lobe ? bent_part : 0);
+      sum.part += in_half(passing[i] * (share * weight), pattern_half((uint32_t)i));
       sum.whole += in_half(splat(weight), pattern_half((uint32_t)i));
     }
     sums[lobe] = sums[1] = with_whole_of_one(sum);

@@ -131,7 +131,8 @@ void sky_rays_cast(const Work *work, const Ray *rays, int count, ThroughGlass gl
   const Shadowing shadowing = {.takes_mean = true,
                                .passes_backdrops = true,
                                .passes_glass = glass != NONE_PASSES,
-                               .leaves_bent_light = glass == UNBENT_PASSES};
+                               .leaves_bent_light = glass == UNBENT_PASSES,
+                               .stops_at_rough_glass = glass == SMOOTH_PASSES};
   for (int first = 0; first < count; first += MAX_BATCH_RAYS) {
     RayBatch batch = {.rays = rays + first,
                       .count = MIN(count - first, MAX_BATCH_RAYS),

@@ -56,7 +56,7 @@ static inline PeakSample sky_sample_peak(const SkyDirections *table, float rando
 vec3 sky_peak_share(const SkyDirections *table, vec3 normal);
 
 // What glass lets through in a straight line. Clear sheets let all through in any case.
-typedef enum ThroughGlass { ALL_PASSES, UNBENT_PASSES, NONE_PASSES } ThroughGlass;
+typedef enum ThroughGlass { ALL_PASSES, UNBENT_PASSES, SMOOTH_PASSES, NONE_PASSES } ThroughGlass;
 void sky_rays_cast(const Work *work, const Ray *rays, int count, ThroughGlass glass, vec3 *passing);
 
 // Whether photons start from its peaks, under `indirect`. `table` may be NULL.

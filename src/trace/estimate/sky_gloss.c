@@ -58,18 +58,16 @@ static void try_lobe(const Lobe *gloss, const Surfel *surfel) {
   }
 }
 
-static void add_surfel(const Job *job, SkyQueue *queue, int tile, uint32_t index) {
+// Chains find the sky beyond glass, but only its dim part beyond smooth glass, unless their lobe is sharp.
+static void add_surfel(const Job *job, SkyQueue queues[NONE_PASSES + 1], int tile, uint32_t index) {
   const Work *work = job->work;
   const Surfel *surfel = &work->pyramid->levels->surfels[index];
   const StageMaterial *material = surfel_material(work, index);
-  Lobe gloss = {
-      .job = job, .queue = queue, .index = index, .lobe = gloss_of_surfel(work->world, work->surfels, index)};
+  Lobe gloss = {.job = job, .index = index, .lobe = gloss_of_surfel(work->world, work->surfels, index)};
   job->alphas[index] = gloss.lobe.alpha;
   if (gloss_matte_part(surfel, gloss.lobe.alpha) == 1) return;
   bool has_chains = work->world->stage->is_indirect && gloss_needs_chains(material, &gloss.lobe);
-  ThroughGlass glass = has_chains ? NONE_PASSES : ALL_PASSES;  // chains find the sky beyond it
-  if (queue->glass != glass) sky_queue_flush(queue);
-  queue->glass = glass;
+  gloss.queue = &queues[has_chains ? NONE_PASSES : ALL_PASSES];
   // Where little of the sky gets in, as through a window, its reflection stands out.
   int boost = has_chains || material_is_mostly_gloss(material)
                   ? 1
@@ -78,6 +76,7 @@ static void add_surfel(const Job *job, SkyQueue *queue, int tile, uint32_t index
       gloss_share(work, index, &gloss.lobe, job->sparseness[tile], gloss_is_sharp(&gloss.lobe) ? 1 : boost);
   gloss.guide = sky_guide_for(job->sky, tile, index);
   try_lobe(&gloss, surfel);
+  if (has_chains) gloss.queue = &queues[SMOOTH_PASSES];
   if (!gloss_is_sharp(&gloss.lobe)) try_peaks(&gloss, surfel);
 }
 
@@ -85,7 +84,8 @@ static void sum_tile(void *user, int tile) {
   const Job *job = user;
   const Level *level = job->work->pyramid->levels;
   Span span = level->tiles[tile];
-  SkyQueue queue = {.work = job->work};
+  SkyQueue queues[NONE_PASSES + 1];
+  for (ThroughGlass glass = 0; glass <= NONE_PASSES; glass++) sky_queue_start(&queues[glass], job->work, glass);
   Sparseness sparseness = job->sparseness[tile] =
       tile_has_dull_gloss(job->work, tile) ? MAX(job->sky->guides[tile].sparseness, ONE_IN_4_CELLS) : EACH_CELL;
   memset(job->sums + span.first, 0, span.count * sizeof(RatioSums));
@@ -93,9 +93,9 @@ static void sum_tile(void *user, int tile) {
     const Surfel *surfel = &level->surfels[i];
     bool is_skipped = !pattern_picks(surfel->x, surfel->y, sparseness);  // a tile's first never is
     job->alphas[i] = is_skipped ? job->alphas[span.first] : 1;
-    if (!is_skipped && surfel_reflects(surfel, surfel_material(job->work, i))) add_surfel(job, &queue, tile, i);
+    if (!is_skipped && surfel_reflects(surfel, surfel_material(job->work, i))) add_surfel(job, queues, tile, i);
   }
-  sky_queue_flush(&queue);
+  for (ThroughGlass glass = 0; glass <= NONE_PASSES; glass++) sky_queue_flush(&queues[glass]);
 }
 
 // A sharp lobe needs no filter.

@@ -44,7 +44,9 @@ static void sum_tile(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
   const Level *level = work->pyramid->levels;
-  SkyQueue queues[2] = {{.work = work}, {.work = work, .glass = UNBENT_PASSES}};
+  SkyQueue queues[2];
+  sky_queue_start(&queues[0], work, ALL_PASSES);
+  sky_queue_start(&queues[1], work, UNBENT_PASSES);
   int directions = job->sky->guides[tile].directions;
   Sparseness sparseness = job->sparseness[tile] = job->sky->guides[tile].sparseness;
   for (int i = 0; i <= (job->peak_shares != NULL); i++)

@@ -12,6 +12,13 @@ typedef struct SkyQueue {
   RatioSums *sums[MAX_BATCH_RAYS];
 } SkyQueue;
 
+// An initialiser would also clear the arrays, which takes time.
+static inline void sky_queue_start(SkyQueue *queue, const Work *work, ThroughGlass glass) {
+  queue->work = work;
+  queue->glass = glass;
+  queue->count = 0;
+}
+
 static inline void sky_queue_flush(SkyQueue *queue) {
   vec3 passing[MAX_BATCH_RAYS];
   sky_rays_cast(queue->work, queue->rays, queue->count, queue->glass, passing);

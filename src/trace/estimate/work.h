@@ -23,9 +23,9 @@ typedef struct Work {
   const vec4 *points;  // of the pattern
   int effort;          // each step doubles the rays for a surfel
   int round;
-  float brightest_sky;  // outside its peaks, as the sum of three channels
-  vec3 fog_glow;        // its mean; see fog_glow.h
-  bool antialiases;     // shadows are averaged over each cell, and not taken at its middle
+  float brightest_sky;             // outside its peaks, as the sum of three channels
+  const struct FogGlow *fog_glow;  // NULL in clear air
+  bool antialiases;                // shadows are averaged over each cell, and not taken at its middle
 } Work;
 
 static inline size_t work_surfel_count(const Work *work) { return work->pyramid->levels->count; }

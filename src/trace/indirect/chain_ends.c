@@ -68,10 +68,12 @@ static vec4 lamp_light_at(const Chains *chains, Vertex *lit, bool takes_both) {
   return light / (float)halves;
 }
 
-vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both) {
-  float least = !chains->is_blurred     ? LEAF_ROUGHNESS
-                : vertex->point.is_flat ? chains->roughness
-                                        : BLURRED_ROUGHNESS;
+static float least_roughness(const Chains *chains, const Vertex *vertex) {
+  if (!chains->course.is_blurred) return LEAF_ROUGHNESS;
+  return vertex->point.is_flat ? chains->course.roughness : BLURRED_ROUGHNESS;
+}
+
+static vec4 widened_lamp_light(const Chains *chains, const Vertex *vertex, float least, bool takes_both) {
   Vertex lit = {.point = vertex->point, .path = vertex->path};
   point_surface(&lit.point, vertex->surface.V, &lit.surface);
   lit.surface.multiscatter = vertex->surface.multiscatter;
@@ -79,6 +81,26 @@ vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_bot
   lit.surface.roughness = maxf(lit.surface.roughness, least);
   lit.surface.clearcoat_roughness = maxf(lit.surface.clearcoat_roughness, least);
   return lamp_light_at(chains, &lit, takes_both);
+}
+
+vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both) {
+  return widened_lamp_light(chains, vertex, least_roughness(chains, vertex), takes_both);
+}
+
+// They are as wide as the cell has spread by then, or they would sparkle.
+void chain_add_highlights(Chains *chains, const Vertex *vertex) {
+  Path *path = vertex->path;
+  float least = least_roughness(chains, vertex);
+  if (path->differentials) {
+    Differentials turned = *path->differentials;
+    const Surface *s = &vertex->surface;
+    differentials_turn(&turned, &vertex->point, s->N, -s->V, reflect(s->V, s->N), 1);
+    least = minf(sqrtf(differentials_width(&turned) / 1.5F), BLURRED_ROUGHNESS);
+  }
+  path->mirrors_lamps = true;
+  vec3 light = widened_lamp_light(chains, vertex, least, false);
+  path_add_rest(path, path->weight * path->eta_scale * light);
+  chains->has_noise |= total(light) > 0 && path->lit->lamps.count > MAX_LAMPS_SAMPLED_EACH;
 }
 
 // Its matte light is that of the place where one random walk comes out, which is returned.

@@ -7,6 +7,13 @@
 #define LEAF_ROUGHNESS 0.2F      // a sharper highlight would be found too rarely by one sample of a lamp
 #define BLURRED_ROUGHNESS 0.37F  // the same on a curve, in a blurred reflection, whose rays go by chance
 
+// What the chain that is under way has met. A branch starts with a copy.
+typedef struct Course {
+  bool is_blurred;  // a lobe that has a width
+  float roughness;  // to which a flat surface's highlight is then widened
+  PaneLobe pane;
+} Course;
+
 // Those of one surfel.
 typedef struct Chains {
   const Work *work;
@@ -20,10 +27,7 @@ typedef struct Chains {
   bool is_exact;  // the first lobe has no width
   bool is_on_lattice;
   bool has_noise;
-  // Of the chain that is under way:
-  bool is_blurred;  // it has met a lobe that has a width
-  float roughness;  // to which a flat surface's highlight is then widened
-  PaneLobe pane;
+  Course course;
 } Chains;
 
 // The cosine at which the surfel is seen.
@@ -34,5 +38,7 @@ static inline float owner_facing(const Chains *chains) {
 // The luminance that the vertex has straight from lamps, as in_half gives it. That is from the chain's own half of
 // the samples, or from both. Only both tell the edge of a sharp shadow from noise.
 vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both);
+// For a smooth mirror or glass, where no ray can meet a lamp that has no size.
+void chain_add_highlights(Chains *chains, const Vertex *vertex);
 // `gloss` is the part of the albedo that is a blurred reflection.
 void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, vec3 gloss);

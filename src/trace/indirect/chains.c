@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "trace/estimate/fog_glow.h"
 #include "trace/indirect/chain_state.h"
 
 enum { MAX_SURFACES = 160, TRAPPED_AFTER = 120, BRANCH_TRAPPED_AFTER = 16 };
@@ -19,7 +20,7 @@ static void follow(Chains *chains, Path *path, Duty duty);
 
 static void turn(Vertex *vertex, Branch branch) {
   path_turn_sharply(vertex, branch.direction, branch.share);
-  if (branch.skips_lamps) vertex->path->last.lamp_weight = (Lobes){0};
+  if (branch.skips_lamps) path_skip_lamps(vertex->path);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a branch has no branches
@@ -32,7 +33,9 @@ static void branch_off(Chains *chains, const Vertex *vertex, Branch branch) {
   branch.share *= chains->branch_gain;
   turn(&copy, branch);
   path.step++;
+  Course course = chains->course;
   if (largest(path.weight) > FAINT_SHARE * chains->branch_gain) follow(chains, &path, IS_A_BRANCH);
+  chains->course = course;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -81,26 +84,27 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, bool has_l
 // (Colbert and Křivánek 2007).
 static void widen(Chains *chains, const Path *path) {
   float alpha = 1 / sqrtf(4 * PI * path->last.density);
-  chains->roughness = maxf(chains->roughness, minf(sqrtf(alpha), BLURRED_ROUGHNESS));
+  chains->course.roughness = maxf(chains->course.roughness, minf(sqrtf(alpha), BLURRED_ROUGHNESS));
 }
 
 static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   Path *path = vertex->path;
-  bool takes_lamps_apart = chains->is_blurred && !(bsdf_lobe_bits(&vertex->bsdf) & GLASS_LOBES);
+  bool takes_lamps_apart = chains->course.is_blurred && !(bsdf_lobe_bits(&vertex->bsdf) & GLASS_LOBES);
   chains->has_noise = true;
   path->differentials = NULL;
   path->brightest_sky = chains->work->brightest_sky;
   if (takes_lamps_apart && path->lit->lamps.count)
     path_add_rest(path, path->weight * path->eta_scale * chain_lamp_light(chains, vertex, false));
-  takes_lamps_apart |= frost_gather_lamps(&chains->pane, vertex);
-  chains->pane = frost_aim_at_lamp(vertex);
-  gather_direct(vertex, 1, takes_lamps_apart ? SAMPLE_REST : sampling);
+  bool is_far_face = frost_gather_lamps(&chains->course.pane, vertex);
+  chains->course.pane = frost_aim_at_lamp(vertex);
+  gather_direct(vertex, 1, takes_lamps_apart || is_far_face ? SAMPLE_REST : sampling);
   vec4 random = path_random(path, FOR_BSDF);
   BsdfSample sample = bsdf_sample(&vertex->bsdf, random);
   bool goes_on = path_scatter(vertex, &sample, random[3]);
-  if (takes_lamps_apart) path->last.lamp_weight = (Lobes){0};
+  if (takes_lamps_apart) path_skip_lamps(path);
+  if (is_far_face) path->last.lamp_weight = (Lobes){0};
 
-  chains->is_blurred = true;
+  chains->course.is_blurred = true;
   widen(chains, path);
   return goes_on;
 }
@@ -120,7 +124,7 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
   unsigned lobes = bsdf_lobe_bits(bsdf), mirrors = LOBE_BIT(LOBE_MIRROR) | LOBE_BIT(LOBE_COAT);
   float alpha = bsdf->facets.stretch[0];
   if (!lobes) return false;
-  bool counts_as_rough = alpha > GLOSS_SHARP_ALPHA || (chains->is_blurred && !(lobes & GLASS_LOBES));
+  bool counts_as_rough = alpha > GLOSS_SHARP_ALPHA || (chains->course.is_blurred && !(lobes & GLASS_LOBES));
   if (!(lobes & ~(mirrors | GLASS_LOBES)) && counts_as_rough && (alpha < STRONG_CHAIN_ALPHA || lobes & GLASS_LOBES))
     return go_by_chance(chains, vertex, SAMPLE_ALL);
   bsdf_find_albedo(bsdf);
@@ -134,10 +138,20 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
   vertex->path->mirrors_lamps = has_leaf && duty < IS_A_BRANCH && has_only_sharp_gloss(vertex);
   if (has_leaf && chains->leaves) chain_add_leaves(chains, vertex, matte, has_gloss ? s->mirror_share : splat(0));
   chains->albedo += matte * vertex->path->weight;
-  if (!(lobes & GLASS_LOBES) || alpha <= GLOSS_SHARP_ALPHA)
-    return go_exactly(chains, vertex, mirrored, has_leaf, duty);
+  bool is_sharp = !(lobes & GLASS_LOBES) || alpha <= GLOSS_SHARP_ALPHA;
+  if (is_sharp && !has_leaf && s && chains->work->lit->lamps.any_cannot_be_met)
+    chain_add_highlights(chains, vertex);
+  if (is_sharp) return go_exactly(chains, vertex, mirrored, has_leaf, duty);
   bsdf_keep_glass(bsdf);
   return go_by_chance(chains, vertex, SAMPLE_ALL);
+}
+
+// Through glass, a chain sees about the fog that its cell would.
+static vec3 fog_glow_for(const Chains *chains, const Path *path) {
+  const FogGlow *glow = chains->work->fog_glow;
+  if (!glow || path->was_turned_back) return glow ? glow->mean : splat(0);
+  return fog_glow_at(glow, chains->surfel->x, chains->surfel->y,
+                     -vec_at(chains->work->surfels->hits[chains->owner].view));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -145,7 +159,7 @@ static void follow(Chains *chains, Path *path, Duty duty) {
   for (; path->step < MAX_SURFACES && largest(path->weight) > 1e-4F; path->step++) {
     Vertex vertex;
     path->mirrors_lamps = false;
-    Outcome outcome = path_find_vertex(path, &vertex, chains->work->fog_glow);
+    Outcome outcome = path_find_vertex(path, &vertex, fog_glow_for(chains, path));
     if (outcome != ENDS) chains->route += (uint32_t)hash_word(path->step, vertex.point.hit.object);
     if (outcome == ENDS || (outcome == SCATTERS && !pass_vertex(chains, &vertex, duty))) return;
   }
@@ -170,6 +184,7 @@ static bool start_reflection(const Chains *chains, Path *path, const GlossLobe *
   path->order = path->scatterings = 1;
   path->step = 1;
   path->was_turned_back = true;
+  path_skip_lamps(path);
   return true;
 }
 
@@ -182,7 +197,7 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
   for (int i = 0; path->differentials && i < 2; i++)
     path->differentials->origin[i] = vec_of(path->world->camera.view.frame.axis[i]) * chains->surfel->cell_size;
   Vertex vertex;
-  if (path_find_vertex(path, &vertex, chains->work->fog_glow) != SCATTERS ||
+  if (path_find_vertex(path, &vertex, fog_glow_for(chains, path)) != SCATTERS ||
       !(bsdf_lobe_bits(&vertex.bsdf) & GLASS_LOBES))
     return false;
   path->weight /= lanes_max(glass_transmitted_share(path->world, &vertex.point, view), splat(1e-6F));
@@ -191,7 +206,7 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
       vertex.bsdf.facets.stretch[0] <= GLOSS_SHARP_ALPHA
           ? go_exactly(chains, &vertex, splat(0), false, GOES_ONE_WAY)
           : go_by_chance(chains, &vertex, vertex.point.material->is_solid_glass ? SAMPLE_ALL : SAMPLE_REST);
-  if (!vertex.point.material->is_solid_glass) path->last.lamp_weight = (Lobes){0};
+  if (!vertex.point.material->is_solid_glass && chains->course.is_blurred) path_skip_lamps(path);
   path->step++;
   return goes_on;
 }
@@ -213,9 +228,7 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Rat
     Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = point % 2, .index = point / 2}, &met);
     if (chains->is_exact && work->antialiases) path.differentials = &differentials;
     if (!chains->is_exact) path.brightest_sky = work->brightest_sky;
-    chains->is_blurred = !chains->is_exact;
-    chains->roughness = 0;
-    chains->pane = (PaneLobe){0};
+    chains->course = (Course){.is_blurred = !chains->is_exact};
     path.has_guides = true;
     path.is_one_hue = !disperses;
     path.hue = disperses ? ((float)i + 0.5F) / (float)share.count : 0.5F;
