@@ -36,13 +36,11 @@ static inline void add_surfel(Found *found, const Surfel *front, SurfelRole role
       (SurfelHit){.face = {face[0], face[1], face[2]}, .view = {view[0], view[1], view[2]}, .hit = point->hit};
 }
 
-// Takes a ray on from a surface that it has met. False if that hides what is behind it.
-static inline bool look_behind(const World *world, const Point *point, Ray *ray, Hit *hit) {
-  if (!material_shows_what_is_behind(point->material->staged)) return false;
+// Takes a ray on from a surface that it has met.
+static inline void look_behind(const World *world, const Point *point, Ray *ray, Hit *hit) {
   ray->origin = point->position - point->face * point->margin;
   ray->length -= hit->distance;
   rays_first_hit(world, ray, &drawn_surfaces, hit);
-  return true;
 }
 
 float surfels_depth_along(const World *world, Ray ray) {
@@ -53,7 +51,8 @@ float surfels_depth_along(const World *world, Ray ray) {
     Point point;
     point_of_hit(world, &ray, &hit, &point);
     depth += hit.distance;
-    if (!look_behind(world, &point, &ray, &hit)) return depth;
+    if (!material_shows_what_is_behind(point.material->staged) && !point.material->is_glass) return depth;
+ look_behind(world, &point, &ray, &hit);
   }
   return depth + ray.length;
 }
@@ -75,7 +74,8 @@ static inline void add_cell(const Search *search, Found *found, int x, int y, Ra
           material->features & FEATURE_SUBSURFACE && !material->is_traced_glass ? SURFEL_INSIDE : SURFEL_BEHIND,
           point, -ray.direction);
     if (roles & HAS_COAT) add_surfel(found, &front, SURFEL_COAT, point, -ray.direction);
-    if (!look_behind(world, point, &ray, &hit)) return;
+    if (!material_shows_what_is_behind(material)) return;
+ look_behind(world, point, &ray, &hit);
   }
 }
 

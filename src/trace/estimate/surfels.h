@@ -64,7 +64,7 @@ typedef struct SurfelGrid {
 bool surfels_find(Surfels *surfels, const World *world, const SurfelGrid *grid, Error *error);
 void surfels_clear(Surfels *surfels);
 
-// How far a ray from the camera gets before a surface hides the rest; or its whole length.
+// How far a straight ray from the camera gets before a surface hides the rest; or its whole length.
 float surfels_depth_along(const World *world, Ray ray);
 
 // The surfels left, right, above and below that lie on the same surface; its own index where there is none. Points

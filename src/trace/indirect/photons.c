@@ -77,7 +77,7 @@ static vec3 passing_to(const World *world, const Point *point, const Arrival *ar
 // From within, total reflection can be most of the light.
 static float chance_to_reflect(const World *world, const Point *point, const Lamp *lamp) {
   if (!object_refracts_photons(world, point->hit.object, lamp)) return 1;
-  return !material_throws_photons(point->material->staged) ? 0 : point->side > 0 ? 0.2F : 0.5F;
+  return !material_throws_photons(point->material->staged) ? 0 : point->side > 0 || !point->material->is_solid_glass ? 0.2F : 0.5F;
 }
 
 static Splat splat_at(const Work *work, const Point *point, vec3 flux) {
