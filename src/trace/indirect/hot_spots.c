@@ -1,6 +1,7 @@
 #include "trace/indirect/hot_spots.h"
 
 #include "base/parallel.h"
+#include "trace/indirect/inner_glow.h"
 
 enum { PHOTONS_OF_A_LAMP = 4096, ALL_PHOTONS = 32768, SCOUTS = 256 };
 
@@ -130,6 +131,13 @@ void hot_spots_find(HotSpots *spots, const Work *work, float reach) {
     g_array_unref(shower->photons);
     hot_flux += shower->hot_flux;
     hot_areas += shower->hot_areas;
+  }
+  guint of_lamps = spots->photons->len;
+  float wax_area = reach > 0 ? inner_glow_add_photons(work, spots->photons) : 0;
+  for (guint i = of_lamps; i < spots->photons->len; i++) {
+    float flux = PI * total(g_array_index(spots->photons, Photon, i).near);
+    hot_flux += flux;
+    hot_areas += flux * wax_area / 4;  // a quarter of a body faces any one way
   }
   spots->mean_area = hot_areas / maxf(hot_flux, 1e-30F);
   plant_tree(spots);

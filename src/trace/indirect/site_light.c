@@ -123,7 +123,9 @@ static void light_sites(void *user, int first, int end) {
   shadows.count = 0;
   Span span = {(uint32_t)first, (uint32_t)(end - first)};
   EACH_IN_SPAN (i, span) job->lit[i] = g_array_index(job->sites->sums, RatioSums, i).part;
-  if (job->hot) memset(job->hot + span.first, 0, span.count * sizeof(vec4));
+  if (job->hot)
+    memcpy(job->hot + span.first, &g_array_index(job->sites->inner_glows, vec3, span.first),
+           span.count * sizeof(vec4));
   memcpy(job->thrown + span.first, &g_array_index(job->sites->peaks, vec3, span.first), span.count * sizeof(vec4));
   bool picks = lamps->count > MAX_LAMPS_SAMPLED_EACH;
   if (picks && lamps->nearby_count) light_by_picked(job, &shadows, span, lamps_pick_nearby);

@@ -73,6 +73,13 @@ static void add_sides(const Job *job, Beams *beams, uint32_t index, const Albedo
   add_side(job, beams, index, -1, albedos->far * gains[1]);
 }
 
+static void add_walks(const Job *job, Beams *beams, uint32_t index, Albedos *albedos) {
+  const Site *site = cache_site(&job->sites->cache, index);
+  vec3 glow = walks_from_site(site, index, job->walks, albedos, beams);
+  bool is_hot = world_material(job->work->world, site->landing.object)->may_hold_lamps;
+  *(is_hot ? &g_array_index(job->sites->inner_glows, vec3, index) : &beams->sums[index].part) += glow;
+}
+
 static void connect_runs(void *user, int first, int end) {
   const Job *job = user;
   Sites *sites = job->sites;
@@ -88,8 +95,8 @@ static void connect_runs(void *user, int first, int end) {
                         : albedos.far / lanes_max(albedos.near + albedos.far, splat(1e-9F));
       if (site_is_own(sites, i)) albedos = (Albedos){.near = 1 - behind, .far = behind, .alpha = albedos.alpha};
       beams.sums[i] = (RatioSums){0};
-      if (job->walks && largest(albedos.sunk) > 0)
-        walks_from_site(cache_site(&sites->cache, i), i, job->walks, &albedos, &beams);
+      g_array_index(sites->inner_glows, vec3, i) = splat(0);
+      if (job->walks && largest(albedos.sunk) > 0) add_walks(job, &beams, i, &albedos);
       g_array_index(sites->albedos, Albedos, i) = albedos;
       g_array_index(sites->peaks, vec3, i) = splat(0);
       add_sides(job, &beams, i, &albedos);
@@ -113,6 +120,7 @@ static Generation *add_generation(Sites *sites, uint32_t first) {
   g_array_set_size(sites->albedos, generation->end);
   g_array_set_size(sites->sums, generation->end);
   g_array_set_size(sites->peaks, generation->end);
+  g_array_set_size(sites->inner_glows, generation->end);
   return generation;
 }
 
@@ -122,6 +130,7 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
     sites->albedos = g_array_new(false, false, sizeof(Albedos));
     sites->sums = g_array_new(false, false, sizeof(RatioSums));
     sites->peaks = g_array_new(false, false, sizeof(vec3));
+    sites->inner_glows = g_array_new(false, false, sizeof(vec3));
   }
   sites->generation_count = 0;
   for (uint32_t done = 0; done < cache_count(&sites->cache);) {
@@ -143,6 +152,7 @@ void sites_clear(Sites *sites) {
   g_clear_pointer(&sites->albedos, g_array_unref);
   g_clear_pointer(&sites->sums, g_array_unref);
   g_clear_pointer(&sites->peaks, g_array_unref);
+  g_clear_pointer(&sites->inner_glows, g_array_unref);
   g_clear_pointer(&sites->generations, g_ptr_array_unref);
   hot_spots_clear(&sites->spots);
   scratch_clear(&sites->lit);

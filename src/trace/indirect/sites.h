@@ -13,6 +13,7 @@ typedef struct Sites {
   GArray *albedos;
   GArray *sums;            // of RatioSums: what each gives out of the environment's light and of glowing things'
   GArray *peaks;           // of vec3: what each throws of the environment's peaks, which is no part of that
+  GArray *inner_glows;     // of vec3: nor is what it has of lamps within it; see inner_glow.h
   GPtrArray *generations;  // of LandingLists, with a list for each run of sites
   guint generation_count;
   uint32_t first_own, own_count;  // the sites of cache_add_own: they have no lamps' light, and an albedo of 1

@@ -36,7 +36,16 @@ int walks_per_site(const Work *work, const Cache *cache) {
   return 1 << (int)minf(maxf(log2f(TYPICAL_WALKS / 2.0F * work_ray_scale(work) / (float)MAX(sunk, 1)), 0), 4);
 }
 
-void walks_from_site(const Site *site, uint32_t index, int count, Albedos *albedos, Beams *beams) {
+vec3 walks_glow(const Work *work, const Point *start, uint32_t number, int count) {
+  Surface s;
+  vec3 sum = splat(0);
+  point_surface(start, start->smooth, &s);
+  for (uint32_t i = 0; i < (uint32_t)count && largest(s.subsurface) > 0; i++)
+    sum += walk(work, start, &s, (Sampler){.index = number * (uint32_t)count + i}).glow;
+  return sum / (float)count;
+}
+
+vec3 walks_from_site(const Site *site, uint32_t index, int count, Albedos *albedos, Beams *beams) {
   const Work *work = beams->work;
   Point start;
   Surface s;
@@ -44,14 +53,15 @@ void walks_from_site(const Site *site, uint32_t index, int count, Albedos *albed
   start.position -= start.face * start.margin;
   point_surface(&start, start.smooth, &s);
   albedos->near = lanes_max(albedos->near - albedos->sunk * s.base_color, albedos->thrown);
-  vec3 scale = albedos->sunk / (float)count;
+  vec3 scale = albedos->sunk / (float)count, glow = splat(0);
   for (uint32_t i = 0; i < (uint32_t)count; i++) {
     WalkEnd end = walk(work, &start, &s,
                        (Sampler){.seed = site_half(site) < 0, .index = site->pattern * (uint32_t)count + i});
-    beams->sums[index].part += end.glow * scale;
+    glow += end.glow * scale;
     if (largest(end.passing) > 0)
       land_walk(beams, end.point, site->landing.size, site_half(site), end.passing * scale, index);
   }
+  return glow;
 }
 
 void walks_take(const Work *work, uint32_t index, int per_block, Beams *beams, RatioSums *local) {

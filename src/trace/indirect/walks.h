@@ -11,5 +11,8 @@ int walks_per_block(const Work *work);
 void walks_take(const Work *work, uint32_t index, int per_block, Beams *beams, RatioSums *local);
 // Likewise for each site that the surfels' rays have found.
 int walks_per_site(const Work *work, const Cache *cache);
-// For a site that is `sunk`. The light that they carry is taken out of `albedos`.
-void walks_from_site(const Site *site, uint32_t index, int count, Albedos *albedos, Beams *beams);
+// For a site that is `sunk`. The light that they carry is taken out of `albedos`. Returns what it gives out of the
+// light that they meet within.
+vec3 walks_from_site(const Site *site, uint32_t index, int count, Albedos *albedos, Beams *beams);
+// The mean of that light at a point. Each `number` has other walks.
+vec3 walks_glow(const Work *work, const Point *start, uint32_t number, int count);
