@@ -30,9 +30,10 @@ vec4 even_point_in_cell(int index, int count);
 typedef uint8_t Sparseness;
 enum { EACH_CELL, ONE_IN_4_CELLS, ONE_IN_16_CELLS };
 
-// One cell of each block, and another in the next.
+// One cell at each block's middle. Were it another in the next block, a steep gradient would get stripes.
 static inline bool pattern_picks(int x, int y, Sparseness sparseness) {
-  return (((x ^ y >> sparseness) | (y ^ x >> sparseness)) & ((1 << sparseness) - 1)) == 0;
+  int side = 1 << sparseness;
+  return (x & (side - 1)) == side / 2 && (y & (side - 1)) == (side - 1) / 2;
 }
 
 // Two independent sequences take turns, so that the difference between them measures the noise. This is 1 or -1.

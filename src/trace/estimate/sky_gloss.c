@@ -89,11 +89,12 @@ static void sum_tile(void *user, int tile) {
   Sparseness sparseness = job->sparseness[tile] =
       tile_has_dull_gloss(job->work, tile) ? MAX(job->sky->guides[tile].sparseness, ONE_IN_4_CELLS) : EACH_CELL;
   memset(job->sums + span.first, 0, span.count * sizeof(RatioSums));
+  float alpha = sparseness ? gloss_of_surfel(job->work->world, job->work->surfels, span.first).alpha : 1;
   EACH_IN_SPAN (i, span) {
     const Surfel *surfel = &level->surfels[i];
-    bool is_skipped = !pattern_picks(surfel->x, surfel->y, sparseness);  // a tile's first never is
-    job->alphas[i] = is_skipped ? job->alphas[span.first] : 1;
-    if (!is_skipped && surfel_reflects(surfel, surfel_material(job->work, i))) add_surfel(job, queues, tile, i);
+    job->alphas[i] = alpha;
+    if (pattern_picks(surfel->x, surfel->y, sparseness) && surfel_reflects(surfel, surfel_material(job->work, i)))
+      add_surfel(job, queues, tile, i);
   }
   for (ThroughGlass glass = 0; glass <= NONE_PASSES; glass++) sky_queue_flush(&queues[glass]);
 }
