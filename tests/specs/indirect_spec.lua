@@ -293,6 +293,66 @@ test("a polished floor has one highlight of a softbox, also behind glass", funct
   end
 end)
 
+-- The camera sees a tile at 45°. A slab across the way to it, or on from it, passes (1 - R) / (1 + R).
+local function tile_with_slab(material, z)
+  ml.camera { position = { 0, 3, 3 }, ortho_height = 0.2 }
+  ml.plane { size = 2, material = material }
+  local slab = ml.box { position = { 0, 1, z }, rotation = { 45 * z, 0, 0 }, size = { 1.6, 0.02, 1.6 }, material = CLEAR }
+  slab.visible = false
+  local bare = mean { samples = 4 }
+  slab.visible = true
+  return slab, bare * 0.96 / 1.04
+end
+
+for _, roughness in ipairs { 0, 0.25 } do
+  test(("a metal of roughness %g shows a softbox behind a slab of glass once"):format(roughness), function()
+    ml.area_light { position = { 0, 2, -2 }, target = { 0, 0, 0 }, size = 1, intensity = 10 }
+    local _, expected = tile_with_slab({ base_color = 1, metallic = 1, roughness = roughness }, -1)
+    near(mean { samples = 4 }, expected, 0.05)
+  end)
+end
+
+test("a rough metal shows a sun in the map behind a slab of glass", function()
+  local function pixel(u, v) return math.abs(v - 0.75) < 0.016 and math.abs(u % 0.5 - 0.25) < 0.008 and 200 or 0.01 end
+  ml.environment { intensity = 1, map = ml.texture { size = { 128, 64 }, pixel = pixel } }
+  local _, expected = tile_with_slab({ base_color = 1, metallic = 1, roughness = 0.3 }, -1)
+  assert(expected.x > 1)
+  near(mean { samples = 4 }, expected, 0.08)
+end)
+
+test("a point lamp's highlight on smooth metal shows through a slab of glass", function()
+  ml.point_light { position = { 0, 2, -2 }, intensity = 10 }
+  local _, expected = tile_with_slab({ base_color = 1, metallic = 1, roughness = 0.08 }, 1)
+  near(mean { samples = 4 }, expected, 0.05)
+end)
+
+test("a satin floor has the highlight of a softbox behind frosted glass", function()
+  ml.area_light { position = { 0, 2, -2 }, target = { 0, 0, 0 }, size = 1, intensity = 10 }
+  local slab, expected = tile_with_slab({ base_color = 0, roughness = 0.4 }, -1)
+  slab.material.roughness = 0.3
+  near(mean { samples = 4 }, expected, 0.15)
+end)
+
+test("the camera sees no lamp through a clear sheet", function()
+  spec.wall { base_color = 1, transmission = 1, roughness = 0, thin = true }
+  ml.area_light { position = { 0, 0, -2 }, target = { 0, 0, 0 }, size = 1, intensity = 10 }
+  ml.point_light { position = { 0, 0, -1 }, intensity = 10 }
+  near(mean(), 0)
+end)
+
+-- Below the middle of a round source, E = I / h², whatever its size.
+test("a lamp in a frosted globe, or in a ball of white wax, lights the floor as a bare one does", function()
+  ml.camera { position = { 0, 0.1, 0 }, up = { 0, 0, -1 }, ortho_height = 1 }
+  ml.plane { size = 6, material = spec.matte(0.1) }
+  ml.point_light { position = { 0, 2, 0 }, radius = 0.02, intensity = 40 * pi }
+  local ball = ml.sphere { position = { 0, 2, 0 }, radius = 0.2 }
+  local globe = { base_color = 1, transmission = 1, roughness = 0.35, thin = true }
+  for _, material in ipairs { globe, { base_color = 1, subsurface = 0.1, specular_weight = 0 } } do
+    ball.material = material
+    near(mean { size = 48 }, 0.94, 0.12) -- the mean of cos³θ over the view
+  end
+end)
+
 test("a frame does not depend on the one before", function()
   ml.box { size = 8, material = spec.matte(0.7) }
   local ball = ml.sphere { material = { base_color = 0.8, roughness = 0.3 } }

@@ -44,6 +44,7 @@ struct Estimator {
   GHashTable *shadows;  // of LampShadow, by their keys
   GPtrArray *shadows_by_light;
   Estimates estimates;
+  bool has_run;
 };
 
 static void shadow_free(void *shadow) {
@@ -350,5 +351,8 @@ const Estimates *estimator_run(Estimator *estimator, const Stage *stage, const E
                                      .planes = {[ESTIMATE_SURFACE] = {estimator->surfels.planes, key}}};
   bool made = shadow_lamps(estimator, error) && (!sky_has_shadows(stage) || shadow_sky(estimator, error)) &&
               (!stage->fog_count || see_fog(estimator, error)) && (!stage->is_indirect || bounce(estimator, error));
+  // The first picture may be the only one, and the driver can then use this memory, which is quicker than new.
+  if (made && !estimator->has_run) workspace_clear(&estimator->space);
+  estimator->has_run |= made;
   return made && materials_check(&estimator->lit->world.materials, error) ? &estimator->estimates : NULL;
 }

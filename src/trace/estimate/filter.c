@@ -42,18 +42,20 @@ static inline vec4 predicted(const FilterState *filter, const Link *link) {
   return root * root * root * root;
 }
 
+static void smooth_edges(const FilterState *filter, int tile);
+
 static void step_if_used(void *user, int tile) {
   const FilterState *filter = user;
   if (!filter->job->tiles || filter->job->tiles[tile] == TILE_USED) filter->step(filter, tile);
 }
 
-// A step that adds to the levels above the tiles' own cannot be shared out, but those levels are small.
+// A step that adds to the levels above the tiles' own cannot be shared out, and a light one is not worth it there.
 static void run(FilterState *filter, int level, int highest_written,
                 void (*step)(const FilterState *filter, int tile)) {
   const Pyramid *pyramid = filter->job->pyramid;
   filter->level = level;
   filter->step = step;
-  if (highest_written <= TILE_LEVEL && level < TILE_LEVEL - 1)
+  if (step == smooth_edges || (highest_written <= TILE_LEVEL && level < TILE_LEVEL - 1))
     return pyramid_each_tile(pyramid, step_if_used, filter);
   for (int tile = 0; tile < pyramid_tile_count(pyramid); tile++) step_if_used(filter, tile);
 }
@@ -210,9 +212,10 @@ static void smooth_edges(const FilterState *filter, int tile) {
   if (has_no_detail(filter, tile)) return;
   EACH_IN_SPAN (i, filter->levels[level].tiles[tile]) {
     float dispersion = filter->known[level][i].dispersion * filter->known[level][i].noise_kept;
+    bool shows = dispersion > square(UNSEEN_NOISE / 4) * total(filter->ratios[level][i]);
     filter->energies[level][i] =
-        dispersion > 0 ? smoothed_along_isophotes(filter->job->pyramid, level, filter->ratios[level], i, dispersion)
-                       : filter->ratios[level][i];
+        shows ? smoothed_along_isophotes(filter->job->pyramid, level, filter->ratios[level], i, dispersion)
+              : filter->ratios[level][i];
   }
 }
 

@@ -218,8 +218,9 @@ bool pyramid_provide(Pyramid *pyramid, const uint8_t *tiles, Error *error) {
     pyramid_each_tile(pyramid, provide_tile, &(Provision){pyramid, tiles, step});
   if (!cancel_check(error)) return false;
   for (int level = TILE_LEVEL + 1; !tiles && level < MAX_LEVELS; level++) {
-    for (int tile = 0; tile < pyramid_tile_count(pyramid); tile++) group_tile(&(Grouping){pyramid, level}, tile);
-    for (int tile = 0; tile < pyramid_tile_count(pyramid); tile++) link_tile(&(Grouping){pyramid, level}, tile);
+    pyramid_each_tile(pyramid, group_tile, &(Grouping){pyramid, level});
+    pyramid_each_tile(pyramid, link_tile, &(Grouping){pyramid, level});
+    if (!cancel_check(error)) return false;
   }
   pyramid->is_whole = !tiles;
   return true;
