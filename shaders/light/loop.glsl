@@ -128,14 +128,15 @@ vec4 light_detail(Surface s, LightTallies tallies, vec3 ambient_gloss) {
 }
 
 // The matte light of a normal that leans by `tilt` along the surface. The share of the grazing light that it faces is
-// the start of a clamped cosine's Fourier series.
+// the start of a clamped cosine's Fourier series. A steep slope gets that twice, since the path tracer folds what its
+// lobe has under the surface.
 vec3 tilted_bounce(vec3 matte, vec3 tilt, int surfel) {
   matte *= max(1.0 + dot(tilt, estimate_of(surfel, ESTIMATE_BOUNCE_TILT).xyz), 0.0);
   if (!GRAZING_GLOW) return matte;
   vec3 from = estimate_of(surfel, ESTIMATE_GRAZING_FROM).xyz;
   float size = length(tilt), along = dot(from, tilt) / max(size, 1e-6);
   float faced = 1.0 / PI + 0.5 * along + 2.0 / (3.0 * PI) * (2.0 * along * along - dot(from, from));
-  return matte + estimate_of(surfel, ESTIMATE_GRAZING).rgb * (size * max(faced, 0.0));
+  return matte + estimate_of(surfel, ESTIMATE_GRAZING).rgb * (size * max(faced, 0.0) * min(1.0 + 3.0 * size, 2.0));
 }
 
 // Leaves in `s` the occlusion and the emission that the views show.

@@ -243,13 +243,14 @@ test("the glints in a metal ball's groove do not spread over its outside", funct
 end)
 
 -- A ball of radius r and luminance L gives E = π L (r / d)² cos θ, and a white surface sends back E / π.
+-- The part of its lobe that lies under the floor is folded up, which doubles the light at a grazing angle.
 test("a slope of a normal map catches the grazing light of a glowing thing", function()
   local normal, to_ball = ml.vec3(0.6, 0.8, 0), ml.vec3(2, 0.06, 0)
   local map = ml.texture { size = 1, pixel = function() return 0.8, 0.5, 0.9 end }
   ml.camera { position = { 0, 1, 0 }, up = { 0, 0, -1 }, ortho_height = 0.1 }
   ml.plane { size = 1, material = { shading = "lambert", diffuse = 1, normal_map = map } }
   ml.sphere { position = to_ball, radius = 0.05, material = spec.glowing(1600) }
-  near(mean { size = 64 }, 1600 * (0.05 / to_ball:length()) ^ 2 * normal:dot(to_ball:normalize()), 0.1)
+  near(mean { size = 64 }, 1600 * (0.05 / to_ball:length()) ^ 2 * 2 * normal.x, 0.1)
 end)
 
 -- All of the lamp's light leaves the ball, evenly. So from afar the ball has the lamp's intensity.
@@ -351,6 +352,27 @@ test("a lamp in a frosted globe, or in a ball of white wax, lights the floor as 
     ball.material = material
     near(mean { size = 48 }, 0.94, 0.12) -- the mean of cos³θ over the view
   end
+end)
+
+-- The spot points up, so the sheet has only the light of its image, 3 m away: E = I / 9, times the reflectance.
+test("photons light all matte things alike, and come from both faces of a pane", function()
+  local camera = ml.camera { position = { 0, 0.1, 0 }, up = { 0, 0, -1 }, ortho_height = 0.3 }
+  local sheet = ml.plane { size = 0.4, material = spec.matte(0.1) }
+  local above = ml.box { position = { 0, 2.005, 0 }, size = { 1, 0.01, 1 }, material = { base_color = 1, metallic = 1, roughness = 0 } }
+  ml.spot_light { position = { 0, 1, 0 }, direction = { 0, 1, 0 }, inner = 20, outer = 25, intensity = 90 * pi }
+  near(mean(), 1, 0.06)
+  near(mean { bounces = 0 }, 0)
+  sheet.material.opacity = 0.5
+  near(mean(), 0.5, 0.08)
+  sheet.material = { base_color = 0.1, specular_weight = 0, transmission = 0.2, thin = true }
+  near(mean(), 0.8, 0.08)
+  sheet.material, above.material = spec.matte(0.1), CLEAR
+  near(mean(), 0.04 + 0.04 * 0.96 ^ 2, 0.08)
+  sheet.material = { base_color = 0.1, specular_weight = 0, translucency = 1, translucency_color = 0.1, thin = true }
+  above.material = { base_color = 1, metallic = 1, roughness = 0 }
+  camera.position = { 0, -0.5, 0 }
+  ml.box { position = { 0, -0.3, 0 }, size = { 0.35, 0.01, 0.35 }, material = CLEAR }
+  near(mean(), 0.96 / 1.04, 0.1)
 end)
 
 test("a frame does not depend on the one before", function()

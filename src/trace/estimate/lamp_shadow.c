@@ -229,9 +229,9 @@ static void refine_tile(void *user, int tile) {
 static void mark_borders(const Job *job) {
   const Pyramid *pyramid = job->work->pyramid;
   for (int tile = 0; tile < pyramid_tile_count(pyramid); tile++) {
+    int column = tile % pyramid->columns, row = tile / pyramid->columns;
     for (int i = 0; job->tiles[tile] == TILE_USED && i < 9; i++) {
-      int x = CLAMP(tile % pyramid->columns + i % 3 - 1, 0, pyramid->columns - 1),
-          y = CLAMP(tile / pyramid->columns + i / 3 - 1, 0, pyramid->rows - 1);
+      int x = CLAMP(column + i % 3 - 1, 0, pyramid->columns - 1), y = CLAMP(row + i / 3 - 1, 0, pyramid->rows - 1);
       job->tiles[y * pyramid->columns + x] = MAX(job->tiles[y * pyramid->columns + x], TILE_BORDERS);
     }
   }

@@ -26,6 +26,13 @@ static float facing(const Search *search, const Point *point, float radius) {
   return point->mesh->closed && !may_be_inside && cosine < -slack ? 0 : minf(fabsf(cosine) + slack + 0.05F, 1);
 }
 
+// It stands for all nearby ones. NULL if none reaches there.
+static const Lamp *likely_lamp(const Work *work, vec3 position) {
+  LightPick pick = {.receiver.position = position, .random = 0.5F};
+  lamps_pick_nearby(&work->lit->lamps, &pick, 1);
+  return pick.source < 0 ? NULL : &work->lit->lamps.all[pick.source];
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep
 static void add_patch(const Search *search, Patch patch) {
   const Work *work = search->work;
@@ -36,6 +43,7 @@ static void add_patch(const Search *search, Patch patch) {
   float radius = 0.67F * fabsf(patch.scale) * point_longest_edge(&point);
   float cosine = facing(search, &point, radius), cell = work_cell_size(work, point.position, radius);
   if (!(cosine > 0) || (lamp && !lamp_may_reach(lamp, point.position, radius))) return;
+  if (!lamp && search->per_steradian > 0) lamp = likely_lamp(work, point.position);
   float distance = lamp ? maxf(lamp_ray_to_centre(lamp, point.position).length, radius) : INFINITY;
   float beam = distance < INFINITY ? distance * minf(sqrtf(lamp_solid_angle(lamp)), 1) : INFINITY;
   float shown = work->world->camera.view.orthographic ? INFINITY : cell * (float)work->pyramid->levels->height;
@@ -61,7 +69,7 @@ static void add_up(GArray *casters, float budget) {
   }
 }
 
-GArray *casters_find(const Work *work, const Lamp *lamp, float budget) {
+GArray *casters_find(const Work *work, const Lamp *lamp, bool is_nearby, float budget) {
   const World *world = work->world;
   Search search = {.work = work, .lamp = lamp, .casters = g_array_new(false, false, sizeof(Caster))};
   for (unsigned object = 0; object < world->stage->object_count; object++) {
@@ -71,7 +79,8 @@ GArray *casters_find(const Work *work, const Lamp *lamp, float budget) {
     float strength = refracts || material_is_metallic(material) ? 1 : FAINT;
     float blur = refracts ? 1 : maxf(square(material->row.roughness) / SHARP_ALPHA, 1);
     search.per_cell = 2 * strength * exp2f((float)work->effort) / blur;
-    search.per_steradian = lamp && !lamp->staged->is_distant ? strength * budget / lamp_solid_angle(lamp) : 0;
+    bool has_place = lamp ? !lamp->staged->is_distant : is_nearby;
+    search.per_steradian = has_place ? strength * budget / (lamp ? lamp_solid_angle(lamp) : 4 * PI) : 0;
     for (unsigned triangle = 0; triangle < world->stage->objects[object].mesh->index_count / 3; triangle++)
       add_patch(&search, (Patch){.object = object, .triangle = triangle, .scale = 1});
   }

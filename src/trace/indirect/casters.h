@@ -30,8 +30,9 @@ typedef struct Caster {
   double end;      // their number, with those of all before it
 } Caster;
 
-// `lamp` is NULL for a source that has no one place. `budget` is the number for a lamp that lights nothing else.
-GArray *casters_find(const Work *work, const Lamp *lamp, float budget);
+// `lamp` is NULL for a source that has no one place, such as all nearby lamps. `budget` is the number for a lamp
+// that lights nothing else.
+GArray *casters_find(const Work *work, const Lamp *lamp, bool is_nearby, float budget);
 
 static inline double casters_photons(const GArray *casters) {
   return casters->len ? g_array_index(casters, Caster, casters->len - 1).end : 0;

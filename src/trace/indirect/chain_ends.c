@@ -119,15 +119,17 @@ static Point walk_under_leaf(const Chains *chains, const Vertex *vertex, Leaf *l
   return end.point;
 }
 
-static void add_caustic(const Chains *chains, const Path *path, const Point *lit, Leaf *leaf) {
-  if (lit->material->is_mirror || lit->material->is_glass) return;
-  vec3 position = lit->position + lit->face * lit->margin, albedo = leaf->albedo * leaf->gain;
+// On one side, which has this share of the leaf's albedo.
+static void add_caustic(const Chains *chains, const Path *path, const Point *lit, float side, vec3 share,
+                        Leaf *leaf) {
+  if (lit->material->is_mirror || !(largest(share) > 0)) return;
+  vec3 position = lit->position + lit->face * (side * lit->margin), normal = lit->smooth * side,
+       gain = leaf->gain * share;
   path->sums->terms[TERM_REST_GLOSS] +=
-      photon_map_dense_light(chains->photons, chains->work, position, lit->smooth) * albedo * leaf->weight;
+      photon_map_dense_light(chains->photons, chains->work, position, normal) * leaf->albedo * gain * leaf->weight;
   leaf->has_caustic = pattern_keeps(leaf->point, leaf->thinning + 1);
   if (leaf->has_caustic)
-    leaf->caustic =
-        photon_map_sparse_light(chains->photons, chains->work, position, lit->smooth) * with_mean(leaf->gain);
+    leaf->caustic += photon_map_sparse_light(chains->photons, chains->work, position, normal) * with_mean(gain);
 }
 
 // The share of the blurred reflection that gets a leaf of its own. A faint or wide one may as well count as matte.
@@ -174,7 +176,11 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, vec3 gl
   leaf.surfel.cell_size *= 3;  // a reflection widens it by an unknown amount
   leaf.surfel.kind = (uint32_t)vertex->path->scatterings % (SURFEL_CLASSES / 2);
   Point lit = walks ? walk_under_leaf(chains, vertex, &leaf) : vertex->point;
-  add_caustic(chains, vertex->path, &lit, &leaf);
+  vec3 behind = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_TRANSLUCENT)
+                    ? within_unit(vertex->surface.translucent_share / lanes_max(albedo, splat(1e-9F)))
+                    : splat(0);
+  add_caustic(chains, vertex->path, &lit, 1, 1 - behind, &leaf);
+  add_caustic(chains, vertex->path, &lit, -1, behind, &leaf);
   if (is_kept) leaf.gain *= gain_in_glass(vertex, albedo);
   if (is_kept)
     leaf.landing = landing_of(chains->work->world, &lit, min_cell_for(chains->work, chains->surfel),

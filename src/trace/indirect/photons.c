@@ -22,6 +22,9 @@ typedef struct Job {
   Splat *photons;
 } Job;
 
+// What its caster must do with a photon. The far face of a pane reflects as much as the near one.
+typedef enum Way { REFRACTED, REFLECTED, REFLECTED_WITHIN } Way;
+
 // The light that comes to a caster.
 typedef struct Arrival {
   Ray to_source;
@@ -74,25 +77,23 @@ static vec3 passing_to(const World *world, const Point *point, const Arrival *ar
   return rays_transmittance(world, &ray, &shadowing);
 }
 
-// From within, total reflection can be most of the light.
-static float chance_to_reflect(const World *world, const Point *point, const Lamp *lamp) {
-  if (!object_refracts_photons(world, point->hit.object, lamp)) return 1;
-  return !material_throws_photons(point->material->staged) ? 0 : point->side > 0 || !point->material->is_solid_glass ? 0.2F : 0.5F;
-}
-
+// Only a share of the photons stop at a see-through surface, but all of them light it.
 static Splat splat_at(const Work *work, const Point *point, vec3 flux) {
   vec3 position = point->position + point->face * point->margin;
   float reach = 1.5F * widest_splat(work) * work_cell_size(work, position, 0);
+  if (point->material->may_be_missed) flux /= maxf(point_opacity(point), 0.01F);
   return (Splat){position, point->smooth, flux, 1,
                  surface_clearance(work->world, position, point->face, reach, false)};
 }
 
-// False if it ends. Its caster must do as `reflects` says.
-static bool turn(Vertex *vertex, bool reflects) {
+// False if it ends.
+static bool turn(Vertex *vertex, Way way) {
   Path *path = vertex->path;
   Surface *s = &vertex->surface;
-  bool is_first = path->step == 0, is_boundary = !vertex->bsdf.surface;
-  if (is_first && reflects && is_boundary) {
+  bool is_first = path->step == 0, is_boundary = !vertex->bsdf.surface, reflects = way == REFLECTED;
+  bool is_at_far_face = way == REFLECTED_WITHIN && path->step == 1;
+  if (is_at_far_face && !is_boundary) return false;
+  if (((is_first && reflects) || is_at_far_face) && is_boundary) {
     path_turn_sharply(vertex, reflect(s->V, s->N),
                       splat(boundary_reflectance(vertex->bsdf.boundary, maxf(dot(s->V, s->N), 0))));
     return true;
@@ -104,26 +105,55 @@ static bool turn(Vertex *vertex, bool reflects) {
   return path_scatter(vertex, &sample, random[3]) && !(is_first && !reflects && path->was_turned_back);
 }
 
-// It goes as a path would, from just before the caster, until it meets what is neither glass nor a mirror.
-static Splat follow(const Work *work, const Point *start, vec3 direction, bool reflects, Sampler sampler) {
+// Glass with a matte part stops every other photon, and lets the rest through.
+static bool lands_on(Vertex *vertex, Outcome outcome) {
+  const RayMaterial *material = vertex->point.material;
+  if (material->is_mirror || !material->is_glass) return !material->is_mirror;
+  unsigned lobes = outcome == SCATTERS ? bsdf_lobe_bits(&vertex->bsdf) : 0;
+  bool is_matte =
+      outcome == ENDS || lobes & (LOBE_BIT(LOBE_MATTE) | LOBE_BIT(LOBE_TRANSLUCENT) | LOBE_BIT(LOBE_SUBSURFACE));
+  if (!is_matte || !(lobes & GLASS_LOBES)) return is_matte;
+  vertex->path->weight *= 2;
+  bsdf_keep_glass(&vertex->bsdf);
+  return path_random(vertex->path, FOR_ESCAPE)[0] < 0.5F;
+}
+
+// It goes as a path would, from just before the caster, until it meets something matte.
+static Splat follow(const Work *work, const Point *start, vec3 direction, Way way, Sampler sampler) {
   PixelSums unused = {0};
   Path path = path_of(work->lit, GATHER_LIGHT, sampler, &unused);
   path.ray = (Ray){start->position + start->face * start->margin, direction, INFINITY};
   path.media = (Media){0};
   path.has_guides = true;
   if (work->world->materials.any_dispersion) path.hue = path_random(&path, FOR_HUE)[0];
-  for (; path.step < MAX_TURNS; path.step++) {
+  for (; path.step < MAX_TURNS && path.scatterings <= work->world->stage->settings->bounces; path.step++) {
     Vertex vertex;
     vertex.point.material = NULL;
     Outcome outcome = path_find_vertex(&path, &vertex, splat(0));
     const RayMaterial *material = vertex.point.material;
     if (!material || (path.step == 0 && material != start->material)) break;
     if (outcome == GOES_STRAIGHT_ON) continue;
-    if (path.step > 0 && !material->is_glass && !material->is_mirror)
+    if (path.step > (way == REFLECTED_WITHIN) && lands_on(&vertex, outcome))
       return splat_at(work, &vertex.point, path.weight);
-    if (outcome == ENDS || !turn(&vertex, reflects)) break;
+    if (outcome == ENDS || !turn(&vertex, way)) break;
   }
   return (Splat){0};
+}
+
+// `share` gets the part of the light that photons carry that way, over its chance. From within, total reflection
+// can be most of the light. Of bent light, the refracted photons have the far face's reflection too.
+static Way choose_way(const World *world, const Point *point, const Arrival *arrival, float random, float *share) {
+  bool may_bend = object_refracts_photons(world, point->hit.object, arrival->lamp),
+       is_solid = point->material->is_solid_glass;
+  float bent = may_bend ? bent_share_beyond(world, *point, arrival->to_source.direction) : 0;
+  float refracted =
+      !material_throws_photons(point->material->staged) ? 1 : bent * (is_solid && point->side < 0 ? 0.5F : 0.8F);
+  float within = is_solid && point->side > 0 ? (1 - refracted) * (1 - bent) / 2 : 0;
+  Way way = random < refracted ? REFRACTED : random < refracted + within ? REFLECTED_WITHIN : REFLECTED;
+  *share = way == REFRACTED   ? bent / refracted
+           : way == REFLECTED ? 1 / (1 - refracted - within)
+                              : (1 - bent) / within;
+  return way;
 }
 
 static Splat send(const Job *job, uint32_t number) {
@@ -139,15 +169,16 @@ static Splat send(const Job *job, uint32_t number) {
   if (!arrive(job, point.position, (vec2){random[2], random[3]}, choice, &arrival)) return (Splat){0};
   float cosine = dot(arrival.to_source.direction, point.face);
   if (cosine < 0) point_turn_over(&point);
-  float chance = chance_to_reflect(world, &point, arrival.lamp);
-  bool reflects = (float)mix_bits(~number) * 0x1p-32F * BELOW_ONE < chance;
-  vec3 share = passing_to(world, &point, &arrival) / (reflects ? chance : 1 - chance);
-  if (!reflects && largest(share) > 0) share *= bent_share_beyond(world, point, arrival.to_source.direction);
-  if (!(largest(share) > 0) || (reflects && !material_throws_photons(point.material->staged))) return (Splat){0};
-  Splat photon = follow(job->work, &point, -arrival.to_source.direction, reflects, sampler);
+  vec3 passing = passing_to(world, &point, &arrival);
+  if (!(largest(passing) > 0)) return (Splat){0};
+  float share = 0;
+  Way way = choose_way(world, &point, &arrival, (float)mix_bits(~number) * 0x1p-32F * BELOW_ONE, &share);
+  if (!(share > 0)) return (Splat){0};
+  Splat photon = follow(job->work, &point, -arrival.to_source.direction, way, sampler);
   float area = (float)(casters_photons(job->casters) / job->count) / caster->density;
-  photon.is_mirrored = reflects;
-  photon.flux = in_half(photon.flux * arrival.illuminance * share * (fabsf(cosine) * area), pattern_half(number));
+  photon.is_mirrored = way != REFRACTED;
+  photon.flux =
+      in_half(photon.flux * arrival.illuminance * passing * (share * fabsf(cosine) * area), pattern_half(number));
   return photon;
 }
 
@@ -181,7 +212,7 @@ static float budget_of(const Work *work) {
 static void scout_sources(void *user, int first, int end) {
   GArray *jobs = user;
   for (Job *job = &g_array_index(jobs, Job, first); job < &g_array_index(jobs, Job, end); job++) {
-    job->casters = casters_find(job->work, job->lamp, budget_of(job->work));
+    job->casters = casters_find(job->work, job->lamp, job->kind == NEARBY_LAMPS, budget_of(job->work));
     job->count = casters_photons(job->casters) > 0 ? SCOUTS : 0;
     for (int i = 0; i < job->count; i++) {
       Splat photon = send(job, (uint32_t)i);
@@ -194,10 +225,10 @@ static void scout_sources(void *user, int first, int end) {
 // One that starts in a shadow costs little, so where most do, as under a sun indoors, more are sent.
 static void share_budget(GArray *jobs) {
   Job *all = (Job *)(void *)jobs->data;
-  float sum = 1e-30F;
-  for (guint i = 0; i < jobs->len; i++) sum += sqrtf(all[i].flux);
+  float sum = 0;
+  for (guint i = 0; i < jobs->len; i++) sum += sqrtf(all[i].flux + 1e-30F);
   for (Job *job = all; job < all + jobs->len; job++) {
-    float share = maxf(sqrtf(job->flux) / sum, 1 / 32.0F);
+    float share = maxf(sqrtf(job->flux + 1e-30F) / sum, 1 / 32.0F);
     double wanted =
         lesser(greater(casters_photons(job->casters), budget_of(job->work) / 5), budget_of(job->work) * share);
     if (job->landing > 0) wanted /= lesser(0.12 + 2 * job->landing, 1);

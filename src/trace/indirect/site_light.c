@@ -75,7 +75,11 @@ static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const 
   if (!(largest(albedo) > 0)) return;
   vec3 origin = cosine > 0 ? site->position : site_far_side(job->work->world, site);
   shadows->rays[shadows->count] = (Ray){origin, sample.direction, sample.distance * SHORT_OF_A_LAMP};
-  shadows->rules[shadows->count] = (Shadowing){.lamp = lamp->staged, .takes_mean = true, .passes_glass = true};
+  shadows->rules[shadows->count] = (Shadowing){.lamp = lamp->staged,
+                                               .takes_mean = true,
+                                               .passes_glass = true,
+                                               .leaves_bent_light = lamp->can_be_met && !site_is_mirror(site),
+                                               .marks_bent_light = true};
   shadows->lights[shadows->count] =
       albedo * lamp->diffuse * sample.light *
       (site_response(job->sites, index, sample.direction) / (chance * (sample.density > 0 ? sample.density : 1)));
@@ -94,8 +98,9 @@ static void cast_shadows(const Job *job, Shadows *shadows) {
   rays_transmittances(job->work->world, &batch, shadows->rules, passing);
   for (int i = 0; i < shadows->count; i++) {
     vec3 light = total(shadows->lights[i]) < 1e30F ? shadows->lights[i] * passing[i] : splat(0);
-    job->thrown[shadows->owners[i]] += light * shadows->thrown_shares[i];
-    light *= 1 - shadows->thrown_shares[i];
+    vec3 thrown = light * shadows->thrown_shares[i] * passing[i][3];  // a bent photon would end here
+    job->thrown[shadows->owners[i]] += thrown;
+    light -= thrown;
     job->lit[shadows->owners[i]] += light * (1 - shadows->hot_shares[i]);
     if (job->hot) job->hot[shadows->owners[i]] += light * shadows->hot_shares[i];
   }
@@ -174,8 +179,11 @@ static void light_by_photons(void *user, int first, int end) {
   for (uint32_t i = (uint32_t)first; i < (uint32_t)end; i++) {
     const Site *site = cache_site(&job->sites->cache, i);
     if (site_is_own(job->sites, i) || site_is_mirror(site)) continue;
-    job->lit[i] += g_array_index(job->sites->albedos, Albedos, i).near *
-                   photon_map_mirrored_light(job->photons, job->work, site->position, site->normal);
+    const Albedos *albedos = &g_array_index(job->sites->albedos, Albedos, i);
+    job->lit[i] += albedos->near * photon_map_mirrored_light(job->photons, job->work, site->position, site->normal);
+    if (largest(albedos->far) > 0)
+      job->lit[i] += albedos->far * photon_map_mirrored_light(job->photons, job->work,
+                                                              site_far_side(job->work->world, site), -site->normal);
   }
 }
 
