@@ -81,11 +81,14 @@ void add_lights(inout LightSums sums, inout LightTallies tallies, Surface s, Rec
   }
 }
 
-// See sun_share.
+// See sun_share. The lobes are as wide as the slices that are read, or a smooth curve would sparkle.
 vec3 highlight_of_sun(int sun, Surface s, Receiver receiver, SkyShadow open) {
+  s.alpha = max(s.alpha, receiver.spread);
+  s.alphas = max(s.alphas, receiver.spread);
+  s.coat_alpha = max(s.coat_alpha, receiver.spread);
   vec3 L = this_environment.to_suns[sun].xyz, gain = SHADING_IS_PHYSICAL ? vec3(1.0) : classic_gain(s);
   vec3 light = BASE_LOBES(s, L).specular * gain * open.gloss * sun_share(round_alpha(s, receiver));
-  if (HAS_COAT) light += brdf_coat_lobe(s, L) * open.coat * sun_share(max(s.coat_alpha, receiver.spread));
+  if (HAS_COAT) light += brdf_coat_lobe(s, L) * open.coat * sun_share(s.coat_alpha);
   return light * this_environment.sun_lights[sun].rgb * float(dot(receiver.normal, L) > 0.0);
 }
 
@@ -139,13 +142,17 @@ vec3 tilted_bounce(vec3 matte, vec3 tilt, int surfel) {
   return matte + estimate_of(surfel, ESTIMATE_GRAZING).rgb * (size * max(faced, 0.0) * min(1.0 + 3.0 * size, 2.0));
 }
 
+// The path tracer's camera sees no lamps, nor does it through a clear sheet. So that has no lobe for them.
+Surface as_lamps_light_it(Surface s) {
+  if (INDIRECT && s.roughness <= MIN_ROUGHNESS) s.features &= ~FEATURE_THIN;
+  return s;
+}
+
 // Leaves in `s` the occlusion and the emission that the views show.
 LightSums light_surface(inout Surface s, Receiver seen) {
   if ((FEATURES & (FEATURE_TRANSLUCENCY | FEATURE_THIN)) == FEATURE_TRANSLUCENCY)
     s.translucency_color *= left_after_absorption(s, s.thickness);
   prepare_microfacets(s);
-  // The path tracer's camera sees no lamps, nor does it through a clear sheet. So that has no lobe for them.
-  if (INDIRECT && s.roughness <= MIN_ROUGHNESS) s.features &= ~FEATURE_THIN;
   if (brdf_has(s, FEATURE_CLEARCOAT)) s.emission *= 1.0 - s.coat_fresnel;
   float mapped_occlusion = s.occlusion, surround_weight = PROBING ? this_lighting.surround_weight : 1.0;
   s.occlusion *= screen_occlusion_at(seen);
@@ -155,7 +162,7 @@ LightSums light_surface(inout Surface s, Receiver seen) {
   LightSums sums = LightSums(AMBIENT_LIGHT ? this_lighting.ambient_light * surround_weight : vec3(0.0), vec3(0.0),
                              vec3(0.0), vec4(0.0));
   LightTallies tallies = LightTallies(vec2(0.0), 0.0, vec3(0.0));
-  if (LIGHTS) add_lights(sums, tallies, s, seen, surfels);
+  if (LIGHTS) add_lights(sums, tallies, as_lamps_light_it(s), seen, surfels);
   SkyShadow shadow = sky_shadow(surfels);
   vec3 sky = environment_irradiance(s.N) * surround_weight,
        sky_unshadowed = sky * (SHADING_IS_PHYSICAL ? s.base_color : s.diffuse);

@@ -51,20 +51,32 @@ static int radius_at(const Image *nearest, const Viewpoint *view, int x, int y) 
   return radius_at_depth(view, seen[0] > 0 ? seen[1] : INFINITY);
 }
 
-// A pixel beside a blurred outline holds some of that surface, which would else stay behind as a sharp rim.
-static int radius_with_outlines(const Image *nearest, const Viewpoint *view, int x, int y) {
-  int radius = radius_at(nearest, view, x, y);
+static float light_at(const Image *sharp, int x, int y) {
+  const float *pixel = image_at(sharp, CLAMP(x, 0, sharp->width - 1), CLAMP(y, 0, sharp->height - 1));
+  return pixel[0] + pixel[1] + pixel[2];
+}
+
+// A pixel beside an outline holds some of that surface. If that is blurred, it would else stay behind as a sharp
+// rim. If it gives most of the pixel's light, that would else be spread as widely as what lies behind.
+static int radius_with_outlines(const Image *sharp, const Image *nearest, const Viewpoint *view, int x, int y) {
+  int own = radius_at(nearest, view, x, y), radius = own, of_brightest = own;
+  float light = light_at(sharp, x, y), brightest = light, dimmest = light;
   for (int i = 0; i < 9; i++) {
     int beside = radius_at(nearest, view, x + i % 3 - 1, y + i / 3 - 1);
+    float its_light = light_at(sharp, x + i % 3 - 1, y + i / 3 - 1);
     if (beside < -abs(radius)) radius = beside;
+    if (beside >= own) dimmest = MIN(dimmest, its_light);
+    if (beside >= own || its_light <= brightest) continue;
+    brightest = its_light;
+    of_brightest = beside;
   }
-  return radius;
+  return light > 2 * dimmest ? MIN(radius, of_brightest) : radius;
 }
 
 static void find_radii(Blur *blur, const Image *nearest, const Viewpoint *view) {
   for (int y = 0; y < nearest->height; y++) {
     for (int x = 0; x < nearest->width; x++) {
-      int radius = radius_with_outlines(nearest, view, x, y);
+      int radius = radius_with_outlines(blur->sharp, nearest, view, x, y);
       Circle *circle = &blur->circles[abs(radius)];
       if (!circle->rows) *circle = circle_of(abs(radius));
       blur->radii[(size_t)y * (size_t)nearest->width + (size_t)x] = (int16_t)radius;

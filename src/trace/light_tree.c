@@ -137,6 +137,19 @@ static inline Lanes cos_beyond(Lanes cosine, Lanes cos_other, Lanes sin_other) {
   return lanes_where(cosine > cos_other, splat(1), cosine * cos_other + other_leg(cosine) * sin_other);
 }
 
+// About how much of each child's light the lobe reflects, up to a factor: GGX's D, widened by the child's size.
+static inline Lanes lobe_response(const GlossLobe *lobe, const Lanes to_centre[3], Lanes sin_size) {
+  Lanes along = splat(0), squared = splat(0);
+  for (int axis = 0; axis < 3; axis++) {
+    Lanes half = to_centre[axis] + lobe->view[axis];
+    along += half * lobe->normal[axis];
+    squared += half * half;
+  }
+  Lanes width = square(lobe->alpha) * along * along + 0.5F * sin_size * sin_size + 1e-9F;
+  Lanes falloff = lanes_max(squared - along * along, splat(0)) + width;
+  return width / (falloff * falloff);
+}
+
 // Each child's illuminance, with every angle as favourable as its bounds allow. So it is 0 only where no light
 // comes.
 static inline Lanes importance(const LightNode *node, const Receiver *receiver) {
@@ -153,6 +166,8 @@ static inline Lanes importance(const LightNode *node, const Receiver *receiver) 
   if (dot(normal, normal) > 0)
     arriving = cos_beyond((x * normal[0] + y * normal[1] + z * normal[2]) * inverse, cos_size, sin_size);
   Lanes light = node->intensity * leaving * arriving / lanes_max(squared, node->radius * node->radius);
+  if (receiver->lobe)
+    light *= lobe_response(receiver->lobe, (Lanes[]){x * inverse, y * inverse, z * inverse}, sin_size);
   LaneMask reaches = (leaving > node->cos_edge) & (arriving > 0) & (distance - node->radius < node->range);
   return lanes_where(reaches, lanes_min(light, splat(1e37F)), splat(0));
 }

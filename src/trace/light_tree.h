@@ -22,9 +22,16 @@ typedef struct LightTree {
   uint32_t *slots;   // for each source: 4 times its node, plus its lane
 } LightTree;
 
+// A round GGX lobe.
+typedef struct GlossLobe {
+  vec3 normal, view;  // for a far side, the viewer is mirrored there
+  float alpha;        // 1 where there is no such lobe
+} GlossLobe;
+
 // What is lit. `normal` is zero where light from behind counts too.
 typedef struct Receiver {
   vec3 position, normal;
+  const GlossLobe *lobe;  // NULL, unless only what it reflects counts
 } Receiver;
 
 void light_tree_build(LightTree *tree, const LightSource *sources, size_t count);

@@ -10,11 +10,6 @@
 #define FAINT_CHAIN_ALPHA 0.03F  // see gloss_needs_chains
 #define STRONG_CHAIN_ALPHA 0.3F
 
-typedef struct GlossLobe {
-  vec3 normal, view;  // for a far side, the viewer is mirrored there
-  float alpha;        // 1 where there is no such lobe
-} GlossLobe;
-
 GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t index);
 
 static inline bool gloss_is_sharp(const GlossLobe *lobe) { return lobe->alpha <= GLOSS_SHARP_ALPHA; }

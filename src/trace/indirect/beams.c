@@ -31,7 +31,9 @@ static void add_sky(const Beams *beams, const struct Departure *from, vec3 direc
 
 static void add_glow_met(const Beams *beams, const struct Departure *from, const Ray *ray, const Point *point) {
   const LitWorld *lit = beams->work->lit;
-  float density = glow_density(&lit->glow, &lit->world, &(Receiver){ray->origin, from->normal}, point);
+  float density =
+      glow_density(&lit->glow, &lit->world,
+                   &(Receiver){ray->origin, from->normal, from->lobe.alpha < 1 ? &from->lobe : NULL}, point);
   vec3 light = point_emission(point, -ray->direction) * power_heuristic(from->density, density);
   beams->sums[from->to].part += in_half(from->weight * light, from->half);
 }
@@ -95,7 +97,7 @@ void beams_flush(Beams *beams) {
     if (beams->sky && world->any_lets_lamps_by) add_sky_beyond_backdrop(beams, from, &ray, &point);
     float travelled = dot(point.position - beams->rays[i].origin, ray.direction);
     float angle = beams->cell_angle * (world_lets_sky_by(world, point.hit.object) ? BACKDROP_CELL_SCALE : 1);
-    float size = maxf(travelled * minf(angle, from->lobe_width), from->min_cell);
+    float size = maxf(travelled * minf(angle, from->lobe.alpha), from->min_cell);
     landings[count] = point.material->is_mirror ? landing_on_mirror(world, &point, ray.direction, size, from->half)
                                                 : landing_of(world, &point, size, from->half);
     transfers[count++] = (Transfer){{from->weight[0], from->weight[1], from->weight[2]}, from->to, UNSETTLED};
@@ -127,8 +129,9 @@ static void sample_glow(const Work *work, const Beam *beam, int first, int count
   const Glow *glow = &work->lit->glow;
   LightPick picks[BUNDLE];
   for (int i = 0; i < count; i++)
-    picks[i] = (LightPick){.receiver = {beam->origin, beam->normal},
-                           .random = work->points[beam_point(beam, first + i)][0]};
+    picks[i] = (LightPick){
+        .receiver = {beam->origin, beam->normal, beam->lobe && beam->lobe->alpha < 1 ? beam->lobe : NULL},
+        .random = work->points[beam_point(beam, first + i)][0]};
   light_tree_pick(&glow->tree, picks, count);
   float rays = (float)rays_per_glow_sample(beam);
   for (int i = 0; i < count; i++) {
@@ -179,7 +182,7 @@ void beams_add(Beams *beams, const Beam *beam) {
                                                            .density = maxf(density, 1e-10F),
                                                            .half = pattern_half(point),
                                                            .min_cell = beam->min_cell,
-                                                           .lobe_width = lobe ? lobe->alpha : 1,
+                                                           .lobe = lobe ? *lobe : (GlossLobe){.alpha = 1},
                                                            .to = beam->to,
                                                            .point = point,
                                                            .is_of_site = beam->is_of_site};

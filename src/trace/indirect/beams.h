@@ -47,7 +47,8 @@ typedef struct Beams {
   Ray rays[MAX_BATCH_RAYS];
   struct Departure {
     vec3 weight, normal;
-    float density, half, min_cell, lobe_width;
+    GlossLobe lobe;
+    float density, half, min_cell;
     uint32_t to, point;
     bool is_of_site;
   } departures[MAX_BATCH_RAYS];

@@ -173,7 +173,7 @@ static bool start_reflection(const Chains *chains, Path *path, const GlossLobe *
   path->ray.origin =
       surfel_ray_origin(path->world, chains->work->surfels, chains->owner, path->ray.origin, path->ray.direction);
   bool is_rough = lobe->alpha > GLOSS_SHARP_ALPHA;
-  path->last = (LastScattering){.receiver = {path->ray.origin, chains->surfel->normal},
+  path->last = (LastScattering){.receiver = {path->ray.origin, chains->surfel->normal, lobe},
                                 .density = is_rough ? gloss_density(lobe, path->ray.direction) : 1,
                                 .sampled_rest = is_rough,
                                 .skips_sky = true};
