@@ -21,7 +21,7 @@ vec4 smoothed_along_isophotes(const Pyramid *pyramid, int level, const vec4 *val
     const vec4 *b = value_beside(own, level, values, &own->surfels[surfel], -steps[i][0], -steps[i][1]);
     if (!a || !b) continue;
 
-    vec4 root = (lanes_sqrt(lanes_max(*a, splat(0))) + lanes_sqrt(lanes_max(*b, splat(0)))) / 2, mean = root * root;
+    vec4 mean = lanes_max(*a + *b, splat(0)) / 2;
     float difference = square(total(lanes_abs(mean - value))) + square(total(*a - *b));
     float variance = dispersion * maxf(total(value), total(mean));
     sum += with_last(mean, 1) / (1 + square(minf(difference / (TOLERANCE * variance + 1e-30F), 1e9F)));
