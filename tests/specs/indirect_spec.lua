@@ -381,6 +381,18 @@ test("photons light all matte things alike, and come from both faces of a pane",
   near(mean(), 0.96 / 1.04, 0.1)
 end)
 
+test("a strip of light on a ledge leaves the wall under the ledge black", function()
+  ml.settings { size = 96, bounces = 0 }
+  spec.wall(spec.matte(0.7))
+  ml.box { position = { 0, 0, 0.15 }, rotation = { 0, 0, 7 }, size = { 8, 0.08, 0.3 }, material = spec.matte(0) }
+  ml.box { position = { 0, 0.08, 0.1 }, rotation = { 0, 0, 7 }, size = { 7, 0.01, 0.01 }, material = spec.glowing(300) }
+  local image = ml.render {}
+  for x = -1, 1, 0.1 do
+    local height = x * math.tan(math.rad(7))
+    assert(spec.at(image, { x, height - 0.12, 0 }).x < 1e-3 * spec.at(image, { x, height + 0.15, 0 }).x, x)
+  end
+end)
+
 test("a frame does not depend on the one before", function()
   ml.box { size = 8, material = spec.matte(0.7) }
   local ball = ml.sphere { material = { base_color = 0.8, roughness = 0.3 } }

@@ -4,6 +4,7 @@
 
 #include "base/cancel.h"
 #include "base/parallel.h"
+#include "rays/cast.h"
 
 enum { MAX_GROUPS = 48 };  // in one cell; further surfels join the most like of those
 
@@ -56,6 +57,16 @@ typedef struct Grouping {
   int level;  // of the groups
 } Grouping;
 
+// One that fills its cell has nothing standing in it.
+bool pyramid_parts(const Pyramid *pyramid, const Surfel *a, int level, const Surfel *b, int its_level) {
+  bool are_whole = a->area == (float)(1 << 2 * level) && b->area == (float)(1 << 2 * its_level);
+  if (level == 0 || are_whole || !pyramid->world || dot(a->normal, b->normal) < 0.99999F) return false;
+  vec3 between = b->position - a->position;
+  Ray ray = {a->position + a->normal * (0.01F * length(between)), normalize(between), length(between)};
+  Hit hit;
+  return rays_first_hit(pyramid->world, &ray, &(HitFilter){.min_opacity = 1e-30F}, &hit);
+}
+
 // A group's first member stands for it until all have joined. Returns how many groups there are.
 static int group_cell(const Grouping *job, int x, int y, Surfel *groups) {
   const Level *below = &job->pyramid->levels[job->level - 1];
@@ -68,6 +79,9 @@ static int group_cell(const Grouping *job, int x, int y, Surfel *groups) {
       float best_likeness = 0;
       for (int group = 0; group < count; group++) {
         float likeness = surfels_likeness(member, seeds[group], job->level - 1);
+        if (likeness > best_likeness &&
+            pyramid_parts(job->pyramid, member, job->level - 1, seeds[group], job->level - 1))
+          continue;
         best = likeness > best_likeness ? group : best;
         best_likeness = maxf(likeness, best_likeness);
       }
@@ -143,10 +157,13 @@ static void group_tile(void *user, int tile) {
     for (int x = left >> job->level; x < right; x++) level->cells[y * level->width + x].first += first;
 }
 
-static inline float find_like(const Surfel *surfel, const Level *above, int level, int x, int y, uint32_t *found) {
+static inline float find_like(const Grouping *job, const Surfel *surfel, int x, int y, uint32_t *found) {
+  const Level *above = &job->pyramid->levels[job->level];
   float best = 0;
   EACH_IN_SPAN (i, level_cell(above, x, y)) {
-    float likeness = surfels_likeness(surfel, &above->surfels[i], level);
+    float likeness = surfels_likeness(surfel, &above->surfels[i], job->level);
+    if (likeness > best && pyramid_parts(job->pyramid, surfel, job->level - 1, &above->surfels[i], job->level))
+      continue;
     *found = likeness > best ? i : *found;
     best = maxf(likeness, best);
   }
@@ -170,9 +187,9 @@ static void link_tile(void *user, int tile) {
       continue;
     }
     Link link = {.parents = {own, own, own, own}};
-    vec4 weights = {9, 3 * find_like(surfel, above, job->level, beside, y, &link.parents[1]),
-                    3 * find_like(surfel, above, job->level, x, beyond, &link.parents[2]),
-                    find_like(surfel, above, job->level, beside, beyond, &link.parents[3])};
+    vec4 weights = {9, 3 * find_like(job, surfel, beside, y, &link.parents[1]),
+                    3 * find_like(job, surfel, x, beyond, &link.parents[2]),
+                    find_like(job, surfel, beside, beyond, &link.parents[3])};
     // A sliver at an edge has had few rays, so it leans on its neighbours.
     weights *= (vec4){above->surfels[link.parents[0]].area, above->surfels[link.parents[1]].area,
                       above->surfels[link.parents[2]].area, above->surfels[link.parents[3]].area};

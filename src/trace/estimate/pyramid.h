@@ -48,8 +48,9 @@ typedef enum TileUse { TILE_UNUSED, TILE_BORDERS, TILE_USED } TileUse;
 
 typedef struct Pyramid {
   Level levels[MAX_LEVELS];
-  int columns, rows;  // of tiles
-  bool *is_sheet;     // for each tile: each of its cells has one surfel, and all lie on one smooth surface
+  const struct World *world;  // whose walls part the groups; may be NULL
+  int columns, rows;          // of tiles
+  bool *is_sheet;             // for each tile: each of its cells has one surfel, and all lie on one smooth surface
   Scratch sheets;
   Scratch readiness;  // a TileUse for each: what it has been built for
   bool is_begun, is_whole;
@@ -80,6 +81,8 @@ static inline float surfels_likeness(const Surfel *a, const Surfel *b, int level
   return a->kind % SURFEL_CLASSES == b->kind % SURFEL_CLASSES ? maxf(1 - turn - step, 0) : 0;
 }
 
+// Whether something stands on a flat surface between two of its groups, as a shelf does on a wall.
+bool pyramid_parts(const Pyramid *pyramid, const Surfel *a, int level, const Surfel *b, int its_level);
 // The area of the surface around a surfel of the finest level, within a block of 2 × 2 tiles.
 float pyramid_area_around(const Pyramid *pyramid, uint32_t surfel);
 

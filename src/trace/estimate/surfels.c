@@ -52,7 +52,7 @@ float surfels_depth_along(const World *world, Ray ray) {
     point_of_hit(world, &ray, &hit, &point);
     depth += hit.distance;
     if (!material_shows_what_is_behind(point.material->staged) && !point.material->is_glass) return depth;
- look_behind(world, &point, &ray, &hit);
+    look_behind(world, &point, &ray, &hit);
   }
   return depth + ray.length;
 }
@@ -75,7 +75,7 @@ static inline void add_cell(const Search *search, Found *found, int x, int y, Ra
           point, -ray.direction);
     if (roles & HAS_COAT) add_surfel(found, &front, SURFEL_COAT, point, -ray.direction);
     if (!material_shows_what_is_behind(material)) return;
- look_behind(world, point, &ray, &hit);
+    look_behind(world, point, &ray, &hit);
   }
 }
 
@@ -204,6 +204,7 @@ bool surfels_find(Surfels *surfels, const World *world, const SurfelGrid *grid, 
                    .backward = vec_of(view->frame.axis[2]),
                    .cell_size = (float)(2 * view->half_height / view->height / grid->cells_per_pixel)};
   const Level *level = surfels_finest(surfels);
+  surfels->pyramid.world = world;
   size_t capacity = MAX(2 * (size_t)grid->width * (size_t)grid->height, level->count);
   do {
     if (!make_room(surfels, grid, capacity, error)) return false;
