@@ -186,7 +186,7 @@ void bsdf_keep_gloss(Bsdf *bsdf, Surface *s) {
   }
   for (int i = 0; i < kept; i++) bsdf->lobes[i].chance /= sum;
   bsdf->lobe_count = kept;
- bsdf->reaches_behind = false;
+  bsdf->reaches_behind = false;
   s->matte = s->matte_share = s->translucent = s->translucent_share = splat(0);
 }
 

@@ -182,4 +182,14 @@ test("lamps among the objects, facing any way, leave every pixel a number", func
   end
 end)
 
+-- At twice the distance of focus, a point is spread over half the aperture there. Infinity has all of it.
+test("a blurred bulb has no ring as wide as the backdrop's blur", function()
+  ml.settings { size = 100, samples = 4 }
+  ml.camera { position = { 0, 0, 0 }, target = { 0, 0, -1 }, fov = 2 * math.deg(math.atan(0.5)), aperture = 0.4, focus = 1 }
+  ml.sphere { position = { 0, 0, -2 }, radius = 0.03, material = spec.glowing(100) }
+  local image = ml.render {}
+  assert(spec.rgb(image, 55, 50).x > 1)
+  near(spec.rgb(image, 66, 50), 0)
+end)
+
 spec.run()

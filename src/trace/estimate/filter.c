@@ -42,22 +42,24 @@ static inline vec4 predicted(const FilterState *filter, const Link *link) {
   return root * root * root * root;
 }
 
-static void smooth_edges(const FilterState *filter, int tile);
-
 static void step_if_used(void *user, int tile) {
   const FilterState *filter = user;
   if (!filter->job->tiles || filter->job->tiles[tile] == TILE_USED) filter->step(filter, tile);
 }
 
-// A step that adds to the levels above the tiles' own cannot be shared out, and a light one is not worth it there.
-static void run(FilterState *filter, int level, int highest_written,
-                void (*step)(const FilterState *filter, int tile)) {
-  const Pyramid *pyramid = filter->job->pyramid;
+static void run_on_all_cores(FilterState *filter, int level, void (*step)(const FilterState *filter, int tile)) {
   filter->level = level;
   filter->step = step;
-  if (step == smooth_edges || (highest_written <= TILE_LEVEL && level < TILE_LEVEL - 1))
-    return pyramid_each_tile(pyramid, step_if_used, filter);
-  for (int tile = 0; tile < pyramid_tile_count(pyramid); tile++) step_if_used(filter, tile);
+  pyramid_each_tile(filter->job->pyramid, step_if_used, filter);
+}
+
+// A step that adds to the levels above the tiles' own cannot be shared out, but those levels are small.
+static void run(FilterState *filter, int level, int highest_written,
+                void (*step)(const FilterState *filter, int tile)) {
+  if (highest_written <= TILE_LEVEL && level < TILE_LEVEL - 1) return run_on_all_cores(filter, level, step);
+  filter->level = level;
+  filter->step = step;
+  for (int tile = 0; tile < pyramid_tile_count(filter->job->pyramid); tile++) step_if_used(filter, tile);
 }
 
 // Tiles are taken in order, so a cell's corner tile, which holds its surfels, comes before the others that add to
@@ -286,7 +288,7 @@ bool filter_ratios(const FilterJob *job, Error *error) {
     run(&filter, level, level + 1, weigh_detail);
     run(&filter, level, level, add_detail);
     if (level < FIRST_LEVEL_OF_MANY_RAYS) continue;
-    run(&filter, level, level, smooth_edges);
+    run_on_all_cores(&filter, level, smooth_edges);
     run(&filter, level, level, take_smoothed);
   }
   return true;

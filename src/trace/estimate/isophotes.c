@@ -26,7 +26,6 @@ vec4 smoothed_along_isophotes(const Pyramid *pyramid, int level, const vec4 *val
     const vec4 *a = value_beside(pyramid, level, values, surfel, steps[i][0], steps[i][1]);
     const vec4 *b = value_beside(pyramid, level, values, surfel, -steps[i][0], -steps[i][1]);
     if (!a || !b) continue;
-
     vec4 mean = lanes_max(*a + *b, splat(0)) / 2;
     float difference = square(total(lanes_abs(mean - value))) + square(total(*a - *b));
     float variance = dispersion * maxf(total(value), total(mean));

@@ -85,7 +85,7 @@ static bool aim_first_ray(const Job *job, uint32_t index, Ray *ray) {
 }
 
 // Photons bring the light that glass bends to matte lobes, and chains find it for sharp ones. Those in between get
-// it in a straight line. This is how far the surfel's is such a one; 0 if the ray has no such light.
+// it in a straight line. This is the share of it that the surfel's lobe gets so; 0 if the ray has no bent light.
 static inline float gloss_part_of_bent(const Job *job, uint32_t index, vec4 passing) {
   const Surfel *surfel = &job->level->surfels[index];
   if (passing[3] == 1 || !(total(passing) > 0) || !surfel_reflects(surfel, surfel_material(job->work, index)))

@@ -235,6 +235,7 @@ bool pyramid_provide(Pyramid *pyramid, const uint8_t *tiles, Error *error) {
     pyramid_each_tile(pyramid, provide_tile, &(Provision){pyramid, tiles, step});
   if (!cancel_check(error)) return false;
   for (int level = TILE_LEVEL + 1; !tiles && level < MAX_LEVELS; level++) {
+    pyramid->levels[level].count = 0;  // a cancelled picture may have begun it
     pyramid_each_tile(pyramid, group_tile, &(Grouping){pyramid, level});
     pyramid_each_tile(pyramid, link_tile, &(Grouping){pyramid, level});
     if (!cancel_check(error)) return false;

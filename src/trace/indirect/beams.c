@@ -19,7 +19,6 @@ void beams_start(Beams *beams, const Work *work, RatioSums *sums, Landings *land
   beams->sums = sums;
   beams->landings = landings;
   beams->sky = largest(work->lit->sky.color) > 0 ? sky : NULL;
-
   beams->cell_angle = 1 / (26 * sqrtf(work_ray_scale(work)));
   beams->count = 0;
 }

@@ -103,7 +103,6 @@ static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   bool goes_on = path_scatter(vertex, &sample, random[3]);
   if (takes_lamps_apart) path_skip_lamps(path);
   if (is_far_face) path->last.lamp_weight = (Lobes){0};
-
   chains->course.is_blurred = true;
   widen(chains, path);
   return goes_on;
