@@ -13,7 +13,7 @@ typedef struct Job {
   Photon *photons;
 } Job;
 
-// Returns the area of all such triangles. With a `spacing`, it puts places on them at every so many square metres.
+// Returns the area of all such triangles. Unless `places` is NULL, it gets one on them for each `spacing` of area.
 static double visit_triangles(const Work *work, double spacing, GArray *places) {
   const World *world = work->world;
   double area = 0;
@@ -25,7 +25,7 @@ static double visit_triangles(const Work *work, double spacing, GArray *places) 
       Point point;
       point_on_triangle(world, &middle, &point);
       area += point_triangle_area(&point);
-      while (spacing > 0 && (places->len + 0.5) * spacing < area) {
+      while (places && (places->len + 0.5) * spacing < area) {
         vec4 random = work->points[2 * places->len];
         Hit place = patch_place(&patch, random[0], random[1]);
         g_array_append_val(places, place);
