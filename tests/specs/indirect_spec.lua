@@ -393,6 +393,22 @@ test("a strip of light on a ledge leaves the wall under the ledge black", functi
   end
 end)
 
+test("wax with a lamp in it lights the floor whichever way its faces look", function()
+  ml.camera { position = { 1.5, 0.2, 0 }, target = { 1.5, 0, 0 }, up = { 0, 0, -1 }, ortho_height = 1 }
+  ml.plane { size = 8, material = spec.matte(0.5) }
+  ml.point_light { position = { 0, 1, 0 }, radius = 0.02, intensity = 10 }
+  local corners = { { 1, 0, 0 }, { -1, 0, 0 }, { 0, 1, 0 }, { 0, -1, 0 }, { 0, 0, 1 }, { 0, 0, -1 } }
+  local indices, lights = { 1, 3, 5, 3, 2, 5, 2, 4, 5, 4, 1, 5, 3, 1, 6, 2, 3, 6, 4, 2, 6, 1, 4, 6 }, {}
+  for way = 1, 2 do
+    local wax = ml.mesh { positions = corners, indices = indices, scale = 0.3, position = { 0, 1, 0 },
+      material = { base_color = 0.95, subsurface = 0.1 } }
+    lights[way], wax.visible = mean(), false
+    for i = 1, #indices, 3 do indices[i], indices[i + 1] = indices[i + 1], indices[i] end
+  end
+  assert(lights[1].x > 0.1)
+  near(lights[2], lights[1], 0.05)
+end)
+
 test("a frame does not depend on the one before", function()
   ml.box { size = 8, material = spec.matte(0.7) }
   local ball = ml.sphere { material = { base_color = 0.8, roughness = 0.3 } }
