@@ -5,11 +5,23 @@ local ml, has_decided_on_indirect = ...
 
 local defaults = { scale = 1, color = "#74767c", intensity = 1, shadows = true, softness = 12 }
 
+---Fills the polygon of these corners by halving it. A fan would take rays far longer, since its triangles' boxes overlap.
+---@param indices integer[]
+---@param first integer
+---@param last integer
+local function fill_polygon(indices, first, last)
+  if last - first < 2 then return end
+  local middle = (first + last) // 2
+  table.move({ first, last, middle }, 1, 3, #indices + 1, indices)
+  fill_polygon(indices, first, middle)
+  fill_polygon(indices, middle, last)
+end
+
 ---A floor that curves up into a round wall, so that no edge shows from any side. Seen from outside, it is not drawn.
 ---@return ml.MeshFields
 local function cove()
   local around, floor_radius, bend = 40, 9, 7
-  local rings = { { 0, 0, 0 } } -- radius, height, and the normal's tilt
+  local rings = {} -- radius, height, and the normal's tilt
   for step = 0, 8 do
     local tilt = step / 8 * math.pi / 2
     rings[#rings + 1] = { floor_radius + bend * math.sin(tilt), bend * (1 - math.cos(tilt)), tilt }
@@ -28,6 +40,7 @@ local function cove()
       end
     end
   end
+  fill_polygon(indices, 1, around)
   return { positions = positions, normals = normals, indices = indices }
 end
 

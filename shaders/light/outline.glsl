@@ -22,7 +22,7 @@ struct FormFactors {
 vec2 place_on_panel(Panel panel, vec3 ray) {
   vec3 normal = cross(panel.across, panel.up);
   float travel = dot(panel.centre, normal) / dot(ray, normal);
-  vec3 aside = travel > 0.0 && travel < 1e20 ? ray * travel - panel.centre : ray;
+  vec3 aside = travel > 0.0 && travel < 1e20 ? ray * travel - panel.centre : ray * (1e3 * length(panel.centre));
   return vec2(dot(aside, panel.across) / dot(panel.across, panel.across),
               dot(aside, panel.up) / dot(panel.up, panel.up));
 }
@@ -32,6 +32,9 @@ vec2 place_on_panel(Panel panel, vec3 ray) {
 vec3 round_step(int stride) {
   return stride == 1 ? vec3(0.9238795, 0.3826834, 1.0130) : vec3(0.7071068, 0.7071068, 1.0539);
 }
+
+// From 0 to 1: how much it matters just where the lobe's peak lies beside a rectangle.
+float nearness_of(vec2 peak) { return clamp(2.5 - max(abs(peak.x), abs(peak.y)), 0.0, 1.0); }
 
 vec2 place_on_rectangle(vec2 peak, int index) {
   float sign = (index & 8) == 0 ? 1.0 : -1.0, along = float(index & 3) * 0.5;
@@ -52,11 +55,11 @@ vec3 edge_term(vec3 from, vec3 to) {
 // Of the part of the panel that is above the horizon, from each `stride` of 16 points.
 //
 // Straight edges are curves among the half vectors, so the outline has a point wherever it is nearest to the lobe's
-// peak: a mirror then shows its true shape. Where the outline crosses the horizon it gets one more point, and its
-// points below slide up the panel to the horizon.
-FormFactors form_factors(Panel panel, GlossyLobe lobe, int stride, bool is_wanted) {
+// peak: a mirror then shows its true shape. Far from the peak, even steps follow the curves best. Where the outline
+// crosses the horizon it gets one more point, and its points below slide up the panel to the horizon.
+FormFactors form_factors(Panel panel, GlossyLobe lobe, vec2 peak, int stride, bool is_wanted) {
   vec3 step = round_step(stride);
-  vec2 peak = place_on_panel(panel, vec3(-lobe.V.xy, lobe.V.z)), on_circle = normalize(peak + vec2(1e-6, 0.0)) * step.z;
+  vec2 on_circle = normalize(peak + vec2(1e-6, 0.0)) * step.z, focus = peak * nearness_of(peak);
   vec2 slope = vec2(panel.across.z, panel.up.z), climb = slope / max(dot(slope, slope), 1e-30);
   vec2 shrink = 1.0 / lobe.alphas, last = vec2(0.0);
   FormFactors sums = FormFactors(vec3(0.0), vec3(0.0));
@@ -64,7 +67,7 @@ FormFactors form_factors(Panel panel, GlossyLobe lobe, int stride, bool is_wante
   float last_height = 0.0;
   int i = 0;
   do {
-    vec2 place = panel.is_round ? on_circle : place_on_rectangle(peak, i);
+    vec2 place = panel.is_round ? on_circle : place_on_rectangle(focus, i);
     float height = panel.centre.z + dot(place, slope);
     bool crosses = height * last_height < 0.0;
     last = crosses ? mix(last, place, last_height / (last_height - height)) : place;

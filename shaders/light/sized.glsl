@@ -50,8 +50,10 @@ LampSample glossy_sample(vec3 form_factor, GlossyLobe lobe) {
 
 // The longer an edge is among the half vectors, the more it bends, and the narrower the lobe, the more that shows.
 // These bounds keep the error near 1%. `span` is the lamp's radius there.
-int outline_stride(Panel panel, float span, float alpha) {
+int outline_stride(Panel panel, vec2 peak, float span, float alpha) {
   if (panel.is_round) return span < 0.1 && span < 0.4 * alpha ? 2 : 1;
+  if (SHADING == SHADING_LAMBERT && OWN_SHADE == 0) return 4;
+  if (nearness_of(peak) == 0.0) return span < 0.05 ? 4 : span < 0.15 ? 2 : 1;
   return span < 0.04 && span < 0.5 * alpha ? 4 : span < 0.11 && span * span < 0.1 * alpha ? 2 : 1;
 }
 
@@ -75,7 +77,9 @@ SideSamples sample_side(LightRow light, LightArrival arrival, mat3 axes, GlossyL
   vec3 L = panel.centre / arrival.distance;
   float span = breadth / max(length(L + lobe.V), 1e-3), alpha = min(lobe.alphas.x, lobe.alphas.y);
   bool is_point = is_like_a_point(light, breadth, span, alpha, L.z);
-  FormFactors factors = form_factors(panel, lobe, outline_stride(panel, span, alpha), is_wanted && !is_point);
+  vec2 peak = place_on_panel(panel, vec3(-lobe.V.xy, lobe.V.z));
+  FormFactors factors =
+      form_factors(panel, lobe, peak, outline_stride(panel, peak, span, alpha), is_wanted && !is_point);
   LampSample matte = matte_sample(factors.matte), gloss = glossy_sample(factors.gloss, lobe);
   vec2 rise = abs(vec2(panel.across.z, panel.up.z));
   bool is_up = panel.centre.z + (is_point ? 0.0 : panel.is_round ? length(rise) : rise.x + rise.y) > 0.0;

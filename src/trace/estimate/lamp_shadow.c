@@ -165,14 +165,20 @@ static inline RatioSums with_whole_of_one(RatioSums sums) {
   return (RatioSums){sums.part * scale, sums.whole * scale};
 }
 
-static void cast_more_rays(Job *job, uint32_t index, int count, RatioSums sums[2]) {
+// The further rays of some surfels, which wait to be cast together. Those of one surfel follow each other.
+typedef struct Queue {
+  Ray rays[MAX_BATCH_RAYS + MAX_RAYS];
+  vec3 passing[MAX_BATCH_RAYS + MAX_RAYS];
+  float weights[MAX_BATCH_RAYS + MAX_RAYS];
+  uint32_t owners[MAX_BATCH_RAYS + MAX_RAYS];
+  int count;
+} Queue;
+
+static void aim_more_rays(const Job *job, uint32_t index, int count, Queue *queue) {
   const Surfel *surfel = &job->level->surfels[index];
   if (surfel_role(surfel) == SURFEL_INSIDE) count = samples_for(2, job->work->effort, 2, count);  // it is smooth
   const vec4 *points = job->work->points + pattern_start(surfel->x, surfel->y, count, job->work->round);
-  Ray rays[MAX_RAYS];
-  vec3 passing[MAX_RAYS], steps[4] = {0};
-  float weights[MAX_RAYS];
-  uint32_t owners[MAX_RAYS];
+  vec3 steps[4] = {0};
   if (job->work->antialiases) {
     Neighbours neighbours = surfel_neighbours(job->work->surfels, index);
     surfel_position_steps(job->work->surfels, index, &neighbours, steps);
@@ -180,25 +186,42 @@ static void cast_more_rays(Job *job, uint32_t index, int count, RatioSums sums[2
   for (int i = 0; i < count; i++) {
     vec4 random = job->is_soft ? points[i] : even_point_in_cell(i, count);
     vec3 origin = surfel->position + change_within_cell(steps, random[2], random[3]);
-    weights[i] = lamp_rays_aim(&job->lamp, index, origin, random, &rays[i]);
-    owners[i] = index;
+    queue->weights[queue->count] = lamp_rays_aim(&job->lamp, index, origin, random, &queue->rays[queue->count]);
+    queue->owners[queue->count++] = index;
   }
-  lamp_rays_cast(&job->lamp, rays, owners, count, passing);
+}
+
+static void sum_rays(Job *job, const Queue *queue, int first, int count) {
+  uint32_t index = queue->owners[first];
+  const vec3 *passing = queue->passing + first;
   GlossLobe gloss = {0};
   float bent_part = 0;
   for (int i = 0; i < count && bent_part == 0; i++) bent_part = gloss_part_of_bent(job, index, passing[i]);
   bool is_narrow = find_gloss(job, index, &gloss), has_gloss = is_narrow || bent_part > 0;
   if (has_gloss && !job->has_gloss) job->has_gloss = true;
+  RatioSums sums[2];
   for (int lobe = 0; lobe <= has_gloss; lobe++) {
     RatioSums sum = {0};
     for (int i = 0; i < count; i++) {
-      float weight = weights[i] * (lobe && is_narrow ? gloss_falloff(&gloss, gloss.alpha, rays[i].direction) : 1);
+      float weight = queue->weights[first + i];
+      if (lobe && is_narrow) weight *= gloss_falloff(&gloss, gloss.alpha, queue->rays[first + i].direction);
       float share = passing[i][3] + (1 - passing[i][3]) * (lobe ? bent_part : 0);
       sum.part += in_half(passing[i] * (share * weight), pattern_half((uint32_t)i));
       sum.whole += in_half(splat(weight), pattern_half((uint32_t)i));
     }
     sums[lobe] = sums[1] = with_whole_of_one(sum);
   }
+  job->shares[0][index] = job->is_soft ? UNSURE : pack_share(sums[0].part);
+  for (int lobe = 0; job->is_soft && lobe < 2; lobe++) job->sums[lobe][index] = sums[lobe];
+}
+
+static void cast_queue(Job *job, Queue *queue) {
+  lamp_rays_cast(&job->lamp, queue->rays, queue->owners, queue->count, queue->passing);
+  for (int first = 0, end = 0; first < queue->count; first = end) {
+    while (end < queue->count && queue->owners[end] == queue->owners[first]) end++;
+    sum_rays(job, queue, first, end - first);
+  }
+  queue->count = 0;
 }
 
 static void refine_tile(void *user, int tile) {
@@ -210,20 +233,22 @@ static void refine_tile(void *user, int tile) {
     any |= rays[i] = rays_for_block(job, tile % columns * side + i % side, tile / columns * side + i / side);
   if (!any) return;
   job->tiles[tile] = TILE_USED;
+  Queue queue;
+  queue.count = 0;
   EACH_IN_SPAN (i, job->level->tiles[tile]) {
     const Surfel *surfel = &job->level->surfels[i];
-    uint32_t *share = &job->shares[0][i];
+    uint32_t share = job->shares[0][i];
     int block =
         (surfel->y % SURFEL_TILE >> job->block_shift) * side + (surfel->x % SURFEL_TILE >> job->block_shift);
-    RatioSums sums[2] = {0};
-    if (*share != UNREACHED && rays[block]) {
-      cast_more_rays(job, i, rays[block], sums);
-      *share = job->is_soft ? UNSURE : pack_share(sums[0].part);
-    } else if (*share != UNREACHED) {
-      sums[0] = sums[1] = (RatioSums){in_half(unpack_share(*share), 0), vec(1, 1, 1)};
+    if (share != UNREACHED && rays[block]) {
+      aim_more_rays(job, i, rays[block], &queue);
+    } else if (job->is_soft) {
+      job->sums[0][i] = job->sums[1][i] =
+          share == UNREACHED ? (RatioSums){0} : (RatioSums){in_half(unpack_share(share), 0), vec(1, 1, 1)};
     }
-    for (int lobe = 0; job->is_soft && lobe < 2; lobe++) job->sums[lobe][i] = sums[lobe];
+    if (queue.count >= MAX_BATCH_RAYS) cast_queue(job, &queue);
   }
+  cast_queue(job, &queue);
 }
 
 static void mark_borders(const Job *job) {

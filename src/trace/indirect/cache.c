@@ -13,6 +13,8 @@
 // While a round lasts, a transfer's `from` is its slot with this bit.
 #define CLAIMS 0x80000000U
 #define UNCLAIMED UINT64_MAX
+// With fewer landings, a ray from each to the site costs less than the probes for its clearance.
+enum { WORTH_PROBING = 12 };
 enum { ROUNDS = 3, MIN_SLOTS = 1 << 14, PROBES = 4, INDEX_BITS = 24, LIST_BITS = 22 };
 
 typedef struct Slot {
@@ -20,6 +22,7 @@ typedef struct Slot {
   // The best claim so far: how far off centre, then the list and the index. Once there is a site, twice its number,
   // plus 1 if something may cut its cell. That is less than any claim.
   _Atomic uint64_t holder;
+  atomic_int claims;  // so far; they are counted up to WORTH_PROBING
 } Slot;
 
 typedef struct Settling {
@@ -89,6 +92,7 @@ static void claim_slots(void *user, int first, int end) {
       size_t index = 0;
       if (find_slot(job->slots, count, landing->key, &index)) job->taken++;
       transfer->from = CLAIMS | (uint32_t)index;
+      if (job->slots[index].claims < WORTH_PROBING) job->slots[index].claims++;
       uint64_t claim = claim_of(landing, list, i),
                best = atomic_load_explicit(&job->slots[index].holder, memory_order_relaxed);
       while (claim < best && !atomic_compare_exchange_weak(&job->slots[index].holder, &best, claim)) continue;
@@ -184,7 +188,9 @@ static void found_sites(void *user, int first, int end) {
       Site *site = cache_site(job->cache, next);
       *site = site_of(job->world, landing);
       site->pattern = place_in_pattern(job->world, site);
-      site->clearance = surface_clearance(job->world, site->position, site->face, 1.3F * site->landing.size, false);
+      site->clearance = slot->claims < WORTH_PROBING ? 1e-30F
+                                                     : surface_clearance(job->world, site->position, site->face,
+                                                                         1.3F * site->landing.size, false);
       atomic_store_explicit(&slot->holder, holder_of(job->cache, next), memory_order_relaxed);
       transfer->from = next++;
     }
