@@ -87,8 +87,11 @@ float round_alpha(Surface s, Receiver receiver) {
 vec3 glossy_environment(Surface s, Receiver receiver, vec3 irradiance, SkyShadow open) {
   if (!SHADING_IS_PHYSICAL && (!INDIRECT || SHADING == SHADING_LAMBERT)) return vec3(0.0);
   float alpha = round_alpha(s, receiver);
-  vec3 reflection =
-      INDIRECT ? slanted_reflection(s, mirrored_view(s), alpha) : environment_reflection(mirrored_view(s), sqrt(alpha));
+  vec3 mirrored = mirrored_view(s);
+  // As in the path tracer, what a mapped normal sends under the surface is mirrored back.
+  if (INDIRECT && (HAS_MAP(MAP_NORMAL) || OWN_NORMAL))
+    mirrored -= receiver.normal * (2.0 * min(dot(mirrored, receiver.normal), 0.0));
+  vec3 reflection = INDIRECT ? slanted_reflection(s, mirrored, alpha) : environment_reflection(mirrored, sqrt(alpha));
   vec3 gloss = glossy_albedo(s) * reflection * open.gloss;
   if (brdf_has(s, FEATURE_SHEEN)) gloss += s.sheen_share * irradiance * open.matte;
   if (brdf_has(s, FEATURE_CLEARCOAT))

@@ -230,6 +230,7 @@ static void gather_glow(const LitWorld *lit, Batch *batch) {
   for (int i = 0; i < batch->count; i++) {
     next->vertex = batch->vertices[i];
     next->lamp = NULL;
+    if (next->vertex->path->scatterings + 1 == next->vertex->path->glow_apart_at) continue;
     next += glow_sample(&lit->glow, &lit->world, &batch->picks[i],
                         (vec2){batch->randoms[i][1], batch->randoms[i][2]}, &next->sample);
   }

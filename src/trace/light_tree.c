@@ -122,6 +122,7 @@ void light_tree_build(LightTree *tree, const LightSource *sources, size_t count)
                      .slots = tree->slots,
                      .nodes = g_array_new(false, false, sizeof(LightNode))};
   add_node(&builder, group_of(&builder, 0, count), 0, 0);
+  tree->node_count = builder.nodes->len;
   tree->nodes = (LightNode *)g_array_free(builder.nodes, false);
 }
 
@@ -129,6 +130,8 @@ void light_tree_clear(LightTree *tree) {
   g_clear_pointer(&tree->nodes, g_free);
   g_clear_pointer(&tree->slots, g_free);
 }
+
+const int32_t *light_tree_children(const LightTree *tree, int32_t node) { return tree->nodes[node].children; }
 
 static inline Lanes other_leg(Lanes leg) { return lanes_sqrt(lanes_max(1 - leg * leg, splat(0))); }
 

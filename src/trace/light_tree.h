@@ -20,12 +20,14 @@ typedef struct LightNode LightNode;
 typedef struct LightTree {
   LightNode *nodes;  // NULL if it is empty
   uint32_t *slots;   // for each source: 4 times its node, plus its lane
+  size_t node_count;
 } LightTree;
 
 // A round GGX lobe.
 typedef struct GlossLobe {
-  vec3 normal, view;  // for a far side, the viewer is mirrored there
-  float alpha;        // 1 where there is no such lobe
+  vec3 normal, view;   // for a far side, the viewer is mirrored there
+  float alpha;         // 1 where there is no such lobe
+  float grazing_gain;  // how much more it reflects at a slant than head-on, as a share of that
 } GlossLobe;
 
 // What is lit. `normal` is zero where light from behind counts too.
@@ -36,6 +38,8 @@ typedef struct Receiver {
 
 void light_tree_build(LightTree *tree, const LightSource *sources, size_t count);
 void light_tree_clear(LightTree *tree);
+// Four of them, for a node; the first is the root. Each is a node, or ~source, or 0 for none.
+const int32_t *light_tree_children(const LightTree *tree, int32_t node);
 
 typedef struct LightPick {
   Receiver receiver;

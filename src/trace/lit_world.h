@@ -3,7 +3,7 @@
 #pragma once
 
 #include "rays/world.h"
-#include "trace/glow.h"
+#include "trace/glow/glow.h"
 #include "trace/lamps.h"
 #include "trace/sky.h"
 #include "trace/sky_sight.h"

@@ -84,7 +84,11 @@ static void gather_emission(Path *path, const Point *point, const Surface *s) {
   } else if (largest(light) > 0) {
     float density =
         could_be_sampled(path) ? glow_density(&path->lit->glow, path->world, &path->last.receiver, point) : 0;
-    path_add_rest(path, light * power_heuristic(path->last.density, density));
+    light *= power_heuristic(path->last.density, density);
+    if (density > 0 && path->scatterings == path->glow_apart_at)
+      path->sums->terms[TERM_EMISSION] += light;
+    else
+      path_add_rest(path, light);
   }
 }
 
@@ -373,11 +377,11 @@ static int arrive(const World *world, Path *const *paths, const Hit *hits, int c
   return met;
 }
 
-Outcome path_find_vertex(Path *path, Vertex *vertex, vec3 fog_glow) {
+Outcome path_find_vertex(Path *path, Vertex *vertex, const SmoothFog *fog) {
   Hit hit;
   cast(path->world, &path, 1, &hit);
   if (path->world->fogs.count)
-    fog_cross_smoothly(path, hit.object != NO_OBJECT ? hit.distance : path->ray.length, fog_glow);
+    fog_cross_smoothly(path, hit.object != NO_OBJECT ? hit.distance : path->ray.length, fog);
   return arrive(path->world, &path, &hit, 1, vertex) ? meet_surface(vertex) : ENDS;
 }
 

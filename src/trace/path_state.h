@@ -50,6 +50,9 @@ typedef struct Path {
   uint32_t step;    // surfaces met
   int scatterings;  // so far
   int order;        // 0 on the camera's ray, 1 on the ray that leaves the first surface, and then more
+  // The light of sampled glowing things that comes straight to this scattering goes to TERM_EMISSION, and only as
+  // far as the ray meets them. Whoever began the path samples them. 0 for none.
+  int glow_apart_at;
   Media media;
   float brightest_sky;  // that a ray counts where it could not be sampled; less than INFINITY trades light for calm
   float guide_density;  // at its last turn that was not sharp, if that is above 1
@@ -174,8 +177,15 @@ void paths_follow(const World *world, Path **paths, int count);
 
 // The steps of one path, for the rasteriser's estimates, which choose their own way at each surface.
 typedef enum Outcome { ENDS, GOES_STRAIGHT_ON, SCATTERS } Outcome;
-// Casts its ray, and adds the light that it meets. If it SCATTERS, the vertex is whole. See fog_cross_smoothly.
-Outcome path_find_vertex(Path *path, Vertex *vertex, vec3 fog_glow);
+// The light in fog that does not come straight from lamps.
+typedef struct SmoothFog {
+  vec3 glow;        // the luminance that it would show, if it hid all that is behind it; but for the halo
+  vec3 halo_share;  // that is not in shadow
+  const struct GlowField *field;  // NULL if there is no halo
+} SmoothFog;
+// Casts its ray, and adds the light that it meets. If it SCATTERS, the vertex is whole. Where `fog` is NULL, fog
+// only dims.
+Outcome path_find_vertex(Path *path, Vertex *vertex, const SmoothFog *fog);
 // By chance, or through a clear sheet. False if the path ends. `random` is for Russian roulette.
 bool path_scatter(Vertex *vertex, const BsdfSample *sample, float random);
 // Along the one direction of a lobe that has no width, whose share is `factor`.

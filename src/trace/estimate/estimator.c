@@ -40,6 +40,7 @@ struct Estimator {
   Surfels surfels;
   Indirect indirect;
   FogGlow fog_glow;
+  GlowField glow_field;
   Scratch directions, guides, planes[ESTIMATE_PLANE_COUNT];
   GHashTable *shadows;  // of LampShadow, by their keys
   GPtrArray *shadows_by_light;
@@ -68,6 +69,7 @@ void estimator_free(Estimator *estimator) {
   workspace_clear(&estimator->space);
   surfels_clear(&estimator->surfels);
   indirect_clear(&estimator->indirect);
+  glow_field_clear(&estimator->glow_field);
   scratch_clear(&estimator->directions);
   scratch_clear(&estimator->guides);
   for (int i = 0; i < ESTIMATE_PLANE_COUNT; i++) scratch_clear(&estimator->planes[i]);
@@ -327,19 +329,29 @@ static void take_request(Estimator *estimator, const Stage *stage, const Estimat
   keys[KEY_SKY_MAP] = sky_directions_key(&stage->environment);
 }
 
+static const GlowField *provide_glow_field(Estimator *estimator) {
+  const LitWorld *lit = estimator->lit;
+  GlowField *field = &estimator->glow_field;
+  if (field->key != lit->glow_key) glow_field_build(field, &lit->glow, &lit->world);
+  field->key = lit->glow_key;
+  return field->nodes ? field : NULL;
+}
+
 bool estimator_build_bvh(Estimator *estimator, const Stage *stage, Error *error) {
   return lit_world_update(estimator->lit, stage, 0, error);
 }
 
 const Estimates *estimator_run(Estimator *estimator, const Stage *stage, const EstimateRequest *request,
                                Error *error) {
+  bool needs_all = stage->is_indirect || fog_glow_is_traced(stage);
   if (!lit_world_update(estimator->lit, stage,
-                        stage->is_indirect || fog_glow_is_traced(stage) ? WITH_ALL_LIGHT
-                        : sky_has_shadows(stage)                        ? WITH_SKY
-                                                                        : 0,
+                        needs_all                ? WITH_ALL_LIGHT
+                        : sky_has_shadows(stage) ? WITH_SKY
+                                                 : 0,
                         error))
     return NULL;
   take_request(estimator, stage, request);
+  if (needs_all) estimator->work.glow_field = provide_glow_field(estimator);
   if (!provide(estimator, &surfel_pass, find_surfels, error)) return NULL;
   const SurfelGrid *grid = &estimator->grid;
   uint64_t key = estimator->ledger.keys[KEY_SURFELS];

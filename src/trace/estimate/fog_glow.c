@@ -1,6 +1,7 @@
 #include "trace/estimate/fog_glow.h"
 
 #include "base/parallel.h"
+#include "trace/fog/halo.h"
 #include "trace/fog/paths.h"
 
 enum { TYPICAL_PATHS = 32768 };  // in a picture of TYPICAL_PIXELS
@@ -11,6 +12,7 @@ typedef struct Job {
   const SurfelGrid *grid;
   int paths;
   vec4 *samples;  // of each block's paths: the light, and in the last lane the share that the fog stops
+  vec4 *halo_parts, *halo_wholes;  // of each block; with room to be blurred
 } Job;
 
 // Without `indirect`, a path starts on its last bounce.
@@ -27,6 +29,13 @@ static void trace_block(const Job *job, int block) {
     if (path.ray.length < 0) continue;
     path.ray.length = surfels_depth_along(path.world, path.ray);
     path.scatterings = stage->is_indirect ? 0 : stage->settings->bounces;
+    path.glow_apart_at = path.scatterings + 1;
+    if (job->work->glow_field && sampler.index < (uint32_t)MAX(job->paths / 4, 1)) {
+      HaloShadow halo =
+          halo_sample_shadow(job->work->lit, job->work->glow_field, &path.ray, path_random(&path, FOR_GLOW));
+      job->halo_parts[block] += halo.part;
+      job->halo_wholes[block] += halo.whole;
+    }
     float stopped = 1 - fogs_passing(&path.world->fogs, &path.ray, path.ray.length);
     if (!(stopped > 0)) continue;
     path.weight = splat(1 / stopped);  // or Russian roulette would end most paths in thin fog
@@ -118,13 +127,32 @@ static void lay_out(FogGlow *glow, const World *world, const SurfelGrid *grid) {
   glow->pixels_per_cell = (float)(1 / grid->cells_per_pixel);
 }
 
+// Each block counts about alike, or a bright halo's share would hold for all the shadow beside it.
+static void smooth_halo_shares(FogGlow *glow, const Job *job) {
+  int count = glow->columns * glow->rows;
+  for (int i = 0; i < count; i++) {
+    float scale = 1 / sqrtf(total(job->halo_wholes[i]) + 1e-30F);
+    job->halo_parts[i] *= scale;
+    job->halo_wholes[i] *= scale;
+  }
+  blur(glow, job->halo_parts, 1.5F);
+  blur(glow, job->halo_wholes, 1.5F);
+  for (int i = 0; i < count; i++) {
+    glow->halo_shares[i] = job->halo_parts[i] / lanes_max(job->halo_wholes[i], splat(1e-30F));
+    glow->mean_halo_share += glow->halo_shares[i] / (float)count;
+  }
+}
+
 static void trace_glow(FogGlow *glow, const Work *work, const SurfelGrid *grid) {
   int count = glow->columns * glow->rows;
   float scale = glow->is_face ? (float)work->world->stage->settings->samples / 4 : work_ray_scale(work);
   float paths = TYPICAL_PATHS * minf(maxf(scale, 0.25F), 16) / (float)count;
   Job job = {glow, work, grid, 1 << g_bit_storage((gulong)(paths * 0.7F))};
   g_autofree vec4 *samples = job.samples = g_new0(vec4, (size_t)count * (size_t)job.paths);
+  g_autofree vec4 *halo_parts = job.halo_parts = g_new0(vec4, 2 * count);
+  g_autofree vec4 *halo_wholes = job.halo_wholes = g_new0(vec4, 2 * count);
   parallel_ranges(count, 4, trace_blocks, &job);
+  if (work->glow_field) smooth_halo_shares(glow, &job);
   glow->mean = dim_outliers(samples, count * job.paths);
   float mean = maxf(total(glow->mean), 1e-30F);
   // The brighter a path, the rarer it is, and the wider it must be spread to leave no blotch.
@@ -143,14 +171,14 @@ void fog_glow_find(FogGlow *glow, const Work *work, const SurfelGrid *grid) {
   for (int i = 0; i < glow->columns * glow->rows; i++) glow->values[i] += ambient;
 }
 
-vec3 fog_glow_at(const FogGlow *glow, int x, int y, vec3 direction) {
+vec3 fog_glow_read(const FogGlow *glow, const vec3 *grid, int x, int y, vec3 direction) {
   const Viewpoint *view = &glow->camera.view;
   vec2 pixel = ((vec2){(float)x, (float)y} + 0.5F) * glow->pixels_per_cell;
   if (glow->is_face) pixel = vec_of(viewpoint_project(view, v3_add(view->frame.origin, vec_to_doubles(direction))));
   vec2 last = {(float)glow->columns - 1, (float)glow->rows - 1};
   vec2 place = lanes_min(lanes_max(pixel / glow->stride - 0.5F, splat(0)), last);
   int column = (int)place[0], row = (int)place[1], right = column + 1 < glow->columns;
-  const vec3 *above = &glow->values[row * glow->columns + column],
+  const vec3 *above = &grid[row * glow->columns + column],
              *below = above + (row + 1 < glow->rows ? glow->columns : 0);
   float across = place[0] - (float)column;
   vec3 top = above[0] + (above[right] - above[0]) * across, bottom = below[0] + (below[right] - below[0]) * across;

@@ -1,15 +1,16 @@
-// All the light in fog but what comes straight from lamps: that of the environment, of surfaces, and of the fog
-// itself. It changes slowly across the picture, so the path tracer finds it for a coarse grid.
+// The light in fog that does not come straight from lamps or glowing things: that of the environment, of surfaces,
+// and of the fog itself. It changes slowly across the picture, so the path tracer finds it for a coarse grid. That
+// grid has the shadows of halo.h too.
 #pragma once
 
 #include "trace/estimate/work.h"
 
 enum { GLOW_SIDE = 40 };  // the most columns and rows
 
-// Each value is the luminance that fog would show there if it hid all that is behind it.
 typedef struct FogGlow {
-  vec3 values[GLOW_SIDE * GLOW_SIDE];
-  vec3 mean;
+  vec3 values[GLOW_SIDE * GLOW_SIDE];  // the luminance that fog would show there if it hid all that is behind it
+  vec3 halo_shares[GLOW_SIDE * GLOW_SIDE];  // of the unshadowed halo, that are left
+  vec3 mean, mean_halo_share;
   int columns, rows;
   // A wide lens is drawn as several faces. Each has the grid of the whole picture, so that they agree.
   RayCamera camera;
@@ -25,5 +26,5 @@ static inline bool fog_glow_is_traced(const Stage *stage) {
 }
 
 void fog_glow_find(FogGlow *glow, const Work *work, const SurfelGrid *grid);
-// At a cell, whose ray has this direction.
-vec3 fog_glow_at(const FogGlow *glow, int x, int y, vec3 direction);
+// One of its two grids at a cell, whose ray has this direction.
+vec3 fog_glow_read(const FogGlow *glow, const vec3 *grid, int x, int y, vec3 direction);

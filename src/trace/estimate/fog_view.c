@@ -1,7 +1,7 @@
 #include "trace/estimate/fog_view.h"
 
 #include "trace/estimate/fog_sight.h"
-#include "trace/fog/lamp_light.h"
+#include "trace/fog/halo.h"
 
 #define LIKE_LENGTHS 0.1F  // two ways through fog that differ by this share tell nothing of each other
 
@@ -63,6 +63,12 @@ static uint8_t march_lamps(const Job *job, March *march, int steps, unsigned sha
   return (uint8_t)met;
 }
 
+static void march_halo(const Job *job, March *march, int x, int y, float gain) {
+  if (job->work->glow_field)
+    halo_march(job->work->lit, job->work->glow_field, march,
+               fog_glow_read(job->glow, job->glow->halo_shares, x, y, march->ray.direction) * gain);
+}
+
 static void add_stop(March *march, float distance) {
   march->stop_count = MIN(march->stop_count + 1, MAX_MARCH_STOPS);
   march->stops[march->stop_count - 1] = distance;
@@ -70,8 +76,8 @@ static void add_stop(March *march, float distance) {
 
 static uint8_t march_node(const Job *job, int column, int row, unsigned shadowed) {
   const Work *work = job->work;
-  FogSight sight = fog_sight_at(work, &job->fan, cell_of_node(job, column, job->grid->width),
-                                cell_of_node(job, row, job->grid->height));
+  int x = cell_of_node(job, column, job->grid->width), y = cell_of_node(job, row, job->grid->height);
+  FogSight sight = fog_sight_at(work, &job->fan, x, y);
   March march = march_of(job, &sight, random_for(job, column, row));
   EACH_IN_SPAN (i, sight.surfels)
     if (surfel_role(&work->pyramid->levels->surfels[i]) == SURFEL_FRONT)
@@ -79,6 +85,7 @@ static uint8_t march_node(const Job *job, int column, int row, unsigned shadowed
   if (sight.is_open) add_stop(&march, sight.ray.length);
   uint8_t met =
       sight_length_in_fog(&sight, sight.ray.length) > 0 ? march_lamps(job, &march, job->steps, shadowed) : 0;
+  march_halo(job, &march, x, y, 1);
   GridNode *node = &job->marched[row * job->columns + column];
   node->variance = march.variance;
   node->count = march.stop_count;
@@ -179,6 +186,7 @@ static vec3 march_cell(const Job *job, int x, int y, float distance, unsigned sh
     March march = march_of(job, &sight, random);
     add_stop(&march, march.ray.length = distance);
     march_lamps(job, &march, job->steps * (shadowed ? 3 : 1) / count, shadowed);
+    if (i == 0) march_halo(job, &march, x, y, (float)count);
     sum += march.lights[0];
   }
   return sum / (float)count;
@@ -202,8 +210,10 @@ static vec4 fog_up_to(const Job *job, const FogSight *sight, int x, int y, float
   if (blend.weight < 0.1F || is_at_rim)
     fog = with_last(march_cell(job, x, y, distance, job->shadowed[first - job->smoothed]),
                     fogs_passing(&job->work->world->fogs, &sight->ray, distance));
-  return job->glow->is_dark ? fog
-                            : fog + with_last(fog_glow_at(job->glow, x, y, sight->ray.direction) * (1 - fog[3]), 0);
+  return job->glow->is_dark
+             ? fog
+             : fog + with_last(
+                         fog_glow_read(job->glow, job->glow->values, x, y, sight->ray.direction) * (1 - fog[3]), 0);
 }
 
 // At an outline, some of a pixel's samples show the backdrop though its middle does not. They take the fog of a

@@ -11,6 +11,13 @@ static bool shader_shapes_gloss(const Shader *shader) {
                     shader->sets & (FIELD_BIT(MATERIAL_ROUGHNESS) | FIELD_BIT(MATERIAL_CLEARCOAT_ROUGHNESS)));
 }
 
+// The path tracer mirrors back what a mapped normal sends under the surface. This normal does so for the lobe's
+// peak.
+static vec3 folded_normal(vec3 normal, vec3 view, vec3 smooth) {
+  vec3 mirrored = reflect(view, normal);
+  return dot(mirrored, smooth) < 0 ? normalize(view + mirrored - smooth * (2 * dot(mirrored, smooth))) : normal;
+}
+
 GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t index) {
   const Surfel *surfel = &surfels_finest(surfels)->surfels[index];
   const StageMaterial *material = stage_material(world->stage, surfels->hits[index].hit.object);
@@ -19,7 +26,7 @@ GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t i
   bool is_coat = role == SURFEL_COAT, is_behind = role != SURFEL_FRONT && !is_coat;
   if (is_behind && !(material->features & FEATURE_TRANSMISSION)) return lobe;
   float roughness = is_coat ? material->row.clearcoat_roughness : material->row.roughness;
-  float shininess = material->row.shininess;
+  float shininess = material->row.shininess, metallic = material->row.metallic;
   if (material->map_roles & (is_coat ? 1U << MAP_CLEARCOAT_NORMAL | 1U << MAP_CLEARCOAT_ROUGHNESS
                                      : 1U << MAP_NORMAL | 1U << MAP_ROUGHNESS) ||
       shader_shapes_gloss(material->shader)) {
@@ -27,13 +34,16 @@ GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t i
     Surface s;
     surfel_point(world, surfels, index, &point);
     point_surface(&point, lobe.view, &s);
-    lobe.normal = is_coat ? s.clearcoat_normal : is_behind ? -s.N : s.N;
+    lobe.normal = is_behind ? -s.N : folded_normal(is_coat ? s.clearcoat_normal : s.N, lobe.view, surfel->normal);
     roughness = is_coat ? s.clearcoat_roughness : s.roughness;
     shininess = s.shininess;
+    metallic = s.metallic;
     if (s.shading == SHADING_OWN) roughness = sqrtf(sqrtf(own_alphas(&s)[0] * own_alphas(&s)[1]));
   }
   if (is_behind) lobe.view -= lobe.normal * (2 * dot(lobe.view, lobe.normal));
   lobe.alpha = alpha_of(shader_has_shade(material->shader) ? SHADING_PBR : material->shading, roughness, shininess);
+  if (!is_behind && material->shading >= SHADING_COOK_TORRANCE && !shader_has_shade(material->shader))
+    lobe.grazing_gain = 1 / (0.04F + (is_coat ? 0 : 0.8F * metallic)) - 1;  // for a typical reflectance
   if (!is_coat && material->features & FEATURE_ANISOTROPY)
     lobe.alpha = sqrtf(lobe.alpha * (lobe.alpha + (1 - lobe.alpha) * square(material->row.anisotropy)));
   return lobe;

@@ -61,8 +61,19 @@ static inline float gloss_density(const GlossLobe *lobe, vec3 L) {
          (2 * PI * squared * (cosine + sqrtf(squared + (1 - squared) * square(cosine))));
 }
 
-// The same for a glossy lobe, or for the matte one if that is NULL. It is also the lobe's value times the cosine,
-// over its albedo.
+// How much a direction that gloss_sample gives counts, up to a factor: Schlick's Fresnel term, and the share of the
+// facets that it reaches. A rough floor so reflects more of what lies low than of what lies high.
+static inline float gloss_weight(const GlossLobe *lobe, vec3 L) {
+  if (gloss_is_sharp(lobe) || lobe->grazing_gain == 0) return 1;
+  float slant = 1 - safe_sqrt((1 + dot(L, lobe->view)) / 2), cosine = maxf(dot(L, lobe->normal), 1e-3F);
+  float reached = 2 * cosine / (cosine + sqrtf(square(lobe->alpha) + (1 - square(lobe->alpha)) * square(cosine)));
+  float mirror_slant = 1 - minf(maxf(dot(lobe->view, lobe->normal), lobe->alpha), 1);
+  return reached * (1 + lobe->grazing_gain * square(square(slant)) * slant) /
+         (1 + lobe->grazing_gain * square(square(mirror_slant)) * mirror_slant);
+}
+
+// The same as gloss_density for a glossy lobe, or for the matte one if that is NULL. It is also about the lobe's
+// value times the cosine, over its albedo.
 static inline float gathering_density(const GlossLobe *lobe, vec3 normal, vec3 L) {
   float cosine = dot(L, normal);
   return cosine <= 0 ? 0 : lobe ? gloss_density(lobe, L) : cosine / PI;

@@ -28,7 +28,7 @@ vec4 even_point_in_cell(int index, int count);
 // Where light is smooth, one cell of a block takes the rays of them all, which costs less. This is how many times
 // the block's side has been doubled.
 typedef uint8_t Sparseness;
-enum { EACH_CELL, ONE_IN_4_CELLS, ONE_IN_16_CELLS };
+enum { EACH_CELL, ONE_IN_4_CELLS, ONE_IN_16_CELLS, ONE_IN_64_CELLS };
 
 // One cell at each block's middle. Were it another in the next block, a steep gradient would get stripes.
 static inline bool pattern_picks(int x, int y, Sparseness sparseness) {

@@ -22,6 +22,7 @@ typedef struct Lobe {
 
 static void add_ray(const Lobe *gloss, vec3 origin, vec3 direction, vec4 weight) {
   RatioSums *sums = &gloss->job->sums[gloss->index];
+  weight *= gloss_weight(&gloss->lobe, direction);
   bool is_guided = gloss->lobe.alpha > 0.05F && gloss->queue->glass == ALL_PASSES;
   SkyState state = is_guided ? gloss->guide->states[sky_bin_of(direction)] : SKY_UNSURE;
   sums->whole += weight;

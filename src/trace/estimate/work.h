@@ -4,6 +4,7 @@
 #include "trace/estimate/filter.h"
 #include "trace/estimate/pattern.h"
 #include "trace/estimate/surfels.h"
+#include "trace/glow/field.h"
 #include "trace/lit_world.h"
 
 enum { TYPICAL_PIXELS = 640 * 360 };
@@ -24,6 +25,7 @@ typedef struct Work {
   int effort;          // each step doubles the rays for a surfel
   int round;
   float brightest_sky;             // outside its peaks, as the sum of three channels
+  const GlowField *glow_field;     // NULL if nothing glows, or its light is not wanted
   const struct FogGlow *fog_glow;  // NULL in clear air
   bool antialiases;                // shadows are averaged over each cell, and not taken at its middle
 } Work;

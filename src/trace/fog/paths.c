@@ -1,6 +1,6 @@
 #include "trace/fog/paths.h"
 
-#include "trace/fog/lamp_light.h"
+#include "trace/fog/halo.h"
 
 // There is none inside a body, and data views look through it.
 static bool may_be_in_fog(const Path *path) {
@@ -130,15 +130,16 @@ int fog_cross(Path **paths, Hit *hits, int count, Path **turned, int *turned_cou
   return arrived;
 }
 
-void fog_cross_smoothly(Path *path, float distance, vec3 glow) {
+void fog_cross_smoothly(Path *path, float distance, const SmoothFog *fog) {
   Ray ray = {path->ray.origin, path->ray.direction, distance};
   float passing = may_be_in_fog(path) ? fogs_passing(&path->world->fogs, &ray, distance) : 1;
   if (passing == 1) return;
   March march = march_along(path, &ray);
   march.steps = 8;
   march.is_estimate = true;
-  march_each_lamp(&march, path->lit);
-  path_add_rest(path, path->weight * (march.lights[0] + glow * (1 - passing)) * path->eta_scale);
+  if (fog) march_each_lamp(&march, path->lit);
+  if (fog && fog->field) halo_march(path->lit, fog->field, &march, fog->halo_share);
+  if (fog) path_add_rest(path, path->weight * (march.lights[0] + fog->glow * (1 - passing)) * path->eta_scale);
   path_dim(path, splat(passing));
 }
 

@@ -8,9 +8,8 @@
 // count is returned. Those that scatter first, and go on, are added to `turned`.
 int fog_cross(Path **paths, Hit *hits, int count, Path **turned, int *turned_count);
 
-// For the rasteriser's estimates: the path always gets to `distance`. `glow` stands for all light in the fog but
-// what comes straight from the lamps.
-void fog_cross_smoothly(Path *path, float distance, vec3 glow);
+// For the rasteriser's estimates: the path always gets to `distance`. See path_find_vertex.
+void fog_cross_smoothly(Path *path, float distance, const SmoothFog *fog);
 
 // One sample of the luminance that the fog scatters into a path's ray, within its length: of that which comes
 // straight from the lamps, and of all the rest.

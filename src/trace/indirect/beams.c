@@ -5,7 +5,7 @@
 #include "trace/lobes/cosine.h"
 #include "trace/path_state.h"
 
-enum { RAYS_PER_GLOW_SAMPLE = 2 };
+enum { RAYS_PER_GLOW_SAMPLE = 4 };
 
 #define BACKDROP_CELL_SCALE 4.0F  // the environment shines in through it, so its own light is the lesser part
 
@@ -17,6 +17,7 @@ float min_cell_for(const Work *work, const Surfel *surfel) {
 void beams_start(Beams *beams, const Work *work, RatioSums *sums, Landings *landings, const SkyDirections *sky) {
   beams->work = work;
   beams->sums = sums;
+  beams->glows = NULL;
   beams->landings = landings;
   beams->sky = largest(work->lit->sky.color) > 0 ? sky : NULL;
   beams->cell_angle = 1 / (26 * sqrtf(work_ray_scale(work)));
@@ -28,13 +29,18 @@ static void add_sky(const Beams *beams, const struct Departure *from, vec3 direc
       in_half(weight * beams->work->lit->sky.color * sky_dim_light(beams->sky, direction), from->half);
 }
 
+static vec4 *glow_sum(const Beams *beams, uint32_t to) {
+  return beams->glows ? &beams->glows[to] : &beams->sums[to].part;
+}
+
 static void add_glow_met(const Beams *beams, const struct Departure *from, const Ray *ray, const Point *point) {
   const LitWorld *lit = beams->work->lit;
   float density =
       glow_density(&lit->glow, &lit->world,
                    &(Receiver){ray->origin, from->normal, from->lobe.alpha < 1 ? &from->lobe : NULL}, point);
   vec3 light = point_emission(point, -ray->direction) * power_heuristic(from->density, density);
-  beams->sums[from->to].part += in_half(from->weight * light, from->half);
+  *(density > 0 ? glow_sum(beams, from->to) : &beams->sums[from->to].part) +=
+      in_half(from->weight * light, from->half);
 }
 
 static void add_sky_beyond_backdrop(const Beams *beams, const struct Departure *from, const Ray *ray,
@@ -110,8 +116,9 @@ static uint32_t beam_point(const Beam *beam, int ray) {
   return beam->share.first + (uint32_t)ray * (beam->is_of_site ? 2 : 1);
 }
 
+// A surfel's matte lobe needs fewer than a site, since most of that light is known already; see glow_light.h.
 static int rays_per_glow_sample(const Beam *beam) {
-  return beam->lobe || beam->share.count < 2 * RAYS_PER_GLOW_SAMPLE ? 1 : RAYS_PER_GLOW_SAMPLE;
+  return beam->is_of_site || beam->lobe ? 1 : CLAMP(beam->share.count / 2, 1, RAYS_PER_GLOW_SAMPLE);
 }
 
 static void add_slopes(const Beam *beam, vec3 direction, vec4 light) {
@@ -123,8 +130,7 @@ static void add_slopes(const Beam *beam, vec3 direction, vec4 light) {
 }
 
 // These use the numbers of the beam's first rays.
-static void sample_glow(const Work *work, const Beam *beam, int first, int count, bool passes_glass,
-                        RatioSums *sums) {
+static vec4 sample_glow(const Work *work, const Beam *beam, int first, int count, bool passes_glass) {
   const Glow *glow = &work->lit->glow;
   LightPick picks[BUNDLE];
   for (int i = 0; i < count; i++)
@@ -133,6 +139,7 @@ static void sample_glow(const Work *work, const Beam *beam, int first, int count
         .random = work->points[beam_point(beam, first + i)][0]};
   light_tree_pick(&glow->tree, picks, count);
   float rays = (float)rays_per_glow_sample(beam);
+  vec4 sum = splat(0);
   for (int i = 0; i < count; i++) {
     uint32_t point = beam_point(beam, first + i);
     LightSample sample;
@@ -146,16 +153,20 @@ static void sample_glow(const Work *work, const Beam *beam, int first, int count
         rays_transmittance(work->world, &ray, &(Shadowing){.takes_mean = true, .passes_glass = passes_glass});
     float share = power_heuristic(sample.density, density * rays) * density / sample.density * rays /
                   (float)beam->share.count;
+    if (beam->lobe) share *= gloss_weight(beam->lobe, sample.direction);
     vec4 light = in_half(beam->weight * sample.light * passing * share, pattern_half(point));
-    sums->part += light;
+    sum += light;
     if (beam->slopes) add_slopes(beam, sample.direction, light);
   }
+  return sum;
 }
 
-void beam_sample_glow(const Work *work, const Beam *beam, bool passes_glass, RatioSums *sums) {
+vec4 beam_sample_glow(const Work *work, const Beam *beam, bool passes_glass) {
+  vec4 sum = splat(0);
   int count = work->lit->glow.count ? beam->share.count / rays_per_glow_sample(beam) : 0;
   for (int first = 0; first < count; first += BUNDLE)
-    sample_glow(work, beam, first, MIN(count - first, BUNDLE), passes_glass, sums);
+    sum += sample_glow(work, beam, first, MIN(count - first, BUNDLE), passes_glass);
+  return sum;
 }
 
 // A smooth normal can send a ray into its own triangle, from which it is mirrored back. So is a site's ray that its
@@ -165,7 +176,7 @@ void beams_add(Beams *beams, const Beam *beam) {
   const GlossLobe *lobe = beam->lobe;
   Basis basis = basis_about(lobe ? lobe->normal : beam->normal);
   Facets facets = lobe ? gloss_facets(lobe, &basis) : (Facets){0};
-  vec3 weight = beam->weight / (float)beam->share.count;
+  vec3 each = beam->weight / (float)beam->share.count;
   vec4 whole = splat(0);
   for (int i = 0; i < beam->share.count; i++) {
     uint32_t point = beam_point(beam, i);
@@ -174,6 +185,7 @@ void beams_add(Beams *beams, const Beam *beam) {
     if (lobe && !beam->is_of_site && !(dot(direction, beam->normal) > 0)) continue;
     direction -= beam->face * (2 * minf(dot(direction, beam->face), 0));
     float density = work->lit->glow.count ? beam_density(beam, direction) * (float)rays_per_glow_sample(beam) : 1;
+    vec3 weight = each * (lobe ? gloss_weight(lobe, direction) : 1);
     whole += in_half(weight, pattern_half(point));
     beams->rays[beams->count] = (Ray){beam->origin, direction, INFINITY};
     beams->departures[beams->count++] = (struct Departure){.weight = weight,
@@ -188,5 +200,5 @@ void beams_add(Beams *beams, const Beam *beam) {
     if (beams->count == MAX_BATCH_RAYS) beams_flush(beams);
   }
   beams->sums[beam->to].whole += whole;
-  beam_sample_glow(work, beam, true, &beams->sums[beam->to]);
+  *glow_sum(beams, beam->to) += beam_sample_glow(work, beam, true);
 }

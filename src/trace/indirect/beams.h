@@ -39,7 +39,8 @@ static inline vec3 slope_towards(vec3 direction, vec3 normal) {
 // Rays wait here until there are enough for a batch.
 typedef struct Beams {
   const Work *work;
-  RatioSums *sums;  // get the light of glowing things, and the beams' weights as `whole`
+  RatioSums *sums;  // get the light that needs no site, and the beams' weights as `whole`
+  vec4 *glows;      // unless it is NULL, these get that of sampled glowing things instead
   Landings *landings;
   const SkyDirections *sky;  // NULL if the environment is counted elsewhere
   float cell_angle;          // a cell's size, over the length of the ray
@@ -54,12 +55,13 @@ typedef struct Beams {
   } departures[MAX_BATCH_RAYS];
 } Beams;
 
+// It leaves `glows` NULL.
 void beams_start(Beams *beams, const Work *work, RatioSums *sums, Landings *landings, const SkyDirections *sky);
 void beams_add(Beams *beams, const Beam *beam);
 void beams_flush(Beams *beams);
 
 // The light of glowing things alone, for a lobe whose rays are cast elsewhere. Those must weigh it with their own
 // density.
-void beam_sample_glow(const Work *work, const Beam *beam, bool passes_glass, RatioSums *sums);
+vec4 beam_sample_glow(const Work *work, const Beam *beam, bool passes_glass);
 // The least size of the cells that a surfel's rays land in.
 float min_cell_for(const Work *work, const Surfel *surfel);

@@ -1,5 +1,6 @@
 #include "base/hash.h"
 #include "trace/estimate/fog_glow.h"
+
 #include "trace/indirect/chain_state.h"
 
 enum { MAX_SURFACES = 160, TRAPPED_AFTER = 120, BRANCH_TRAPPED_AFTER = 16 };
@@ -146,11 +147,17 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
 }
 
 // Through glass, a chain sees about the fog that its cell would.
-static vec3 fog_glow_for(const Chains *chains, const Path *path) {
-  const FogGlow *glow = chains->work->fog_glow;
-  if (!glow || path->was_turned_back) return glow ? glow->mean : splat(0);
-  return fog_glow_at(glow, chains->surfel->x, chains->surfel->y,
-                     -vec_at(chains->work->surfels->hits[chains->owner].view));
+static Outcome find_vertex(const Chains *chains, Path *path, Vertex *vertex) {
+  const Work *work = chains->work;
+  const FogGlow *glow = work->fog_glow;
+  if (!glow) return path_find_vertex(path, vertex, NULL);
+  SmoothFog fog = {glow->mean, glow->mean_halo_share, work->glow_field};
+  if (!path->was_turned_back) {
+    vec3 direction = -vec_at(work->surfels->hits[chains->owner].view);
+    fog.glow = fog_glow_read(glow, glow->values, chains->surfel->x, chains->surfel->y, direction);
+    fog.halo_share = fog_glow_read(glow, glow->halo_shares, chains->surfel->x, chains->surfel->y, direction);
+  }
+  return path_find_vertex(path, vertex, &fog);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -158,7 +165,7 @@ static void follow(Chains *chains, Path *path, Duty duty) {
   for (; path->step < MAX_SURFACES && largest(path->weight) > 1e-4F; path->step++) {
     Vertex vertex;
     path->mirrors_lamps = false;
-    Outcome outcome = path_find_vertex(path, &vertex, fog_glow_for(chains, path));
+    Outcome outcome = find_vertex(chains, path, &vertex);
     if (outcome != ENDS) chains->route += (uint32_t)hash_word(path->step, vertex.point.hit.object);
     if (outcome == ENDS || (outcome == SCATTERS && !pass_vertex(chains, &vertex, duty))) return;
   }
@@ -171,6 +178,7 @@ static bool start_reflection(const Chains *chains, Path *path, const GlossLobe *
   if (!(dot(path->ray.direction, chains->surfel->normal) > 0)) return false;
   path->ray.origin =
       surfel_ray_origin(path->world, chains->work->surfels, chains->owner, path->ray.origin, path->ray.direction);
+  path->weight *= gloss_weight(lobe, path->ray.direction);
   bool is_rough = lobe->alpha > GLOSS_SHARP_ALPHA;
   path->last = (LastScattering){.receiver = {path->ray.origin, chains->surfel->normal, lobe},
                                 .density = is_rough ? gloss_density(lobe, path->ray.direction) : 1,
@@ -180,7 +188,7 @@ static bool start_reflection(const Chains *chains, Path *path, const GlossLobe *
     path->differentials->origin[i] = sampler->origin_steps[2 * i + 1];
     path->differentials->direction[i] = sampler->mirror_steps[2 * i + 1];
   }
-  path->order = path->scatterings = 1;
+  path->order = path->scatterings = path->glow_apart_at = 1;
   path->step = 1;
   path->was_turned_back = true;
   path_skip_lamps(path);
@@ -196,9 +204,7 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
   for (int i = 0; path->differentials && i < 2; i++)
     path->differentials->origin[i] = vec_of(path->world->camera.view.frame.axis[i]) * chains->surfel->cell_size;
   Vertex vertex;
-  if (path_find_vertex(path, &vertex, fog_glow_for(chains, path)) != SCATTERS ||
-      !(bsdf_lobe_bits(&vertex.bsdf) & GLASS_LOBES))
-    return false;
+  if (find_vertex(chains, path, &vertex) != SCATTERS || !(bsdf_lobe_bits(&vertex.bsdf) & GLASS_LOBES)) return false;
   path->weight /= lanes_max(glass_transmitted_share(path->world, &vertex.point, view), splat(1e-6F));
   bsdf_keep_glass(&vertex.bsdf);
   bool goes_on =
@@ -211,7 +217,7 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
 }
 
 // Returns whether a chain has spread its cell widely.
-static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, RatioSums *sums) {
+static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, ChainSums *sums) {
   enum { WIDE = 8 };
   const Work *work = chains->work;
   bool refracts = surfel_role(chains->surfel) == SURFEL_BEHIND, is_wide = false;
@@ -235,6 +241,7 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Rat
     if (!(refracts ? start_refraction(chains, &path, &sampler, i)
                    : start_reflection(chains, &path, lobe, &sampler, i)))
       continue;
+    if (!refracts) whole = path.weight;
     if (!chains->is_exact) widen(chains, &path);
     follow(chains, &path,
            !chains->is_exact                                     ? CHOOSES
@@ -242,8 +249,9 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Rat
                                                                  : GOES_ONE_WAY);
     vec3 light = met.terms[TERM_DIFFUSE] + met.terms[TERM_SPECULAR] + met.terms[TERM_REST_MATTE] +
                  met.terms[TERM_REST_GLOSS];
-    sums->part += in_half(total(light) < 1e30F ? light : splat(0), pattern_half(point));
-    sums->whole += in_half(whole, pattern_half(point));
+    sums->met.part += in_half(total(light) < 1e30F ? light : splat(0), pattern_half(point));
+    if (path.glow_apart_at) sums->glow += in_half(met.terms[TERM_EMISSION], pattern_half(point));
+    sums->met.whole += in_half(whole, pattern_half(point));
     is_wide |= path.scatterings > 1 && differentials_count(&differentials) >= WIDE;
   }
   return is_wide;
@@ -254,9 +262,9 @@ Glance chains_glance(const Work *work, const ChainStart *start) {
                    .surfel = &work->pyramid->levels->surfels[start->surfel],
                    .owner = start->surfel,
                    .is_exact = true};
-  RatioSums met = {0};
-  follow_share(&chains, &start->lobe, (Share){.count = 1}, &met);
-  return (Glance){chains.route, total(met.part), total(chains.albedo)};
+  ChainSums sums = {0};
+  follow_share(&chains, &start->lobe, (Share){.count = 1}, &sums);
+  return (Glance){chains.route, total(sums.met.part), total(chains.albedo)};
 }
 
 ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainStart *start, GArray *leaves) {
@@ -272,14 +280,14 @@ ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainS
                    .is_exact = gloss_is_sharp(lobe)};
   bool refracts = surfel_role(chains.surfel) == SURFEL_BEHIND;
   ChainSums sums = {0};
-  if (follow_share(&chains, lobe, share, &sums.met) && refracts && share.count < more && work->effort > -2)
-    follow_share(&chains, lobe, share_of_block(work, chains.surfel, (float)(4 * more), EACH_CELL), &sums.met);
+  if (follow_share(&chains, lobe, share, &sums) && refracts && share.count < more && work->effort > -2)
+    follow_share(&chains, lobe, share_of_block(work, chains.surfel, (float)(4 * more), EACH_CELL), &sums);
   Beam beam = {.origin = chains.surfel->position,
                .normal = chains.surfel->normal,
                .weight = splat((float)share.count),
                .lobe = lobe,
                .share = share};
-  if (!chains.is_exact && !refracts) beam_sample_glow(work, &beam, false, &sums.met);
+  if (!chains.is_exact && !refracts) sums.glow += beam_sample_glow(work, &beam, false);
   sums.route = chains.route;
   sums.is_exact = chains.is_exact && !chains.has_noise;
   return sums;

@@ -28,6 +28,7 @@ typedef struct Leaf {
 
 typedef struct ChainSums {
   RatioSums met;  // the light that a surfel's chains meet on their way
+  vec4 glow;      // but for that of sampled glowing things, straight to a blurred lobe
   union {
     uint32_t route;       // a hash of the objects that they have met
     uint32_t sources[3];  // the surfels whose light it takes instead; see lattice.c

@@ -57,7 +57,7 @@ static void send_second_ray(const PaneLobe *lobe, Vertex near) {
   if (!path_scatter(&near, &sample, 0)) return;
   path.step++;
   Vertex far;
-  if (path_find_vertex(&path, &far, splat(0)) != SCATTERS) return;
+  if (path_find_vertex(&path, &far, NULL) != SCATTERS) return;
   path.sums = &sums;
   frost_gather_lamps(lobe, &far);
   path_add_rest(chain, sums.terms[TERM_REST_MATTE] + sums.terms[TERM_REST_GLOSS]);

@@ -1,5 +1,4 @@
 // Decides which rays leave each surfel.
-
 #include "base/cancel.h"
 #include "trace/indirect/indirect.h"
 #include "trace/indirect/walks.h"
@@ -32,6 +31,7 @@ static Span begin_tile(const Job *job, int tile, Sparseness sparseness, Beams *b
   memset(sums + span.first, 0, span.count * sizeof *sums);
   ((Sparseness *)job->gathering->sparseness.data)[tile] = sparseness;
   beams_start(beams, job->work, sums, &job->gathering->landings.lists[tile], NULL);
+  if (job->work->glow_field) beams->glows = job->gathering->glow.found.data;
   return span;
 }
 
@@ -62,7 +62,6 @@ static int rays_for_tile(const Work *work, int tile) {
     open += is_open;
   }
   if (!work->pyramid->is_sheet[tile]) return 3 * open > SCOUTS ? RAYS_ELSEWHERE / 2 : RAYS_ELSEWHERE;
-
   return nearness < 1.2F ? RAYS_IN_THE_OPEN : nearness < 2.4F ? 2 * RAYS_IN_THE_OPEN : RAYS_ON_A_SHEET;
 }
 
@@ -109,10 +108,11 @@ static void gather_gloss(void *user, int tile) {
   beams_flush(&beams);
 }
 
-static bool gather(Job job, void (*gather_tile)(void *user, int tile), Error *error) {
+static bool gather(Job job, GlowLobe lobe, void (*gather_tile)(void *user, int tile), Error *error) {
   int tiles = pyramid_tile_count(job.work->pyramid);
   if (!scratch_reserve(&job.gathering->sums, work_surfel_count(job.work), sizeof(RatioSums), error) ||
-      !scratch_reserve(&job.gathering->sparseness, (size_t)tiles, sizeof(Sparseness), error))
+      !scratch_reserve(&job.gathering->sparseness, (size_t)tiles, sizeof(Sparseness), error) ||
+      (job.work->glow_field && !glow_light_begin(&job.gathering->glow, job.work, lobe, error)))
     return false;
   landing_lists_reset(&job.gathering->landings, tiles);
   pyramid_each_tile(job.work->pyramid, gather_tile, &job);
@@ -137,7 +137,7 @@ bool indirect_gather_matte(Indirect *indirect, const Work *work, Error *error) {
   if (!cache_truncate(&indirect->sites.cache, 0, error) ||
       (work->lit->glow.count &&
        !scratch_reserve(&indirect->glow_slopes, work_surfel_count(work), sizeof(GlowSlopes), error)) ||
-      !gather((Job){indirect, work, &indirect->matte}, gather_matte, error))
+      !gather((Job){indirect, work, &indirect->matte}, GLOW_ON_MATTE, gather_matte, error))
     return false;
   indirect->reach = mean_reach(indirect, work);
   landing_lists_drop_places(&indirect->matte.landings);
@@ -150,7 +150,7 @@ bool indirect_connect(Indirect *indirect, const Work *work, const SkyDirections 
   indirect->has_walks = walks > 0;
   if ((walks && !scratch_reserve(&indirect->local_sums, work_surfel_count(work), sizeof(RatioSums), error)) ||
       !cache_truncate(&indirect->sites.cache, indirect->matte_sites, error) ||
-      !gather((Job){indirect, work, &indirect->gloss, walks}, gather_gloss, error))
+      !gather((Job){indirect, work, &indirect->gloss, walks}, GLOW_ON_GLOSS, gather_gloss, error))
     return false;
   landing_lists_drop_places(&indirect->gloss.landings);
   leaves_add_sites(&indirect->leaves, work, &indirect->sites);
@@ -160,6 +160,7 @@ bool indirect_connect(Indirect *indirect, const Work *work, const SkyDirections 
 static void gathering_clear(Gathering *gathering) {
   landing_lists_clear(&gathering->landings);
   scratch_clear(&gathering->sums);
+  glow_light_clear(&gathering->glow);
   scratch_clear(&gathering->sparseness);
 }
 

@@ -2,6 +2,7 @@
 // or a material that changes, leaves most of the rays as they are.
 #pragma once
 
+#include "trace/indirect/glow_light.h"
 #include "trace/indirect/leaves.h"
 
 // The rays of one kind of lobe.
@@ -9,6 +10,7 @@ typedef struct Gathering {
   LandingLists landings;  // a list for each tile
   Scratch sums;           // for each surfel: the rays' weights, and the light that needs no site
   Scratch sparseness;     // for each tile
+  GlowLight glow;         // if anything glows; that light is no part of `sums`
 } Gathering;
 
 // A zeroed one is empty.

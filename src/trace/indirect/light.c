@@ -106,6 +106,28 @@ static bool light_matte(Job *job, Error *error) {
   return true;
 }
 
+static void sum_matte_glow(void *user, int tile) {
+  const Job *job = user;
+  const vec4 *found = job->indirect->matte.glow.found.data;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->sums[i].part = found[i];
+}
+
+static void add_to_matte(void *user, int tile) {
+  const Job *job = user;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->matte[i] += lanes_max(job->ratios[i], splat(0));
+}
+
+// The sums still have the weights of the matte rays.
+static bool light_by_glow(Job *job, Error *error) {
+  const Gathering *matte = &job->indirect->matte;
+  if (!job->work->glow_field) return true;
+  pyramid_each_tile(job->work->pyramid, sum_matte_glow, job);
+  if (!glow_light_finish(&matte->glow, job->work, job->sums, matte->sparseness.data, job->ratios, error))
+    return false;
+  pyramid_each_tile(job->work->pyramid, add_to_matte, job);
+  return true;
+}
+
 // The sparse photons are wider than a block of cells.
 static void sum_photons(void *user, int tile) {
   const Job *job = user;
@@ -125,11 +147,6 @@ static void sum_photons(void *user, int tile) {
   }
 }
 
-static void add_caustics(void *user, int tile) {
-  const Job *job = user;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->matte[i] += lanes_max(job->ratios[i], splat(0));
-}
-
 static bool light_by_photons(Job *job, Error *error) {
   if (photon_map_is_empty(&job->indirect->photons)) return true;
   pyramid_each_tile(job->work->pyramid, sum_photons, job);
@@ -137,7 +154,7 @@ static bool light_by_photons(Job *job, Error *error) {
   filter.is_light = true;
   filter.bottom = photon_map_finest_level(job->work);
   if (!filter_ratios(&filter, error)) return false;
-  pyramid_each_tile(job->work->pyramid, add_caustics, job);
+  pyramid_each_tile(job->work->pyramid, add_to_matte, job);
   return true;
 }
 
@@ -145,6 +162,24 @@ static const ChainSums *chains_of(const Job *job, int tile, uint32_t surfel) {
   static const ChainSums none;
   bool has_chains = ((const bool *)job->indirect->has_chains.data)[tile];
   return has_chains ? (const ChainSums *)job->indirect->chain_sums.data + surfel : &none;
+}
+
+static void sum_gloss_glow(void *user, int tile) {
+  const Job *job = user;
+  const RatioSums *fixed = job->indirect->gloss.sums.data;
+  const vec4 *found = job->indirect->gloss.glow.found.data;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
+    const ChainSums *chains = chains_of(job, tile, i);
+    job->sums[i] = (RatioSums){found[i] + chains->glow, fixed[i].whole + chains->met.whole};
+  }
+}
+
+// It is left in `gloss`, for finish_gloss.
+static bool reflect_glow(Job *job, Error *error) {
+  const Gathering *gloss = &job->indirect->gloss;
+  if (!job->work->glow_field) return true;
+  pyramid_each_tile(job->work->pyramid, sum_gloss_glow, job);
+  return glow_light_finish(&gloss->glow, job->work, job->sums, gloss->sparseness.data, job->gloss, error);
 }
 
 static void sum_gloss(void *user, int tile) {
@@ -185,6 +220,7 @@ static void finish_gloss(void *user, int tile) {
     vec3 light = chains_of(job, tile, i)->is_exact && total(sums->whole) > 0
                      ? sums->part / lanes_max(sums->whole, splat(1e-30F))
                      : lanes_max(groove_light(work, job->ratios, i, alpha), splat(0));
+    if (work->glow_field) light += job->gloss[i];
     job->gloss[i] = light + (job->matte[i] - light) *
                                 (surfel_role(surfel) == SURFEL_FRONT ? gloss_matte_part(surfel, alpha) : 0);
   }
@@ -234,6 +270,7 @@ bool indirect_light(Indirect *indirect, const Work *work, vec4 *matte, vec4 *glo
          (job.excess = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
          (job.ratios = scratch_reserve(&work->space->ratios, count, sizeof(vec4), error)) &&
          (job.tolerances = scratch_reserve(&work->space->words[0], count, sizeof(float), error)) &&
-         light_matte(&job, error) && light_by_photons(&job, error) && light_gloss(indirect, &job, error) &&
+         light_matte(&job, error) && light_by_glow(&job, error) && light_by_photons(&job, error) &&
+         reflect_glow(&job, error) && light_gloss(indirect, &job, error) &&
          (!indirect->has_walks || share_locally(&job, error));
 }

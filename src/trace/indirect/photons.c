@@ -129,7 +129,7 @@ static Splat follow(const Work *work, const Point *start, vec3 direction, Way wa
   for (; path.step < MAX_TURNS && path.scatterings <= work->world->stage->settings->bounces; path.step++) {
     Vertex vertex;
     vertex.point.material = NULL;
-    Outcome outcome = path_find_vertex(&path, &vertex, splat(0));
+    Outcome outcome = path_find_vertex(&path, &vertex, NULL);
     const RayMaterial *material = vertex.point.material;
     if (!material || (path.step == 0 && material != start->material)) break;
     if (outcome == GOES_STRAIGHT_ON) continue;

@@ -23,8 +23,10 @@ static void sum_slopes(void *user, int tile) {
   const Job *job = user;
   const Level *level = job->work->pyramid->levels;
   const RatioSums *sampled = job->indirect->matte.sums.data;
+  const vec4 *found = job->indirect->matte.glow.found.data;
   EACH_IN_SPAN (i, level->tiles[tile])
-    job->sums[i] = weighted_by(job, job->glows ? job->glows[i].slope : splat(0), sampled[i].part);
+    job->sums[i] = job->glows ? weighted_by(job, job->glows[i].slope, sampled[i].part + found[i])
+                              : weighted_by(job, splat(0), sampled[i].part);
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
     if (!material_tilts_normal(surfel_material(job->work, transfer->to))) continue;
     const Surfel *surfel = &level->surfels[transfer->to];

@@ -1,4 +1,4 @@
-#include "trace/glow.h"
+#include "trace/glow/glow.h"
 
 #include "rays/point.h"
 
@@ -111,7 +111,7 @@ static LightSource source_of(const World *world, const Patch *patch, float mean)
 
 void glow_update(Glow *glow, const World *world) {
   glow_clear(glow);
-  g_autoptr(GArray) means = g_array_new(false, false, sizeof(float));
+  GArray *means = g_array_new(false, false, sizeof(float));
   Survey survey = {world, g_array_new(false, false, sizeof(Patch)), means};
   size_t mapped = 0;
   for (unsigned object = 0; object < world->stage->object_count; object++)
@@ -128,16 +128,34 @@ void glow_update(Glow *glow, const World *world) {
   }
   glow->count = means->len;
   glow->patches = (Patch *)(void *)g_array_free(survey.patches, false);
+  glow->means = (float *)(void *)g_array_free(means, false);
   g_autofree LightSource *sources = g_new(LightSource, glow->count + 1);
-  for (size_t i = 0; i < glow->count; i++)
-    sources[i] = source_of(world, &glow->patches[i], g_array_index(means, float, i));
+  for (size_t i = 0; i < glow->count; i++) sources[i] = source_of(world, &glow->patches[i], glow->means[i]);
   light_tree_build(&glow->tree, sources, glow->count);
 }
 
 void glow_clear(Glow *glow) {
   g_free(glow->patches);
+  g_free(glow->means);
   light_tree_clear(&glow->tree);
   *glow = (Glow){0};
+}
+
+// It has the hue of its middle. A map may have others elsewhere, so that is paled.
+GlowTriangle glow_triangle(const Glow *glow, const World *world, size_t index) {
+  const Patch *patch = &glow->patches[index];
+  Hit middle = patch_middle(patch);
+  Point point;
+  point_on_triangle(world, &middle, &point);
+  vec3 hue = lanes_min(lanes_max(glow_at(&point, point.face), splat(0)), splat(1e30F));
+  if (may_be_uneven(point.material)) hue += 0.1F * glow->means[index];
+  GlowTriangle triangle = {.normal = point.face,
+                           .luminance = hue * (glow->means[index] / maxf(total(hue), 1e-30F)),
+                           .area = point_triangle_area(&point) * square(patch->scale),
+                           .is_two_sided = is_sampled_from_behind(&point)};
+  vec3 centre = (point.corners[0] + point.corners[1] + point.corners[2]) / 3;
+  for (int i = 0; i < 3; i++) triangle.corners[i] = point.position + (point.corners[i] - centre) * patch->scale;
+  return triangle;
 }
 
 static float density_at(const Point *point, vec3 from, float chance) {

@@ -7,6 +7,7 @@
 typedef struct Glow {
   // Triangles; or parts of them, where they are long and thin, or a map makes their glow uneven.
   Patch *patches;  // in the order of their objects, triangles and codes
+  float *means;    // of each one's luminance, in all channels together
   size_t count;
   LightTree tree;
 } Glow;
@@ -14,6 +15,15 @@ typedef struct Glow {
 // Starts from a zeroed Glow. The world's stage, geometry and materials are in place.
 void glow_update(Glow *glow, const World *world);
 void glow_clear(Glow *glow);
+
+// A patch, as if it were evenly bright.
+typedef struct GlowTriangle {
+  vec3 corners[3], normal, luminance;
+  float area;
+  bool is_two_sided;
+} GlowTriangle;
+
+GlowTriangle glow_triangle(const Glow *glow, const World *world, size_t index);
 
 #define SHORT_OF_A_GLOW 0.999999F  // shadow rays end this much early; a glowing triangle knows its own margin
 

@@ -1,0 +1,185 @@
+#include "trace/glow/field.h"
+
+#include "rays/medium.h"
+
+// A group's size over its distance, squared. Between these two it fades into its children, so no contour shows.
+#define SMALL 0.02F
+#define LARGE 0.06F
+
+// A point that gathers light. For a lobe, `rows` stretch space so that the lobe becomes the cosine about +Z (Heitz
+// et al. 2016).
+typedef struct Gatherer {
+  const GlowField *field;
+  vec3 position, rows[3];
+  float metric[SYMMETRIC], upward[SYMMETRIC];  // give a covariance's stretched size, and its height, both squared
+  float scale;                                 // the determinant, over π
+  bool is_fog;                                 // it has no horizon, and +Z is the way that the light comes from
+  float anisotropy;
+  Lanes light[3];
+  Lanes nearness;  // the sum of the distances to the power of -4
+} Gatherer;
+
+static inline Lanes along(vec3 row, const Lanes v[3]) { return v[0] * row[0] + v[1] * row[1] + v[2] * row[2]; }
+
+static inline Lanes contracted(const Lanes matrix[SYMMETRIC], const float other[SYMMETRIC]) {
+  return along(vec_at(other), matrix) + along(vec_at(other + 3), matrix + 3);
+}
+
+// A quadratic form of the matrix.
+static inline Lanes between(const Lanes matrix[SYMMETRIC], const Lanes v[3]) {
+  return v[0] * (matrix[0] * v[0] + 2 * matrix[3] * v[1]) + v[1] * (matrix[1] * v[1] + 2 * matrix[4] * v[2]) +
+         v[2] * (matrix[2] * v[2] + 2 * matrix[5] * v[0]);
+}
+
+static inline Lanes turned(Lanes v) { return __builtin_shufflevector(v, v, 1, 2, 0, 0); }
+
+// Lambert's formula, for up to four edges of unit vectors. The ratio of an angle to its sine is Hill and Heitz's
+// fit.
+static float form_factor_of_edges(const Lanes from[3], const Lanes to[3]) {
+  Lanes cosine = from[0] * to[0] + from[1] * to[1] + from[2] * to[2], x = lanes_abs(cosine);
+  Lanes ratio = (0.8543985F + (0.4965155F + 0.0145206F * x) * x) / (3.4175940F + (4.1616724F + x) * x);
+  ratio = lanes_where(cosine > 0, ratio, 0.5F / lanes_sqrt(lanes_max(1 - x * x, splat(1e-7F))) - ratio);
+  Lanes terms = (from[0] * to[1] - from[1] * to[0]) * ratio;
+  return fabsf(total(terms) + terms[3]);
+}
+
+static void make_unit(Lanes v[3]) {
+  Lanes inverse = 1 / lanes_sqrt(lanes_max(v[0] * v[0] + v[1] * v[1] + v[2] * v[2], splat(1e-37F)));
+  for (int axis = 0; axis < 3; axis++) v[axis] *= inverse;
+}
+
+// Of a triangle, whose corners are in the first three lanes. The fourth edge runs along the horizon, from where the
+// outline sets to where it rises.
+static float form_factor(const Lanes corners[3]) {
+  Lanes height = corners[2], next = turned(height), from[3], to[3];
+  if (!(largest(height) > 0)) return 0;
+  LaneMask sets = (height > 0) & (next <= 0), rises = (height <= 0) & (next > 0);
+  Lanes share = lanes_where(sets | rises, height / (height - next), splat(0));
+  for (int axis = 0; axis < 3; axis++) {
+    Lanes crossing = corners[axis] + (turned(corners[axis]) - corners[axis]) * share;
+    from[axis] =
+        with_last(lanes_where(rises, crossing, corners[axis]), total(lanes_where(sets, crossing, splat(0))));
+    to[axis] = with_last(lanes_where(next > 0, turned(corners[axis]), crossing),
+                         total(lanes_where(rises, crossing, splat(0))));
+  }
+  make_unit(from);
+  make_unit(to);
+  return form_factor_of_edges(from, to);
+}
+
+// Van Oosterom and Strackee 1983. The corners are as above.
+static float scattered_share(const Gatherer *gatherer, Lanes corners[3]) {
+  make_unit(corners);
+  const Lanes *x = &corners[0], *y = &corners[1], *z = &corners[2];
+  float volume = fabsf(dot(*x, cross(*y, *z))),
+        cosines = total(*x * turned(*x) + *y * turned(*y) + *z * turned(*z));
+  vec3 middle = normalize(vec(total(*x), total(*y), total(*z)));
+  return 2 * atan2f(volume, 1 + cosines) * phase_density(gatherer->anisotropy, middle[2]);
+}
+
+static void add_triangle(Gatherer *gatherer, const GlowTriangle *triangle, float weight) {
+  Lanes offsets[3], corners[3];
+  for (int axis = 0; axis < 3; axis++)
+    offsets[axis] = vec(triangle->corners[0][axis], triangle->corners[1][axis], triangle->corners[2][axis]) -
+                    gatherer->position[axis];
+  for (int axis = 0; axis < 3; axis++) corners[axis] = along(gatherer->rows[axis], offsets);
+  float share = gatherer->is_fog ? scattered_share(gatherer, corners) : form_factor(corners);
+  for (int c = 0; c < 3; c++) gatherer->light[c] += vec(triangle->luminance[c] * share * weight, 0, 0);
+}
+
+// What each child gives as a point, for an intensity of 1 at a distance of 1.
+static inline Lanes response(const Gatherer *gatherer, Lanes height, Lanes depth, Lanes squared) {
+  if (gatherer->is_fog) {
+    Lanes distance = lanes_sqrt(squared), phases;
+    for (int i = 0; i < 4; i++) phases[i] = phase_density(gatherer->anisotropy, height[i] / distance[i]);
+    return phases / (squared * distance);
+  }
+  Lanes part = lanes_max(height + depth, splat(0));  // of one that the horizon cuts
+  return lanes_where(height > depth, height, part * part / (4 * depth + 1e-30F)) * gatherer->scale / squared /
+         squared;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+static void gather(Gatherer *gatherer, const GlowNode *node, float weight) {
+  Lanes offset[3], stretched[3];
+  for (int axis = 0; axis < 3; axis++) offset[axis] = node->centre[axis] - gatherer->position[axis];
+  for (int axis = 0; axis < 3; axis++) stretched[axis] = along(gatherer->rows[axis], offset);
+  Lanes squared = stretched[0] * stretched[0] + stretched[1] * stretched[1] + stretched[2] * stretched[2] + 1e-18F;
+  Lanes opening = within_unit((contracted(node->covariance, gatherer->metric) / squared - SMALL) / (LARGE - SMALL));
+  Lanes depth = lanes_sqrt(lanes_max(3 * contracted(node->covariance, gatherer->upward), splat(0)));
+  Lanes lean = node->lean[0] * offset[0] + node->lean[1] * offset[1] + node->lean[2] * offset[2];
+  Lanes leaving = lanes_max(lanes_sqrt(lanes_max(between(node->facing, offset), splat(0))) - lean, splat(0)) / 2;
+  Lanes own = leaving * response(gatherer, stretched[2], depth, squared) * (1 - opening) * weight;
+  for (int c = 0; c < 3; c++) gatherer->light[c] += node->intensity[c] * own;
+  for (int lane = 0; lane < 4; lane++) {
+    int32_t child = node->children[lane];
+    if (gatherer->is_fog && child)
+      gatherer->nearness[0] += weight * (child < 0 ? 1 : 1 - opening[lane]) / square(squared[lane]);
+    if (!(opening[lane] > 0) || (!gatherer->is_fog && stretched[2][lane] + 2 * depth[lane] < 0)) continue;
+    if (child > 0) gather(gatherer, &gatherer->field->nodes[child], weight * opening[lane]);
+    if (child < 0 && leaving[lane] > 1e-3F * fabsf(lean[lane]))
+      add_triangle(gatherer, &gatherer->field->triangles[~child], weight * opening[lane]);
+  }
+}
+
+static void add_form(float form[SYMMETRIC], vec3 row) {
+  for (int axis = 0; axis < 3; axis++) {
+    form[axis] += square(row[axis]);
+    form[3 + axis] += 2 * row[axis] * row[(axis + 1) % 3];
+  }
+}
+
+static vec3 sums_of(const Lanes light[3]) {
+  vec3 sum = vec(total(light[0]) + light[0][3], total(light[1]) + light[1][3], total(light[2]) + light[2][3]);
+  return total(sum) < 1e30F ? sum : splat(0);
+}
+
+static vec3 gather_all(Gatherer *gatherer) {
+  for (int axis = 0; axis < 3; axis++) add_form(gatherer->metric, gatherer->rows[axis]);
+  add_form(gatherer->upward, gatherer->rows[2]);
+  gather(gatherer, gatherer->field->nodes, 1);
+  return sums_of(gatherer->light);
+}
+
+// The light of all, as if it came from every side.
+static vec3 all_round(const GlowField *field, vec3 position) {
+  const GlowNode *root = field->nodes;
+  Lanes squared = root->covariance[0] + root->covariance[1] + root->covariance[2] + 1e-18F;
+  for (int axis = 0; axis < 3; axis++)
+    squared += (root->centre[axis] - position[axis]) * (root->centre[axis] - position[axis]);
+  return sums_of(
+             (Lanes[]){root->intensity[0] / squared, root->intensity[1] / squared, root->intensity[2] / squared}) /
+         (4 * PI);
+}
+
+// GGX's lobe is about twice alpha wide in the plane of the view, and narrower across it by the view's cosine. The
+// stretched cosine ends at right angles to its peak, where the true lobe has a faint tail.
+vec3 glow_field_reflected(const GlowField *field, vec3 position, vec3 normal, const GlossLobe *lobe) {
+  Basis basis = basis_about(normal);
+  float width = 1, narrowing = 1;
+  if (lobe) {
+    float cosine = maxf(dot(lobe->normal, lobe->view), 0.02F);
+    width = minf(2 * lobe->alpha, 1);
+    narrowing = cosine + (1 - cosine) * lobe->alpha;
+    vec3 mirrored = reflect(lobe->view, lobe->normal);
+    basis = basis_about(normalize(mirrored + (lobe->normal - mirrored) * square(lobe->alpha)));
+    vec3 across = cross(basis.z, lobe->normal);
+    if (dot(across, across) > 1e-8F) basis = (Basis){cross(normalize(across), basis.z), normalize(across), basis.z};
+  }
+  Gatherer gatherer = {.field = field,
+                       .position = position,
+                       .rows = {basis.x / width, basis.y / (width * narrowing), basis.z},
+                       .scale = 1 / (PI * square(width) * narrowing)};
+  return gather_all(&gatherer) + all_round(field, position) * (lobe ? square(lobe->alpha) : 1e-3F) + 1e-15F;
+}
+
+ScatteredGlow glow_field_scattered(const GlowField *field, vec3 position, vec3 direction, float anisotropy) {
+  Basis basis = basis_about(direction);
+  Gatherer gatherer = {.field = field,
+                       .position = position,
+                       .rows = {basis.x, basis.y, basis.z},
+                       .is_fog = true,
+                       .anisotropy = anisotropy};
+  vec3 light = gather_all(&gatherer);
+  return (ScatteredGlow){light, 1 / sqrtf(sqrtf(gatherer.nearness[0] + 1e-37F))};
+}
