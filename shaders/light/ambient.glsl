@@ -8,15 +8,15 @@
 
 const bool SHADING_IS_PHYSICAL = SHADING == SHADING_PBR || SHADING == SHADING_COOK_TORRANCE;
 
+const float SOFT_ALPHA = 0.25 / float((ENVIRONMENT_ROUGHNESSES - 1) * (ENVIRONMENT_ROUGHNESSES - 1));  // of a slice
+
 // A blurred map shows a sun as a round blob, where its true highlight is a streak. So under `indirect`, glossy lobes
 // read slices without the sun, and shade it as a lamp. Only the mirror's slice keeps it; this is the others' share.
-float sun_share(float alpha) {
-  return min(alpha * float((ENVIRONMENT_ROUGHNESSES - 1) * (ENVIRONMENT_ROUGHNESSES - 1)), 1.0);
-}
+float sun_share(float alpha) { return min(alpha / SOFT_ALPHA, 1.0); }
 
 vec3 sunless_reflection(vec3 direction, float roughness) {
-  if (ENVIRONMENT_SUNS == 0) return environment_reflection(direction, roughness);
-  return this_environment.color * blurred_slices(ENVIRONMENT_ROUGHNESSES + 1, direction, roughness);
+  if (!INDIRECT || !ENVIRONMENT_MAPPED) return environment_reflection(direction, roughness);
+  return this_environment.color * blurred_slices(true, direction, roughness);
 }
 
 // A stretched highlight is near that of a normal which is bent towards the viewer, across the grooves.
@@ -67,15 +67,44 @@ vec3 matte_environment(Surface s, vec3 irradiance) {
 }
 
 // The blurred maps hold lobes that are seen head-on. At a slant, the facets that show lean towards the viewer, so the
-// lobe rises from the surface and narrows. This looks along a typical such facet (Dupuy and Benyoub 2023). Its two
-// constants are fitted to path-traced floors and balls.
-vec3 slanted_reflection(Surface s, vec3 mirrored, float alpha) {
-  vec3 N = normalize(mirrored + s.V + 1e-6 * s.N);
-  float cosine = max(dot(N, s.V), 1e-3);
-  vec3 aside = alpha * (s.V - N * cosine);
+// lobe rises from the surface and narrows. This is a typical such facet (Dupuy and Benyoub 2023). Its
+// two constants are fitted to path-traced floors and balls.
+vec3 typical_facet(vec3 N, vec3 V, float alpha) {
+  float cosine = max(dot(N, V), 1e-3);
+  vec3 aside = alpha * (V - N * cosine);
   float size = sqrt(dot(aside, aside) + cosine * cosine);
-  vec3 facet = normalize(alpha * aside + N * (cosine + 1.8 * (size - cosine)));
-  return sunless_reflection(reflect(-s.V, facet), sqrt(alpha * mix(0.65, 1.0, cosine)));
+  return normalize(alpha * aside + N * (cosine + 1.8 * (size - cosine)));
+}
+
+// How much of its light a facet adds: by its area as seen, by Schlick's term, and by what the others leave in the open.
+float facet_weight(Surface s, vec3 N, vec3 facet, float alpha) {
+  float cosine = max(dot(facet, s.V), 0.0), rise = max(dot(reflect(-s.V, facet), N), 0.0);
+  float reflectance =
+      SHADING_IS_PHYSICAL ? mix(mix(0.04, 1.0, s.metallic), 1.0, pow(1.0 - min(cosine, 0.99), 5.0)) : 1.0;
+  return cosine * reflectance * rise / (rise + sqrt(rise * rise + alpha * alpha));
+}
+
+// A narrow lobe that is seen at a slant is a streak. It is read as a row of smaller round lobes, whose facets' slopes
+// are spread as GGX's are. The further out, the further apart they lie, and the wider they are.
+vec3 slanted_reflection(Surface s, vec3 mirrored, float alpha) {
+  const int TAPS = 15;
+  if (!ENVIRONMENT_MAPPED) return this_environment.color;
+  vec3 N = normalize(mirrored + s.V + 1e-6 * s.N);
+  float cosine = max(dot(N, s.V), 1e-3), least = min(alpha, SOFT_ALPHA);
+  float stretch = (1.0 - smoothstep(0.35, 0.6, cosine)) * (1.0 - smoothstep(0.07, 0.14, alpha));
+  float width = max(alpha * mix(mix(0.65, 1.0, cosine), max(cosine, 0.25), stretch), least);
+  float spread = sqrt(max(alpha * alpha - width * width, 0.0)) * stretch;
+  vec3 middle = typical_facet(N, s.V, mix(alpha, width, stretch)), along = normalize(s.V - N * cosine + 1e-9);
+  bool is_streak = spread > 0.0 && !is_idle_helper();
+  vec4 sum = vec4(0.0);
+  int tap = is_streak ? -TAPS / 2 : 0;
+  do {
+    float share = float(tap) / (0.5 * float(TAPS)), growth = inversesqrt(1.0 - share * share);
+    vec3 facet = normalize(middle + along * (spread * share * growth));
+    vec3 light = sunless_reflection(reflect(-s.V, facet), sqrt(width + 0.7 * spread * (growth - 1.0)));
+    sum += vec4(light, 1.0) * (facet_weight(s, N, facet, alpha) + 1e-9);
+  } while (is_streak && ++tap <= TAPS / 2);
+  return sum.rgb / sum.a;
 }
 
 // The width of the round lobe that is most like the highlight.

@@ -15,15 +15,17 @@ vec3 read_environment_slice(int slice, vec2 uv) {
   return textureLod(environment_atlas, (place.xy + uv * place.zw) * this_environment.atlas_texel, 0.0).rgb;
 }
 
-// `first` is the mirror's slice.
-vec3 blurred_slices(int first, vec3 direction, float roughness) {
-  float slice = clamp(roughness, 0.0, 0.9999) * float(ENVIRONMENT_ROUGHNESSES - 1), below = floor(slice);
-  float share = (slice * slice - below * below) / (2.0 * below + 1.0);  // a lobe's width goes with roughness squared
+// The second set has no suns but in the mirror's slice, and one more slice, halfway to the first blurred one.
+vec3 blurred_slices(bool is_second_set, vec3 direction, float roughness) {
+  float place = clamp(roughness, 0.0, 0.9999) * float(ENVIRONMENT_ROUGHNESSES - 1);
+  float step = is_second_set && place < 1.0 ? 0.5 : 1.0, below = floor(place / step) * step;
+  float share = (place * place - below * below) / (step * (2.0 * below + step));  // a lobe widens with the square
+  int slice = int(place) + (is_second_set ? ENVIRONMENT_ROUGHNESSES + 1 + int(place >= 0.5) : 0);
   vec2 uv = panorama_uv(direction);
-  return mix(read_environment_slice(first + int(below), uv), read_environment_slice(first + int(below) + 1, uv), share);
+  return mix(read_environment_slice(slice, uv), read_environment_slice(slice + 1, uv), share);
 }
 
-vec3 blurred_panorama(vec3 direction, float roughness) { return blurred_slices(0, direction, roughness); }
+vec3 blurred_panorama(vec3 direction, float roughness) { return blurred_slices(false, direction, roughness); }
 
 // What a white matte surface with this normal shows: the irradiance over π. Own shaders may call it.
 vec3 environment_irradiance(vec3 N) {

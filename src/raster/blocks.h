@@ -63,7 +63,7 @@ enum { BLOCK_FRAME, BLOCK_MATERIALS, BLOCK_LIGHTS, BLOCK_LIGHTING, BLOCK_ENVIRON
   X(vec2, atlas_texel) \
   X(vec4, to_suns[MAX_PANORAMA_SUNS]) /* the map's own, which a second set of slices lacks; see ambient.glsl */ \
   X(vec4, sun_lights[MAX_PANORAMA_SUNS]) \
-  X(vec4, slices[2 * ENVIRONMENT_ROUGHNESSES + 1]) /* places in the atlas: one set, the irradiance, and that second set */
+  X(vec4, slices[2 * ENVIRONMENT_ROUGHNESSES + 2]) /* places in the atlas: one set, the irradiance, and that second set */
 
 // Where the parts of src/trace/estimates.h lie in their lists.
 #define ESTIMATE_BLOCK(X) \

@@ -7,7 +7,9 @@
 #include "image/panorama.h"
 #include "image/panorama_sun.h"
 
-enum { ALL_SLICES = PANORAMA_SLICES + ENVIRONMENT_ROUGHNESSES };  // the further ones are without the sun
+// The second set is for `indirect`. It shares the mirror's slice, which keeps its suns. Its others are without
+// them, and it has one more, for half the least roughness.
+enum { SECOND_SET = ENVIRONMENT_ROUGHNESSES + 1, ALL_SLICES = PANORAMA_SLICES + SECOND_SET, SOFT_WIDTH = 512 };
 
 // The slices lie one under another in an atlas, so that they take one texture unit and may have any sizes.
 typedef struct Prepared {
@@ -41,14 +43,16 @@ static void place_slice(Image *atlas, const Image *slice, int top) {
   }
 }
 
+// The first slice is the soft one. Where there is no sun, the others are left out.
 static bool filter_without_suns(const Image *sharpest, Prepared *prepared, PanoramaSlices *slices, Error *error) {
   g_autoptr(Image) rest = panorama_resample(sharpest, sharpest->width, error);
   if (!rest) return false;
   prepared->sun_count = panorama_take_suns(rest, prepared->suns);
-  return !prepared->sun_count || panorama_filter(rest, ENVIRONMENT_ROUGHNESSES, slices, error);
+  if (prepared->sun_count && !panorama_filter(rest, ENVIRONMENT_ROUGHNESSES, slices, error)) return false;
+  resource_unref(slices->images[0]);
+  return (slices->images[0] = panorama_resample(rest, MIN(rest->width, SOFT_WIDTH), error)) != NULL;
 }
 
-// The second set shares the mirror's slice, which keeps its sun.
 static Prepared *prepare(const Image *radiance, bool parts_sun, Error *error) {
   g_auto(PanoramaSlices) slices = {0}, sunless = {0};
   Prepared prepared = {0};
@@ -58,11 +62,11 @@ static Prepared *prepare(const Image *radiance, bool parts_sun, Error *error) {
   const Image *images[ALL_SLICES] = {0};
   for (int i = 0; i < ALL_SLICES; i++) {
     if (i != PANORAMA_SLICES)
-      images[i] = i < PANORAMA_SLICES ? slices.images[i] : sunless.images[i - PANORAMA_SLICES];
+      images[i] = i < PANORAMA_SLICES ? slices.images[i] : sunless.images[i - PANORAMA_SLICES - 1];
     const Image *slice = images[i];
     memcpy(prepared.places[i],
            slice ? (float[]){1, (float)prepared.height + 1, (float)slice->width, (float)slice->height}
-                 : prepared.places[0],
+                 : prepared.places[MAX(i - PANORAMA_SLICES - 1, 0)],
            sizeof(float[4]));
     prepared.height += slice ? slice->height + 2 : 0;
   }
@@ -91,7 +95,7 @@ static void describe_atlas(const Prepared *prepared, const StageEnvironment *env
   }
   memcpy(block->slices, prepared->places, sizeof(float[ENVIRONMENT_ROUGHNESSES + 1][4]));
   memcpy(block->slices[ENVIRONMENT_ROUGHNESSES + 1], prepared->places[PANORAMA_SLICES],
-         sizeof(float[ENVIRONMENT_ROUGHNESSES][4]));
+         sizeof(float[SECOND_SET][4]));
   if (environment->harmonics)
     memcpy(block->slices[SLICE_EXACT_IRRADIANCE], prepared->places[SLICE_SH_IRRADIANCE], sizeof(float[4]));
   block->atlas_texel[0] = 1.0F / (float)prepared->width;

@@ -431,4 +431,20 @@ spec.test("the studio leaves a script's own choice alone", function()
   assert(not ml.settings().indirect)
 end)
 
+-- At a slant, a lobe is narrower across the plane of the view than within it, by the view's cosine.
+test("a floor at a slant blurs the environment's level stripes away, and keeps its upright ones", function()
+  ml.camera { position = { 0, 0.8, 5 }, target = { 0, 0, 0 }, fov = 8 }
+  ml.plane { size = 40, material = { base_color = 1, metallic = 1, roughness = 0.2 } }
+  for _, is_upright in ipairs { true, false } do
+    local function stripes(u, v) return math.floor(is_upright and u * 128 or v * 64) % 2 end
+    ml.environment { intensity = 1, map = ml.texture { size = { 1024, 512 }, pixel = stripes } }
+    local image, darkest, brightest = ml.render { size = 48 }, 1, 0
+    for i = 0, 47 do
+      local light = spec.rgb(image, is_upright and i or 24, is_upright and 24 or i).x
+      darkest, brightest = math.min(darkest, light), math.max(brightest, light)
+    end
+    spec.within(brightest - darkest, is_upright and 0.35 or 0, is_upright and 1 or 0.2)
+  end
+end)
+
 spec.run()
