@@ -53,7 +53,7 @@ function(add_moonlit_test name)
   if(MOONLIT_SANITIZE_THREADS)
     list(APPEND environment G_SLICE=always-malloc)
   endif()
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABEL}" TIMEOUT 1200)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABEL}" TIMEOUT 1200 SKIP_RETURN_CODE 77)
 endfunction()
 
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)

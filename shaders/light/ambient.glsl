@@ -79,8 +79,7 @@ vec3 typical_facet(vec3 N, vec3 V, float alpha) {
 // How much of its light a facet adds: by its area as seen, by Schlick's term, and by what the others leave in the open.
 float facet_weight(Surface s, vec3 N, vec3 facet, float alpha) {
   float cosine = max(dot(facet, s.V), 0.0), rise = max(dot(reflect(-s.V, facet), N), 0.0);
-  float reflectance =
-      SHADING_IS_PHYSICAL ? mix(mix(0.04, 1.0, s.metallic), 1.0, pow(1.0 - min(cosine, 0.99), 5.0)) : 1.0;
+  float reflectance = SHADING_IS_PHYSICAL ? mix(0.04 + 0.8 * s.metallic, 1.0, pow(1.0 - min(cosine, 0.99), 5.0)) : 1.0;
   return cosine * reflectance * rise / (rise + sqrt(rise * rise + alpha * alpha));
 }
 

@@ -18,8 +18,8 @@ vec3 read_environment_slice(int slice, vec2 uv) {
 // The second set has no suns but in the mirror's slice, and one more slice, halfway to the first blurred one.
 vec3 blurred_slices(bool is_second_set, vec3 direction, float roughness) {
   float place = clamp(roughness, 0.0, 0.9999) * float(ENVIRONMENT_ROUGHNESSES - 1);
-  float step = is_second_set && place < 1.0 ? 0.5 : 1.0, below = floor(place / step) * step;
-  float share = (place * place - below * below) / (step * (2.0 * below + step));  // a lobe widens with the square
+  float gap = is_second_set && place < 1.0 ? 0.5 : 1.0, below = floor(place / gap) * gap;
+  float share = (place * place - below * below) / (gap * (2.0 * below + gap));  // a lobe widens with the square
   int slice = int(place) + (is_second_set ? ENVIRONMENT_ROUGHNESSES + 1 + int(place >= 0.5) : 0);
   vec2 uv = panorama_uv(direction);
   return mix(read_environment_slice(slice, uv), read_environment_slice(slice + 1, uv), share);

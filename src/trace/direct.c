@@ -223,6 +223,14 @@ static void gather_picked_lamps(const Lamps *lamps, Batch *batch) {
   }
 }
 
+static bool is_glow_apart(const Connection *connection) {
+  const Vertex *vertex = connection->vertex;
+  GlowApart apart = vertex->path->glow_apart;
+  if (vertex->path->scatterings + 1 == apart.scatterings) return true;
+  return apart.passes_glass && vertex->path->scatterings == apart.scatterings && vertex->point.material &&
+         vertex->point.material->is_glass && dot(connection->sample.direction, vertex->point.smooth) < 0;
+}
+
 static void gather_glow(const LitWorld *lit, Batch *batch) {
   Connection connections[BUNDLE], *next = connections;
   draw(batch, FOR_GLOW, 0);
@@ -230,13 +238,14 @@ static void gather_glow(const LitWorld *lit, Batch *batch) {
   for (int i = 0; i < batch->count; i++) {
     next->vertex = batch->vertices[i];
     next->lamp = NULL;
-    if (next->vertex->path->scatterings + 1 == next->vertex->path->glow_apart_at) continue;
+
     next += glow_sample(&lit->glow, &lit->world, &batch->picks[i],
                         (vec2){batch->randoms[i][1], batch->randoms[i][2]}, &next->sample);
   }
   Shadows shadows;
   shadows.count = 0;
-  for (Connection *connection = connections; connection < next; connection++) aim_if_faced(&shadows, connection);
+  for (Connection *connection = connections; connection < next; connection++)
+    if (!is_glow_apart(connection)) aim_if_faced(&shadows, connection);
   cast_shadows(&shadows);
   foresee(shadows.connections, shadows.passing, shadows.count);
   for (int i = 0; i < shadows.count; i++)

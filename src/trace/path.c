@@ -82,10 +82,12 @@ static void gather_emission(Path *path, const Point *point, const Surface *s) {
   if (path->order == 0) {
     path->sums->terms[TERM_EMISSION] += light;
   } else if (largest(light) > 0) {
-    float density =
-        could_be_sampled(path) ? glow_density(&path->lit->glow, path->world, &path->last.receiver, point) : 0;
-    light *= power_heuristic(path->last.density, density);
-    if (density > 0 && path->scatterings == path->glow_apart_at)
+    bool is_apart = path->scatterings && path->scatterings == path->glow_apart.scatterings;
+    float density = could_be_sampled(path) || is_apart
+                        ? glow_density(&path->lit->glow, path->world, &path->last.receiver, point)
+                        : 0;
+    if (could_be_sampled(path)) light *= power_heuristic(path->last.density, density);
+    if (is_apart && density > 0)
       path->sums->terms[TERM_EMISSION] += light;
     else
       path_add_rest(path, light);
@@ -191,6 +193,8 @@ static inline void note_side(Vertex *vertex, bool is_diffuse) {
     return;
   }
   note_glass_passed(path, point);
+  if (path->glow_apart.passes_glass && path->glow_apart.scatterings == path->scatterings - 1)
+    path->glow_apart.scatterings++;
   if (!path->counted.holds) return;
   path->counted.turn = path_glass_turn(path, point);
   path->last.lamp_weight.specular *= glass_bent_share(path->counted.turn);

@@ -41,6 +41,10 @@ static inline float pixel_sums_light(const PixelSums *sums) {
   return total(light);
 }
 
+static inline vec3 pixel_sums_rest(const PixelSums *sums) {
+  return sums->terms[TERM_REST_MATTE] + sums->terms[TERM_REST_GLOSS];
+}
+
 // Some of a pixel's paths, by their numbers.
 typedef struct PathRun {
   Gather gather;

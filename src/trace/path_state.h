@@ -33,6 +33,13 @@ typedef struct CountedLamps {
   bool holds;
 } CountedLamps;
 
+// For the rasteriser's estimates, which sample glowing things by themselves at one of a path's scatterings. The
+// path takes no samples of them there, and what its ray then meets of them goes to TERM_EMISSION.
+typedef struct GlowApart {
+  int scatterings;    // of the path, once it has left there; 0 if there is no such place
+  bool passes_glass;  // so it holds also for what the ray meets beyond glass
+} GlowApart;
+
 typedef struct Path {
   Ray ray;
   vec3 weight;      // what a luminance that arrives along the ray adds to the pixel
@@ -50,9 +57,7 @@ typedef struct Path {
   uint32_t step;    // surfaces met
   int scatterings;  // so far
   int order;        // 0 on the camera's ray, 1 on the ray that leaves the first surface, and then more
-  // The light of sampled glowing things that comes straight to this scattering goes to TERM_EMISSION, and only as
-  // far as the ray meets them. Whoever began the path samples them. 0 for none.
-  int glow_apart_at;
+  GlowApart glow_apart;
   Media media;
   float brightest_sky;  // that a ray counts where it could not be sampled; less than INFINITY trades light for calm
   float guide_density;  // at its last turn that was not sharp, if that is above 1

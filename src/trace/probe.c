@@ -24,7 +24,7 @@ static void add_paths(const Job *job, int first, int end, Vec3 *sums) {
   g_autofree Lobes *lamps = g_new0(Lobes, lamp_count);
   PixelSums added = {.lamps = lamps};
   paths_trace(job->lit, &(PathRun){GATHER_LIGHT, job->x, job->y, first, end}, &added);
-  add(&sums[REST], added.terms[TERM_REST_MATTE] + added.terms[TERM_REST_GLOSS]);
+  add(&sums[REST], pixel_sums_rest(&added));
   add(&sums[EMISSION], added.terms[TERM_EMISSION] + added.terms[TERM_BACKDROP]);
   add(&sums[FOG], added.terms[TERM_FOG]);
   for (Term term = 0; term <= TERM_BACKDROP; term++) add(&sums[TOTAL], added.terms[term]);

@@ -46,6 +46,5 @@ vec3 sensor_trace(const LitWorld *lit, const Sensor *sensor, uint32_t seed, int 
     }
     paths_follow(&lit->world, paths, going_on);
   }
-  return sums.terms[TERM_DIFFUSE] + sums.terms[TERM_SPECULAR] + sums.terms[TERM_REST_MATTE] +
-         sums.terms[TERM_REST_GLOSS];
+  return sums.terms[TERM_DIFFUSE] + sums.terms[TERM_SPECULAR] + pixel_sums_rest(&sums);
 }

@@ -2,6 +2,7 @@
 #include "check.h"
 // cmocka's header comes first.
 #include "base/file.h"
+#include "gpu/context.h"
 #include "session/session.h"
 
 #define FOLDER "out/test_relight/"
@@ -343,6 +344,14 @@ static void save_panorama(const char *path, int channel) {
   "}\n"
 #define IES "IESNA:LM-63-2002\nTILT=NONE\n1 -1 1 3 1 1 2 0 0 0\n1 1 10\n0 45 90\n0\n"
 
+// A GPU draws anew sooner than it would relight. -1 if there is none.
+static int software_device(void) {
+  g_auto(GStrv) names = gpu_list_devices();
+  for (int i = 0; names[i]; i++)
+    if (gpu_is_software(names[i])) return i;
+  return -1;
+}
+
 static int open_all(void **state) {
   save(FOLDER "own.glsl", SHADER);
   save(FOLDER "other.glsl",
@@ -353,7 +362,7 @@ static int open_all(void **state) {
   save_panorama(FOLDER "vu.exr", 1);
   options = options_default();
   g_ptr_array_add(options.operands, FOLDER "scene.lua");
-  assert_succeeds(renderer = renderer_open(GPU_ANY_DEVICE, &error));
+  assert_succeeds(renderer = renderer_open(software_device(), &error));
   elsewhere = load(SET "sun.to_light = { 0, 1, 0 } camera.position.z = 9");
   return 0;
 }
@@ -382,5 +391,9 @@ int main(void) {
       cmocka_unit_test(no_light_field_leaves_a_stale_picture),
       cmocka_unit_test(no_environment_field_leaves_a_stale_picture),
   };
+  if (software_device() < 0) {
+    puts("Skipped: only a software driver relights, and there is none.");
+    return 77;
+  }
   return cmocka_run_group_tests(tests, open_all, close_all);
 }

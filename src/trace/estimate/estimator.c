@@ -198,23 +198,25 @@ static bool connect_sites(Estimator *estimator, Error *error) {
 }
 
 static const Pass bounce_pass = {READS(KEY_CONNECTIONS) | READS(KEY_CHAINS), KEY_BOUNCE};
-static bool tilts_normals(const Stage *stage) {
-  bool found = false;
-  for (guint i = 0; i < stage->material_count; i++) found |= material_tilts_normal(&stage->materials[i]);
-  return found;
+// The scene has a use for those from ESTIMATE_BOUNCE_MATTE up to this one.
+static EstimatePlane last_bounce_plane(const Estimator *estimator) {
+  const Stage *stage = estimator->stage;
+  bool tilts = false;
+  for (guint i = 0; i < stage->material_count; i++) tilts |= material_tilts_normal(&stage->materials[i]);
+  return !tilts ? ESTIMATE_BOUNCE_GLOSS : estimator->work.glow_field ? ESTIMATE_GRAZING_FROM : ESTIMATE_BOUNCE_TILT;
 }
 
 static bool light_bounces(Estimator *estimator, Error *error) {
-  vec4 *matte = reserve_plane(estimator, ESTIMATE_BOUNCE_MATTE, error);
-  vec4 *gloss = matte ? reserve_plane(estimator, ESTIMATE_BOUNCE_GLOSS, error) : NULL;
-  if (!gloss || !indirect_light(&estimator->indirect, &estimator->work, matte, gloss, error)) return false;
-  if (!tilts_normals(estimator->stage)) return true;
-  vec4 *tilts = reserve_plane(estimator, ESTIMATE_BOUNCE_TILT, error);
-  if (!tilts || !indirect_find_tilts(&estimator->indirect, &estimator->work, tilts, error)) return false;
-  if (!estimator->lit->glow.count) return true;
-  vec4 *grazing = reserve_plane(estimator, ESTIMATE_GRAZING, error);
-  vec4 *from = grazing ? reserve_plane(estimator, ESTIMATE_GRAZING_FROM, error) : NULL;
-  return from && indirect_find_grazing(&estimator->indirect, &estimator->work, grazing, from, error);
+  Indirect *indirect = &estimator->indirect;
+  const Work *work = &estimator->work;
+  vec4 *planes[ESTIMATE_PLANE_COUNT] = {0};
+  for (EstimatePlane plane = ESTIMATE_BOUNCE_MATTE; plane <= last_bounce_plane(estimator); plane++)
+    if (!(planes[plane] = reserve_plane(estimator, plane, error))) return false;
+  return indirect_light(indirect, work, planes[ESTIMATE_BOUNCE_MATTE], planes[ESTIMATE_BOUNCE_GLOSS], error) &&
+         (!planes[ESTIMATE_BOUNCE_TILT] ||
+          indirect_find_tilts(indirect, work, planes[ESTIMATE_BOUNCE_TILT], error)) &&
+         (!planes[ESTIMATE_GRAZING] ||
+          indirect_find_grazing(indirect, work, planes[ESTIMATE_GRAZING], planes[ESTIMATE_GRAZING_FROM], error));
 }
 
 // Its rays are kept, so their number is bounded, at about a gigabyte.
@@ -230,13 +232,8 @@ static bool bounce(Estimator *estimator, Error *error) {
   const Media *media = &estimator->lit->world.camera_media;
   estimator->estimates.absorption = vec_to_doubles(media_absorption(media));
   estimator->estimates.trapped_share = 1 - 1 / square(media_ior(media, 0.5F));
-  offer_plane(estimator, ESTIMATE_BOUNCE_MATTE, KEY_BOUNCE);
-  offer_plane(estimator, ESTIMATE_BOUNCE_GLOSS, KEY_BOUNCE);
-  if (!tilts_normals(estimator->stage)) return true;
-  offer_plane(estimator, ESTIMATE_BOUNCE_TILT, KEY_BOUNCE);
-  if (!estimator->lit->glow.count) return true;
-  offer_plane(estimator, ESTIMATE_GRAZING, KEY_BOUNCE);
-  offer_plane(estimator, ESTIMATE_GRAZING_FROM, KEY_BOUNCE);
+  for (EstimatePlane plane = ESTIMATE_BOUNCE_MATTE; plane <= last_bounce_plane(estimator); plane++)
+    offer_plane(estimator, plane, KEY_BOUNCE);
   return true;
 }
 

@@ -29,7 +29,7 @@ static void trace_block(const Job *job, int block) {
     if (path.ray.length < 0) continue;
     path.ray.length = surfels_depth_along(path.world, path.ray);
     path.scatterings = stage->is_indirect ? 0 : stage->settings->bounces;
-    path.glow_apart_at = path.scatterings + 1;
+    path.glow_apart = (GlowApart){path.scatterings + 1, .passes_glass = true};
     if (job->work->glow_field && sampler.index < (uint32_t)MAX(job->paths / 4, 1)) {
       HaloShadow halo =
           halo_sample_shadow(job->work->lit, job->work->glow_field, &path.ray, path_random(&path, FOR_GLOW));

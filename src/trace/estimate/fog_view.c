@@ -3,11 +3,13 @@
 #include "trace/estimate/fog_sight.h"
 #include "trace/fog/halo.h"
 
+#define LEAST_WEIGHT 0.1F  // of the nodes around a cell, for them to stand in for its own ray
 #define LIKE_LENGTHS 0.1F  // two ways through fog that differ by this share tell nothing of each other
 
 // One marched ray, with a stop at each of its surfaces, and one at its end if it is open.
 typedef struct GridNode {
-  vec4 fogs[MAX_MARCH_STOPS];  // the light, and in the last lane the share that passes
+  vec4 fogs[MAX_MARCH_STOPS];   // the light, and in the last lane the share that passes
+  vec3 halos[MAX_MARCH_STOPS];  // unshadowed
   float lengths[MAX_MARCH_STOPS];
   float variance;
   int count;
@@ -63,21 +65,23 @@ static uint8_t march_lamps(const Job *job, March *march, int steps, unsigned sha
   return (uint8_t)met;
 }
 
-static void march_halo(const Job *job, March *march, int x, int y, float gain) {
-  if (job->work->glow_field)
-    halo_march(job->work->lit, job->work->glow_field, march,
-               fog_glow_read(job->glow, job->glow->halo_shares, x, y, march->ray.direction) * gain);
-}
-
 static void add_stop(March *march, float distance) {
   march->stop_count = MIN(march->stop_count + 1, MAX_MARCH_STOPS);
   march->stops[march->stop_count - 1] = distance;
 }
 
+// For each of the march's stops.
+static void find_halos(const Job *job, March march, vec3 *halos) {
+  memset(march.lights, 0, sizeof march.lights);
+  if (job->work->glow_field) halo_march(job->work->lit, job->work->glow_field, &march, splat(1));
+  memcpy(halos, march.lights, (size_t)march.stop_count * sizeof *halos);
+}
+
+// It is first called without `shadowed`.
 static uint8_t march_node(const Job *job, int column, int row, unsigned shadowed) {
   const Work *work = job->work;
-  int x = cell_of_node(job, column, job->grid->width), y = cell_of_node(job, row, job->grid->height);
-  FogSight sight = fog_sight_at(work, &job->fan, x, y);
+  FogSight sight = fog_sight_at(work, &job->fan, cell_of_node(job, column, job->grid->width),
+                                cell_of_node(job, row, job->grid->height));
   March march = march_of(job, &sight, random_for(job, column, row));
   EACH_IN_SPAN (i, sight.surfels)
     if (surfel_role(&work->pyramid->levels->surfels[i]) == SURFEL_FRONT)
@@ -85,8 +89,9 @@ static uint8_t march_node(const Job *job, int column, int row, unsigned shadowed
   if (sight.is_open) add_stop(&march, sight.ray.length);
   uint8_t met =
       sight_length_in_fog(&sight, sight.ray.length) > 0 ? march_lamps(job, &march, job->steps, shadowed) : 0;
-  march_halo(job, &march, x, y, 1);
+
   GridNode *node = &job->marched[row * job->columns + column];
+  if (!shadowed) find_halos(job, march, node->halos);
   node->variance = march.variance;
   node->count = march.stop_count;
   node->is_at_rim = false;
@@ -113,6 +118,7 @@ static void refine_node(const Job *job, int column, int row) {
 // A weighted sum of nodes, for a way of some length through the fog.
 typedef struct Blend {
   vec4 fog;
+  vec3 halo;
   float weight, variance;
   float squares;  // of the totals of their light
 } Blend;
@@ -124,6 +130,7 @@ static inline void blend_node(Blend *blend, const GridNode *node, float length, 
   float gap = (node->lengths[best] - length) / (LIKE_LENGTHS * length + 1e-30F);
   weight *= maxf(1 - minf(fabsf(gap), 1) * minf(fabsf(gap), 1), 0);
   blend->fog += node->fogs[best] * weight;
+  blend->halo += node->halos[best] * weight;
   blend->squares += square(total(node->fogs[best])) * weight;
   blend->variance += node->variance * weight;
   blend->weight += weight;
@@ -186,10 +193,19 @@ static vec3 march_cell(const Job *job, int x, int y, float distance, unsigned sh
     March march = march_of(job, &sight, random);
     add_stop(&march, march.ray.length = distance);
     march_lamps(job, &march, job->steps * (shadowed ? 3 : 1) / count, shadowed);
-    if (i == 0) march_halo(job, &march, x, y, (float)count);
+
     sum += march.lights[0];
   }
   return sum / (float)count;
+}
+
+static vec3 halo_up_to(const Job *job, const FogSight *sight, const Blend *blend, float distance) {
+  if (blend->weight >= LEAST_WEIGHT) return blend->halo / blend->weight;
+  March march = march_of(job, sight, splat(0));
+  vec3 halo;
+  add_stop(&march, march.ray.length = distance);
+  find_halos(job, march, &halo);
+  return halo;
 }
 
 // Where no node around is like it, as on a thin thing, the cell's own ray is marched. So it is at a beam's rim.
@@ -207,9 +223,13 @@ static vec4 fog_up_to(const Job *job, const FogSight *sight, int x, int y, float
     is_at_rim |= weight >= 0.25F && node->is_at_rim;
   }
   vec4 fog = blend.fog / maxf(blend.weight, 1e-30F);
-  if (blend.weight < 0.1F || is_at_rim)
+  if (blend.weight < LEAST_WEIGHT || is_at_rim)
     fog = with_last(march_cell(job, x, y, distance, job->shadowed[first - job->smoothed]),
                     fogs_passing(&job->work->world->fogs, &sight->ray, distance));
+  if (job->work->glow_field)
+    fog += with_last(halo_up_to(job, sight, &blend, distance) *
+                         fog_glow_read(job->glow, job->glow->halo_shares, x, y, sight->ray.direction),
+                     0);
   return job->glow->is_dark
              ? fog
              : fog + with_last(

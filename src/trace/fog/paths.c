@@ -66,10 +66,6 @@ static void follow_all(const World *world, Scatterers *scatterers) {
   paths_follow(world, turned, scatter_all(scatterers, turned));
 }
 
-static inline vec3 light_of(const PixelSums *sums) {
-  return sums->terms[TERM_REST_MATTE] + sums->terms[TERM_REST_GLOSS];
-}
-
 // The camera's rays are split, so that neither the fog nor what is behind it is left to chance.
 typedef struct Splits {
   Path paths[BUNDLE];
@@ -125,21 +121,27 @@ int fog_cross(Path **paths, Hit *hits, int count, Path **turned, int *turned_cou
     hits[arrived++] = hits[i];
   }
   follow_all(world, &splits.scatterers);
-  sums->terms[TERM_FOG] += light_of(&splits.sums);
+  sums->terms[TERM_FOG] += pixel_sums_rest(&splits.sums);
   *turned_count = scatter_all(&scatterers, turned);
   return arrived;
+}
+
+static vec3 marched_light(const Path *path, const Ray *ray, const SmoothFog *fog) {
+  March march = march_along(path, ray);
+  march.steps = 8;
+  march.is_estimate = true;
+  march_each_lamp(&march, path->lit);
+  if (fog->field) halo_march(path->lit, fog->field, &march, fog->halo_share);
+  return march.lights[0];
 }
 
 void fog_cross_smoothly(Path *path, float distance, const SmoothFog *fog) {
   Ray ray = {path->ray.origin, path->ray.direction, distance};
   float passing = may_be_in_fog(path) ? fogs_passing(&path->world->fogs, &ray, distance) : 1;
   if (passing == 1) return;
-  March march = march_along(path, &ray);
-  march.steps = 8;
-  march.is_estimate = true;
-  if (fog) march_each_lamp(&march, path->lit);
-  if (fog && fog->field) halo_march(path->lit, fog->field, &march, fog->halo_share);
-  if (fog) path_add_rest(path, path->weight * (march.lights[0] + fog->glow * (1 - passing)) * path->eta_scale);
+  if (fog)
+    path_add_rest(path,
+                  path->weight * (marched_light(path, &ray, fog) + fog->glow * (1 - passing)) * path->eta_scale);
   path_dim(path, splat(passing));
 }
 
@@ -152,6 +154,6 @@ vec3 fog_trace(Path path) {
   path.media.count = 0;
   split(&splits, &path, &path.ray, depth);
   follow_all(path.world, &splits.scatterers);
-  vec3 light = light_of(&splits.sums);
+  vec3 light = pixel_sums_rest(&splits.sums);
   return total(light) < 1e30F ? light : splat(0);
 }

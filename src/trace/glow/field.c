@@ -2,9 +2,10 @@
 
 #include "rays/medium.h"
 
-// A group's size over its distance, squared. Between these two it fades into its children, so no contour shows.
-#define SMALL 0.02F
-#define LARGE 0.06F
+// A group's size over its distance, squared, from which it begins to fade into its children. At three times that it
+// is gone, so no contour shows. Along a ray through fog, the errors of a coarser cut average out.
+#define SMALL_FOR_LOBES 0.02F
+#define SMALL_FOR_FOG 0.06F
 
 // A point that gathers light. For a lobe, `rows` stretch space so that the lobe becomes the cosine about +Z (Heitz
 // et al. 2016).
@@ -31,16 +32,20 @@ static inline Lanes between(const Lanes matrix[SYMMETRIC], const Lanes v[3]) {
          v[2] * (matrix[2] * v[2] + 2 * matrix[5] * v[0]);
 }
 
-static inline Lanes turned(Lanes v) { return __builtin_shufflevector(v, v, 1, 2, 0, 0); }
+static inline vec3 sums_of(const Lanes v[3]) {
+  return vec(total(v[0]) + v[0][3], total(v[1]) + v[1][3], total(v[2]) + v[2][3]);
+}
+static inline vec3 if_finite(vec3 light) { return total(light) < 1e30F ? light : splat(0); }
 
-// Lambert's formula, for up to four edges of unit vectors. The ratio of an angle to its sine is Hill and Heitz's
-// fit.
-static float form_factor_of_edges(const Lanes from[3], const Lanes to[3]) {
-  Lanes cosine = from[0] * to[0] + from[1] * to[1] + from[2] * to[2], x = lanes_abs(cosine);
+// Lambert's formula, for up to four edges of unit vectors: the mean direction, times the solid angle over π. Its
+// sign is that of their turn. The ratio of an angle to its sine is Hill and Heitz's fit.
+static inline vec3 vector_form_factor(const Lanes from[3], const Lanes to[3]) {
+  Lanes cosine = from[0] * to[0] + from[1] * to[1] + from[2] * to[2], x = lanes_abs(cosine), terms[3];
   Lanes ratio = (0.8543985F + (0.4965155F + 0.0145206F * x) * x) / (3.4175940F + (4.1616724F + x) * x);
   ratio = lanes_where(cosine > 0, ratio, 0.5F / lanes_sqrt(lanes_max(1 - x * x, splat(1e-7F))) - ratio);
-  Lanes terms = (from[0] * to[1] - from[1] * to[0]) * ratio;
-  return fabsf(total(terms) + terms[3]);
+  for (int axis = 0; axis < 3; axis++)
+    terms[axis] = (from[(axis + 1) % 3] * to[(axis + 2) % 3] - from[(axis + 2) % 3] * to[(axis + 1) % 3]) * ratio;
+  return sums_of(terms);
 }
 
 static void make_unit(Lanes v[3]) {
@@ -51,30 +56,39 @@ static void make_unit(Lanes v[3]) {
 // Of a triangle, whose corners are in the first three lanes. The fourth edge runs along the horizon, from where the
 // outline sets to where it rises.
 static float form_factor(const Lanes corners[3]) {
-  Lanes height = corners[2], next = turned(height), from[3], to[3];
+  Lanes height = corners[2], next = turned_lanes(height), from[3], to[3];
   if (!(largest(height) > 0)) return 0;
   LaneMask sets = (height > 0) & (next <= 0), rises = (height <= 0) & (next > 0);
   Lanes share = lanes_where(sets | rises, height / (height - next), splat(0));
   for (int axis = 0; axis < 3; axis++) {
-    Lanes crossing = corners[axis] + (turned(corners[axis]) - corners[axis]) * share;
+    Lanes crossing = corners[axis] + (turned_lanes(corners[axis]) - corners[axis]) * share;
     from[axis] =
         with_last(lanes_where(rises, crossing, corners[axis]), total(lanes_where(sets, crossing, splat(0))));
-    to[axis] = with_last(lanes_where(next > 0, turned(corners[axis]), crossing),
+    to[axis] = with_last(lanes_where(next > 0, turned_lanes(corners[axis]), crossing),
                          total(lanes_where(rises, crossing, splat(0))));
   }
   make_unit(from);
   make_unit(to);
-  return form_factor_of_edges(from, to);
+  return fabsf(vector_form_factor(from, to)[2]);
 }
 
-// Van Oosterom and Strackee 1983. The corners are as above.
-static float scattered_share(const Gatherer *gatherer, Lanes corners[3]) {
+// The corners are as above. Space is stretched so that the phase function's peak becomes about even. The triangle's
+// solid angle there (Van Oosterom and Strackee 1983) is then weighed by what is left of the peak in its middle.
+static float scattered_share(float anisotropy, Lanes corners[3]) {
   make_unit(corners);
-  const Lanes *x = &corners[0], *y = &corners[1], *z = &corners[2];
-  float volume = fabsf(dot(*x, cross(*y, *z))),
-        cosines = total(*x * turned(*x) + *y * turned(*y) + *z * turned(*z));
-  vec3 middle = normalize(vec(total(*x), total(*y), total(*z)));
-  return 2 * atan2f(volume, 1 + cosines) * phase_density(gatherer->anisotropy, middle[2]);
+  float facing =
+      normalize(vec(total(corners[0]), total(corners[1]), total(corners[2])))[2] * copysignf(1, anisotropy);
+  float peak = minf((1 - fabsf(anisotropy)) / sqrtf(fabsf(anisotropy) + 1e-9F), 1);
+  float width = 1 + (peak - 1) * minf(maxf(1 + 2 * facing, 0), 1);
+  corners[2] *= width;
+  make_unit(corners);
+  const Lanes next[3] = {turned_lanes(corners[0]), turned_lanes(corners[1]), turned_lanes(corners[2])};
+  float volume = dot(corners[0], cross(corners[1], corners[2]));
+  float angle =
+      2 * atan2f(fabsf(volume), 1 + total(corners[0] * next[0] + corners[1] * next[1] + corners[2] * next[2]));
+  vec3 middle = normalize_any_size(vector_form_factor(corners, next)) * copysignf(1, volume) * vec(width, width, 1);
+  float size = maxf(length(middle), width);
+  return angle * phase_density(anisotropy, middle[2] / size) * square(width) / (size * size * size);
 }
 
 static void add_triangle(Gatherer *gatherer, const GlowTriangle *triangle, float weight) {
@@ -83,16 +97,17 @@ static void add_triangle(Gatherer *gatherer, const GlowTriangle *triangle, float
     offsets[axis] = vec(triangle->corners[0][axis], triangle->corners[1][axis], triangle->corners[2][axis]) -
                     gatherer->position[axis];
   for (int axis = 0; axis < 3; axis++) corners[axis] = along(gatherer->rows[axis], offsets);
-  float share = gatherer->is_fog ? scattered_share(gatherer, corners) : form_factor(corners);
+  float share = gatherer->is_fog ? scattered_share(gatherer->anisotropy, corners) : form_factor(corners);
   for (int c = 0; c < 3; c++) gatherer->light[c] += vec(triangle->luminance[c] * share * weight, 0, 0);
 }
 
 // What each child gives as a point, for an intensity of 1 at a distance of 1.
 static inline Lanes response(const Gatherer *gatherer, Lanes height, Lanes depth, Lanes squared) {
   if (gatherer->is_fog) {
-    Lanes distance = lanes_sqrt(squared), phases;
-    for (int i = 0; i < 4; i++) phases[i] = phase_density(gatherer->anisotropy, height[i] / distance[i]);
-    return phases / (squared * distance);
+    float g = gatherer->anisotropy;
+    Lanes spread =
+        lanes_max(1 + g * g - 2 * g * height / lanes_sqrt(squared), splat(square(1 - fabsf(g)))) * squared;
+    return (1 - g * g) / (4 * PI) / spread / lanes_sqrt(spread);
   }
   Lanes part = lanes_max(height + depth, splat(0));  // of one that the horizon cuts
   return lanes_where(height > depth, height, part * part / (4 * depth + 1e-30F)) * gatherer->scale / squared /
@@ -105,16 +120,19 @@ static void gather(Gatherer *gatherer, const GlowNode *node, float weight) {
   for (int axis = 0; axis < 3; axis++) offset[axis] = node->centre[axis] - gatherer->position[axis];
   for (int axis = 0; axis < 3; axis++) stretched[axis] = along(gatherer->rows[axis], offset);
   Lanes squared = stretched[0] * stretched[0] + stretched[1] * stretched[1] + stretched[2] * stretched[2] + 1e-18F;
-  Lanes opening = within_unit((contracted(node->covariance, gatherer->metric) / squared - SMALL) / (LARGE - SMALL));
+  float small = gatherer->is_fog ? SMALL_FOR_FOG : SMALL_FOR_LOBES;
+  Lanes opening = within_unit(contracted(node->covariance, gatherer->metric) / (squared * (2 * small)) - 0.5F);
   Lanes depth = lanes_sqrt(lanes_max(3 * contracted(node->covariance, gatherer->upward), splat(0)));
   Lanes lean = node->lean[0] * offset[0] + node->lean[1] * offset[1] + node->lean[2] * offset[2];
   Lanes leaving = lanes_max(lanes_sqrt(lanes_max(between(node->facing, offset), splat(0))) - lean, splat(0)) / 2;
   Lanes own = leaving * response(gatherer, stretched[2], depth, squared) * (1 - opening) * weight;
   for (int c = 0; c < 3; c++) gatherer->light[c] += node->intensity[c] * own;
+  if (gatherer->is_fog)
+    gatherer->nearness +=
+        lanes_where(node->children > 0, 1 - opening, lanes_where(node->children < 0, splat(1), splat(0))) * weight /
+        (squared * squared);
   for (int lane = 0; lane < 4; lane++) {
     int32_t child = node->children[lane];
-    if (gatherer->is_fog && child)
-      gatherer->nearness[0] += weight * (child < 0 ? 1 : 1 - opening[lane]) / square(squared[lane]);
     if (!(opening[lane] > 0) || (!gatherer->is_fog && stretched[2][lane] + 2 * depth[lane] < 0)) continue;
     if (child > 0) gather(gatherer, &gatherer->field->nodes[child], weight * opening[lane]);
     if (child < 0 && leaving[lane] > 1e-3F * fabsf(lean[lane]))
@@ -129,16 +147,11 @@ static void add_form(float form[SYMMETRIC], vec3 row) {
   }
 }
 
-static vec3 sums_of(const Lanes light[3]) {
-  vec3 sum = vec(total(light[0]) + light[0][3], total(light[1]) + light[1][3], total(light[2]) + light[2][3]);
-  return total(sum) < 1e30F ? sum : splat(0);
-}
-
 static vec3 gather_all(Gatherer *gatherer) {
   for (int axis = 0; axis < 3; axis++) add_form(gatherer->metric, gatherer->rows[axis]);
   add_form(gatherer->upward, gatherer->rows[2]);
   gather(gatherer, gatherer->field->nodes, 1);
-  return sums_of(gatherer->light);
+  return if_finite(sums_of(gatherer->light));
 }
 
 // The light of all, as if it came from every side.
@@ -181,5 +194,5 @@ ScatteredGlow glow_field_scattered(const GlowField *field, vec3 position, vec3 d
                        .is_fog = true,
                        .anisotropy = anisotropy};
   vec3 light = gather_all(&gatherer);
-  return (ScatteredGlow){light, 1 / sqrtf(sqrtf(gatherer.nearness[0] + 1e-37F))};
+  return (ScatteredGlow){light, 1 / sqrtf(sqrtf(total(gatherer.nearness) + gatherer.nearness[3] + 1e-37F))};
 }

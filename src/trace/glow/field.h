@@ -1,6 +1,6 @@
-// The unshadowed light of all glowing things at a point, without noise. It is only about right, within a tenth or
-// so, but it has all the detail that a few rays cannot show: the streak of a bulb in a floor, the glints of a
-// normal map, the halo in fog. So the rays' light is smoothed as a ratio to it.
+// The unshadowed light of all glowing things at a point, without noise. It is only about right, but it has all the
+// detail that a few rays cannot show: the streak of a bulb in a floor, the glints of a normal map, the halo in fog.
+// So the rays' light is smoothed as a ratio to it.
 //
 // Groups of patches count as points where they look small (Walter et al. 2005), and single ones as polygons.
 #pragma once
@@ -15,7 +15,7 @@ typedef struct GlowNode {
   Lanes intensity[3];
   Lanes centre[3], covariance[SYMMETRIC];
   Lanes lean[3], facing[SYMMETRIC];  // the means of the normals, and of their squares
-  int32_t children[4];
+  LaneMask children;
 } GlowNode;
 
 // A zeroed one is empty.

@@ -34,7 +34,8 @@ typedef struct Survey {
 } Survey;
 
 typedef struct Brightness {
-  float mean, peak;
+  vec3 mean;
+  float peak;  // of the channels together
 } Brightness;
 
 // Reads the glow at `finest` divisions, and lists the largest patches that are even enough.
@@ -46,13 +47,15 @@ static Brightness list_patch(const Survey *survey, Patch patch, int coarsest, in
     Hit middle = patch_middle(&patch);
     Point point;
     point_on_triangle(survey->world, &middle, &point);
-    all.mean = all.peak = total(glow_at(&point, point.face));
+    all.mean = glow_at(&point, point.face);
+    all.peak = total(all.mean);
   }
   for (uint32_t i = 0; patch.depth < finest && i < 4; i++) {
     Brightness part = list_patch(survey, patch_quarter(patch, i), coarsest, finest);
     all = (Brightness){all.mean + part.mean / 4, maxf(all.peak, part.peak)};
   }
-  if (patch.depth < coarsest || !(all.mean > 0 && all.peak <= EVEN_ENOUGH * all.mean && all.peak < 1e30F))
+  if (patch.depth < coarsest ||
+      !(total(all.mean) > 0 && all.peak <= EVEN_ENOUGH * total(all.mean) && all.peak < 1e30F))
     return all;
   g_array_append_val(g_array_set_size(survey->patches, before), patch);
   g_array_append_val(g_array_set_size(survey->means, before), all.mean);
@@ -111,7 +114,7 @@ static LightSource source_of(const World *world, const Patch *patch, float mean)
 
 void glow_update(Glow *glow, const World *world) {
   glow_clear(glow);
-  GArray *means = g_array_new(false, false, sizeof(float));
+  GArray *means = g_array_new(false, false, sizeof(vec3));
   Survey survey = {world, g_array_new(false, false, sizeof(Patch)), means};
   size_t mapped = 0;
   for (unsigned object = 0; object < world->stage->object_count; object++)
@@ -128,9 +131,9 @@ void glow_update(Glow *glow, const World *world) {
   }
   glow->count = means->len;
   glow->patches = (Patch *)(void *)g_array_free(survey.patches, false);
-  glow->means = (float *)(void *)g_array_free(means, false);
+  glow->means = (vec3 *)(void *)g_array_free(means, false);
   g_autofree LightSource *sources = g_new(LightSource, glow->count + 1);
-  for (size_t i = 0; i < glow->count; i++) sources[i] = source_of(world, &glow->patches[i], glow->means[i]);
+  for (size_t i = 0; i < glow->count; i++) sources[i] = source_of(world, &glow->patches[i], total(glow->means[i]));
   light_tree_build(&glow->tree, sources, glow->count);
 }
 
@@ -141,16 +144,13 @@ void glow_clear(Glow *glow) {
   *glow = (Glow){0};
 }
 
-// It has the hue of its middle. A map may have others elsewhere, so that is paled.
 GlowTriangle glow_triangle(const Glow *glow, const World *world, size_t index) {
   const Patch *patch = &glow->patches[index];
   Hit middle = patch_middle(patch);
   Point point;
   point_on_triangle(world, &middle, &point);
-  vec3 hue = lanes_min(lanes_max(glow_at(&point, point.face), splat(0)), splat(1e30F));
-  if (may_be_uneven(point.material)) hue += 0.1F * glow->means[index];
   GlowTriangle triangle = {.normal = point.face,
-                           .luminance = hue * (glow->means[index] / maxf(total(hue), 1e-30F)),
+                           .luminance = lanes_max(glow->means[index], splat(0)),
                            .area = point_triangle_area(&point) * square(patch->scale),
                            .is_two_sided = is_sampled_from_behind(&point)};
   vec3 centre = (point.corners[0] + point.corners[1] + point.corners[2]) / 3;

@@ -7,7 +7,7 @@
 typedef struct Glow {
   // Triangles; or parts of them, where they are long and thin, or a map makes their glow uneven.
   Patch *patches;  // in the order of their objects, triangles and codes
-  float *means;    // of each one's luminance, in all channels together
+  vec3 *means;     // of each one's luminance
   size_t count;
   LightTree tree;
 } Glow;

@@ -63,7 +63,7 @@ static void store_lane(GlowNode *node, int lane, const Moments *own) {
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
 static Moments fill_node(const GlowField *field, const LightTree *tree, int32_t index) {
   GlowNode *node = &field->nodes[index];
-  memcpy(node->children, light_tree_children(tree, index), sizeof node->children);
+  memcpy(&node->children, light_tree_children(tree, index), sizeof node->children);
   Moments parts[4];
   int count = 0;
   for (; count < 4 && node->children[count]; count++) {

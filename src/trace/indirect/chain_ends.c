@@ -62,7 +62,7 @@ static vec4 lamp_light_at(const Chains *chains, Vertex *lit, bool takes_both) {
     PixelSums sums = {0};
     path.sums = &sums;
     gather_direct(lit, 1, SAMPLE_LAMPS_ALONE);
-    light += in_half(sums.terms[TERM_REST_MATTE] + sums.terms[TERM_REST_GLOSS], pattern_half(chains->point + i));
+    light += in_half(pixel_sums_rest(&sums), pattern_half(chains->point + i));
   }
   lit->path = NULL;
   return light / (float)halves;

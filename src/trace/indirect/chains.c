@@ -188,7 +188,8 @@ static bool start_reflection(const Chains *chains, Path *path, const GlossLobe *
     path->differentials->origin[i] = sampler->origin_steps[2 * i + 1];
     path->differentials->direction[i] = sampler->mirror_steps[2 * i + 1];
   }
-  path->order = path->scatterings = path->glow_apart_at = 1;
+  path->order = path->scatterings = 1;
+  path->glow_apart.scatterings = is_rough ? 1 : 0;
   path->step = 1;
   path->was_turned_back = true;
   path_skip_lamps(path);
@@ -247,10 +248,10 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
            !chains->is_exact                                     ? CHOOSES
            : chains->leaves && (i == branching || each_branches) ? BRANCHES
                                                                  : GOES_ONE_WAY);
-    vec3 light = met.terms[TERM_DIFFUSE] + met.terms[TERM_SPECULAR] + met.terms[TERM_REST_MATTE] +
-                 met.terms[TERM_REST_GLOSS];
+    vec3 light = met.terms[TERM_DIFFUSE] + met.terms[TERM_SPECULAR] + pixel_sums_rest(&met);
     sums->met.part += in_half(total(light) < 1e30F ? light : splat(0), pattern_half(point));
-    if (path.glow_apart_at) sums->glow += in_half(met.terms[TERM_EMISSION], pattern_half(point));
+    if (path.glow_apart.scatterings && total(met.terms[TERM_EMISSION]) < 1e30F)
+      sums->glow += in_half(met.terms[TERM_EMISSION], pattern_half(point));
     sums->met.whole += in_half(whole, pattern_half(point));
     is_wide |= path.scatterings > 1 && differentials_count(&differentials) >= WIDE;
   }

@@ -22,7 +22,7 @@ static vec3 lamp_light(Vertex lit) {
     bool is_met = rays_first_hit(path.world, &path.ray, &(HitFilter){.min_opacity = 0.5F}, &hit);
     gather_lamps_met(&path, is_met ? &hit : NULL);
   }
-  return sums.terms[TERM_REST_MATTE] + sums.terms[TERM_REST_GLOSS];
+  return pixel_sums_rest(&sums);
 }
 
 bool frost_gather_lamps(const PaneLobe *lobe, const Vertex *vertex) {
@@ -60,7 +60,7 @@ static void send_second_ray(const PaneLobe *lobe, Vertex near) {
   if (path_find_vertex(&path, &far, NULL) != SCATTERS) return;
   path.sums = &sums;
   frost_gather_lamps(lobe, &far);
-  path_add_rest(chain, sums.terms[TERM_REST_MATTE] + sums.terms[TERM_REST_GLOSS]);
+  path_add_rest(chain, pixel_sums_rest(&sums));
 }
 
 PaneLobe frost_aim_at_lamp(const Vertex *vertex) {

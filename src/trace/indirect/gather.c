@@ -68,7 +68,7 @@ static int rays_for_tile(const Work *work, int tile) {
 static void gather_matte(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
-  GlowSlopes *slopes = work->lit->glow.count ? job->indirect->glow_slopes.data : NULL;
+  GlowSlopes *slopes = work->glow_field ? job->indirect->glow_slopes.data : NULL;
   bool is_sheet = work->pyramid->is_sheet[tile];
   int count = samples_for(rays_for_tile(work, tile), work->effort, 2, MAX_RAYS);
   Sparseness sparseness = !is_sheet ? EACH_CELL : count > 2 ? ONE_IN_4_CELLS : ONE_IN_16_CELLS;
@@ -135,7 +135,7 @@ static float mean_reach(const Indirect *indirect, const Work *work) {
 
 bool indirect_gather_matte(Indirect *indirect, const Work *work, Error *error) {
   if (!cache_truncate(&indirect->sites.cache, 0, error) ||
-      (work->lit->glow.count &&
+      (work->glow_field &&
        !scratch_reserve(&indirect->glow_slopes, work_surfel_count(work), sizeof(GlowSlopes), error)) ||
       !gather((Job){indirect, work, &indirect->matte}, GLOW_ON_MATTE, gather_matte, error))
     return false;

@@ -19,7 +19,8 @@ static GlossLobe lobe_of(const Job *job, uint32_t index) {
   const Work *work = job->work;
   const Surfel *surfel = &work->pyramid->levels->surfels[index];
   const StageMaterial *material = surfel_material(work, index);
-  if (job->lobe == GLOW_ON_MATTE) return (GlossLobe){surfel->normal, .alpha = surfel_is_matte(surfel, material)};
+  if (job->lobe == GLOW_ON_MATTE)
+    return (GlossLobe){surfel->normal, .alpha = surfel_is_matte(surfel, material) ? 1 : 0};
   if (!surfel_reflects(surfel, material)) return (GlossLobe){.alpha = 0};
   GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, index);
   return gloss_is_sharp(&lobe) || gloss_matte_part(surfel, lobe.alpha) == 1 ? (GlossLobe){.alpha = 0} : lobe;

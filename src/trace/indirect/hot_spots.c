@@ -170,7 +170,6 @@ void hot_spots_sample(const HotSpots *spots, const World *world, const HotReceiv
     lights[i] = picks[i].source < 0
                     ? splat(0)
                     : (is_near ? photon->near : photon->far) * (response * spread * share / picks[i].chance);
-
     rays[i] = (Ray){receivers[i].position, direction, total(lights[i]) > 0 ? sqrtf(squared) * SHORT_OF_A_LAMP : 0};
   }
   rays_transmittances(world, &(RayBatch){.rays = rays, .count = count, .spread = RAYS_LOOSE, .shares_rule = true},

@@ -38,8 +38,9 @@ static vec4 random_of(const Job *job, const Site *site) {
 static float site_response(const Sites *sites, uint32_t index, vec3 direction) {
   const Site *site = cache_site(&sites->cache, index);
   if (dot(direction, site->normal) <= 0) return gathering_density(NULL, -site->normal, direction);
+  if (!site_is_mirror(site)) return gathering_density(NULL, site->normal, direction);
   GlossLobe lobe = site_lobe(sites, index);
-  return gathering_density(site_is_mirror(site) ? &lobe : NULL, site->normal, direction);
+  return gathering_density(&lobe, site->normal, direction);
 }
 
 // From close by, one end of a long panel gives far more light than the other. So one of several points is picked by

@@ -9,7 +9,8 @@ typedef struct Job {
   const GlowSlopes *glows;  // NULL if nothing glows
   RatioSums *sums;
   vec4 *results;
-  float offset;  // keeps the sums of a vector above 0, as the filter needs
+  float offset;   // keeps the sums of a vector above 0, as the filter needs
+  bool is_light;  // and no vector
 } Job;
 
 // For the mean of vectors by their light. `sum` is theirs, times the totals of that.
@@ -59,12 +60,12 @@ static void remove_offset(void *user, int tile) {
 
 static bool smooth(Job job, void (*sum_tile)(void *user, int tile), Error *error) {
   const Work *work = job.work;
-  job.glows = work->lit->glow.count ? job.indirect->glow_slopes.data : NULL;
+  job.glows = work->glow_field ? job.indirect->glow_slopes.data : NULL;
   if (!(job.sums = scratch_reserve(&work->space->sums[0], work_surfel_count(work), sizeof(RatioSums), error)))
     return false;
   pyramid_each_tile(work->pyramid, sum_tile, &job);
   FilterJob filter = work_filter_job(work, job.sums, job.indirect->matte.sparseness.data, job.results);
-  filter.is_light = job.offset == 0;
+  filter.is_light = job.is_light;
   if (!filter_ratios(&filter, error)) return false;
   pyramid_each_tile(work->pyramid, remove_offset, &job);
   return true;
@@ -75,6 +76,6 @@ bool indirect_find_tilts(const Indirect *indirect, const Work *work, vec4 *tilts
 }
 
 bool indirect_find_grazing(const Indirect *indirect, const Work *work, vec4 *light, vec4 *from, Error *error) {
-  return smooth((Job){indirect, work, .results = light}, sum_grazing, error) &&
+  return smooth((Job){indirect, work, .results = light, .is_light = true}, sum_grazing, error) &&
          smooth((Job){indirect, work, .results = from, .offset = 1}, sum_grazing_directions, error);
 }
