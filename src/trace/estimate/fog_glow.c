@@ -1,6 +1,7 @@
 #include "trace/estimate/fog_glow.h"
 
 #include "base/parallel.h"
+
 #include "trace/fog/halo.h"
 #include "trace/fog/paths.h"
 
@@ -48,22 +49,30 @@ static void trace_blocks(void *user, int first, int end) {
   for (int block = first; block < end; block++) trace_block(job, block);
 }
 
+// Light in front of a wall tells little of that beside it, where rays go further. These are their stopped shares.
+static inline Lanes likeness(float stopped, Lanes others) {
+  Lanes gap = (stopped - others) / (stopped + others + 1e-30F) * 6;
+  return 1 / (1 + gap * gap * gap * gap) + 1e-3F;
+}
+
 // Along rows if `step` is 1, or along columns. `width` is the Gaussian's, in blocks.
-static void blur_along(const vec4 *from, vec4 *to, int count, int step, int length, float width) {
+static void blur_along(const FogGlow *glow, const vec4 *from, vec4 *to, int step, int length, float width) {
   float weights[GLOW_SIDE];
   for (int i = 0; i < length; i++) weights[i] = expf(-square((float)i / width) / 2);
-  for (int block = 0; block < count; block++) {
+  for (int block = 0; block < glow->columns * glow->rows; block++) {
     int own = block / step % length;
     to[block] = splat(0);
-    for (int i = 0; i < length; i++) to[block] += from[block + (i - own) * step] * weights[ABS(i - own)];
+    for (int i = 0, other = block - own * step; i < length; i++, other += step)
+      to[block] +=
+          from[other] * (weights[ABS(i - own)] * likeness(glow->stopped[block], splat(glow->stopped[other]))[0]);
   }
 }
 
 // `values` has room for twice the blocks.
 static void blur(const FogGlow *glow, vec4 *values, float width) {
   int count = glow->columns * glow->rows;
-  blur_along(values, values + count, count, 1, glow->columns, width);
-  blur_along(values + count, values, count, glow->columns, glow->rows, width);
+  blur_along(glow, values, values + count, 1, glow->columns, width);
+  blur_along(glow, values + count, values, glow->columns, glow->rows, width);
 }
 
 // Adds the part of each path's luminance that lies between two levels. It is smoothed as a ratio to the dimmer
@@ -73,7 +82,7 @@ static void add_band(FogGlow *glow, const Job *job, float low, float high, float
   g_autofree vec4 *sums = g_new0(vec4, 2 * count);
   g_autofree vec4 *shapes = g_new0(vec4, 2 * count);
   for (int i = 0; i < count; i++)
-    shapes[i] = with_last(splat(total(glow->values[i]) / maxf(total(glow->mean), 1e-30F) + 0.02F), 1);
+    shapes[i] = with_last(splat(total(glow->values[i]) / maxf(total(glow->mean.luminance), 1e-30F) + 0.02F), 1);
   blur(glow, shapes, 2);
   for (int i = 0; i < count; i++) shapes[i] /= shapes[i][3];
   for (int i = 0; i < count * job->paths; i++) {
@@ -139,7 +148,7 @@ static void smooth_halo_shares(FogGlow *glow, const Job *job) {
   blur(glow, job->halo_wholes, 1.5F);
   for (int i = 0; i < count; i++) {
     glow->halo_shares[i] = job->halo_parts[i] / lanes_max(job->halo_wholes[i], splat(1e-30F));
-    glow->mean_halo_share += glow->halo_shares[i] / (float)count;
+    glow->mean.halo_share += glow->halo_shares[i] / (float)count;
   }
 }
 
@@ -152,9 +161,10 @@ static void trace_glow(FogGlow *glow, const Work *work, const SurfelGrid *grid) 
   g_autofree vec4 *halo_parts = job.halo_parts = g_new0(vec4, 2 * count);
   g_autofree vec4 *halo_wholes = job.halo_wholes = g_new0(vec4, 2 * count);
   parallel_ranges(count, 4, trace_blocks, &job);
+  for (int i = 0; i < count * job.paths; i++) glow->stopped[i / job.paths] += samples[i][3] / (float)job.paths;
   if (work->glow_field) smooth_halo_shares(glow, &job);
-  glow->mean = dim_outliers(samples, count * job.paths);
-  float mean = maxf(total(glow->mean), 1e-30F);
+  glow->mean.luminance = dim_outliers(samples, count * job.paths);
+  float mean = maxf(total(glow->mean.luminance), 1e-30F);
   // The brighter a path, the rarer it is, and the wider it must be spread to leave no blotch.
   add_band(glow, &job, 0, 2 * mean, 1.5F);
   add_band(glow, &job, 2 * mean, 16 * mean, 4);
@@ -165,22 +175,42 @@ static void trace_glow(FogGlow *glow, const Work *work, const SurfelGrid *grid) 
 void fog_glow_find(FogGlow *glow, const Work *work, const SurfelGrid *grid) {
   vec3 ambient = ambient_glow(work->world);
   bool is_traced = fog_glow_is_traced(work->world->stage);
-  *glow = (FogGlow){.is_dark = !(largest(ambient) > 0) && !is_traced};
+  *glow = (FogGlow){.is_dark = !(largest(ambient) > 0) && !is_traced, .is_traced = is_traced};
   lay_out(glow, work->world, grid);
   if (is_traced) trace_glow(glow, work, grid);
   for (int i = 0; i < glow->columns * glow->rows; i++) glow->values[i] += ambient;
+  glow->mean.luminance += ambient;
 }
 
-vec3 fog_glow_read(const FogGlow *glow, const vec3 *grid, int x, int y, vec3 direction) {
+// The cubic B-spline's weights for four blocks in a row, this far past the second.
+static inline Lanes spline(float past) {
+  Lanes offsets = lanes_abs(past - (Lanes){-1, 0, 1, 2}), far = 2 - offsets,
+        near = lanes_max(1 - offsets, splat(0));
+  return far * far * far - 4 * near * near * near;
+}
+
+GlowReading fog_glow_at(const FogGlow *glow, int x, int y, vec3 direction, float stopped) {
+  if (!glow->is_traced) return glow->mean;
   const Viewpoint *view = &glow->camera.view;
   vec2 pixel = ((vec2){(float)x, (float)y} + 0.5F) * glow->pixels_per_cell;
   if (glow->is_face) pixel = vec_of(viewpoint_project(view, v3_add(view->frame.origin, vec_to_doubles(direction))));
   vec2 last = {(float)glow->columns - 1, (float)glow->rows - 1};
   vec2 place = lanes_min(lanes_max(pixel / glow->stride - 0.5F, splat(0)), last);
-  int column = (int)place[0], row = (int)place[1], right = column + 1 < glow->columns;
-  const vec3 *above = &grid[row * glow->columns + column],
-             *below = above + (row + 1 < glow->rows ? glow->columns : 0);
-  float across = place[0] - (float)column;
-  vec3 top = above[0] + (above[right] - above[0]) * across, bottom = below[0] + (below[right] - below[0]) * across;
-  return top + (bottom - top) * (place[1] - (float)row);
+  int column = (int)place[0], row = (int)place[1], at[4];
+  for (int i = 0; i < 4; i++) at[i] = CLAMP(column + i - 1, 0, glow->columns - 1);
+  Lanes across = spline(place[0] - (float)column), down = spline(place[1] - (float)row), all = splat(0);
+  GlowReading sum = {0};
+  for (int i = 0; i < 4; i++) {
+    int first = CLAMP(row + i - 1, 0, glow->rows - 1) * glow->columns;
+    const float *others = glow->stopped + first;
+    Lanes weights =
+        across * down[i] * likeness(stopped, (Lanes){others[at[0]], others[at[1]], others[at[2]], others[at[3]]});
+    for (int j = 0; j < 4; j++) {
+      sum.luminance += glow->values[first + at[j]] * weights[j];
+      sum.halo_share += glow->halo_shares[first + at[j]] * weights[j];
+    }
+    all += weights;
+  }
+  float scale = 1 / (total(all) + all[3]);
+  return (GlowReading){sum.luminance * scale, sum.halo_share * scale};
 }

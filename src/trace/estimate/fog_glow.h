@@ -7,17 +7,22 @@
 
 enum { GLOW_SIDE = 40 };  // the most columns and rows
 
+typedef struct GlowReading {
+  vec3 luminance;   // that the fog would show, if it hid all that is behind it
+  vec3 halo_share;  // of the unshadowed halo, that is left
+} GlowReading;
+
 typedef struct FogGlow {
-  vec3 values[GLOW_SIDE * GLOW_SIDE];  // the luminance that fog would show there if it hid all that is behind it
-  vec3 halo_shares[GLOW_SIDE * GLOW_SIDE];  // of the unshadowed halo, that are left
-  vec3 mean, mean_halo_share;
+  vec3 values[GLOW_SIDE * GLOW_SIDE], halo_shares[GLOW_SIDE * GLOW_SIDE];  // those two, for each block
+  float stopped[GLOW_SIDE * GLOW_SIDE];  // the mean share of its rays' light that the fog stops
+  GlowReading mean;
   int columns, rows;
   // A wide lens is drawn as several faces. Each has the grid of the whole picture, so that they agree.
   RayCamera camera;
   bool is_face;
   float stride;  // in that camera's pixels
   float pixels_per_cell;
-  bool is_dark;
+  bool is_dark, is_traced;
 } FogGlow;
 
 // Whether it needs paths, and so all of the world's light.
@@ -26,5 +31,5 @@ static inline bool fog_glow_is_traced(const Stage *stage) {
 }
 
 void fog_glow_find(FogGlow *glow, const Work *work, const SurfelGrid *grid);
-// One of its two grids at a cell, whose ray has this direction.
-vec3 fog_glow_read(const FogGlow *glow, const vec3 *grid, int x, int y, vec3 direction);
+// At a cell, whose ray has this direction and this share of its light stopped; or 0, if that is not known.
+GlowReading fog_glow_at(const FogGlow *glow, int x, int y, vec3 direction, float stopped);

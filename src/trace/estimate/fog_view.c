@@ -226,14 +226,10 @@ static vec4 fog_up_to(const Job *job, const FogSight *sight, int x, int y, float
   if (blend.weight < LEAST_WEIGHT || is_at_rim)
     fog = with_last(march_cell(job, x, y, distance, job->shadowed[first - job->smoothed]),
                     fogs_passing(&job->work->world->fogs, &sight->ray, distance));
-  if (job->work->glow_field)
-    fog += with_last(halo_up_to(job, sight, &blend, distance) *
-                         fog_glow_read(job->glow, job->glow->halo_shares, x, y, sight->ray.direction),
-                     0);
-  return job->glow->is_dark
-             ? fog
-             : fog + with_last(
-                         fog_glow_read(job->glow, job->glow->values, x, y, sight->ray.direction) * (1 - fog[3]), 0);
+  if (job->glow->is_dark) return fog;
+  GlowReading glow = fog_glow_at(job->glow, x, y, sight->ray.direction, 1 - fog[3]);
+  vec3 halo = job->work->glow_field ? halo_up_to(job, sight, &blend, distance) * glow.halo_share : splat(0);
+  return fog + with_last(glow.luminance * (1 - fog[3]) + halo, 0);
 }
 
 // At an outline, some of a pixel's samples show the backdrop though its middle does not. They take the fog of a

@@ -151,13 +151,10 @@ static Outcome find_vertex(const Chains *chains, Path *path, Vertex *vertex) {
   const Work *work = chains->work;
   const FogGlow *glow = work->fog_glow;
   if (!glow) return path_find_vertex(path, vertex, NULL);
-  SmoothFog fog = {glow->mean, glow->mean_halo_share, work->glow_field};
-  if (!path->was_turned_back) {
-    vec3 direction = -vec_at(work->surfels->hits[chains->owner].view);
-    fog.glow = fog_glow_read(glow, glow->values, chains->surfel->x, chains->surfel->y, direction);
-    fog.halo_share = fog_glow_read(glow, glow->halo_shares, chains->surfel->x, chains->surfel->y, direction);
-  }
-  return path_find_vertex(path, vertex, &fog);
+  vec3 direction = -vec_at(work->surfels->hits[chains->owner].view);
+  GlowReading seen =
+      path->was_turned_back ? glow->mean : fog_glow_at(glow, chains->surfel->x, chains->surfel->y, direction, 0);
+  return path_find_vertex(path, vertex, &(SmoothFog){seen.luminance, seen.halo_share, work->glow_field});
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
