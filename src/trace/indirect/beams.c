@@ -1,5 +1,6 @@
 #include "trace/indirect/beams.h"
 
+#include "trace/estimate/fog_glow.h"
 #include "trace/fog/paths.h"
 
 #include "trace/lobes/cosine.h"
@@ -7,6 +8,7 @@
 
 enum { RAYS_PER_GLOW_SAMPLE = 4 };
 
+#define BRIGHTEST_IN_FOG 128.0F   // that one path may be, over the mean that the camera sees
 #define BACKDROP_CELL_SCALE 4.0F  // the environment shines in through it, so its own light is the lesser part
 
 // More rays get finer cells, so that about as many share each.
@@ -64,11 +66,14 @@ static void add_fog(const Beams *beams, const struct Departure *from, Ray ray, c
   if ((random >= stopped && from->is_of_site) || work->world->stage->settings->bounces < 1) return;
   Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = mix_bits(from->point)}, NULL);
   path.ray = ray;
+
   path.scatterings = 1;
   vec3 light = from->is_of_site ? splat(0) : fog_lamp_light(&path, &ray);
   if (random < stopped) {
     path.weight = splat(1 / stopped);
-    light += (fog_trace(path) + (from->is_of_site ? fog_lamp_light(&path, &ray) : splat(0))) * RAYS_PER_PATH;
+    vec3 further = fog_trace(path);
+    further *= minf(BRIGHTEST_IN_FOG * total(work->fog_glow->mean.luminance) / maxf(total(further), 1e-30F), 1);
+    light += (further + (from->is_of_site ? fog_lamp_light(&path, &ray) : splat(0))) * RAYS_PER_PATH;
   }
   if (total(light) < 1e30F) beams->sums[from->to].part += in_half(from->weight * light, from->half);
 }
