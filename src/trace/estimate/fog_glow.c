@@ -5,6 +5,8 @@
 #include "trace/fog/halo.h"
 #include "trace/fog/paths.h"
 
+#define WIDEST_WITHIN_OUTLINES 5.0F  // in blocks; rarer paths would leave a blotch on whatever they end at
+
 enum { TYPICAL_PATHS = 32768 };  // in a picture of TYPICAL_PIXELS
 
 typedef struct Job {
@@ -64,7 +66,9 @@ static void blur_along(const FogGlow *glow, const vec4 *from, vec4 *to, int step
     to[block] = splat(0);
     for (int i = 0, other = block - own * step; i < length; i++, other += step)
       to[block] +=
-          from[other] * (weights[ABS(i - own)] * likeness(glow->stopped[block], splat(glow->stopped[other]))[0]);
+          from[other] *
+          (weights[ABS(i - own)] *
+           (width > WIDEST_WITHIN_OUTLINES ? 1 : likeness(glow->stopped[block], splat(glow->stopped[other]))[0]));
   }
 }
 

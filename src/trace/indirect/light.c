@@ -10,6 +10,7 @@ typedef struct Job {
   RatioSums *sums, *excess;
   float *tolerances;  // of each surfel, for its reflection
   vec4 *matte, *gloss, *ratios;
+  vec4 *smoothed;  // by smooth_in_parts
 } Job;
 
 // A sunlit patch is met by few rays, whose noise would hide the dark of a corner. So the light is split: the dim
@@ -22,6 +23,8 @@ static float bright_level(const vec4 *values, uint32_t count) {
   }
   return (float)(3 * exp(sum / greater(lit, 1)));
 }
+
+static inline float dim_share(float bright, float light) { return sqrtf(minf(bright / maxf(light, 1e-30F), 1)); }
 
 static void sample_hot_spots(const Job *job, int tile) {
   const Work *work = job->work;
@@ -66,14 +69,14 @@ static void sum_matte(void *user, int tile) {
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
     vec4 value = matte_value(job, transfer);
     vec4 light = tinted(value, vec_at(transfer->weight));
-    vec4 dim = light * sqrtf(minf(job->bright / maxf(fabsf(value[3]), 1e-30F), 1));
+    vec4 dim = light * dim_share(job->bright, fabsf(value[3]));
     job->sums[transfer->to].part += dim;
     job->excess[transfer->to].part += light - dim;
   }
 }
 
 static inline vec3 shape_of(const Job *job, uint32_t surfel) {
-  return splat(maxf(total(job->matte[surfel]), 0) + 0.02F * job->bright + 1e-30F);
+  return splat(maxf(total(job->smoothed[surfel]), 0) + 0.02F * job->bright + 1e-30F);
 }
 
 // Each surfel counts alike, or a bright band would set the ratio for all the dim wall beside it.
@@ -86,24 +89,28 @@ static void weigh_excess(void *user, int tile) {
 static void add_excess(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
-    job->matte[i] = lanes_max(job->matte[i], splat(0)) + lanes_max(job->ratios[i], splat(0)) * shape_of(job, i);
+    job->smoothed[i] =
+        lanes_max(job->smoothed[i], splat(0)) + lanes_max(job->ratios[i], splat(0)) * shape_of(job, i);
 }
 
-static bool smooth_matte(const Job *job, const RatioSums *sums, vec4 *ratios, Error *error) {
-  FilterJob filter = work_filter_job(job->work, sums, job->indirect->matte.sparseness.data, ratios);
+// The sums, and then their excess. `filter` says how, and where the result goes.
+static bool smooth_in_parts(Job *job, FilterJob filter, Error *error) {
   filter.is_light = true;
-  return filter_ratios(&filter, error);
+  job->smoothed = filter.ratios;
+  if (!filter_ratios(&filter, error)) return false;
+  pyramid_each_tile(job->work->pyramid, weigh_excess, job);
+  filter.sums = job->excess;
+  filter.ratios = job->ratios;
+  if (!filter_ratios(&filter, error)) return false;
+  pyramid_each_tile(job->work->pyramid, add_excess, job);
+  return true;
 }
 
 static bool light_matte(Job *job, Error *error) {
-  const Pyramid *pyramid = job->work->pyramid;
   job->bright = bright_level(job->light->values, job->indirect->matte_sites);
-  pyramid_each_tile(pyramid, sum_matte, job);
-  if (!smooth_matte(job, job->sums, job->matte, error)) return false;
-  pyramid_each_tile(pyramid, weigh_excess, job);
-  if (!smooth_matte(job, job->excess, job->ratios, error)) return false;
-  pyramid_each_tile(pyramid, add_excess, job);
-  return true;
+  pyramid_each_tile(job->work->pyramid, sum_matte, job);
+  return smooth_in_parts(
+      job, work_filter_job(job->work, job->sums, job->indirect->matte.sparseness.data, job->matte), error);
 }
 
 static void sum_matte_glow(void *user, int tile) {
@@ -201,12 +208,15 @@ static void sum_gloss(void *user, int tile) {
 }
 
 // What is exact must not be taken for noise, nor shared with the cells around it.
-static void set_exact_aside(void *user, int tile) {
+static void split_gloss(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
-    if (!chains_of(job, tile, i)->is_exact) continue;
-    job->sums[i].part = with_last(job->sums[i].part, 0);
-    job->sums[i].whole = with_last(job->sums[i].whole, 0);
+    RatioSums *sums = &job->sums[i];
+    bool is_exact = chains_of(job, tile, i)->is_exact;
+    if (is_exact) *sums = (RatioSums){with_last(sums->part, 0), with_last(sums->whole, 0)};
+    vec4 dim = sums->part * (is_exact ? 1 : dim_share(4 * job->bright * sums->whole[0], total(sums->part)));
+    job->excess[i].part = sums->part - dim;
+    sums->part = dim;
   }
 }
 
@@ -219,7 +229,7 @@ static void finish_gloss(void *user, int tile) {
     float alpha = gloss_of_surfel(work->world, work->surfels, i).alpha;
     vec3 light = chains_of(job, tile, i)->is_exact && total(sums->whole) > 0
                      ? sums->part / lanes_max(sums->whole, splat(1e-30F))
-                     : lanes_max(groove_light(work, job->ratios, i, alpha), splat(0));
+                     : groove_light(work, job->smoothed, i, alpha);
     if (work->glow_field) light += job->gloss[i];
     job->gloss[i] = light + (job->matte[i] - light) *
                                 (surfel_role(surfel) == SURFEL_FRONT ? gloss_matte_part(surfel, alpha) : 0);
@@ -252,11 +262,15 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   if (!leaves_add_light(&indirect->leaves, job->work, &indirect->photons,
                         job->light->values + indirect->sites.first_own, job->sums, error))
     return false;
-  pyramid_each_tile(pyramid, set_exact_aside, job);
-  FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, job->ratios);
+  size_t count = work_surfel_count(job->work);
+  FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, NULL);
   filter.tolerances = job->tolerances;
-  filter.is_light = true;
-  if (!filter_ratios(&filter, error)) return false;
+  // The leaves have used the excess's memory too, and may have moved it.
+  if (!(job->excess = scratch_reserve(&job->work->space->sums[1], count, sizeof(RatioSums), error)) ||
+      !(filter.ratios = scratch_reserve(&job->work->space->words[1], count, sizeof(vec4), error)))
+    return false;
+  pyramid_each_tile(pyramid, split_gloss, job);
+  if (!smooth_in_parts(job, filter, error)) return false;
   pyramid_each_tile(pyramid, finish_gloss, job);
   pyramid_each_tile(pyramid, interpolate_gloss, job);
   return true;
