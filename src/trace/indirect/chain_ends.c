@@ -134,8 +134,8 @@ static void add_caustic(const Chains *chains, const Path *path, const Point *lit
 
 // The share of the blurred reflection that gets a leaf of its own. A faint or wide one may as well count as matte.
 static float share_apart(const Chains *chains, const Vertex *vertex, vec3 albedo, vec3 gloss) {
-  float strength = minf(maxf(10 * total(gloss) / total(albedo) - 1, 0), 1);
-  return chains->is_exact ? strength * (1 - alpha_matte_part(vertex->bsdf.facets.stretch[0])) : 0;
+  float strength = minf(maxf((chains->is_exact ? 10.0F : 4.0F) * total(gloss) / total(albedo) - 1, 0), 1);
+  return strength * (1 - alpha_matte_part(vertex->bsdf.facets.stretch[0]));
 }
 
 // It has only bounced light and the environment's; that of lamps and photons stays with the matte leaf.

@@ -39,8 +39,15 @@ static void branch_off(Chains *chains, const Vertex *vertex, Branch branch) {
   chains->course = course;
 }
 
+// Such a reflection is left to a branch, or counts as matte. That would be far off for a dark, polished floor.
+static bool is_faint(Duty duty, vec3 mirrored, vec3 matte) {
+  return largest(mirrored) < 0.25F && (duty != CHOOSES || total(mirrored) < 0.3F * total(matte));
+}
+
+// `matte` is the albedo of the vertex's leaf, if it has one.
 // NOLINTNEXTLINE(misc-no-recursion)
-static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, bool has_leaf, Duty duty) {
+static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, vec3 matte, Duty duty) {
+  bool has_leaf = largest(matte) > 0;
   const Bsdf *bsdf = &vertex->bsdf;
   unsigned lobes = bsdf_lobe_bits(bsdf);
   vec3 V = vertex->surface.V, N = vertex->surface.N;
@@ -70,7 +77,7 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, bool has_l
     major = goes_on ? on : back;
     major.share *= sum / total(major.share);
   }
-  if (has_leaf && largest(major.share) < 0.25F && !goes_on) {
+  if (has_leaf && !goes_on && is_faint(duty, major.share, matte)) {
     if (duty == BRANCHES) branch_off(chains, vertex, major);
     return false;
   }
@@ -133,7 +140,8 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
   if (lobes & LOBE_BIT(LOBE_COAT) && s->coat_alpha < FAINT_CHAIN_ALPHA) mirrored += s->coat_share;
   if (lobes & LOBE_BIT(LOBE_TRANSLUCENT)) matte += s->translucent_share;
   bool has_leaf = largest(matte - mirrored) > 1e-4F;
-  matte = lanes_max(matte - (duty >= IS_A_BRANCH && largest(mirrored) < 0.25F ? splat(0) : mirrored), splat(0));
+  vec3 unmirrored = has_leaf ? lanes_max(matte - mirrored, splat(0)) : splat(0);
+  if (duty < IS_A_BRANCH || !is_faint(duty, mirrored, unmirrored)) matte = unmirrored;
   bool has_gloss = lobes & LOBE_BIT(LOBE_MIRROR) && alpha >= FAINT_CHAIN_ALPHA && duty != IS_A_BRANCH;
   vertex->path->mirrors_lamps = has_leaf && duty < IS_A_BRANCH && has_only_sharp_gloss(vertex);
   if (has_leaf && chains->leaves) chain_add_leaves(chains, vertex, matte, has_gloss ? s->mirror_share : splat(0));
@@ -141,7 +149,7 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
   bool is_sharp = !(lobes & GLASS_LOBES) || alpha <= GLOSS_SHARP_ALPHA;
   if (is_sharp && !has_leaf && s && chains->work->lit->lamps.any_cannot_be_met)
     chain_add_highlights(chains, vertex);
-  if (is_sharp) return go_exactly(chains, vertex, mirrored, has_leaf, duty);
+  if (is_sharp) return go_exactly(chains, vertex, mirrored, unmirrored, duty);
   bsdf_keep_glass(bsdf);
   return go_by_chance(chains, vertex, SAMPLE_ALL);
 }
@@ -207,7 +215,7 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
   bsdf_keep_glass(&vertex.bsdf);
   bool goes_on =
       vertex.bsdf.facets.stretch[0] <= GLOSS_SHARP_ALPHA
-          ? go_exactly(chains, &vertex, splat(0), false, GOES_ONE_WAY)
+          ? go_exactly(chains, &vertex, splat(0), splat(0), GOES_ONE_WAY)
           : go_by_chance(chains, &vertex, vertex.point.material->is_solid_glass ? SAMPLE_ALL : SAMPLE_REST);
   if (!vertex.point.material->is_solid_glass && chains->course.is_blurred) path_skip_lamps(path);
   path->step++;
