@@ -147,7 +147,8 @@ static bool may_be_dimmed(const World *world, const Shadowing *shadowing) {
 static vec3 left_after(const Passage *passage, const Shadowing *shadowing, float length) {
   vec3 depth = passage->depth + (isfinite(length) ? lanes_max(passage->absorption, splat(0)) * length : splat(0));
   vec3 passing = largest(depth) > 0 ? passage->passing * exp_minus(lanes_max(depth, splat(0))) : passage->passing;
-  float unbent = 1 - passage->turning * glass_bent_share(passage->turn);
+  float unbent = 1 - passage->turning * glass_bent_share(shadowing->frost_bends_none ? with_last(passage->turn, 0)
+                                                                                     : passage->turn);
   return shadowing->marks_bent_light ? with_last(passing, unbent) : passing * unbent;
 }
 

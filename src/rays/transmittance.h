@@ -13,6 +13,7 @@ typedef struct Shadowing {
   bool passes_glass;       // in a straight line; it passes clear sheets in any case
   bool leaves_bent_light;  // with that: except for glass_bent_share, which photons carry
   bool marks_bent_light;   // with that: it passes too, and the last lane has the share that is not bent
+  bool frost_bends_none;   // with that: only the shape of glass counts
   bool stops_at_rough_glass;
   bool ignores_fog;
   bool is_in_body;        // the ray starts in one, where there is no fog

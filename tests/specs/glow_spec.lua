@@ -91,4 +91,39 @@ test("a slope that would mirror the ground mirrors what is above, as in the path
   near(ml.render {}:mean() / ml.render { renderer = "path", size = 8, paths = 256 }:mean(), 1, 0.1)
 end)
 
+test("a ball of glass focuses a bulb's light, as in the path tracer", function()
+  ml.settings { bounces = 2 }
+  ml.plane { size = 4, material = spec.matte(1) }
+  ml.sphere { position = { 0, 0.8, 0 }, radius = 0.5, material = { base_color = 1, transmission = 1, roughness = 0 } }
+  bulb({ 0, 4, 0 }, 1, 16 * pi)
+  ml.camera { position = { 0, 0.2, 0 }, up = { 0, 0, -1 }, ortho_height = 1.4 }
+  local image = ml.render { size = 128 }
+  spec.within(spec.at(image, { 0.42, 0, 0 }).x, 0, 0.4)
+  ml.camera { ortho_height = 0.02 }
+  near(spec.rgb(image, 64, 64) / ml.render { renderer = "path", size = 2, paths = 1024 }:mean(), 1, 0.15)
+end)
+
+test("a bulb's halo is counted once, also through a pane", function()
+  ml.settings { bounces = 4 }
+  ml.camera { position = { 0, 0, 3 }, ortho_height = 1 }
+  ml.fog { size = 4, density = 0.002 }
+  bulb({ 0, 3, 0 }, 0.8, 1e4)
+  local open = ml.render {}:mean()
+  ml.box { size = { 20, 0.02, 20 }, position = { 0, 2.1, 0 }, material = { base_color = 1, transmission = 1, roughness = 0 } }
+  near(ml.render {}:mean() / open, 0.92, 0.08) -- two faces reflect 4% each
+end)
+
+-- The floor's gloss mirrors only the black sky, so its matte lobe is all that shows.
+test("a rough metal shows a dark, polished floor as that is", function()
+  ml.settings { bounces = 2 }
+  ml.camera { position = { 0, 2, 1.5 }, target = { 0, 1, 0 }, ortho_height = 0.05 }
+  ml.plane { size = 2, position = { 0, 1, 0 }, rotation = { 90, 0, 0 }, material = { base_color = 1, metallic = 1, roughness = 0.15 } }
+  bulb({ 0, 6, 2 }, 1, 100)
+  for _, roughness in ipairs { 0.1, 0.3 } do
+    local floor = ml.plane { size = 20, material = { base_color = 0.03, roughness = roughness } }
+    near(ml.render {}:mean() / ml.render { renderer = "path", size = 8, paths = 512 }:mean(), 1, 0.15)
+    floor.visible = false
+  end
+end)
+
 spec.run()

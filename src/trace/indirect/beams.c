@@ -3,6 +3,7 @@
 #include "trace/estimate/fog_glow.h"
 #include "trace/fog/paths.h"
 
+#include "trace/indirect/casters.h"
 #include "trace/lobes/cosine.h"
 #include "trace/path_state.h"
 
@@ -35,12 +36,21 @@ static vec4 *glow_sum(const Beams *beams, uint32_t to) {
   return beams->glows ? &beams->glows[to] : &beams->sums[to].part;
 }
 
+static float unbent_share(const World *world, Ray ray, const Point *end) {
+  Shadowing shadowing = glow_shadowing(true);
+  shadowing.marks_bent_light = shadowing.ignores_fog = true;
+  ray.length = length(end->position + end->face * end->margin - ray.origin) * SHORT_OF_A_LAMP;
+  return rays_transmittance(world, &ray, &shadowing)[3];
+}
+
 static void add_glow_met(const Beams *beams, const struct Departure *from, const Ray *ray, const Point *point) {
   const LitWorld *lit = beams->work->lit;
   float density =
       glow_density(&lit->glow, &lit->world,
                    &(Receiver){ray->origin, from->normal, from->lobe.alpha < 1 ? &from->lobe : NULL}, point);
   vec3 light = point_emission(point, -ray->direction) * power_heuristic(from->density, density);
+  if (density > 0 && from->has_photons && lit->world.materials.any_glass)
+    light *= unbent_share(&lit->world, *ray, point);
   *(density > 0 ? glow_sum(beams, from->to) : &beams->sums[from->to].part) +=
       in_half(from->weight * light, from->half);
 }
@@ -154,8 +164,9 @@ static vec4 sample_glow(const Work *work, const Beam *beam, int first, int count
     if (!(density > 0)) continue;
     Ray ray = {beam->origin, normalize(sample.end - beam->origin),
                length(sample.end - beam->origin) * SHORT_OF_A_GLOW};
-    vec3 passing =
-        rays_transmittance(work->world, &ray, &(Shadowing){.takes_mean = true, .passes_glass = passes_glass});
+    Shadowing shadowing = glow_shadowing(beam->has_photons);
+    shadowing.passes_glass = passes_glass;
+    vec3 passing = rays_transmittance(work->world, &ray, &shadowing);
     float share = power_heuristic(sample.density, density * rays) * density / sample.density * rays /
                   (float)beam->share.count;
     if (beam->lobe) share *= gloss_weight(beam->lobe, sample.direction);
@@ -201,7 +212,8 @@ void beams_add(Beams *beams, const Beam *beam) {
                                                            .lobe = lobe ? *lobe : (GlossLobe){.alpha = 1},
                                                            .to = beam->to,
                                                            .point = point,
-                                                           .is_of_site = beam->is_of_site};
+                                                           .is_of_site = beam->is_of_site,
+                                                           .has_photons = beam->has_photons};
     if (beams->count == MAX_BATCH_RAYS) beams_flush(beams);
   }
   beams->sums[beam->to].whole += whole;

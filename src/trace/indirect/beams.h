@@ -1,5 +1,5 @@
 // Gathers what arrives through a lobe: rays go out to find the surfaces that light it, and glowing things are
-// sampled too. All of this light passes glass in a straight line, as the lamps' does.
+// sampled too. This light passes glass in a straight line, but for what photons carry.
 #pragma once
 
 #include "trace/estimate/gloss.h"
@@ -19,6 +19,7 @@ typedef struct Beam {
   const GlossLobe *lobe;  // NULL for the cosine
   Share share;
   bool is_of_site;     // it then takes the points of only one half
+  bool has_photons;    // they bring it what glass bends of glowing things' light
   float min_cell;      // in metres, for where its rays land
   GlowSlopes *slopes;  // may be NULL
   uint32_t to;         // its place among the sums
@@ -51,7 +52,7 @@ typedef struct Beams {
     GlossLobe lobe;
     float density, half, min_cell;
     uint32_t to, point;
-    bool is_of_site;
+    bool is_of_site, has_photons;
   } departures[MAX_BATCH_RAYS];
 } Beams;
 

@@ -69,17 +69,19 @@ static void add_up(GArray *casters, float budget) {
   }
 }
 
-GArray *casters_find(const Work *work, const Lamp *lamp, bool is_nearby, float budget) {
+GArray *casters_find(const Work *work, SourceKind kind, const Lamp *lamp, float budget) {
   const World *world = work->world;
   Search search = {.work = work, .lamp = lamp, .casters = g_array_new(false, false, sizeof(Caster))};
   for (unsigned object = 0; object < world->stage->object_count; object++) {
     const StageMaterial *material = stage_material(world->stage, object);
     bool refracts = object_refracts_photons(world, object, lamp);
-    if (!refracts && !material_throws_photons(material)) continue;
+    if (kind == GLOW ? !world_material(world, object)->is_solid_glass
+                     : !refracts && !material_throws_photons(material))
+      continue;
     float strength = refracts || material_is_metallic(material) ? 1 : FAINT;
     float blur = refracts ? 1 : maxf(square(material->row.roughness) / SHARP_ALPHA, 1);
     search.per_cell = 2 * strength * exp2f((float)work->effort) / blur;
-    bool has_place = lamp ? !lamp->staged->is_distant : is_nearby;
+    bool has_place = lamp ? !lamp->staged->is_distant : kind == NEARBY_LAMPS;
     search.per_steradian = has_place ? strength * budget / (lamp ? lamp_solid_angle(lamp) : 4 * PI) : 0;
     for (unsigned triangle = 0; triangle < world->stage->objects[object].mesh->index_count / 3; triangle++)
       add_patch(&search, (Patch){.object = object, .triangle = triangle, .scale = 1});

@@ -22,6 +22,16 @@ static inline bool object_refracts_photons(const World *world, unsigned object, 
          (!lamp || (lamp->can_be_met && stage_blocks_light(&world->stage->objects[object], lamp->staged)));
 }
 
+// For a ray to a glowing thing. Frosted glass in front of one is a light box, whose shadows photons would blur.
+static inline Shadowing glow_shadowing(bool has_photons) {
+  return (Shadowing){
+      .takes_mean = true, .passes_glass = true, .leaves_bent_light = has_photons, .frost_bends_none = true};
+}
+
+// As for a site: each of a few lamps, or one that is picked from many. Rays find the reflections of GLOW by
+// themselves.
+typedef enum SourceKind { ONE_LAMP, NEARBY_LAMPS, DISTANT_LAMPS, SKY_PEAKS, GLOW } SourceKind;
+
 typedef struct Caster {
   Patch patch;
   float area;
@@ -30,9 +40,9 @@ typedef struct Caster {
   double end;      // their number, with those of all before it
 } Caster;
 
-// `lamp` is NULL for a source that has no one place, such as all nearby lamps. `budget` is the number for a lamp
+// `lamp` is NULL unless it is ONE_LAMP. `budget` is the number for a lamp
 // that lights nothing else.
-GArray *casters_find(const Work *work, const Lamp *lamp, bool is_nearby, float budget);
+GArray *casters_find(const Work *work, SourceKind kind, const Lamp *lamp, float budget);
 
 static inline double casters_photons(const GArray *casters) {
   return casters->len ? g_array_index(casters, Caster, casters->len - 1).end : 0;

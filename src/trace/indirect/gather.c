@@ -82,6 +82,7 @@ static void gather_matte(void *user, int tile) {
     Beam beam = beam_from(
         work, i,
         share_of_block(work, surfel, material_is_mirror_like(material) ? MAX(count / 8, 2) : count, sparseness));
+    beam.has_photons = true;
     if (slopes) beam.slopes = &slopes[i];
     beams_add(&beams, &beam);
   }

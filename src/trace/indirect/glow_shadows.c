@@ -1,5 +1,6 @@
 // Shadow rays from a tile to glowing things. A few find whether a shadow has an edge there, and only then more are
 // cast.
+#include "trace/indirect/casters.h"
 #include "trace/indirect/glow_tile.h"
 
 enum { SCOUTS = 16, SCOUTED_POINTS = 8 };
@@ -7,7 +8,11 @@ enum { SCOUTS = 16, SCOUTED_POINTS = 8 };
 #define GREATEST_SAY 2.0F  // of one sample; beside a large patch, a few would else outweigh all others
 
 // Fog dims smoothly, which the third factor makes up for.
-static const Shadowing shadowing = {.takes_mean = true, .passes_glass = true, .ignores_fog = true};
+static void cast(const Work *work, const Ray *rays, int count, vec3 *passing) {
+  Shadowing shadowing = glow_shadowing(true);
+  shadowing.ignores_fog = true;
+  rays_transmittances(work->world, &(RayBatch){rays, count, RAYS_LOOSE, .shares_rule = true}, &shadowing, passing);
+}
 
 static Ray ray_to(const Work *work, uint32_t surfel, vec3 end) {
   vec3 position = work->pyramid->levels->surfels[surfel].position;
@@ -47,8 +52,7 @@ static void flush(Queue *queue) {
   vec3 weights[BUNDLE], passing[BUNDLE];
   light_tree_pick(&work->lit->glow.tree, queue->picks, queue->count);
   for (int i = 0; i < queue->count; i++) weights[i] = aim(queue, i, &rays[i]);
-  RayBatch batch = {.rays = rays, .count = queue->count, .spread = RAYS_LOOSE, .shares_rule = true};
-  rays_transmittances(work->world, &batch, &shadowing, passing);
+  cast(work, rays, queue->count, passing);
   for (int i = 0; i < queue->count; i++) {
     float half = pattern_half(queue->points[i]);
     sums_add(&queue->sums[queue->owners[i]],
@@ -90,7 +94,7 @@ static float contrast_of(const GlowTile *tile, vec3 end) {
       rays[count++] = ray_to(work, index, end);
   }
   if (!count) return 0;
-  rays_transmittances(work->world, &(RayBatch){rays, count, RAYS_LOOSE, true}, &shadowing, passing);
+  cast(work, rays, count, passing);
   float darkest = 1, brightest = 0;
   for (int i = 0; i < count; i++) {
     darkest = minf(darkest, total(passing[i]) / 3);

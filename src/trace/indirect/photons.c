@@ -7,9 +7,6 @@
 
 enum { SCOUTS = 128, TYPICAL_PHOTONS = 100000, MAX_TURNS = 12, MAX_FACES = 8 };
 
-// As for a site: each of a few lamps, or one that is picked from many.
-typedef enum SourceKind { ONE_LAMP, NEARBY_LAMPS, DISTANT_LAMPS, SKY_PEAKS } SourceKind;
-
 typedef struct Job {
   const Work *work;
   const SkyDirections *sky;
@@ -29,11 +26,24 @@ typedef enum Way { REFRACTED, REFLECTED, REFLECTED_WITHIN } Way;
 typedef struct Arrival {
   Ray to_source;
   vec3 illuminance;  // head-on, if it is not blocked
-  const Lamp *lamp;  // NULL for the environment
+  const Lamp *lamp;  // NULL for other light
+  bool is_glow;
 } Arrival;
+
+static bool arrive_from_glow(const LitWorld *lit, vec3 position, vec2 random, float choice, Arrival *arrival) {
+  LightPick pick = {.receiver.position = position, .random = choice};
+  light_tree_pick(&lit->glow.tree, &pick, 1);
+  LightSample sample;
+  if (!glow_sample(&lit->glow, &lit->world, &pick, random, &sample)) return false;
+  *arrival = (Arrival){{position, sample.direction, sample.distance * SHORT_OF_A_LAMP},
+                       sample.light / sample.density,
+                       .is_glow = true};
+  return true;
+}
 
 static bool arrive(const Job *job, vec3 position, vec2 random, float choice, Arrival *arrival) {
   const Lamps *lamps = &job->work->lit->lamps;
+  if (job->kind == GLOW) return arrive_from_glow(job->work->lit, position, random, choice, arrival);
   if (job->kind == SKY_PEAKS) {
     PeakSample peak = sky_sample_peak(job->sky, random[0]);
     *arrival = (Arrival){{position, peak.direction, INFINITY}, peak.light * job->work->lit->sky.color, NULL};
@@ -51,7 +61,8 @@ static bool arrive(const Job *job, vec3 position, vec2 random, float choice, Arr
 }
 
 // Of the light that would go straight on through this body of glass.
-static float bent_share_beyond(const World *world, Point point, vec3 to_source) {
+static float bent_share_beyond(const World *world, Point point, const Arrival *arrival) {
+  vec3 to_source = arrival->to_source.direction;
   vec3 turns = glass_turn(world, &point, to_source);
   for (int faces = 1; faces < MAX_FACES && point.side > 0 && point.material->is_solid_glass; faces++) {
     Ray ray = {point.position - point.face * point.margin, -to_source, INFINITY};
@@ -62,7 +73,7 @@ static float bent_share_beyond(const World *world, Point point, vec3 to_source) 
     point_of_hit(world, &ray, &hit, &point);
     turns += glass_turn(world, &point, to_source);
   }
-  return glass_bent_share(turns);
+  return glass_bent_share(arrival->is_glow ? with_last(turns, 0) : turns);
 }
 
 static vec3 passing_to(const World *world, const Point *point, const Arrival *arrival) {
@@ -72,6 +83,7 @@ static vec3 passing_to(const World *world, const Point *point, const Arrival *ar
                          .passes_backdrops = !lamp,
                          .passes_glass = true,
                          .leaves_bent_light = !lamp || lamp->can_be_met};
+  if (arrival->is_glow) shadowing = glow_shadowing(true);
   Ray ray = arrival->to_source;
   ray.origin = point->position + point->face * point->margin;
   return rays_transmittance(world, &ray, &shadowing);
@@ -145,7 +157,9 @@ static Splat follow(const Work *work, const Point *start, vec3 direction, Way wa
 static Way choose_way(const World *world, const Point *point, const Arrival *arrival, float random, float *share) {
   bool may_bend = object_refracts_photons(world, point->hit.object, arrival->lamp),
        is_solid = point->material->is_solid_glass;
-  float bent = may_bend ? bent_share_beyond(world, *point, arrival->to_source.direction) : 0;
+  float bent = may_bend ? bent_share_beyond(world, *point, arrival) : 0;
+  *share = bent;
+  if (arrival->is_glow) return REFRACTED;
   float refracted =
       !material_throws_photons(point->material->staged) ? 1 : bent * (is_solid && point->side < 0 ? 0.5F : 0.8F);
   float within = is_solid && point->side > 0 ? (1 - refracted) * (1 - bent) / 2 : 0;
@@ -197,8 +211,9 @@ static GArray *find_sources(Job job) {
   job.lamp = NULL;
   const bool has[] = {[NEARBY_LAMPS] = picks && lamps->nearby_count,
                       [DISTANT_LAMPS] = picks && lamps->count > lamps->nearby_count,
-                      [SKY_PEAKS] = sky_sends_photons(job.sky)};
-  for (job.kind = NEARBY_LAMPS; job.kind <= SKY_PEAKS; job.kind++)
+                      [SKY_PEAKS] = sky_sends_photons(job.sky),
+                      [GLOW] = job.work->glow_field != NULL};
+  for (job.kind = NEARBY_LAMPS; job.kind <= GLOW; job.kind++)
     if (has[job.kind]) g_array_append_val(jobs, job);
   return jobs;
 }
@@ -212,7 +227,7 @@ static float budget_of(const Work *work) {
 static void scout_sources(void *user, int first, int end) {
   GArray *jobs = user;
   for (Job *job = &g_array_index(jobs, Job, first); job < &g_array_index(jobs, Job, end); job++) {
-    job->casters = casters_find(job->work, job->lamp, job->kind == NEARBY_LAMPS, budget_of(job->work));
+    job->casters = casters_find(job->work, job->kind, job->lamp, budget_of(job->work));
     job->count = casters_photons(job->casters) > 0 ? SCOUTS : 0;
     for (int i = 0; i < job->count; i++) {
       Splat photon = send(job, (uint32_t)i);

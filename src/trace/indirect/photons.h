@@ -1,5 +1,6 @@
-// Caustics: the light that mirrors and glass throw onto matte surfaces, followed from the side of the lamps and of
-// the environment's peaks. Of glass, photons carry only the share that glass_bent_share takes from shadow rays.
+// Caustics: the light that mirrors and glass throw onto matte surfaces, followed from the side of the lamps, of
+// glowing things and of the environment's peaks. Of glass, photons carry only the share that glass_bent_share takes
+// from shadow rays.
 #pragma once
 
 #include "trace/estimate/sky_directions.h"

@@ -51,6 +51,7 @@ static void add_side(const Job *job, Beams *beams, uint32_t index, float side, v
                .lobe = reflects ? &lobe : NULL,
                .share = {site->pattern * 2 * (uint32_t)count % PATTERN_LENGTH + half, count},
                .is_of_site = true,
+               .has_photons = site_is_own(job->sites, index) && !site_is_mirror(site),
                .min_cell = size * (number <= GROWING_GENERATIONS ? 1.2F : 1),
                .to = index};
   beams_add(beams, &beam);
