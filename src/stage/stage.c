@@ -169,6 +169,7 @@ static void derive_material_keys(const Stage *stage, uint64_t *keys) {
                            row->shininess,
                            row->clearcoat_roughness,
                            row->anisotropy,
+                           row->anisotropy_rotation,
                            row->metallic,
                            (float)material_is_mostly_gloss(m)};
     bool is_opaque = !m->blends && !shader_has_shade(m->shader) && !(m->features & lets_light_in);

@@ -23,12 +23,25 @@ typedef struct LightTree {
   size_t node_count;
 } LightTree;
 
-// A round GGX lobe.
+// A GGX lobe.
 typedef struct GlossLobe {
-  vec3 normal, view;   // for a far side, the viewer is mirrored there
-  float alpha;         // 1 where there is no such lobe
+  vec3 normal, view;  // for a far side, the viewer is mirrored there
+  vec3 tangent;       // unless it is round
+  float alpha;        // 1 where there is no such lobe
+  float
+      elongation;  // it is 1 + this times as wide along `tangent`, and that much narrower across; 0 if it is round
   float grazing_gain;  // how much more it reflects at a slant than head-on, as a share of that
 } GlossLobe;
+
+static inline Basis lobe_basis(const GlossLobe *lobe) {
+  return lobe->elongation > 0 ? (Basis){lobe->tangent, cross(lobe->normal, lobe->tangent), lobe->normal}
+                              : basis_about(lobe->normal);
+}
+
+// Along the first two axes of that.
+static inline vec2 lobe_alphas(const GlossLobe *lobe) {
+  return (vec2){lobe->alpha * (1 + lobe->elongation), lobe->alpha / (1 + lobe->elongation)};
+}
 
 // What is lit. `normal` is zero where light from behind counts too.
 typedef struct Receiver {

@@ -47,6 +47,14 @@ test("only the slopes of a normal map that face a bulb show it", function()
   spec.within(spec.rgb(image, 37, 32).x / peak, 0, 0.01)
 end)
 
+test("brushed metal stretches a bulb's highlight, as in the path tracer", function()
+  ml.camera { position = { 0, 0, 1 }, ortho_height = 2 }
+  spec.wall { base_color = 1, metallic = 1, roughness = 0.2, anisotropy = 0.6 }
+  bulb({ 0, 0, 2 }, 0.02, 1)
+  local image, truth = ml.render {}, ml.render { renderer = "path", paths = 64 }
+  for _, place in ipairs { { 0.7, 0, 0 }, { 0, 0.3, 0 } } do near(spec.at(image, place) / spec.at(truth, place).x, 1, 0.2) end
+end)
+
 test("a bulb casts the shadow of a thin rod", function()
   ml.camera { position = { 0, 0, 0.5 }, ortho_height = 1 }
   spec.wall(spec.matte(1))

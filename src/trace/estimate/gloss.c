@@ -25,11 +25,14 @@ GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t i
   GlossLobe lobe = {.normal = surfel->normal, .view = vec_at(surfels->hits[index].view), .alpha = 1};
   bool is_coat = role == SURFEL_COAT, is_behind = role != SURFEL_FRONT && !is_coat;
   if (is_behind && !(material->features & FEATURE_TRANSMISSION)) return lobe;
+  bool is_physical = material->shading >= SHADING_COOK_TORRANCE && !shader_has_shade(material->shader);
+  bool is_brushed = role == SURFEL_FRONT && material->features & FEATURE_ANISOTROPY && is_physical;
+  vec2 alphas = splat(1);
   float roughness = is_coat ? material->row.clearcoat_roughness : material->row.roughness;
   float shininess = material->row.shininess, metallic = material->row.metallic;
   if (material->map_roles & (is_coat ? 1U << MAP_CLEARCOAT_NORMAL | 1U << MAP_CLEARCOAT_ROUGHNESS
                                      : 1U << MAP_NORMAL | 1U << MAP_ROUGHNESS) ||
-      shader_shapes_gloss(material->shader)) {
+      shader_shapes_gloss(material->shader) || is_brushed) {
     Point point;
     Surface s;
     surfel_point(world, surfels, index, &point);
@@ -38,14 +41,20 @@ GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t i
     roughness = is_coat ? s.clearcoat_roughness : s.roughness;
     shininess = s.shininess;
     metallic = s.metallic;
+    if (is_brushed) {
+      s.multiscatter = false;
+      formula_prepare_microfacets(&s);
+      alphas = s.alphas;
+      lobe.tangent = normalize(s.anisotropy_tangent - lobe.normal * dot(lobe.normal, s.anisotropy_tangent));
+    }
     if (s.shading == SHADING_OWN) roughness = sqrtf(sqrtf(own_alphas(&s)[0] * own_alphas(&s)[1]));
   }
   if (is_behind) lobe.view -= lobe.normal * (2 * dot(lobe.view, lobe.normal));
   lobe.alpha = alpha_of(shader_has_shade(material->shader) ? SHADING_PBR : material->shading, roughness, shininess);
-  if (!is_behind && material->shading >= SHADING_COOK_TORRANCE && !shader_has_shade(material->shader))
+  if (!is_behind && is_physical)
     lobe.grazing_gain = 1 / (0.04F + (is_coat ? 0 : 0.8F * metallic)) - 1;  // for a typical reflectance
-  if (!is_coat && material->features & FEATURE_ANISOTROPY)
-    lobe.alpha = sqrtf(lobe.alpha * (lobe.alpha + (1 - lobe.alpha) * square(material->row.anisotropy)));
+  lobe.elongation = sqrtf(alphas[0] / alphas[1]) - 1;
+  lobe.alpha *= 1 + lobe.elongation;
   return lobe;
 }
 
@@ -81,7 +90,7 @@ GlossSampler gloss_sampler(const Work *work, uint32_t index, const GlossLobe *lo
   sampler.points = work->points + share.first;
   sampler.count = share.count;
   sampler.is_sharp = gloss_is_sharp(lobe);
-  sampler.basis = basis_about(lobe->normal);
+  sampler.basis = lobe_basis(lobe);
   sampler.facets = gloss_facets(lobe, &sampler.basis);
   sampler.origin = work->pyramid->levels->surfels[index].position;
   sampler.spans_cell = share.count > 1 && work->antialiases && lobe->alpha < 0.03F;

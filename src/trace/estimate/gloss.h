@@ -1,4 +1,4 @@
-// A surfel's glossy lobe, as the round GGX lobe that is most like it. It only weighs and aims rays: the shaders
+// A surfel's glossy lobe, as the GGX lobe that is most like it. It only weighs and aims rays: the shaders
 // light the real one.
 #pragma once
 
@@ -44,7 +44,7 @@ static inline bool gloss_needs_chains(const StageMaterial *material, const Gloss
 
 static inline Facets gloss_facets(const GlossLobe *lobe, const Basis *basis) {
   vec3 V = basis_in(basis, lobe->view);
-  return (Facets){.V = vec(V[0], V[1], maxf(V[2], 1e-3F)), .stretch = {lobe->alpha, lobe->alpha, 1, 1}};
+  return (Facets){.V = vec(V[0], V[1], maxf(V[2], 1e-3F)), .stretch = lobe_alphas(lobe) + (vec4){0, 0, 1, 1}};
 }
 
 // GGX's D, over its peak, for light from L.
@@ -56,6 +56,11 @@ static inline float gloss_falloff(const GlossLobe *lobe, float alpha, vec3 L) {
 
 // With which gloss_sample gives this direction, per steradian.
 static inline float gloss_density(const GlossLobe *lobe, vec3 L) {
+  if (lobe->elongation > 0) {
+    Basis basis = lobe_basis(lobe);
+    Facets facets = gloss_facets(lobe, &basis);
+    return ggx_density(&facets, basis_in(&basis, L));
+  }
   float cosine = maxf(dot(lobe->normal, lobe->view), 1e-3F), squared = square(lobe->alpha);
   return gloss_falloff(lobe, lobe->alpha, L) /
          (2 * PI * squared * (cosine + sqrtf(squared + (1 - squared) * square(cosine))));

@@ -165,24 +165,30 @@ static vec3 all_round(const GlowField *field, vec3 position) {
          (4 * PI);
 }
 
-// GGX's lobe is about twice alpha wide in the plane of the view, and narrower across it by the view's cosine. The
-// stretched cosine ends at right angles to its peak, where the true lobe has a faint tail.
+// A ray that turns from the peak tilts its half vector by half as much in the plane of the view, and by more across
+// it. No lobe is wider than the cosine.
+static void stretch_for(const GlossLobe *lobe, vec3 rows[3]) {
+  float cosine = maxf(dot(lobe->normal, lobe->view), 0.02F), narrowing = cosine + (1 - cosine) * lobe->alpha;
+  vec3 mirrored = reflect(lobe->view, lobe->normal),
+       peak = normalize(mirrored + (lobe->normal - mirrored) * square(lobe->alpha));
+  Basis own = lobe_basis(lobe);
+  vec3 across = cross(peak, lobe->normal);
+  across = dot(across, across) > 1e-8F ? normalize(across) : own.y;
+  vec3 within = cross(across, lobe->normal);
+  vec2 widths = lanes_min(2 * lobe_alphas(lobe), splat(1));
+  for (int i = 0; i < 2; i++) {
+    vec3 axis = i ? own.y : own.x;
+    rows[i] = (cross(across, peak) * dot(axis, within) + across * (dot(axis, across) / narrowing)) / widths[i];
+  }
+  rows[2] = peak;
+}
+
+// The stretched cosine ends at right angles to its peak, where the true lobe has a faint tail.
 vec3 glow_field_reflected(const GlowField *field, vec3 position, vec3 normal, const GlossLobe *lobe) {
   Basis basis = basis_about(normal);
-  float width = 1, narrowing = 1;
-  if (lobe) {
-    float cosine = maxf(dot(lobe->normal, lobe->view), 0.02F);
-    width = minf(2 * lobe->alpha, 1);
-    narrowing = cosine + (1 - cosine) * lobe->alpha;
-    vec3 mirrored = reflect(lobe->view, lobe->normal);
-    basis = basis_about(normalize(mirrored + (lobe->normal - mirrored) * square(lobe->alpha)));
-    vec3 across = cross(basis.z, lobe->normal);
-    if (dot(across, across) > 1e-8F) basis = (Basis){cross(normalize(across), basis.z), normalize(across), basis.z};
-  }
-  Gatherer gatherer = {.field = field,
-                       .position = position,
-                       .rows = {basis.x / width, basis.y / (width * narrowing), basis.z},
-                       .scale = 1 / (PI * square(width) * narrowing)};
+  Gatherer gatherer = {.field = field, .position = position, .rows = {basis.x, basis.y, basis.z}};
+  if (lobe) stretch_for(lobe, gatherer.rows);
+  gatherer.scale = fabsf(dot(cross(gatherer.rows[0], gatherer.rows[1]), gatherer.rows[2])) / PI;
   return gather_all(&gatherer) + all_round(field, position) * (lobe ? square(lobe->alpha) : 1e-3F) + 1e-15F;
 }
 

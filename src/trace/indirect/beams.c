@@ -190,7 +190,7 @@ vec4 beam_sample_glow(const Work *work, const Beam *beam, bool passes_glass) {
 void beams_add(Beams *beams, const Beam *beam) {
   const Work *work = beams->work;
   const GlossLobe *lobe = beam->lobe;
-  Basis basis = basis_about(lobe ? lobe->normal : beam->normal);
+  Basis basis = lobe ? lobe_basis(lobe) : basis_about(beam->normal);
   Facets facets = lobe ? gloss_facets(lobe, &basis) : (Facets){0};
   vec3 each = beam->weight / (float)beam->share.count;
   vec4 whole = splat(0);

@@ -52,8 +52,8 @@ static inline bool site_is_own(const Sites *sites, uint32_t site) {
 static inline GlossLobe site_lobe(const Sites *sites, uint32_t index) {
   const Site *site = cache_site(&sites->cache, index);
   return (GlossLobe){site->normal, landing_view(&site->landing),
-                     maxf(g_array_index(sites->albedos, Albedos, index).alpha,
-                          site_is_own(sites, index) ? FAINT_CHAIN_ALPHA : 0.1F)};
+                     .alpha = maxf(g_array_index(sites->albedos, Albedos, index).alpha,
+                                   site_is_own(sites, index) ? FAINT_CHAIN_ALPHA : 0.1F)};
 }
 
 static inline Span generation_run(const Generation *generation, int run) {
