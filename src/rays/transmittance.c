@@ -11,6 +11,7 @@ typedef struct Passage {
   vec3 absorption;  // of the glass that has been entered and not left
   vec4 turn;        // the sum of glass_turn
   float turning;    // the chance that the glass is there to turn it
+  float last_turn;  // how far along the ray that is
   float fog_depth;  // each face of a body takes away or adds that of the fog before it, since a body has none
   int bodies;       // that it has entered and not left
   int edge_hit_count;
@@ -44,6 +45,17 @@ vec3 glass_transmitted_share(const World *world, const Point *point, vec3 V) {
   return transmitted_share(world, &s);
 }
 
+// Fitted to path-traced slabs, to within about 0.03.
+float frost_passing(const World *world, const Point *point, const StageLight *lamp, vec3 direction) {
+  if (point->side > 0 || !point->material->is_solid_glass || !world->stage->is_indirect ||
+      (lamp && lamp->shape == LIGHT_SHAPE_POINT))
+    return 1;
+  const MaterialRow *row = &point->material->staged->row;
+  float cosine = fabsf(dot(direction, point->smooth)),
+        spread = square(square(row->roughness) * minf(2 * (row->ior - 1), 1));
+  return 1 - 0.38F * spread / (spread + 0.4F * cosine * cosine * cosine + 1e-9F);
+}
+
 vec4 glass_turn(const World *world, const Point *point, vec3 direction) {
   const Box *box = &world->geometry.boxes[point->hit.object];
   vec3 outward = point->smooth * point->side;
@@ -64,6 +76,7 @@ static vec3 through_glass(Query *query, unsigned ray, const Point *point) {
   query->passages[ray].absorption += point->material->absorption * point->side;
   if (shadowing->leaves_bent_light && !point->material->is_clear_sheet) {
     query->passages[ray].turn += glass_turn(query->world, point, query->batch->rays[ray].direction);
+    query->passages[ray].last_turn = maxf(query->passages[ray].last_turn, point->hit.distance);
     query->passages[ray].turning =
         maxf(query->passages[ray].turning, point->material->may_be_missed ? point_opacity(point) : 1);
   }
@@ -72,7 +85,10 @@ static vec3 through_glass(Query *query, unsigned ray, const Point *point) {
         point->side * fogs_depth(&query->world->fogs, &query->batch->rays[ray], point->hit.distance);
     query->passages[ray].bodies += (int)point->side;
   }
-  return transmitted_share(query->world, &s);
+  float frost = shadowing->takes_mean
+                    ? frost_passing(query->world, point, shadowing->lamp, query->batch->rays[ray].direction)
+                    : 1;
+  return transmitted_share(query->world, &s) * frost;
 }
 
 // Embree reports a ray through an edge once for each triangle that shares the edge.
@@ -147,8 +163,9 @@ static bool may_be_dimmed(const World *world, const Shadowing *shadowing) {
 static vec3 left_after(const Passage *passage, const Shadowing *shadowing, float length) {
   vec3 depth = passage->depth + (isfinite(length) ? lanes_max(passage->absorption, splat(0)) * length : splat(0));
   vec3 passing = largest(depth) > 0 ? passage->passing * exp_minus(lanes_max(depth, splat(0))) : passage->passing;
-  float unbent = 1 - passage->turning * glass_bent_share(shadowing->frost_bends_none ? with_last(passage->turn, 0)
-                                                                                     : passage->turn);
+  float breadth =
+      shadowing->frost_bends_none ? INFINITY : lamp_breadth(shadowing->lamp, length - passage->last_turn);
+  float unbent = 1 - passage->turning * glass_bent_share(passage->turn, breadth);
   return shadowing->marks_bent_light ? with_last(passing, unbent) : passing * unbent;
 }
 
@@ -177,7 +194,7 @@ void rays_transmittances(const World *world, const RayBatch *batch, const Shadow
     query.passages[i].passing = splat(1);
     query.passages[i].depth = query.passages[i].turn = splat(0);
     query.passages[i].absorption = shadowing_of(&query, (unsigned)i)->absorption;
-    query.passages[i].fog_depth = query.passages[i].turning = 0;
+    query.passages[i].fog_depth = query.passages[i].turning = query.passages[i].last_turn = 0;
     query.passages[i].bodies = query.passages[i].edge_hit_count = 0;
   }
   int done = 0;

@@ -29,12 +29,24 @@ static inline bool shadowing_ignores(const World *world, const Shadowing *shadow
 // What a face of glass lets through, seen from V.
 vec3 glass_transmitted_share(const World *world, const Point *point, vec3 V);
 
+// For the estimates of a source that rays can meet, whose light the path tracer refracts: what is left of a
+// straight ray that leaves frosted glass here, since total reflection turns some of it back. `lamp` may be NULL.
+float frost_passing(const World *world, const Point *point, const StageLight *lamp, vec3 direction);
+
 // About how far a face of glass would turn a straight ray aside; and in the last lane, how widely it would spread
 // it. The turns of two parallel faces cancel, unless they are so far apart that the ray would be shifted.
 vec4 glass_turn(const World *world, const Point *point, vec3 direction);
 // From the sum of a ray's turns: the share of its light that counts as refracted. The rest goes straight on, which
 // keeps the shadows behind a clear pane or a lamp's globe sharp.
-static inline float glass_bent_share(vec4 turn) { return minf(maxf((length(turn) + turn[3]) * 10 - 0.5F, 0), 1); }
+// Frost changes little of a source that is wider than its spread. `breadth` is its angular radius, as the glass
+// sees it.
+static inline float glass_bent_share(vec4 turn, float breadth) {
+  return minf(maxf((length(turn) + maxf(turn[3] - breadth / 2, 0)) * 10 - 0.5F, 0), 1);
+}
+// That of a lamp's narrower side; 0 for NULL.
+static inline float lamp_breadth(const StageLight *lamp, float distance) {
+  return lamp ? minf(minf(lamp->row.half_size[0], lamp->row.half_size[1]) / maxf(distance, 1e-30F), 1) : 0;
+}
 
 void rays_transmittances(const World *world, const RayBatch *batch, const Shadowing *shadowings, vec3 *passing);
 static inline vec3 rays_transmittance(const World *world, const Ray *ray, const Shadowing *shadowing) {

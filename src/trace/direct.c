@@ -79,13 +79,16 @@ static void add_light(Path *path, const Lamp *lamp, Lobes light, bool is_straigh
 static bool settle_glass(const Connection *connection, Lobes *lobes) {
   const Vertex *vertex = connection->vertex;
   bool passes_glass = !(connection->sample.density > 0) || connection->is_alone;
+  // Within glass, a straight ray is too slanted, and would be totally reflected though it has passed already.
+  if (passes_glass && vertex->path->was_turned_back && !vertex->bsdf.surface) lobes->specular = splat(0);
   if (!vertex->bsdf.reaches_behind || dot(connection->sample.direction, vertex->point.smooth) >= 0)
     return passes_glass;
   const StageObject *object = &vertex->path->world->stage->objects[vertex->point.hit.object];
   if (vertex->path->was_turned_back && (passes_glass || !stage_blocks_light(object, connection->lamp->staged)))
     lobes->specular = splat(0);
   if (vertex->path->counted.holds)
-    lobes->specular *= glass_bent_share(path_glass_turn(vertex->path, &vertex->point));
+    lobes->specular *= glass_bent_share(path_glass_turn(vertex->path, &vertex->point),
+                                        lamp_breadth(connection->lamp->staged, connection->sample.distance));
   return passes_glass && !(largest(lobes->specular) > 0);
 }
 
@@ -360,6 +363,8 @@ static void meet_lamp(void *user, int index) {
                  : last->sampled_each_lamp ? 1
                                            : lamps_chance(&path->lit->lamps, &last->receiver, index);
   light *= power_heuristic(last->density, chance * sample.density);
+  if (path->counted.holds)
+    light *= glass_bent_share(path->counted.turn, lamp_breadth(lamp->staged, sample.distance));
   Lobes lit = {last->lamp_weight.diffuse * lamp->diffuse * light,
                last->lamp_weight.specular * lamp->specular * light};
   add_light(path, lamp, lit, path->order == 1);

@@ -195,9 +195,7 @@ static inline void note_side(Vertex *vertex, bool is_diffuse) {
   note_glass_passed(path, point);
   if (path->glow_apart.passes_glass && path->glow_apart.scatterings == path->scatterings - 1)
     path->glow_apart.scatterings++;
-  if (!path->counted.holds) return;
-  path->counted.turn = path_glass_turn(path, point);
-  path->last.lamp_weight.specular *= glass_bent_share(path->counted.turn);
+  if (path->counted.holds) path->counted.turn = path_glass_turn(path, point);
 }
 
 // False if the path ends.

@@ -431,6 +431,17 @@ spec.test("the studio leaves a script's own choice alone", function()
   assert(not ml.settings().indirect)
 end)
 
+test("a light box casts sharp shadows, and is as bright as in the path tracer", function()
+  ml.camera { position = { 1.5, 0.1, 0 }, target = { 1.5, 0, 0 }, up = { 0, 0, -1 }, ortho_height = 1 }
+  ml.plane { size = 8, material = spec.matte(1) }
+  ml.box { position = { 0, 1.8, 0 }, size = { 2, 0.01, 2 }, material = "frosted_glass" }
+  ml.area_light { position = { 0, 2, 0 }, target = { 0, 0, 0 }, size = 0.6, intensity = 10 }
+  near(mean { bounces = 8 }.x / mean { renderer = "path", paths = 256, bounces = 8 }.x, 1, 0.08)
+  ml.box { position = { 1.4, 0.15, 0 }, size = { 0.2, 0.01, 4 }, material = spec.matte(0) }
+  local image = ml.render { size = 64, bounces = 2 }
+  spec.within(spec.at(image, { 1.51, 0, 0 }).x / spec.at(image, { 1.8, 0, 0 }).x, 0, 0.05)
+end)
+
 -- At a slant, a lobe is narrower across the plane of the view than within it, by the view's cosine.
 test("a floor at a slant blurs the environment's level stripes away, and keeps its upright ones", function()
   ml.camera { position = { 0, 0.8, 5 }, target = { 0, 0, 0 }, fov = 8 }

@@ -547,4 +547,15 @@ test("faults are refused by name", function()
   spec.fails("constant_f0", traced, { fault = "constant_f0" })
 end)
 
+-- The patch is too small to get its own light back.
+spec.test("frosted glass passes a sun's light once", function()
+  ml.settings { renderer = "path", size = 1, paths = 4096, bounces = 16 }
+  ml.camera { position = { 0, 0.5, 0 }, up = { 0, 0, -1 }, ortho_height = 0.01 }
+  ml.plane { size = 0.1, material = spec.matte(1) }
+  ml.box { position = { 0, 1, 0 }, size = { 100, 0.01, 100 }, material = { base_color = 1, transmission = 1, roughness = 0.5 } }
+  ml.directional_light { to_light = { 1, 1, 0 }, intensity = math.pi * math.sqrt(2) }
+  near(spec.centre { view = "ambient" } + 1, 1, 0.01)
+  spec.within(spec.centre().x, 0.85, 0.95)
+end)
+
 spec.run()

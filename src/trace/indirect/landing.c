@@ -81,7 +81,9 @@ bool land(const World *world, const StageLight *lamp, uint32_t number, Ray *ray,
     bool blocks = !lamp || stage_blocks_light(&world->stage->objects[hit->object], lamp);
     if ((blocks && !point->material->is_glass) || pane > MAX_PANES) return true;
     if (blocks && point->side < 0) *passing *= exp_minus(point->material->absorption * hit->distance);
-    vec3 share = blocks ? glass_transmitted_share(world, point, -ray->direction) : splat(1);
+    vec3 share = blocks ? glass_transmitted_share(world, point, -ray->direction) *
+                              frost_passing(world, point, lamp, ray->direction)
+                        : splat(1);
     if (next_random(&random) >= largest(share)) return true;
     *passing *= share / largest(share);
     ray->origin = point->position - point->face * point->margin;

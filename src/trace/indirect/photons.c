@@ -73,7 +73,9 @@ static float bent_share_beyond(const World *world, Point point, const Arrival *a
     point_of_hit(world, &ray, &hit, &point);
     turns += glass_turn(world, &point, to_source);
   }
-  return glass_bent_share(arrival->is_glow ? with_last(turns, 0) : turns);
+  return glass_bent_share(turns, arrival->is_glow ? INFINITY
+                                                  : lamp_breadth(arrival->lamp ? arrival->lamp->staged : NULL,
+                                                                 arrival->to_source.length));
 }
 
 static vec3 passing_to(const World *world, const Point *point, const Arrival *arrival) {
