@@ -83,26 +83,45 @@ float facet_weight(Surface s, vec3 N, vec3 facet, float alpha) {
   return cosine * reflectance * rise / (rise + sqrt(rise * rise + alpha * alpha));
 }
 
-// A narrow lobe that is seen at a slant is a streak. It is read as a row of smaller round lobes, whose facets' slopes
-// are spread as GGX's are. The further out, the further apart they lie, and the wider they are.
+// A long lobe, as a row of round ones. The slopes of their facets are spread along a tangent, as GGX's are.
+struct Streak {
+  vec3 middle, along;
+  float width, spread;
+};
+
+// Brushed metal has one. So has a narrow lobe that is seen at a slant.
+Streak streak_of(Surface s, vec3 N, float alpha) {
+  float cosine = max(dot(N, s.V), 1e-3), least = min(alpha, SOFT_ALPHA);
+  float stretch = (1.0 - smoothstep(0.35, 0.6, cosine)) * (1.0 - smoothstep(0.07, 0.14, alpha));
+  float width = max(alpha * mix(mix(0.65, 1.0, cosine), max(cosine, 0.25), stretch), least);
+  vec3 along = normalize(s.V - N * cosine + 1e-9);
+  if (brdf_has(s, FEATURE_ANISOTROPY)) {
+    float longest = max(s.alphas.x, alpha);
+    width = max(max(alpha * alpha / longest * mix(0.65, 1.0, cosine), 0.12 * longest), least);
+    along = highlight_axes(s, N)[0];
+    stretch = smoothstep(1.0, 1.2, longest / alpha);
+    alpha = longest;
+  }
+  return Streak(typical_facet(N, s.V, mix(alpha, width, stretch)), along, width,
+                sqrt(max(alpha * alpha - width * width, 0.0)) * stretch);
+}
+
+// The further out its round lobes lie, the further apart and the wider they are.
 vec3 slanted_reflection(Surface s, vec3 mirrored, float alpha) {
   const int TAPS = 15;
   if (!ENVIRONMENT_MAPPED) return this_environment.color;
   vec3 N = normalize(mirrored + s.V + 1e-6 * s.N);
-  float cosine = max(dot(N, s.V), 1e-3), least = min(alpha, SOFT_ALPHA);
-  float stretch = (1.0 - smoothstep(0.35, 0.6, cosine)) * (1.0 - smoothstep(0.07, 0.14, alpha));
-  float width = max(alpha * mix(mix(0.65, 1.0, cosine), max(cosine, 0.25), stretch), least);
-  float spread = sqrt(max(alpha * alpha - width * width, 0.0)) * stretch;
-  vec3 middle = typical_facet(N, s.V, mix(alpha, width, stretch)), along = normalize(s.V - N * cosine + 1e-9);
-  bool is_streak = spread > 0.0 && !is_idle_helper();
+  Streak streak = streak_of(s, N, alpha);
+  bool is_long = streak.spread > 0.0 && !is_idle_helper();
   vec4 sum = vec4(0.0);
-  int tap = is_streak ? -TAPS / 2 : 0;
+  int tap = is_long ? -(TAPS / 2) : 0;
   do {
     float share = float(tap) / (0.5 * float(TAPS)), growth = inversesqrt(1.0 - share * share);
-    vec3 facet = normalize(middle + along * (spread * share * growth));
-    vec3 light = sunless_reflection(reflect(-s.V, facet), sqrt(width + 0.7 * spread * (growth - 1.0)));
+    float slope = streak.spread * share * growth, gap = streak.spread * (growth - 1.0) / (1.0 + 4.0 * slope * slope);
+    vec3 facet = normalize(streak.middle + streak.along * slope);
+    vec3 light = sunless_reflection(reflect(-s.V, facet), sqrt(streak.width + 0.7 * gap));
     sum += vec4(light, 1.0) * (facet_weight(s, N, facet, alpha) + 1e-9);
-  } while (is_streak && ++tap <= TAPS / 2);
+  } while (is_long && ++tap <= TAPS / 2);
   return sum.rgb / sum.a;
 }
 
@@ -115,7 +134,7 @@ float round_alpha(Surface s, Receiver receiver) {
 vec3 glossy_environment(Surface s, Receiver receiver, vec3 irradiance, SkyShadow open) {
   if (!SHADING_IS_PHYSICAL && (!INDIRECT || SHADING == SHADING_LAMBERT)) return vec3(0.0);
   float alpha = round_alpha(s, receiver);
-  vec3 mirrored = mirrored_view(s);
+  vec3 mirrored = INDIRECT ? reflect(-s.V, s.N) : mirrored_view(s);
   // As in the path tracer, what a mapped normal sends under the surface is mirrored back.
   if (INDIRECT && (HAS_MAP(MAP_NORMAL) || OWN_NORMAL))
     mirrored -= receiver.normal * (2.0 * min(dot(mirrored, receiver.normal), 0.0));

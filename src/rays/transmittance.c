@@ -1,6 +1,7 @@
 #include "rays/transmittance.h"
 
 #include "rays/packet.h"
+#include "scene/slab.h"
 
 enum { MAX_EDGE_HITS = 8 };
 
@@ -66,6 +67,12 @@ vec4 glass_turn(const World *world, const Point *point, vec3 direction) {
                    square(point->material->staged->row.roughness) * (point->material->is_solid_glass ? 1 : 2));
 }
 
+bool glass_bends_glow(const World *world, const Point *point, const Ray *to_glow) {
+  const StageObject *glass = &world->stage->objects[point->hit.object];
+  Vec3 end = v3_add(vec_to_doubles(to_glow->origin + to_glow->direction * to_glow->length), world->geometry.origin);
+  return !box_contains(glass->mesh->bounds, &glass->world, end);
+}
+
 // What glass lets through in a straight line.
 static vec3 through_glass(Query *query, unsigned ray, const Point *point) {
   Surface s;
@@ -74,7 +81,8 @@ static vec3 through_glass(Query *query, unsigned ray, const Point *point) {
   if ((!shadowing->passes_glass || shadowing->stops_at_rough_glass) && s.roughness > MIN_ROUGHNESS) return splat(0);
   query->passages[ray].depth -= point->material->absorption * (point->side * point->hit.distance);
   query->passages[ray].absorption += point->material->absorption * point->side;
-  if (shadowing->leaves_bent_light && !point->material->is_clear_sheet) {
+  if (shadowing->leaves_bent_light && !point->material->is_clear_sheet &&
+      (!shadowing->ends_at_glow || glass_bends_glow(query->world, point, &query->batch->rays[ray]))) {
     query->passages[ray].turn += glass_turn(query->world, point, query->batch->rays[ray].direction);
     query->passages[ray].last_turn = maxf(query->passages[ray].last_turn, point->hit.distance);
     query->passages[ray].turning =
@@ -163,8 +171,7 @@ static bool may_be_dimmed(const World *world, const Shadowing *shadowing) {
 static vec3 left_after(const Passage *passage, const Shadowing *shadowing, float length) {
   vec3 depth = passage->depth + (isfinite(length) ? lanes_max(passage->absorption, splat(0)) * length : splat(0));
   vec3 passing = largest(depth) > 0 ? passage->passing * exp_minus(lanes_max(depth, splat(0))) : passage->passing;
-  float breadth =
-      shadowing->frost_bends_none ? INFINITY : lamp_breadth(shadowing->lamp, length - passage->last_turn);
+  float breadth = shadowing->ends_at_glow ? INFINITY : lamp_breadth(shadowing->lamp, length - passage->last_turn);
   float unbent = 1 - passage->turning * glass_bent_share(passage->turn, breadth);
   return shadowing->marks_bent_light ? with_last(passing, unbent) : passing * unbent;
 }

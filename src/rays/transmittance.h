@@ -13,7 +13,7 @@ typedef struct Shadowing {
   bool passes_glass;       // in a straight line; it passes clear sheets in any case
   bool leaves_bent_light;  // with that: except for glass_bent_share, which photons carry
   bool marks_bent_light;   // with that: it passes too, and the last lane has the share that is not bent
-  bool frost_bends_none;   // with that: only the shape of glass counts
+  bool ends_at_glow;       // with that: see glass_bends_glow
   bool stops_at_rough_glass;
   bool ignores_fog;
   bool is_in_body;        // the ray starts in one, where there is no fog
@@ -36,6 +36,9 @@ float frost_passing(const World *world, const Point *point, const StageLight *la
 // About how far a face of glass would turn a straight ray aside; and in the last lane, how widely it would spread
 // it. The turns of two parallel faces cancel, unless they are so far apart that the ray would be shifted.
 vec4 glass_turn(const World *world, const Point *point, vec3 direction);
+// The light of a glowing thing goes straight through a globe around it, and through frost, as in a light box. All
+// of a scene's light may come that way, and photons would blur its shadows.
+bool glass_bends_glow(const World *world, const Point *point, const Ray *to_glow);
 // From the sum of a ray's turns: the share of its light that counts as refracted. The rest goes straight on, which
 // keeps the shadows behind a clear pane or a lamp's globe sharp.
 // Frost changes little of a source that is wider than its spread. `breadth` is its angular radius, as the glass

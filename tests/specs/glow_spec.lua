@@ -55,10 +55,11 @@ test("brushed metal stretches a bulb's highlight, as in the path tracer", functi
   for _, place in ipairs { { 0.7, 0, 0 }, { 0, 0.3, 0 } } do near(spec.at(image, place) / spec.at(truth, place).x, 1, 0.2) end
 end)
 
-test("a bulb casts the shadow of a thin rod", function()
+test("a bulb casts the shadow of a thin rod, also from within a globe", function()
   ml.camera { position = { 0, 0, 0.5 }, ortho_height = 1 }
   spec.wall(spec.matte(1))
-  bulb({ 0, 0, 10 }, 0.02, 100 * pi)
+  bulb({ 0, 0, 10 }, 0.02, 100 * pi / 0.96)
+  ml.sphere { position = { 0, 0, 10 }, radius = 0.04, material = { base_color = 1, transmission = 1, roughness = 0 } }
   ml.box { size = { 0.045, 4, 0.01 }, position = { 0, 0, 1 }, material = spec.matte(0) }
   local image = ml.render { size = 256 }
   for y = 20, 220, 40 do
@@ -100,12 +101,12 @@ test("a slope that would mirror the ground mirrors what is above, as in the path
 end)
 
 test("a ball of glass focuses a bulb's light, as in the path tracer", function()
-  ml.settings { bounces = 2 }
+  ml.settings { size = 128, bounces = 2 }
   ml.plane { size = 4, material = spec.matte(1) }
   ml.sphere { position = { 0, 0.8, 0 }, radius = 0.5, material = { base_color = 1, transmission = 1, roughness = 0 } }
   bulb({ 0, 4, 0 }, 1, 16 * pi)
   ml.camera { position = { 0, 0.2, 0 }, up = { 0, 0, -1 }, ortho_height = 1.4 }
-  local image = ml.render { size = 128 }
+  local image = ml.render {}
   spec.within(spec.at(image, { 0.42, 0, 0 }).x, 0, 0.4)
   ml.camera { ortho_height = 0.02 }
   near(spec.rgb(image, 64, 64) / ml.render { renderer = "path", size = 2, paths = 1024 }:mean(), 1, 0.15)

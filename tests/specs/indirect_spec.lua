@@ -438,8 +438,26 @@ test("a light box casts sharp shadows, and is as bright as in the path tracer", 
   ml.area_light { position = { 0, 2, 0 }, target = { 0, 0, 0 }, size = 0.6, intensity = 10 }
   near(mean { bounces = 8 }.x / mean { renderer = "path", paths = 256, bounces = 8 }.x, 1, 0.08)
   ml.box { position = { 1.4, 0.15, 0 }, size = { 0.2, 0.01, 4 }, material = spec.matte(0) }
-  local image = ml.render { size = 64, bounces = 2 }
+  ml.settings { size = 64, bounces = 2 }
+  local image = ml.render {}
   spec.within(spec.at(image, { 1.51, 0, 0 }).x / spec.at(image, { 1.8, 0, 0 }).x, 0, 0.05)
+end)
+
+test("brushed metal smears the environment along its lobe alone, as in the path tracer", function()
+  ml.environment { intensity = 1, map = "studio" }
+  ml.camera { position = { 0, 1.3, 4 }, target = { 0, 0, 0 }, ortho_height = 0.1 }
+  local floor = ml.plane { material = { base_color = 1, metallic = 1, roughness = 0.3, anisotropy = 0.9 } }
+  for turn = 0, 90, 45 do
+    floor.rotation = { 0, turn, 0 }
+    near(mean().x / mean { renderer = "path", paths = 64 }.x, 1, 0.2)
+  end
+end)
+
+test("the edge of a glass shelf does not show the lamp above it", function()
+  ml.camera { position = { 0, 2, 4 }, target = { 0, 0, 0.4 }, ortho_height = 0.01 }
+  ml.box { size = { 2, 0.02, 0.8 }, material = CLEAR }
+  ml.box { position = { 0, 2, 0 }, size = { 1, 0.01, 1 }, material = spec.glowing(100) }
+  spec.within(mean().x, 0, 0.1)
 end)
 
 -- At a slant, a lobe is narrower across the plane of the view than within it, by the view's cosine.

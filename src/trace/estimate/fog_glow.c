@@ -162,8 +162,9 @@ static void trace_glow(FogGlow *glow, const Work *work, const SurfelGrid *grid) 
   float paths = TYPICAL_PATHS * minf(maxf(scale, 0.25F), 16) / (float)count;
   Job job = {glow, work, grid, 1 << g_bit_storage((gulong)(paths * 0.7F))};
   g_autofree vec4 *samples = job.samples = g_new0(vec4, (size_t)count * (size_t)job.paths);
-  g_autofree vec4 *halo_parts = job.halo_parts = g_new0(vec4, 2 * count);
-  g_autofree vec4 *halo_wholes = job.halo_wholes = g_new0(vec4, 2 * count);
+  g_autofree vec4 *halos = g_new0(vec4, 4 * count);
+  job.halo_parts = halos;
+  job.halo_wholes = halos + 2 * count;
   parallel_ranges(count, 4, trace_blocks, &job);
   for (int i = 0; i < count * job.paths; i++) glow->stopped[i / job.paths] += samples[i][3] / (float)job.paths;
   if (work->glow_field) smooth_halo_shares(glow, &job);

@@ -22,10 +22,10 @@ static inline bool object_refracts_photons(const World *world, unsigned object, 
          (!lamp || (lamp->can_be_met && stage_blocks_light(&world->stage->objects[object], lamp->staged)));
 }
 
-// For a ray to a glowing thing. Frosted glass in front of one is a light box, whose shadows photons would blur.
+// For a ray to a glowing thing.
 static inline Shadowing glow_shadowing(bool has_photons) {
   return (Shadowing){
-      .takes_mean = true, .passes_glass = true, .leaves_bent_light = has_photons, .frost_bends_none = true};
+      .takes_mean = true, .passes_glass = true, .leaves_bent_light = has_photons, .ends_at_glow = true};
 }
 
 // As for a site: each of a few lamps, or one that is picked from many. Rays find the reflections of GLOW by

@@ -57,9 +57,10 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, vec3 matte
     float reflectance = boundary_reflectance(bsdf->boundary, maxf(dot(V, N), 0));
     back.share += bsdf->only_transmits ? 0 : reflectance;
     on = (Branch){normalize(boundary_refract(bsdf->boundary, V, N)), bsdf->refracted * (1 - reflectance)};
-    // Total reflection can lead a chain on and on along a thin wall. It would come out somewhere, so it does here.
+    // Total reflection can lead a chain on and on along a thin wall. It would come out at a slant somewhere, so it
+    // does here.
     if (reflectance >= 1 && vertex->path->step > (duty == IS_A_BRANCH ? BRANCH_TRAPPED_AFTER : TRAPPED_AFTER)) {
-      on = (Branch){-vertex->point.smooth, splat(1)};
+      on = (Branch){normalize(-V - vertex->point.smooth * 0.1F), splat(1)};
       back.share = splat(0);
     }
   } else if (lobes & GLASS_LOBES) {

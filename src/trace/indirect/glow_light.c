@@ -4,7 +4,7 @@
 
 enum { FINEST_CORRECTION = 3 };  // the filter's level; finer detail on a matte lobe is the second factor's
 
-#define LEAST_OPEN 0.02F  // or the third factor could not make up for light that no shadow ray has found
+#define LEAST_OPEN 0.001F  // or the third factor could not make up for light that no shadow ray has found
 
 typedef struct Job {
   const Work *work;

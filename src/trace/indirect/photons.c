@@ -62,6 +62,7 @@ static bool arrive(const Job *job, vec3 position, vec2 random, float choice, Arr
 
 // Of the light that would go straight on through this body of glass.
 static float bent_share_beyond(const World *world, Point point, const Arrival *arrival) {
+  if (arrival->is_glow && !glass_bends_glow(world, &point, &arrival->to_source)) return 0;
   vec3 to_source = arrival->to_source.direction;
   vec3 turns = glass_turn(world, &point, to_source);
   for (int faces = 1; faces < MAX_FACES && point.side > 0 && point.material->is_solid_glass; faces++) {
