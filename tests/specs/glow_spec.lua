@@ -135,4 +135,16 @@ test("a rough metal shows a dark, polished floor as that is", function()
   end
 end)
 
+-- The reflector gets Ω = 4 asin(a² / (a² + h²)) of the bulb's light, and sends it back as a small matte source.
+test("a small reflector behind a hidden bulb lights a wall evenly", function()
+  ml.settings { bounces = 1 }
+  ml.camera { position = { 0, 0, 1 }, ortho_height = 0.5 }
+  spec.wall(spec.matte(1))
+  bulb({ 0, 0, 3 }, 0.002, 10)
+  ml.box { size = { 0.008, 0.008, 0.0001 }, position = { 0, 0, 2.996 }, material = spec.matte(0) }
+  ml.box { size = { 0.1, 0.1, 0.001 }, position = { 0, 0, 3.0505 }, material = spec.matte(1) }
+  local image, expected = ml.render {}, 10 * 4 * math.asin(0.5) / (pi * 3.05) ^ 2
+  for x = 8, 56, 16 do near(spec.rgb(image, x, x) / expected, 1, 0.1) end
+end)
+
 spec.run()

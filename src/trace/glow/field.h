@@ -28,6 +28,11 @@ typedef struct GlowField {
 void glow_field_build(GlowField *field, const Glow *glow, const World *world);
 void glow_field_clear(GlowField *field);
 
+// The flux of all, in the three channels together.
+float glow_field_flux(const GlowField *field);
+// A ray of their light, with that flux in its own hue. `choice` picks the patch.
+Ray glow_field_emit(const GlowField *field, float choice, vec4 random, vec3 *flux);
+
 // The mean luminance that a lobe gets; or the matte one, if that is NULL. It is above 0 in every channel.
 vec3 glow_field_reflected(const GlowField *field, vec3 position, vec3 normal, const GlossLobe *lobe);
 

@@ -1,5 +1,6 @@
 #include "trace/indirect/hot_spots.h"
 
+#include "base/golden.h"
 #include "base/parallel.h"
 #include "trace/indirect/inner_glow.h"
 
@@ -16,6 +17,12 @@ static float patch_area(const Lamp *lamp, float flux, vec3 position, vec3 normal
   return flux / maxf(irradiance, 1e-30F);
 }
 
+static float glow_patch_area(const GlowField *field, vec3 position, vec3 normal) {
+  vec3 luminance =
+      glow_field_reflected(field, position, normal, NULL) + glow_field_reflected(field, position, -normal, NULL);
+  return glow_field_flux(field) / (PI * total(luminance));
+}
+
 static float share_for_area(const HotSpots *spots, float area) {
   return minf(maxf(1.6F * (1 - area / spots->widest), 0), 1);
 }
@@ -25,6 +32,12 @@ float hot_share(const HotSpots *spots, const Lamps *lamps, const Lamp *lamp, vec
                    ? g_array_index(spots->fluxes, float, lamp - lamps->all)
                    : 0;
   return flux > 0 ? share_for_area(spots, patch_area(lamp, flux, position, normal)) : 0;
+}
+
+float hot_share_of_glow(const HotSpots *spots, const Work *work, vec3 position, vec3 normal) {
+  bool has_any = hot_spots_exist(spots) && work->glow_field &&
+                 g_array_index(spots->fluxes, float, work->lit->lamps.nearby_count) > 0;
+  return has_any ? share_for_area(spots, glow_patch_area(work->glow_field, position, normal)) : 0;
 }
 
 // By the solid angle that a patch of the mean area would have there.
@@ -38,7 +51,7 @@ float hot_share_of_ray(const HotSpots *spots, const Site *hot, vec3 position, ve
                                          maxf(square(dot(between, between)), 1e-37F));
 }
 
-// What one lamp's photons have found.
+// What the photons of one lamp have found, or those of all glowing things.
 typedef struct Shower {
   GArray *photons;
   float flux, hot_flux, hot_areas;
@@ -60,27 +73,32 @@ static float flux_of(const Job *job, const Lamp *lamp, float distance) {
   return sum / (float)job->photons;
 }
 
-// Returns whether it has landed in a hot spot.
+// `lamp` is NULL for glowing things. Returns whether it has landed in a hot spot.
 static bool shoot(const Job *job, const Lamp *lamp, uint32_t number, Shower *shower) {
   const World *world = job->work->world;
-  Ray ray = lamp_emit(lamp, job->work->points[2 * number]);
+  const GlowField *field = job->work->glow_field;
+  vec4 random = job->work->points[2 * number];
+  vec3 flux = splat(0);
+  float choice = (float)fmod(number * GOLDEN_SHARE, 1) * BELOW_ONE;
+  Ray ray = lamp ? lamp_emit(lamp, random) : glow_field_emit(field, choice, random, &flux);
   HitFilter filter = landing_filter(number, 0);
   Hit hit;
   Point point = {.hit.object = NO_OBJECT};
   vec3 start = ray.origin, passing = splat(1);
   if (!rays_first_hit(world, &ray, &filter, &hit) ||
-      !land(world, lamp->staged, number, &ray, &hit, &point, &passing) || !can_be_hot(point.material))
+      !land(world, lamp ? lamp->staged : NULL, number, &ray, &hit, &point, &passing) || !can_be_hot(point.material))
     return false;
-  float area = patch_area(lamp, shower->flux, point.position, point.smooth),
+  float area = lamp ? patch_area(lamp, shower->flux, point.position, point.smooth)
+                    : glow_patch_area(field, point.position, point.smooth),
         share = share_for_area(job->spots, area);
   if (!(share > 0)) return false;
-  vec3 flux =
-      lamp_flux(lamp, ray.direction, length(point.position - start)) * passing * (share / (float)job->photons);
+  if (lamp) flux = lamp_flux(lamp, ray.direction, length(point.position - start));
+  flux *= passing * (share / (float)job->photons);
   Albedos albedos = albedos_at(world, &point);
   Photon photon = {.position = point.position + point.face * point.margin,
                    .far_position = point.position - point.face * point.margin,
                    .normal = point.smooth,
-                   .near = flux * (albedos.near - albedos.thrown) / PI,
+                   .near = flux * (lamp ? albedos.near - albedos.thrown : albedos.near) / PI,
                    .far = flux * albedos.far / PI};
   if (total(photon.near + photon.far) > 0) g_array_append_val(shower->photons, photon);
   shower->hot_flux += total(flux);
@@ -92,11 +110,13 @@ static bool shoot(const Job *job, const Lamp *lamp, uint32_t number, Shower *sho
 static void shower_lamps(void *user, int first, int end) {
   const Job *job = user;
   for (int index = first; index < end; index++) {
-    const Lamp *lamp = &job->work->lit->lamps.all[index];
+    const Lamps *lamps = &job->work->lit->lamps;
+    const Lamp *lamp = index < lamps->nearby_count ? &lamps->all[index] : NULL;
     Shower *shower = &job->showers[index];
-    *shower = (Shower){.photons = g_array_new(false, false, sizeof(Photon)),
-                       .flux = flux_of(job, lamp, sqrtf(job->spots->widest) / 2)};
-    for (int i = 0, hot = 0; i < job->photons && (i < SCOUTS || hot || lamp->staged->pattern); i++)
+    *shower = (Shower){
+        .photons = g_array_new(false, false, sizeof(Photon)),
+        .flux = lamp ? flux_of(job, lamp, sqrtf(job->spots->widest) / 2) : glow_field_flux(job->work->glow_field)};
+    for (int i = 0, hot = 0; i < job->photons && (i < SCOUTS || hot || (lamp && lamp->staged->pattern)); i++)
       hot += shoot(job, lamp, (uint32_t)i, shower);
   }
 }
@@ -116,7 +136,7 @@ static void plant_tree(HotSpots *spots) {
 }
 
 void hot_spots_find(HotSpots *spots, const Work *work, float reach) {
-  int count = work->lit->lamps.nearby_count;
+  int count = work->lit->lamps.nearby_count + (work->glow_field != NULL);
   hot_spots_clear(spots);
   *spots = (HotSpots){.photons = g_array_new(false, false, sizeof(Photon)),
                       .fluxes = g_array_new(false, true, sizeof(float)),

@@ -1,6 +1,6 @@
-// A narrow spot, or a lamp close to a wall or in a shade, puts all its light on a patch that few rays would find.
-// So photons from the lamp become small lamps there (Keller 1997), which are sampled. Only close to a patch, where
-// rays do find it, the light is left to them.
+// A narrow spot, or a lamp or a glowing thing close to a wall or in a shade, puts all its light on a patch that few
+// rays would find. So photons from the lamp become small lamps there (Keller 1997), which are sampled. Only close
+// to a patch, where rays do find it, the light is left to them.
 #pragma once
 
 #include "trace/estimate/gloss.h"
@@ -15,7 +15,7 @@ typedef struct Photon {
 typedef struct HotSpots {
   GArray *photons;
   LightTree tree;
-  GArray *fluxes;  // of each of the lamps; 0 if it has no hot spot
+  GArray *fluxes;  // of each nearby lamp, and then of all glowing things together; 0 if it has no hot spot
   float widest;    // the area of the largest patch that counts
   float mean_area;
 } HotSpots;
@@ -33,6 +33,8 @@ static inline bool can_be_hot(const RayMaterial *material) {
 
 // The share of this lamp's light at a point that belongs to a hot spot.
 float hot_share(const HotSpots *spots, const Lamps *lamps, const Lamp *lamp, vec3 position, vec3 normal);
+// Likewise for that of glowing things.
+float hot_share_of_glow(const HotSpots *spots, const Work *work, vec3 position, vec3 normal);
 // The share of a hot site's light that is left to a ray from this point.
 float hot_share_of_ray(const HotSpots *spots, const Site *hot, vec3 position, vec3 normal);
 

@@ -122,6 +122,16 @@ static void light_by_picked(const Job *job, Shadows *shadows, Span span,
   cast_shadows(job, shadows);
 }
 
+static void light_by_glow(const Job *job, uint32_t index) {
+  const Site *site = cache_site(&job->sites->cache, index);
+  vec4 glow = g_array_index(job->sites->glows, vec4, index);
+  bool may_be_hot = total(glow) > 0 && !site_is_own(job->sites, index) &&
+                    can_be_hot(world_material(job->work->world, site->landing.object));
+  float share = may_be_hot ? hot_share_of_glow(&job->sites->spots, job->work, site->position, site->normal) : 0;
+  job->lit[index] += glow * (1 - share);
+  if (job->hot) job->hot[index] += glow * share;
+}
+
 static void light_sites(void *user, int first, int end) {
   const Job *job = user;
   const Lamps *lamps = &job->work->lit->lamps;
@@ -133,6 +143,8 @@ static void light_sites(void *user, int first, int end) {
     memcpy(job->hot + span.first, &g_array_index(job->sites->inner_glows, vec3, span.first),
            span.count * sizeof(vec4));
   memcpy(job->thrown + span.first, &g_array_index(job->sites->peaks, vec3, span.first), span.count * sizeof(vec4));
+  if (job->work->glow_field)
+    EACH_IN_SPAN (i, span) light_by_glow(job, i);
   bool picks = lamps->count > MAX_LAMPS_SAMPLED_EACH;
   if (picks && lamps->nearby_count) light_by_picked(job, &shadows, span, lamps_pick_nearby);
   if (picks && lamps->count > lamps->nearby_count) light_by_picked(job, &shadows, span, lamps_pick_distant);

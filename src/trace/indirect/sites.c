@@ -88,6 +88,7 @@ static void connect_runs(void *user, int first, int end) {
     Beams beams;
     beams_start(&beams, job->work, (RatioSums *)(void *)sites->sums->data, &job->generation->lists.lists[run],
                 job->sky);
+    beams.glows = (vec4 *)(void *)sites->glows->data;
     Span span = generation_run(job->generation, run);
     EACH_IN_SPAN (i, span) {
       Albedos albedos = albedos_of(job->work->world, cache_site(&sites->cache, i));
@@ -96,6 +97,7 @@ static void connect_runs(void *user, int first, int end) {
                         : albedos.far / lanes_max(albedos.near + albedos.far, splat(1e-9F));
       if (site_is_own(sites, i)) albedos = (Albedos){.near = 1 - behind, .far = behind, .alpha = albedos.alpha};
       beams.sums[i] = (RatioSums){0};
+      beams.glows[i] = splat(0);
       g_array_index(sites->inner_glows, vec3, i) = splat(0);
       if (job->walks && largest(albedos.sunk) > 0) add_walks(job, &beams, i, &albedos);
       g_array_index(sites->albedos, Albedos, i) = albedos;
@@ -120,6 +122,7 @@ static Generation *add_generation(Sites *sites, uint32_t first) {
   landing_lists_reset(&generation->lists, (int)(generation->end - first + SITES_IN_RUN - 1) / SITES_IN_RUN);
   g_array_set_size(sites->albedos, generation->end);
   g_array_set_size(sites->sums, generation->end);
+  g_array_set_size(sites->glows, generation->end);
   g_array_set_size(sites->peaks, generation->end);
   g_array_set_size(sites->inner_glows, generation->end);
   return generation;
@@ -130,6 +133,7 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
     sites->generations = g_ptr_array_new_with_free_func(generation_free);
     sites->albedos = g_array_new(false, false, sizeof(Albedos));
     sites->sums = g_array_new(false, false, sizeof(RatioSums));
+    sites->glows = g_array_new(false, false, sizeof(vec4));
     sites->peaks = g_array_new(false, false, sizeof(vec3));
     sites->inner_glows = g_array_new(false, false, sizeof(vec3));
   }
@@ -152,6 +156,7 @@ void sites_clear(Sites *sites) {
   cache_clear(&sites->cache);
   g_clear_pointer(&sites->albedos, g_array_unref);
   g_clear_pointer(&sites->sums, g_array_unref);
+  g_clear_pointer(&sites->glows, g_array_unref);
   g_clear_pointer(&sites->peaks, g_array_unref);
   g_clear_pointer(&sites->inner_glows, g_array_unref);
   g_clear_pointer(&sites->generations, g_ptr_array_unref);

@@ -11,7 +11,8 @@
 typedef struct Sites {
   Cache cache;
   GArray *albedos;
-  GArray *sums;            // of RatioSums: what each gives out of the environment's light and of glowing things'
+  GArray *sums;            // of RatioSums: what each gives out of the light that needs no other site
+  GArray *glows;           // of vec4: but for that of sampled glowing things
   GArray *peaks;           // of vec3: what each throws of the environment's peaks, which is no part of that
   GArray *inner_glows;     // of vec3: nor is what it has of lamps within it; see inner_glow.h
   GPtrArray *generations;  // of LandingLists, with a list for each run of sites
