@@ -446,7 +446,7 @@ end)
 test("brushed metal smears the environment along its lobe alone, as in the path tracer", function()
   ml.environment { intensity = 1, map = "studio" }
   ml.camera { position = { 0, 1.3, 4 }, target = { 0, 0, 0 }, ortho_height = 0.1 }
-  local floor = ml.plane { material = { base_color = 1, metallic = 1, roughness = 0.3, anisotropy = 0.9 } }
+  local floor = ml.plane { material = { base_color = 1, metallic = 1, roughness = 0.3, anisotropy = 0.7 } }
   for turn = 0, 90, 45 do
     floor.rotation = { 0, turn, 0 }
     near(mean().x / mean { renderer = "path", paths = 64 }.x, 1, 0.2)
