@@ -39,13 +39,14 @@ vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel, float a
   float reach = minf(minf(150 * groove.turn / tolerance - 4, 300 * alpha),
                      MAX_REACH * sqrtf((float)level->width * (float)level->height));
   vec4 sum = with_last(lights[surfel], 1);
-  for (int step = -(int)maxf(reach, 0); step <= (int)reach; step++) {
+  // The filter has left the next cell much the same, so every other one will do.
+  for (int step = -(int)maxf(reach, 0) | 1; step <= (int)reach; step += 2) {
     int x = own->x + (int)lrintf(groove.along[0] * (float)step),
         y = own->y + (int)lrintf(groove.along[1] * (float)step);
     EACH_IN_SPAN (i, level_cell(level, x, y))
-      if (step && work->surfels->hits[i].hit.object == work->surfels->hits[surfel].hit.object)
+      if (work->surfels->hits[i].hit.object == work->surfels->hits[surfel].hit.object)
         sum += with_last(lights[i], 1) *
-               (likeness(own, &level->surfels[i], tolerance) * (1 - square((float)step / reach)));
+               (likeness(own, &level->surfels[i], tolerance) * 2 * maxf(1 - square((float)step / reach), 0));
   }
   return sum / sum[3];
 }

@@ -2,6 +2,8 @@
 #include "trace/estimate/grooves.h"
 #include "trace/indirect/indirect.h"
 
+#define BRIGHT_IN_GLOSS 16.0F  // times `bright`; a narrow lobe finds ordinary bright things often enough
+
 typedef struct Job {
   const Indirect *indirect;
   const Work *work;
@@ -11,6 +13,7 @@ typedef struct Job {
   float *tolerances;  // of each surfel, for its reflection
   vec4 *matte, *gloss, *ratios;
   vec4 *smoothed;  // by smooth_in_parts
+  _Atomic bool has_excess;
 } Job;
 
 // A sunlit patch is met by few rays, whose noise would hide the dark of a corner. So the light is split: the dim
@@ -98,6 +101,7 @@ static bool smooth_in_parts(Job *job, FilterJob filter, Error *error) {
   filter.is_light = true;
   job->smoothed = filter.ratios;
   if (!filter_ratios(&filter, error)) return false;
+  if (!job->has_excess) return true;
   pyramid_each_tile(job->work->pyramid, weigh_excess, job);
   filter.sums = job->excess;
   filter.ratios = job->ratios;
@@ -108,6 +112,7 @@ static bool smooth_in_parts(Job *job, FilterJob filter, Error *error) {
 
 static bool light_matte(Job *job, Error *error) {
   job->bright = bright_level(job->light->values, job->indirect->matte_sites);
+  job->has_excess = true;
   pyramid_each_tile(job->work->pyramid, sum_matte, job);
   return smooth_in_parts(
       job, work_filter_job(job->work, job->sums, job->indirect->matte.sparseness.data, job->matte), error);
@@ -209,12 +214,14 @@ static void sum_gloss(void *user, int tile) {
 
 // What is exact must not be taken for noise, nor shared with the cells around it.
 static void split_gloss(void *user, int tile) {
-  const Job *job = user;
+  Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
     RatioSums *sums = &job->sums[i];
     bool is_exact = chains_of(job, tile, i)->is_exact;
     if (is_exact) *sums = (RatioSums){with_last(sums->part, 0), with_last(sums->whole, 0)};
-    vec4 dim = sums->part * (is_exact ? 1 : dim_share(4 * job->bright * sums->whole[0], total(sums->part)));
+    vec4 dim =
+        sums->part * (is_exact ? 1 : dim_share(BRIGHT_IN_GLOSS * job->bright * sums->whole[0], total(sums->part)));
+    if (total(dim) < total(sums->part) && !job->has_excess) job->has_excess = true;
     job->excess[i].part = sums->part - dim;
     sums->part = dim;
   }
@@ -229,7 +236,7 @@ static void finish_gloss(void *user, int tile) {
     float alpha = gloss_of_surfel(work->world, work->surfels, i).alpha;
     vec3 light = chains_of(job, tile, i)->is_exact && total(sums->whole) > 0
                      ? sums->part / lanes_max(sums->whole, splat(1e-30F))
-                     : groove_light(work, job->smoothed, i, alpha);
+                     : lanes_max(groove_light(work, job->smoothed, i, alpha), splat(0));
     if (work->glow_field) light += job->gloss[i];
     job->gloss[i] = light + (job->matte[i] - light) *
                                 (surfel_role(surfel) == SURFEL_FRONT ? gloss_matte_part(surfel, alpha) : 0);
@@ -269,6 +276,7 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   if (!(job->excess = scratch_reserve(&job->work->space->sums[1], count, sizeof(RatioSums), error)) ||
       !(filter.ratios = scratch_reserve(&job->work->space->words[1], count, sizeof(vec4), error)))
     return false;
+  job->has_excess = false;
   pyramid_each_tile(pyramid, split_gloss, job);
   if (!smooth_in_parts(job, filter, error)) return false;
   pyramid_each_tile(pyramid, finish_gloss, job);
