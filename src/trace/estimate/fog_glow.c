@@ -1,7 +1,6 @@
 #include "trace/estimate/fog_glow.h"
 
 #include "base/parallel.h"
-
 #include "trace/fog/halo.h"
 #include "trace/fog/paths.h"
 
@@ -189,9 +188,9 @@ void fog_glow_find(FogGlow *glow, const Work *work, const SurfelGrid *grid) {
 
 // The cubic B-spline's weights for four blocks in a row, this far past the second.
 static inline Lanes spline(float past) {
-  Lanes offsets = lanes_abs(past - (Lanes){-1, 0, 1, 2}), far = 2 - offsets,
-        near = lanes_max(1 - offsets, splat(0));
-  return far * far * far - 4 * near * near * near;
+  Lanes offsets = lanes_abs(past - (Lanes){-1, 0, 1, 2});
+  Lanes outer = 2 - offsets, inner = lanes_max(1 - offsets, splat(0));
+  return outer * outer * outer - 4 * inner * inner * inner;
 }
 
 GlowReading fog_glow_at(const FogGlow *glow, int x, int y, vec3 direction, float stopped) {

@@ -160,9 +160,8 @@ static vec3 all_round(const GlowField *field, vec3 position) {
   Lanes squared = root->covariance[0] + root->covariance[1] + root->covariance[2] + 1e-18F;
   for (int axis = 0; axis < 3; axis++)
     squared += (root->centre[axis] - position[axis]) * (root->centre[axis] - position[axis]);
-  return sums_of(
-             (Lanes[]){root->intensity[0] / squared, root->intensity[1] / squared, root->intensity[2] / squared}) /
-         (4 * PI);
+  Lanes light[] = {root->intensity[0] / squared, root->intensity[1] / squared, root->intensity[2] / squared};
+  return if_finite(sums_of(light) / (4 * PI));
 }
 
 // A ray that turns from the peak tilts its half vector by half as much in the plane of the view, and by more across

@@ -76,7 +76,6 @@ static void add_fog(const Beams *beams, const struct Departure *from, Ray ray, c
   if ((random >= stopped && from->is_of_site) || work->world->stage->settings->bounces < 1) return;
   Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = mix_bits(from->point)}, NULL);
   path.ray = ray;
-
   path.scatterings = 1;
   vec3 light = from->is_of_site ? splat(0) : fog_lamp_light(&path, &ray);
   if (random < stopped) {

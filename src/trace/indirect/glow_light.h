@@ -2,7 +2,7 @@
 //
 // 1. The GlowField's light, which has no noise and no shadows.
 // 2. The share that shadow rays find open. As for a lamp, that has noise only in a penumbra. A glossy lobe has
-// none, since its own rays find its shadows well enough.
+//    no such factor, since its own rays find its shadows well enough.
 // 3. The ratio of all that the lobe's rays have found to those two. It makes up for their errors.
 #pragma once
 
