@@ -241,7 +241,6 @@ static void gather_glow(const LitWorld *lit, Batch *batch) {
   for (int i = 0; i < batch->count; i++) {
     next->vertex = batch->vertices[i];
     next->lamp = NULL;
-
     next += glow_sample(&lit->glow, &lit->world, &batch->picks[i],
                         (vec2){batch->randoms[i][1], batch->randoms[i][2]}, &next->sample);
   }

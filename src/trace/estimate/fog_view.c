@@ -89,7 +89,6 @@ static uint8_t march_node(const Job *job, int column, int row, unsigned shadowed
   if (sight.is_open) add_stop(&march, sight.ray.length);
   uint8_t met =
       sight_length_in_fog(&sight, sight.ray.length) > 0 ? march_lamps(job, &march, job->steps, shadowed) : 0;
-
   GridNode *node = &job->marched[row * job->columns + column];
   if (!shadowed) find_halos(job, march, node->halos);
   node->variance = march.variance;
@@ -193,7 +192,6 @@ static vec3 march_cell(const Job *job, int x, int y, float distance, unsigned sh
     March march = march_of(job, &sight, random);
     add_stop(&march, march.ray.length = distance);
     march_lamps(job, &march, job->steps * (shadowed ? 3 : 1) / count, shadowed);
-
     sum += march.lights[0];
   }
   return sum / (float)count;

@@ -50,11 +50,10 @@ void halo_march(const LitWorld *lit, const GlowField *field, March *march, vec3 
 
 // False if the patch that was picked shines elsewhere.
 static bool find_passing(const LitWorld *lit, vec3 position, vec4 random, vec3 *passing) {
-  LightPick pick = {.receiver.position = position, .random = random[3]};
-  light_tree_pick(&lit->glow.tree, &pick, 1);
   LightSample sample;
-  if (!glow_sample(&lit->glow, &lit->world, &pick, (vec2){random[1], random[2]}, &sample)) return false;
-  Ray ray = {position, normalize(sample.end - position), length(sample.end - position) * SHORT_OF_A_GLOW};
+  if (!glow_sample_around(&lit->glow, &lit->world, position, random[3], (vec2){random[1], random[2]}, &sample))
+    return false;
+  Ray ray = ray_to_glow(position, sample.end);
   *passing = rays_transmittance(&lit->world, &ray, &(Shadowing){.takes_mean = true, .passes_glass = true});
   return true;
 }

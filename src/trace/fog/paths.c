@@ -154,6 +154,5 @@ vec3 fog_trace(Path path) {
   path.media.count = 0;
   split(&splits, &path, &path.ray, depth);
   follow_all(path.world, &splits.scatterers);
-  vec3 light = pixel_sums_rest(&splits.sums);
-  return total(light) < 1e30F ? light : splat(0);
+  return if_finite(pixel_sums_rest(&splits.sums));
 }

@@ -35,7 +35,6 @@ static inline Lanes between(const Lanes matrix[SYMMETRIC], const Lanes v[3]) {
 static inline vec3 sums_of(const Lanes v[3]) {
   return vec(total(v[0]) + v[0][3], total(v[1]) + v[1][3], total(v[2]) + v[2][3]);
 }
-static inline vec3 if_finite(vec3 light) { return total(light) < 1e30F ? light : splat(0); }
 
 // Lambert's formula, for up to four edges of unit vectors: the mean direction, times the solid angle over π. Its
 // sign is that of their turn. The ratio of an angle to its sine is Hill and Heitz's fit.

@@ -204,3 +204,10 @@ float glow_density(const Glow *glow, const World *world, const Receiver *receive
   return density_at(point, receiver->position,
                     light_tree_chance(&glow->tree, receiver, (int)(patch - glow->patches)) / square(patch->scale));
 }
+
+bool glow_sample_around(const Glow *glow, const World *world, vec3 position, float choice, vec2 random,
+                        LightSample *sample) {
+  LightPick pick = {.receiver.position = position, .random = choice};
+  light_tree_pick(&glow->tree, &pick, 1);
+  return glow_sample(glow, world, &pick, random, sample);
+}

@@ -27,7 +27,14 @@ GlowTriangle glow_triangle(const Glow *glow, const World *world, size_t index);
 
 #define SHORT_OF_A_GLOW 0.999999F  // shadow rays end this much early; a glowing triangle knows its own margin
 
+static inline Ray ray_to_glow(vec3 origin, vec3 end) {
+  return (Ray){origin, normalize(end - origin), length(end - origin) * SHORT_OF_A_GLOW};
+}
+
 // A point of the patch that was picked from the tree. False if no light comes.
 bool glow_sample(const Glow *glow, const World *world, const LightPick *pick, vec2 random, LightSample *sample);
+// The same for a point that is lit from every side. `choice` picks the patch.
+bool glow_sample_around(const Glow *glow, const World *world, vec3 position, float choice, vec2 random,
+                        LightSample *sample);
 // The density with which glow_sample gives this point.
 float glow_density(const Glow *glow, const World *world, const Receiver *receiver, const Point *point);

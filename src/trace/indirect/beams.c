@@ -2,7 +2,6 @@
 
 #include "trace/estimate/fog_glow.h"
 #include "trace/fog/paths.h"
-
 #include "trace/indirect/casters.h"
 #include "trace/lobes/cosine.h"
 #include "trace/path_state.h"
@@ -161,8 +160,7 @@ static vec4 sample_glow(const Work *work, const Beam *beam, int first, int count
       continue;
     float density = beam_density(beam, sample.direction);
     if (!(density > 0)) continue;
-    Ray ray = {beam->origin, normalize(sample.end - beam->origin),
-               length(sample.end - beam->origin) * SHORT_OF_A_GLOW};
+    Ray ray = ray_to_glow(beam->origin, sample.end);
     Shadowing shadowing = glow_shadowing(beam->has_photons);
     shadowing.passes_glass = passes_glass;
     vec3 passing = rays_transmittance(work->world, &ray, &shadowing);

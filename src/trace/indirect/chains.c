@@ -1,6 +1,5 @@
 #include "base/hash.h"
 #include "trace/estimate/fog_glow.h"
-
 #include "trace/indirect/chain_state.h"
 
 enum { MAX_SURFACES = 160, TRAPPED_AFTER = 120, BRANCH_TRAPPED_AFTER = 16 };
@@ -255,7 +254,7 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
            : chains->leaves && (i == branching || each_branches) ? BRANCHES
                                                                  : GOES_ONE_WAY);
     vec3 light = met.terms[TERM_DIFFUSE] + met.terms[TERM_SPECULAR] + pixel_sums_rest(&met);
-    sums->met.part += in_half(total(light) < 1e30F ? light : splat(0), pattern_half(point));
+    sums->met.part += in_half(if_finite(light), pattern_half(point));
     if (path.glow_apart.scatterings && total(met.terms[TERM_EMISSION]) < 1e30F)
       sums->glow += in_half(met.terms[TERM_EMISSION], pattern_half(point));
     sums->met.whole += in_half(whole, pattern_half(point));

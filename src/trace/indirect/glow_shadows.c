@@ -17,7 +17,7 @@ static void cast(const Work *work, const Ray *rays, int count, vec3 *passing) {
 static Ray ray_to(const Work *work, uint32_t surfel, vec3 end) {
   vec3 position = work->pyramid->levels->surfels[surfel].position;
   vec3 origin = surfel_ray_origin(work->world, work->surfels, surfel, position, normalize(end - position));
-  return (Ray){origin, normalize(end - origin), length(end - origin) * SHORT_OF_A_GLOW};
+  return ray_to_glow(origin, end);
 }
 
 // Rays wait here until they can be cast together.

@@ -31,10 +31,8 @@ typedef struct Arrival {
 } Arrival;
 
 static bool arrive_from_glow(const LitWorld *lit, vec3 position, vec2 random, float choice, Arrival *arrival) {
-  LightPick pick = {.receiver.position = position, .random = choice};
-  light_tree_pick(&lit->glow.tree, &pick, 1);
   LightSample sample;
-  if (!glow_sample(&lit->glow, &lit->world, &pick, random, &sample)) return false;
+  if (!glow_sample_around(&lit->glow, &lit->world, position, choice, random, &sample)) return false;
   *arrival = (Arrival){{position, sample.direction, sample.distance * SHORT_OF_A_LAMP},
                        sample.light / sample.density,
                        .is_glow = true};
