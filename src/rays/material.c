@@ -42,6 +42,14 @@ static bool add_shader(Materials *materials, GHashTable *earlier, const Stage *s
   return true;
 }
 
+static bool throws_photons(const StageMaterial *material) {
+  const MaterialRow *row = &material->row;
+  bool is_polished =
+      row->roughness < 0.3F || (material->features & FEATURE_CLEARCOAT && row->clearcoat_roughness < 0.3F);
+  return material->shading >= SHADING_COOK_TORRANCE && !shader_has_shade(material->shader) &&
+         !(material->features & FEATURE_SHEEN) && (is_polished || material_is_mirror_like(material));
+}
+
 static RayMaterial describe(const StageMaterial *staged) {
   const MaterialRow *row = &staged->row;
   bool transmits = staged->features & FEATURE_TRANSMISSION, is_thin = staged->features & FEATURE_THIN;
@@ -58,6 +66,7 @@ static RayMaterial describe(const StageMaterial *staged) {
                         (row->roughness <= MIN_ROUGHNESS || staged->maps[MAP_ROUGHNESS] ||
                          shader_sets(staged->shader, MATERIAL_ROUGHNESS)),
       .is_mirror = material_is_mirror_like(staged),
+      .throws_photons = throws_photons(staged),
       .glows = largest(vec_at(row->emission)) > 0 || staged->shading == SHADING_UNLIT ||
                shader_sets(staged->shader, MATERIAL_EMISSION)};
   for (int c = 0; is_volume && absorbs && c < 3; c++)

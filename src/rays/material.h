@@ -17,6 +17,7 @@ typedef struct RayMaterial {
   bool has_inside;      // it is a volume, or light walks under its surface
   bool is_clear_sheet;  // thin and smooth glass, which light passes in a straight line
   bool is_mirror;       // see material_is_mirror_like
+  bool throws_photons;  // they carry what it reflects of small sources: it is a metal, glass, or anything polished
   bool glows;
   bool may_hold_lamps;  // it has `subsurface`, and a lamp lies within the bounds of one of its objects
 } RayMaterial;

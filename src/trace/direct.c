@@ -108,7 +108,7 @@ static void weigh_lamp(Connection *connection, Shadows *shadows) {
   Scattering scattering;
   bsdf_evaluate(&vertex->bsdf, sample->direction, &scattering);
   Lobes lobes = scattering.of_lamps;
-  if (path->mirrors_lamps && lamp->can_be_met) lobes.specular = splat(0);
+  if ((path->mirrors_lamps && lamp->can_be_met) || vertex_has_photon_beams(vertex)) lobes.specular = splat(0);
   bool passes_glass = settle_glass(connection, &lobes);
   if (!(largest(lobes.diffuse + lobes.specular) > 0)) return;
   float density = connection->chance * sample->density;

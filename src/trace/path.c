@@ -137,6 +137,10 @@ static bool follow_lobe(Vertex *vertex, vec3 L, float random) {
   if (path->order++ == 0) path->matte_part = scattering.of_rest.diffuse / lanes_max(value, splat(1e-30F));
   path->weight = factor * value;
   path->last.lamp_weight = (Lobes){factor * scattering.of_lamps.diffuse, factor * scattering.of_lamps.specular};
+  if (vertex_has_photon_beams(vertex)) {
+    path->last.lamp_weight.specular = splat(0);
+    path->beams_apart += vertex->point.material->is_mirror;
+  }
   path->last.density = scattering.density;
   path->last.travelled = 0;
   path->last.is_behind_glass = path->last.is_behind_sheet = path->last.skips_sky = false;

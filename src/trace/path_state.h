@@ -58,6 +58,9 @@ typedef struct Path {
   int scatterings;  // so far
   int order;        // 0 on the camera's ray, 1 on the ray that leaves the first surface, and then more
   GlowApart glow_apart;
+  // While `scatterings` equals this, the path has met only mirrors and glass since it left the fog. The
+  // rasteriser's photon beams have what those throw of the lamps. 0 if there are none.
+  int beams_apart;
   Media media;
   float brightest_sky;  // that a ray counts where it could not be sampled; less than INFINITY trades light for calm
   float guide_density;  // at its last turn that was not sharp, if that is above 1
@@ -161,6 +164,12 @@ typedef struct Vertex {
   bool parts_media;  // it is a face of a volume, or lies against one
 } Vertex;
 
+static inline bool vertex_has_photon_beams(const Vertex *vertex) {
+  const Path *path = vertex->path;
+  return path->beams_apart && path->beams_apart == path->scatterings && vertex->point.material &&
+         vertex->point.material->throws_photons;
+}
+
 // The media that a ray from the vertex starts in.
 static inline const Media *media_towards(const Vertex *vertex, vec3 direction) {
   return vertex->parts_media && dot(direction, vertex->point.smooth) < 0 ? &vertex->beyond : &vertex->path->media;
@@ -187,6 +196,8 @@ typedef struct SmoothFog {
   vec3 glow;        // the luminance that it would show, if it hid all that is behind it; but for the halo
   vec3 halo_share;  // that is not in shadow
   const struct GlowField *field;  // NULL if there is no halo
+  const struct PhotonBeams *beams;
+  float beam_detail, blur;  // for those
 } SmoothFog;
 // Casts its ray, and adds the light that it meets. If it SCATTERS, the vertex is whole. Where `fog` is NULL, fog
 // only dims.

@@ -114,4 +114,57 @@ spec.test("the glow of fog has no seam between the faces of a wide lens", functi
   for x = 24, 40 do near(spec.rgb(image, x, 18), spec.rgb(image, x + 1, 18), 0.1) end
 end)
 
+local MIRROR = { base_color = 1, metallic = 1, roughness = 0 }
+
+spec.test("a mirror's beam is that of the lamp's image, and is counted once", function()
+  ml.settings { indirect = true, size = 33, bounces = 1 }
+  ml.camera { ortho_height = 3 }
+  ml.fog { size = 5, density = 0.002 }
+  ml.spot_light { position = { 0, 1, 0 }, direction = { 0, 1, 0 }, inner = 24.9, outer = 25.1, intensity = 1e4 }
+  ml.box { position = { 0, 1.55, 0 }, size = { 2, 0.1, 2 }, material = MIRROR }
+  -- The image is 2 m above the ray, so the integral of 1 / d² over the cone is its angle over 2.
+  near(spec.centre() / (0.002 / (4 * pi) * 1e4 * math.rad(50) / 2), 1, 0.05)
+  spec.within(spec.at(ml.render {}, { 1.35, 0, 0 }).x / spec.centre().x, 0, 0.03)
+end)
+
+spec.test("a glass ball gathers a beam at its focus", function()
+  ml.settings { indirect = true, size = 65, bounces = 4 }
+  ml.camera { ortho_height = 3 }
+  ml.fog { size = 5, density = 0.002 }
+  ml.spot_light { position = { -20, 0, 0 }, target = { 0, 0, 0 }, radius = 0.05, inner = 0.5, outer = 0.52, intensity = 1e6 }
+  ml.sphere { position = { -0.5, 0, 0 }, radius = 0.6, material = { base_color = 1, transmission = 1, roughness = 0, ior = 1.5 } }
+  local image, focus = ml.render {}, -0.5 + 0.6 * 1.5 / (2 * 0.5)
+  local function across(x)
+    local sum = 0
+    for y = -10, 10 do sum = sum + spec.at(image, { x, y * 3 / 65, 0 }).x end
+    return sum
+  end
+  near(across(focus) / across(-1.3), 0.96 * 0.96, 0.06)
+  spec.within(spec.at(image, { focus, 0, 0 }).x / across(focus), 0.3, 1)
+  spec.within(spec.at(image, { -1.3, 0, 0 }).x / across(-1.3), 0.1, 0.25)
+end)
+
+spec.test("a mirror's beam does not reach through a wall beside it", function()
+  ml.settings { indirect = true, size = 33, bounces = 1 }
+  ml.camera { position = { 1.51, 0, 3 }, target = { 1.51, 0, 0 }, ortho_height = 3 }
+  ml.fog { size = 5, density = 0.05 }
+  ml.box { size = { 0.002, 20, 20 }, material = spec.matte(0) }
+  ml.spot_light { position = { -0.3, 2, 0 }, inner = 20, outer = 22, intensity = 100 }
+  ml.sphere { position = { -0.3, -1, 0 }, radius = 0.29, material = MIRROR }
+  near(mean() * 1e4, 0)
+end)
+
+spec.test("a beam that is thinner than the gaps between marched rays is unbroken", function()
+  ml.settings { indirect = false, size = { 512, 320 }, samples = 4 }
+  ml.camera { ortho_height = 3.2 }
+  ml.fog { size = 6, density = 0.01 }
+  ml.spot_light { position = { -2.5, -0.11, 0 }, target = { 0, 0, 0 }, inner = 0.2, outer = 0.22, intensity = 1e6 }
+  local image, flux = ml.render {}, 1e6 * pi * math.rad(0.21) ^ 2
+  for x = 100, 400, 3 do
+    local sum = 0
+    for y = 145, 175 do sum = sum + spec.rgb(image, x, y).x * 0.01 end
+    near(sum / (flux * 0.01 / (4 * pi) * exp(-0.06)), 1, 0.3)
+  end
+end)
+
 spec.run()

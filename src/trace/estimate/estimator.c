@@ -18,6 +18,7 @@ enum {
   KEY_SKY_DIRECTIONS,
   KEY_SKY_MATTE,
   KEY_SKY_GLOSS,
+  KEY_PHOTONS,
   KEY_MATTE_RAYS,
   KEY_CHAINS,
   KEY_LEAVES,  // what the chains have come to
@@ -148,6 +149,24 @@ static bool shadow_sky(Estimator *estimator, Error *error) {
   return true;
 }
 
+static const SkyDirections *sky_if_lit(const Estimator *estimator) {
+  return sky_has_shadows(estimator->stage) ? estimator->directions.data : NULL;
+}
+
+// The bounces' rays are kept, so their number is bounded, at about a gigabyte.
+static Work work_of_bounces(Work work) {
+  enum { MAX_RAY_SCALE = 16 };
+  while (work_ray_scale(&work) > MAX_RAY_SCALE) work.effort--;
+  return work;
+}
+
+static const Pass photon_pass = {READS_RAYS | READS(KEY_MATERIALS) | READS_LIGHTS, KEY_PHOTONS};
+static bool throw_photons(Estimator *estimator, G_GNUC_UNUSED Error *error) {
+  Work work = work_of_bounces(estimator->work);
+  photon_map_build(&estimator->indirect.photons, &work, sky_if_lit(estimator));
+  return true;
+}
+
 static const Pass fog_pass = {READS_RAYS | READS(KEY_MATERIALS) | READS_LIGHTS, KEY_FOG};
 static bool find_fog(Estimator *estimator, Error *error) {
   size_t cells = (size_t)estimator->grid.width * (size_t)estimator->grid.height;
@@ -180,11 +199,11 @@ static bool gather_matte(Estimator *estimator, Error *error) {
   return indirect_gather_matte(&estimator->indirect, &estimator->work, error);
 }
 
-static const Pass chain_pass = {READS_RAYS | READS(KEY_MATERIALS) | READS_LIGHTS, KEY_CHAINS};
+static const Pass chain_pass = {READS(KEY_PHOTONS), KEY_CHAINS};
 static bool follow_chains(Estimator *estimator, Error *error) {
-  const SkyDirections *sky = sky_has_shadows(estimator->stage) ? estimator->directions.data : NULL;
+  const SkyDirections *sky = sky_if_lit(estimator);
   estimator->work.brightest_sky = sky ? sky->min_peak * largest(estimator->lit->sky.color) : 0;
-  if (!indirect_follow_chains(&estimator->indirect, &estimator->work, sky, error)) return false;
+  if (!indirect_follow_chains(&estimator->indirect, &estimator->work, error)) return false;
   estimator->ledger.keys[KEY_LEAVES] = estimator->indirect.leaves.key;
   return true;
 }
@@ -193,8 +212,7 @@ static const Pass connection_pass = {READS(KEY_MATTE_RAYS) | READS(KEY_LEAVES) |
                                          READS(KEY_MATERIALS) | READS(KEY_ENVIRONMENT) | READS(KEY_SETTINGS),
                                      KEY_CONNECTIONS};
 static bool connect_sites(Estimator *estimator, Error *error) {
-  return indirect_connect(&estimator->indirect, &estimator->work,
-                          sky_has_shadows(estimator->stage) ? estimator->directions.data : NULL, error);
+  return indirect_connect(&estimator->indirect, &estimator->work, sky_if_lit(estimator), error);
 }
 
 static const Pass bounce_pass = {READS(KEY_CONNECTIONS) | READS(KEY_CHAINS), KEY_BOUNCE};
@@ -219,10 +237,8 @@ static bool light_bounces(Estimator *estimator, Error *error) {
           indirect_find_grazing(indirect, work, planes[ESTIMATE_GRAZING], planes[ESTIMATE_GRAZING_FROM], error));
 }
 
-// Its rays are kept, so their number is bounded, at about a gigabyte.
 static bool bounce(Estimator *estimator, Error *error) {
-  enum { MAX_RAY_SCALE = 16 };
-  while (work_ray_scale(&estimator->work) > MAX_RAY_SCALE) estimator->work.effort--;
+  estimator->work = work_of_bounces(estimator->work);
   if (!pyramid_provide(estimator->work.pyramid, NULL, error) ||
       !provide(estimator, &matte_ray_pass, gather_matte, error) ||
       !provide(estimator, &chain_pass, follow_chains, error) ||
@@ -303,6 +319,7 @@ static void take_request(Estimator *estimator, const Stage *stage, const Estimat
                            .points = pattern_points(),
                            .effort = effort_for(grid, request),
                            .round = request->round,
+                           .photon_beams = stage->is_indirect ? &estimator->indirect.photons.beams : NULL,
                            .antialiases = request->antialiases};
   const int effort[] = {estimator->work.effort, request->round, estimator->work.antialiases, stage->is_indirect};
   uint64_t *keys = estimator->ledger.keys;
@@ -359,6 +376,7 @@ const Estimates *estimator_run(Estimator *estimator, const Stage *stage, const E
                                      .cells = {estimator->surfels.cells, key},
                                      .planes = {[ESTIMATE_SURFACE] = {estimator->surfels.planes, key}}};
   bool made = shadow_lamps(estimator, error) && (!sky_has_shadows(stage) || shadow_sky(estimator, error)) &&
+              (!stage->is_indirect || provide(estimator, &photon_pass, throw_photons, error)) &&
               (!stage->fog_count || see_fog(estimator, error)) && (!stage->is_indirect || bounce(estimator, error));
   // The first picture may be the only one, and the driver can then use this memory, which is quicker than new.
   if (made && !estimator->has_run) workspace_clear(&estimator->space);

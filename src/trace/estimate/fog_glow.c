@@ -32,6 +32,7 @@ static void trace_block(const Job *job, int block) {
     path.ray.length = surfels_depth_along(path.world, path.ray);
     path.scatterings = stage->is_indirect ? 0 : stage->settings->bounces;
     path.glow_apart = (GlowApart){path.scatterings + 1, .passes_glass = true};
+    path.beams_apart = job->work->photon_beams ? 1 : 0;
     if (job->work->glow_field && sampler.index < (uint32_t)MAX(job->paths / 4, 1)) {
       HaloShadow halo =
           halo_sample_shadow(job->work->lit, job->work->glow_field, &path.ray, path_random(&path, FOR_GLOW));

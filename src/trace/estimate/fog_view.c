@@ -2,6 +2,7 @@
 
 #include "trace/estimate/fog_sight.h"
 #include "trace/fog/halo.h"
+#include "trace/fog/photon_beams.h"
 
 #define LEAST_WEIGHT 0.1F  // of the nodes around a cell, for them to stand in for its own ray
 #define LIKE_LENGTHS 0.1F  // two ways through fog that differ by this share tell nothing of each other
@@ -62,7 +63,12 @@ static uint8_t march_lamps(const Job *job, March *march, int steps, unsigned sha
     march_lamp(march, lit, &lit->lamps.all[i], 1);
     met |= (unsigned)march->meets_shadow << i % 8;
   }
+
   return (uint8_t)met;
+}
+
+static void march_photon_beams(const Job *job, March *march) {
+  if (job->work->photon_beams) photon_beams_march(job->work->photon_beams, job->work->world, 1, march);
 }
 
 static void add_stop(March *march, float distance) {
@@ -73,7 +79,7 @@ static void add_stop(March *march, float distance) {
 // For each of the march's stops.
 static void find_halos(const Job *job, March march, vec3 *halos) {
   memset(march.lights, 0, sizeof march.lights);
-  if (job->work->glow_field) halo_march(job->work->lit, job->work->glow_field, &march, splat(1));
+  halo_march(job->work->lit, job->work->glow_field, &march, splat(1));
   memcpy(halos, march.lights, (size_t)march.stop_count * sizeof *halos);
 }
 
@@ -89,11 +95,13 @@ static uint8_t march_node(const Job *job, int column, int row, unsigned shadowed
   if (sight.is_open) add_stop(&march, sight.ray.length);
   uint8_t met =
       sight_length_in_fog(&sight, sight.ray.length) > 0 ? march_lamps(job, &march, job->steps, shadowed) : 0;
+  march_photon_beams(job, &march);
   GridNode *node = &job->marched[row * job->columns + column];
-  if (!shadowed) find_halos(job, march, node->halos);
+  if (!shadowed) memset(node->halos, 0, sizeof node->halos);
+  if (!shadowed && work->glow_field) find_halos(job, march, node->halos);
   node->variance = march.variance;
   node->count = march.stop_count;
-  node->is_at_rim = false;
+  node->is_at_rim = march.skirts_thin_beam;
   for (int i = 0; i < node->count; i++) {
     node->fogs[i] = with_last(march.lights[i], fogs_passing(&work->world->fogs, &sight.ray, march.stops[i]));
     node->lengths[i] = sight_length_in_fog(&sight, march.stops[i]);
@@ -192,9 +200,20 @@ static vec3 march_cell(const Job *job, int x, int y, float distance, unsigned sh
     March march = march_of(job, &sight, random);
     add_stop(&march, march.ray.length = distance);
     march_lamps(job, &march, job->steps * (shadowed ? 3 : 1) / count, shadowed);
+
     sum += march.lights[0];
   }
   return sum / (float)count;
+}
+
+// They are blurred, so one ray will do.
+static vec3 photon_beams_of_cell(const Job *job, const FogSight *sight, float distance) {
+  March march = march_of(job, sight, splat(0));
+  march.blur /= (float)job->stride;
+  march.blur_slope /= (float)job->stride;
+  add_stop(&march, march.ray.length = distance);
+  march_photon_beams(job, &march);
+  return march.lights[0];
 }
 
 static vec3 halo_up_to(const Job *job, const FogSight *sight, const Blend *blend, float distance) {
@@ -222,7 +241,8 @@ static vec4 fog_up_to(const Job *job, const FogSight *sight, int x, int y, float
   }
   vec4 fog = blend.fog / maxf(blend.weight, 1e-30F);
   if (blend.weight < LEAST_WEIGHT || is_at_rim)
-    fog = with_last(march_cell(job, x, y, distance, job->shadowed[first - job->smoothed]),
+    fog = with_last(march_cell(job, x, y, distance, job->shadowed[first - job->smoothed]) +
+                        photon_beams_of_cell(job, sight, distance),
                     fogs_passing(&job->work->world->fogs, &sight->ray, distance));
   if (job->glow->is_dark) return fog;
   GlowReading glow = fog_glow_at(job->glow, x, y, sight->ray.direction, 1 - fog[3]);

@@ -24,10 +24,11 @@ typedef struct Work {
   const vec4 *points;  // of the pattern
   int effort;          // each step doubles the rays for a surfel
   int round;
-  float brightest_sky;             // outside its peaks, as the sum of three channels
-  const GlowField *glow_field;     // NULL if nothing glows, or its light is not wanted
-  const struct FogGlow *fog_glow;  // NULL in clear air
-  bool antialiases;                // shadows are averaged over each cell, and not taken at its middle
+  float brightest_sky;                     // outside its peaks, as the sum of three channels
+  const GlowField *glow_field;             // NULL if nothing glows, or its light is not wanted
+  const struct FogGlow *fog_glow;          // NULL in clear air
+  const struct PhotonBeams *photon_beams;  // NULL without `indirect`
+  bool antialiases;                        // shadows are averaged over each cell, and not taken at its middle
 } Work;
 
 static inline size_t work_surfel_count(const Work *work) { return work->pyramid->levels->count; }

@@ -118,11 +118,13 @@ static void cast_shadows(const Crossing *crossing, Samples *samples) {
   March *march = crossing->march;
   const Lamp *lamp = crossing->lamp;
   if (!samples->count || (march->is_estimate && !lamp->staged->shadows)) return;
-  Shadowing rule = {.lamp = lamp->staged,
-                    .sampler = march->sampler,
-                    .takes_mean = march->is_estimate,
-                    .passes_glass = march->is_estimate || !lamp->can_be_met,
-                    .ignores_fog = march->is_estimate};
+  Shadowing rule = {
+      .lamp = lamp->staged,
+      .sampler = march->sampler,
+      .takes_mean = march->is_estimate,
+      .passes_glass = march->is_estimate || !lamp->can_be_met,
+      .leaves_bent_light = march->is_estimate && crossing->world->stage->is_indirect && lamp->can_be_met,
+      .ignores_fog = march->is_estimate};
   RayBatch batch = {.rays = samples->rays, .count = samples->count, .spread = RAYS_LOOSE, .shares_rule = true};
   vec3 passing[MAX_BATCH_RAYS];
   rays_transmittances(crossing->world, &batch, &rule, passing);
@@ -165,7 +167,18 @@ static void sample_crossing(Crossing *crossing, float gain) {
   }
 }
 
+static bool skirts_thin_beam(const March *march, const Lamp *lamp) {
+  vec3 from = lamp->position - march->ray.origin, axis = -lamp->axes.z, across = cross(march->ray.direction, axis);
+  float along = maxf(dot(cross(from, march->ray.direction), across) / maxf(dot(across, across), 1e-12F), 0);
+  vec3 nearest = from + axis * along;
+  float blur = march->blur + march->blur_slope * dot(nearest, march->ray.direction);
+  float radius = along * safe_sqrt(1 / square(lamp->row.cos_outer) - 1);
+  return radius < 2 * blur && length(cross(nearest, march->ray.direction)) < radius + 2 * blur;
+}
+
 void march_lamp(March *march, const LitWorld *lit, const Lamp *lamp, float gain) {
+  march->skirts_thin_beam |=
+      march->is_estimate && !lamp->staged->is_distant && lamp->staged->reach < 45 && skirts_thin_beam(march, lamp);
   const Fogs *fogs = &lit->world.fogs;
   for (const Fog *fog = fogs->all; fog < fogs->all + fogs->count; fog++) {
     Segment segment = fog_segment(fog, &march->ray);

@@ -21,7 +21,8 @@ typedef struct March {
   // of its channels, for all of the ray.
   vec3 lights[MAX_MARCH_STOPS];
   float variance;
-  bool meets_shadow;  // the edge of one
+  bool meets_shadow;      // the edge of one
+  bool skirts_thin_beam;  // which is narrower there than the blur, so the rays around may all miss it
 } March;
 
 void march_lamp(March *march, const LitWorld *lit, const Lamp *lamp, float gain);

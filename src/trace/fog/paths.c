@@ -1,6 +1,7 @@
 #include "trace/fog/paths.h"
 
 #include "trace/fog/halo.h"
+#include "trace/fog/photon_beams.h"
 
 // There is none inside a body, and data views look through it.
 static bool may_be_in_fog(const Path *path) {
@@ -131,7 +132,10 @@ static vec3 marched_light(const Path *path, const Ray *ray, const SmoothFog *fog
   march.steps = 8;
   march.is_estimate = true;
   march_each_lamp(&march, path->lit);
+
   if (fog->field) halo_march(path->lit, fog->field, &march, fog->halo_share);
+  march.blur = fog->blur;
+  photon_beams_march(fog->beams, path->world, fog->beam_detail, &march);
   return march.lights[0];
 }
 

@@ -76,7 +76,7 @@ GArray *casters_find(const Work *work, SourceKind kind, const Lamp *lamp, float 
     const StageMaterial *material = stage_material(world->stage, object);
     bool refracts = object_refracts_photons(world, object, lamp);
     if (kind == GLOW ? !world_material(world, object)->is_solid_glass
-                     : !refracts && !material_throws_photons(material))
+                     : !refracts && !world_material(world, object)->throws_photons)
       continue;
     float strength = refracts || material_is_metallic(material) ? 1 : FAINT;
     float blur = refracts ? 1 : maxf(square(material->row.roughness) / SHARP_ALPHA, 1);

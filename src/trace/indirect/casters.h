@@ -4,18 +4,8 @@
 #include "rays/patch.h"
 #include "trace/estimate/work.h"
 
-// Whether photons carry what it reflects of the lamps, and of the environment's peaks: a metal, glass, or anything
-// polished.
-static inline bool material_throws_photons(const StageMaterial *material) {
-  const MaterialRow *row = &material->row;
-  bool is_polished =
-      row->roughness < 0.3F || (material->features & FEATURE_CLEARCOAT && row->clearcoat_roughness < 0.3F);
-  return material->shading >= SHADING_COOK_TORRANCE && !shader_has_shade(material->shader) &&
-         !(material->features & FEATURE_SHEEN) && (is_polished || material_is_mirror_like(material));
-}
-
-// Whether they carry what it bends of this source's light. A lamp that rays cannot meet is never refracted, nor is
-// one by glass that casts no shadow. `lamp` is NULL for the environment.
+// Whether photons carry what it bends of this source's light. A lamp that rays cannot meet is never refracted, nor
+// is one by glass that casts no shadow. `lamp` is NULL for the environment.
 static inline bool object_refracts_photons(const World *world, unsigned object, const Lamp *lamp) {
   const RayMaterial *material = world_material(world, object);
   return material->is_glass && !material->is_clear_sheet &&

@@ -154,6 +154,15 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
   return go_by_chance(chains, vertex, SAMPLE_ALL);
 }
 
+// Only a flat mirror or a pane shows the beams in fog as finely as the camera does.
+static float beam_detail(const Chains *chains, const Path *path) {
+  const float least = 0.05F;
+  if (chains->course.is_blurred) return least;
+  float spread = path->differentials ? differentials_width(path->differentials) : 0;
+  float sharpness = 1 / (1 + spread * (float)chains->work->pyramid->levels->height);
+  return maxf(minf(largest(path->weight), 1) * sharpness, least);
+}
+
 // Through glass, a chain sees about the fog that its cell would.
 static Outcome find_vertex(const Chains *chains, Path *path, Vertex *vertex) {
   const Work *work = chains->work;
@@ -162,7 +171,9 @@ static Outcome find_vertex(const Chains *chains, Path *path, Vertex *vertex) {
   vec3 direction = -vec_at(work->surfels->hits[chains->owner].view);
   GlowReading seen =
       path->was_turned_back ? glow->mean : fog_glow_at(glow, chains->surfel->x, chains->surfel->y, direction, 0);
-  return path_find_vertex(path, vertex, &(SmoothFog){seen.luminance, seen.halo_share, work->glow_field});
+  SmoothFog fog = {seen.luminance,     seen.halo_share,           work->glow_field,
+                   work->photon_beams, beam_detail(chains, path), chains->surfel->cell_size};
+  return path_find_vertex(path, vertex, &fog);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)

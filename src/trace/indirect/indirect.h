@@ -31,8 +31,9 @@ typedef struct Indirect {
 
 // 1. The matte lobes' rays. They depend on the materials only where those glow or let light through.
 bool indirect_gather_matte(Indirect *indirect, const Work *work, Error *error);
-// 2. Mirrors and glass, from both sides. The chains' leaves depend on the lamps only as far as their key says.
-bool indirect_follow_chains(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error);
+// 2. Mirrors and glass, once `photons` is built. The chains' leaves depend on the lamps only as far as their key
+// says.
+bool indirect_follow_chains(Indirect *indirect, const Work *work, Error *error);
 // For a surfel between those of the lattice, from the reflections of all.
 static inline vec3 lattice_light(const ChainSums *sums, const vec4 *lights) {
   return 0.4F * (lights[sums->sources[0]] + lights[sums->sources[1]]) + 0.2F * lights[sums->sources[2]];

@@ -106,7 +106,7 @@ Albedos albedos_seen_from(const World *world, const Point *point, vec3 V) {
   if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_TRANSLUCENT))
     albedos.far = s.translucent_share * bsdf.rest_gain / landed;
   if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_SUBSURFACE)) albedos.sunk = bsdf.sunk / landed;
-  if (material_throws_photons(point->material->staged))
+  if (point->material->throws_photons)
     albedos.thrown = lanes_min((s.mirror_share + s.coat_share) / landed, albedos.near);
   albedos.glints = !point->is_flat || s.roughness > 0.3F;
   return albedos;

@@ -143,7 +143,7 @@ static void follow_rest(void *user, int tile) {
   }
 }
 
-bool indirect_follow_chains(Indirect *indirect, const Work *work, const SkyDirections *sky, Error *error) {
+bool indirect_follow_chains(Indirect *indirect, const Work *work, Error *error) {
   size_t count = work_surfel_count(work);
   int tiles = pyramid_tile_count(work->pyramid);
   Job job = {indirect, work, work->pyramid->levels};
@@ -151,7 +151,7 @@ bool indirect_follow_chains(Indirect *indirect, const Work *work, const SkyDirec
       !(job.has_chains = scratch_reserve(&indirect->has_chains, (size_t)tiles, sizeof(bool), error)) ||
       (work->effort < 0 && !(job.outlooks = scratch_reserve(&work->space->sums[1], count, sizeof(Outlook), error))))
     return false;
-  photon_map_build(&indirect->photons, work, sky);
+
   leaves_reset(&indirect->leaves, tiles);
   pyramid_each_tile(work->pyramid, follow_first, &job);
   if (job.outlooks) pyramid_each_tile(work->pyramid, follow_rest, &job);

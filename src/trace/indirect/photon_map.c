@@ -52,8 +52,10 @@ static void keep_dense(PhotonGrid *grid, const Work *work, GArray *others) {
 }
 
 void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky) {
-  g_autoptr(GArray) splats = photons_throw(work, sky);
+  g_autoptr(GArray) flights = g_array_new(false, false, sizeof(Flight));
+  g_autoptr(GArray) splats = photons_throw(work, sky, flights);
   photon_map_clear(map);
+  photon_beams_build(&map->beams, flights, work);
   if (!splats->len) return;
   g_autoptr(GArray) mirrored = g_array_new(false, false, sizeof(Splat));
   for (guint i = 0; i < splats->len; i++)
@@ -72,6 +74,7 @@ void photon_map_clear(PhotonMap *map) {
   for (int i = 0; i < DENSE_GRIDS; i++) photon_grid_clear(&map->dense[i]);
   photon_grid_clear(&map->sparse);
   photon_grid_clear(&map->mirrored);
+  photon_beams_clear(&map->beams);
 }
 
 vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal) {

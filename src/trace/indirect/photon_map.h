@@ -11,6 +11,7 @@ enum { DENSE_GRIDS = 3 };
 typedef struct PhotonMap {
   PhotonGrid dense[DENSE_GRIDS], sparse;
   PhotonGrid mirrored;  // those once more, as widely spread as sites are. To sites, light passes glass straight
+  PhotonBeams beams;    // in fog
 } PhotonMap;
 
 void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky);

@@ -5,7 +5,7 @@
 #include "trace/indirect/cache.h"
 #include "trace/path_state.h"
 
-enum { SCOUTS = 128, TYPICAL_PHOTONS = 100000, MAX_TURNS = 12, MAX_FACES = 8 };
+enum { SCOUTS = 128, PHOTONS_IN_RUN = 256, TYPICAL_PHOTONS = 100000, MAX_TURNS = 12, MAX_FACES = 8 };
 
 typedef struct Job {
   const Work *work;
@@ -14,9 +14,10 @@ typedef struct Job {
   SourceKind kind;
   const Lamp *lamp;  // NULL unless it is ONE_LAMP
   float flux;        // about how much they bring, in all channels together
-  float landing;     // the share of them that land
+  float landing;     // the share of them that land, or light the fog
   int count;         // of this source's photons
   Splat *photons;
+  GArray **flights;  // of each run of them; each is NULL in clear air
 } Job;
 
 // What its caster must do with a photon. The far face of a pane reflects as much as the near one.
@@ -131,8 +132,18 @@ static bool lands_on(Vertex *vertex, Outcome outcome) {
   return path_random(vertex->path, FOR_ESCAPE)[0] < 0.5F;
 }
 
-// It goes as a path would, from just before the caster, until it meets something matte.
-static Splat follow(const Work *work, const Point *start, vec3 direction, Way way, Sampler sampler) {
+// `end` is NULL if the ray leaves the scene.
+static void add_flight(GArray *flights, const Fogs *fogs, Ray ray, vec3 flux, const Point *end) {
+  if (end) ray.length = end->hit.distance;
+  Segment segment = fogs_segment(fogs, &ray);
+  if (segment_is_empty(segment)) return;
+  Flight flight = {ray.origin + ray.direction * segment.start, ray.origin + ray.direction * segment.end, flux};
+  g_array_append_val(flights, flight);
+}
+
+// It goes as a path would, from just before the caster, until it meets something matte. `flights` may be NULL.
+static Splat follow(const Work *work, const Point *start, vec3 direction, Way way, Sampler sampler,
+                    GArray *flights) {
   PixelSums unused = {0};
   Path path = path_of(work->lit, GATHER_LIGHT, sampler, &unused);
   path.ray = (Ray){start->position + start->face * start->margin, direction, INFINITY};
@@ -142,12 +153,16 @@ static Splat follow(const Work *work, const Point *start, vec3 direction, Way wa
   for (; path.step < MAX_TURNS && path.scatterings <= work->world->stage->settings->bounces; path.step++) {
     Vertex vertex;
     vertex.point.material = NULL;
+    Ray ray = path.ray;
+    vec3 flux = path.weight;
+    bool is_thrown = path.step > (way == REFLECTED_WITHIN), is_in_air = !path.media.count;
     Outcome outcome = path_find_vertex(&path, &vertex, NULL);
     const RayMaterial *material = vertex.point.material;
+    if (flights && is_thrown && is_in_air)
+      add_flight(flights, &work->world->fogs, ray, flux, material ? &vertex.point : NULL);
     if (!material || (path.step == 0 && material != start->material)) break;
     if (outcome == GOES_STRAIGHT_ON) continue;
-    if (path.step > (way == REFLECTED_WITHIN) && lands_on(&vertex, outcome))
-      return splat_at(work, &vertex.point, path.weight);
+    if (is_thrown && lands_on(&vertex, outcome)) return splat_at(work, &vertex.point, path.weight);
     if (outcome == ENDS || !turn(&vertex, way)) break;
   }
   return (Splat){0};
@@ -161,8 +176,7 @@ static Way choose_way(const World *world, const Point *point, const Arrival *arr
   float bent = may_bend ? bent_share_beyond(world, *point, arrival) : 0;
   *share = bent;
   if (arrival->is_glow) return REFRACTED;
-  float refracted =
-      !material_throws_photons(point->material->staged) ? 1 : bent * (is_solid && point->side < 0 ? 0.5F : 0.8F);
+  float refracted = !point->material->throws_photons ? 1 : bent * (is_solid && point->side < 0 ? 0.5F : 0.8F);
   float within = is_solid && point->side > 0 ? (1 - refracted) * (1 - bent) / 2 : 0;
   Way way = random < refracted ? REFRACTED : random < refracted + within ? REFLECTED_WITHIN : REFLECTED;
   *share = way == REFRACTED   ? bent / refracted
@@ -171,7 +185,18 @@ static Way choose_way(const World *world, const Point *point, const Arrival *arr
   return way;
 }
 
-static Splat send(const Job *job, uint32_t number) {
+// Those from `first` on have been followed with a flux of 1.
+static void scale_flights(GArray *flights, guint first, vec3 flux) {
+  guint kept = first;
+  for (guint i = first; i < flights->len; i++) {
+    Flight flight = g_array_index(flights, Flight, i);
+    flight.flux = if_finite(flight.flux * flux);
+    if (total(flight.flux) > 0) g_array_index(flights, Flight, kept++) = flight;
+  }
+  g_array_set_size(flights, kept);
+}
+
+static Splat send(const Job *job, uint32_t number, GArray *flights) {
   const World *world = job->work->world;
   Sampler sampler = {.seed = mix_bits(1 + number % 2 + 2 * (uint32_t)job->work->round), .index = number / 2};
   vec4 random = sampler_point(sampler.seed, sampler.index);
@@ -189,17 +214,28 @@ static Splat send(const Job *job, uint32_t number) {
   float share = 0;
   Way way = choose_way(world, &point, &arrival, (float)mix_bits(~number) * 0x1p-32F * BELOW_ONE, &share);
   if (!(share > 0)) return (Splat){0};
-  Splat photon = follow(job->work, &point, -arrival.to_source.direction, way, sampler);
+  guint first_flight = flights ? flights->len : 0;
+  Splat photon =
+      follow(job->work, &point, -arrival.to_source.direction, way, sampler, arrival.lamp ? flights : NULL);
   float area = (float)(casters_photons(job->casters) / job->count) / caster->density;
   photon.is_mirrored = way != REFRACTED;
-  photon.flux =
-      in_half(photon.flux * arrival.illuminance * passing * (share * fabsf(cosine) * area), pattern_half(number));
+  vec3 flux = arrival.illuminance * passing * (share * fabsf(cosine) * area);
+  photon.flux = in_half(photon.flux * flux, pattern_half(number));
+  if (flights) scale_flights(flights, first_flight, flux);
   return photon;
 }
 
-static void send_range(void *user, int first, int end) {
+static GArray *flights_new(const Work *work) {
+  return work->world->fogs.count ? g_array_new(false, false, sizeof(Flight)) : NULL;
+}
+
+static void send_runs(void *user, int first, int end) {
   const Job *job = user;
-  for (int i = first; i < end; i++) job->photons[i] = send(job, (uint32_t)i);
+  for (int run = first; run < end; run++) {
+    job->flights[run] = flights_new(job->work);
+    for (int i = run * PHOTONS_IN_RUN; i < MIN((run + 1) * PHOTONS_IN_RUN, job->count); i++)
+      job->photons[i] = send(job, (uint32_t)i, job->flights[run]);
+  }
 }
 
 // A job for each source.
@@ -230,10 +266,13 @@ static void scout_sources(void *user, int first, int end) {
   for (Job *job = &g_array_index(jobs, Job, first); job < &g_array_index(jobs, Job, end); job++) {
     job->casters = casters_find(job->work, job->kind, job->lamp, budget_of(job->work));
     job->count = casters_photons(job->casters) > 0 ? SCOUTS : 0;
+    g_autoptr(GArray) flights = flights_new(job->work);
     for (int i = 0; i < job->count; i++) {
-      Splat photon = send(job, (uint32_t)i);
-      job->flux += minf(total(photon.flux), 1e30F);
-      job->landing += photon.count / SCOUTS;
+      Splat photon = send(job, (uint32_t)i, flights);
+      bool has_flown = flights && flights->len;
+      job->flux += minf(total(has_flown ? g_array_index(flights, Flight, 0).flux : photon.flux), 1e30F);
+      job->landing += (has_flown ? 1 : photon.count) / SCOUTS;
+      if (has_flown) g_array_set_size(flights, 0);
     }
   }
 }
@@ -252,22 +291,30 @@ static void share_budget(GArray *jobs) {
   }
 }
 
-GArray *photons_throw(const Work *work, const SkyDirections *sky) {
+static void throw_from_source(Job *job, GArray *photons, GArray *flights) {
+  guint landed = photons->len;
+  int runs = (job->count + PHOTONS_IN_RUN - 1) / PHOTONS_IN_RUN;
+  job->photons = &g_array_index(g_array_set_size(photons, landed + (guint)job->count), Splat, landed);
+  g_autofree GArray **flown = job->flights = g_new(GArray *, runs);
+  parallel_ranges(runs, 1, send_runs, job);
+  for (const Splat *photon = job->photons; photon < job->photons + job->count; photon++)
+    if (total(photon->flux) > 0 && total(photon->flux) < 1e30F) g_array_index(photons, Splat, landed++) = *photon;
+  g_array_set_size(photons, landed);
+  for (int run = 0; run < runs && flown[run]; run++) {
+    g_array_append_vals(flights, flown[run]->data, flown[run]->len);
+    g_array_unref(flown[run]);
+  }
+}
+
+GArray *photons_throw(const Work *work, const SkyDirections *sky, GArray *flights) {
   g_autoptr(GArray) jobs = find_sources((Job){.work = work, .sky = sky});
   GArray *photons = g_array_new(false, false, sizeof(Splat));
   parallel_ranges((int)jobs->len, 1, scout_sources, jobs);
   share_budget(jobs);
   for (guint i = 0; i < jobs->len; i++) {
     Job *job = &g_array_index(jobs, Job, i);
-    G_GNUC_UNUSED g_autoptr(GArray) casters = job->casters;
-    guint landed = photons->len;
-    int count = job->count;
-    if (!count) continue;
-    job->photons = &g_array_index(g_array_set_size(photons, landed + (guint)count), Splat, landed);
-    parallel_ranges(count, 256, send_range, job);
-    for (const Splat *photon = job->photons; photon < job->photons + count; photon++)
-      if (total(photon->flux) > 0 && total(photon->flux) < 1e30F) g_array_index(photons, Splat, landed++) = *photon;
-    g_array_set_size(photons, landed);
+    if (job->count) throw_from_source(job, photons, flights);
+    g_array_unref(job->casters);
   }
   return photons;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "trace/estimate/sky_directions.h"
+#include "trace/fog/photon_beams.h"
 #include "trace/indirect/casters.h"
 
 // A photon that has landed; or several, that lie close together on one surface.
@@ -18,5 +19,6 @@ typedef struct Splat {
 // Its radius, in the picture's cells. More effort brings more photons.
 static inline float widest_splat(const Work *work) { return maxf(11 * exp2f((float)work->effort / -2), 8); }
 
-// Those that have landed; `sky` may be NULL. Their order does not depend on the threads.
-GArray *photons_throw(const Work *work, const SkyDirections *sky);
+// Returns those that have landed, and adds the lamps' ways through fog to `flights`. Neither order depends on the
+// threads. `sky` may be NULL.
+GArray *photons_throw(const Work *work, const SkyDirections *sky, GArray *flights);
