@@ -226,9 +226,9 @@ static void gather_picked_lamps(const Lamps *lamps, Batch *batch) {
   }
 }
 
-static bool is_glow_apart(const Connection *connection) {
+static bool is_sampled_apart(const Connection *connection) {
   const Vertex *vertex = connection->vertex;
-  GlowApart apart = vertex->path->glow_apart;
+  SampledApart apart = vertex->path->apart;
   if (vertex->path->scatterings + 1 == apart.scatterings) return true;
   return apart.passes_glass && vertex->path->scatterings == apart.scatterings && vertex->point.material &&
          vertex->point.material->is_glass && dot(connection->sample.direction, vertex->point.smooth) < 0;
@@ -247,7 +247,7 @@ static void gather_glow(const LitWorld *lit, Batch *batch) {
   Shadows shadows;
   shadows.count = 0;
   for (Connection *connection = connections; connection < next; connection++)
-    if (!is_glow_apart(connection)) aim_if_faced(&shadows, connection);
+    if (!is_sampled_apart(connection)) aim_if_faced(&shadows, connection);
   cast_shadows(&shadows);
   foresee(shadows.connections, shadows.passing, shadows.count);
   for (int i = 0; i < shadows.count; i++)
@@ -293,6 +293,7 @@ static void gather_sky(const LitWorld *lit, Batch *batch) {
     Connection *open = shadows.connections[i];
     if (!(largest(shadows.passing[i]) > 0)) continue;
     open->sample.light = sky_light_of(sky, &samples[open - connections], &open->sample.density);
+    if (path_leaves_out_peak(open->vertex->path, open->sample.light) && is_sampled_apart(open)) continue;
     add_rest(open, shadows.passing[i] / batch->picks[open - connections].chance);
   }
 }

@@ -46,6 +46,7 @@ static vec3 gather_sky_met(Path *path, vec3 passing) {
   float density = 0;
   vec3 light =
       path->differentials ? sky_light_in_cell(path) : sky_light(&path->lit->sky, path->ray.direction, &density);
+  if (path_has_left_apart(path) && path_leaves_out_peak(path, light)) return light;
   float share = could_be_sampled(path) ? power_heuristic(path->last.density, density)
                                        : minf(path->brightest_sky / maxf(total(light), 1e-30F), 1);
   path_add_rest(path, path->weight * light * passing * (share * eta_scale_of_sky(path, &path->media)));
@@ -82,7 +83,7 @@ static void gather_emission(Path *path, const Point *point, const Surface *s) {
   if (path->order == 0) {
     path->sums->terms[TERM_EMISSION] += light;
   } else if (largest(light) > 0) {
-    bool is_apart = path->scatterings && path->scatterings == path->glow_apart.scatterings;
+    bool is_apart = path_has_left_apart(path);
     float density = could_be_sampled(path) || is_apart
                         ? glow_density(&path->lit->glow, path->world, &path->last.receiver, point)
                         : 0;
@@ -197,8 +198,7 @@ static inline void note_side(Vertex *vertex, bool is_diffuse) {
     return;
   }
   note_glass_passed(path, point);
-  if (path->glow_apart.passes_glass && path->glow_apart.scatterings == path->scatterings - 1)
-    path->glow_apart.scatterings++;
+  if (path->apart.passes_glass && path->apart.scatterings == path->scatterings - 1) path->apart.scatterings++;
   if (path->counted.holds) path->counted.turn = path_glass_turn(path, point);
 }
 

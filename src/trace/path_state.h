@@ -35,10 +35,11 @@ typedef struct CountedLamps {
 
 // For the rasteriser's estimates, which sample glowing things by themselves at one of a path's scatterings. The
 // path takes no samples of them there, and what its ray then meets of them goes to TERM_EMISSION.
-typedef struct GlowApart {
+typedef struct SampledApart {
   int scatterings;    // of the path, once it has left there; 0 if there is no such place
   bool passes_glass;  // so it holds also for what the ray meets beyond glass
-} GlowApart;
+  float min_peak;     // unless it is 0, the environment is left out too where its map's channels add up to more
+} SampledApart;
 
 typedef struct Path {
   Ray ray;
@@ -57,7 +58,7 @@ typedef struct Path {
   uint32_t step;    // surfaces met
   int scatterings;  // so far
   int order;        // 0 on the camera's ray, 1 on the ray that leaves the first surface, and then more
-  GlowApart glow_apart;
+  SampledApart apart;
   // While `scatterings` equals this, the path has met only mirrors and glass since it left the fog. The
   // rasteriser's photon beams have what those throw of the lamps. 0 if there are none.
   int beams_apart;
@@ -168,6 +169,16 @@ static inline bool vertex_has_photon_beams(const Vertex *vertex) {
   const Path *path = vertex->path;
   return path->beams_apart && path->beams_apart == path->scatterings && vertex->point.material &&
          vertex->point.material->throws_photons;
+}
+
+static inline bool path_has_left_apart(const Path *path) {
+  return path->scatterings && path->scatterings == path->apart.scatterings;
+}
+
+// `light` is the environment's.
+static inline bool path_leaves_out_peak(const Path *path, vec3 light) {
+  return path->apart.min_peak > 0 &&
+         total(light / lanes_max(path->lit->sky.color, splat(1e-30F))) > path->apart.min_peak;
 }
 
 // The media that a ray from the vertex starts in.

@@ -167,4 +167,41 @@ spec.test("a beam that is thinner than the gaps between marched rays is unbroken
   end
 end)
 
+-- A roof at y = 1 covers x < 0, and the light comes from straight above. Thin fog scatters density × E / 4π from each metre.
+for name, light in pairs {
+  ["a sun in the map"] = function()
+    local function pixel(_, v) return v > 63 / 64 and 1 / (pi * math.sin(pi / 64) ^ 2) or 0 end
+    ml.environment { intensity = 1000, backdrop = false, map = ml.texture { size = { 128, 64 }, pixel = pixel } }
+  end,
+  ["a glowing thing"] = function() ml.sphere { position = { 0, 50, 0 }, radius = 0.5, material = spec.glowing(1e7 / pi) } end,
+} do
+  spec.test(name .. " casts a shaft in fog, with a sharp edge", function()
+    ml.settings { indirect = true, size = 192, bounces = 0 }
+    ml.camera { ortho_height = 6 }
+    ml.fog { size = { 6, 6, 2 }, density = 0.002 }
+    ml.box { position = { -5, 1, 0 }, size = { 10, 0.01, 10 }, material = spec.matte(0) }
+    light()
+    local image, lit = ml.render { view = "fog" }, 0.002 * 2 * 1000 / (4 * pi)
+    near(spec.at(image, { 0.25, 0, 0 }) / lit, 1, 0.08)
+    spec.within(spec.at(image, { -0.25, 0, 0 }).x / lit, 0, 0.05)
+  end)
+end
+
+spec.test("a glowing thing's halo has the wisps that a lamp's has", function()
+  ml.settings { indirect = true, size = 48, bounces = 0 }
+  ml.camera { ortho_height = 4 }
+  ml.fog { size = 4, density = 0.05, noise = 1, noise_size = 0.5 }
+  local bulb = ml.sphere { position = { 0, 20, 0 }, radius = 0.5, material = spec.glowing(4000 / pi) }
+  local image = ml.render { view = "fog" }
+  bulb:remove()
+  ml.point_light { position = { 0, 20, 0 }, intensity = 1000 }
+  ml.settings { samples = 64 }
+  local expected, sum, off = ml.render { view = "fog" }, 0, 0
+  for i = 0, 48 * 48 - 1 do
+    sum = sum + expected:pixel(i % 48, i // 48)
+    off = off + math.abs(expected:pixel(i % 48, i // 48) - image:pixel(i % 48, i // 48))
+  end
+  spec.within(off / sum, 0, 0.12)
+end)
+
 spec.run()

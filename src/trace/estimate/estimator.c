@@ -41,6 +41,7 @@ struct Estimator {
   Surfels surfels;
   Indirect indirect;
   FogGlow fog_glow;
+  FogShafts fog_shafts;
   GlowField glow_field;
   Scratch directions, guides, planes[ESTIMATE_PLANE_COUNT];
   GHashTable *shadows;  // of LampShadow, by their keys
@@ -71,6 +72,7 @@ void estimator_free(Estimator *estimator) {
   surfels_clear(&estimator->surfels);
   indirect_clear(&estimator->indirect);
   glow_field_clear(&estimator->glow_field);
+  fog_shafts_clear(&estimator->fog_shafts);
   scratch_clear(&estimator->directions);
   scratch_clear(&estimator->guides);
   for (int i = 0; i < ESTIMATE_PLANE_COUNT; i++) scratch_clear(&estimator->planes[i]);
@@ -173,16 +175,19 @@ static bool find_fog(Estimator *estimator, Error *error) {
   vec4 *to_surfels = reserve_plane(estimator, ESTIMATE_FOG, error);
   vec4 *beyond =
       to_surfels ? scratch_reserve(&estimator->planes[ESTIMATE_FOG_BEYOND], cells, sizeof(vec4), error) : NULL;
-  if (beyond) fog_glow_find(&estimator->fog_glow, &estimator->work, &estimator->grid);
-  return beyond &&
-         fog_view_find(&estimator->work, &estimator->grid, &estimator->fog_glow, to_surfels, beyond, error);
+  if (!beyond) return false;
+  fog_shafts_choose_sources(&estimator->fog_shafts, &estimator->work, sky_if_lit(estimator));
+  fog_glow_find(&estimator->fog_glow, &estimator->work, &estimator->grid);
+  return fog_view_find(&estimator->work, &estimator->grid, &estimator->fog_shafts, to_surfels, beyond, error);
 }
 
 static bool see_fog(Estimator *estimator, Error *error) {
+  estimator->work.fog_glow = &estimator->fog_glow;
+  estimator->work.fog_shafts = &estimator->fog_shafts;
   if (!provide(estimator, &fog_pass, find_fog, error)) return false;
   offer_plane(estimator, ESTIMATE_FOG, KEY_FOG);
   offer_plane(estimator, ESTIMATE_FOG_BEYOND, KEY_FOG);
-  estimator->work.fog_glow = &estimator->fog_glow;
+
   return true;
 }
 

@@ -1,7 +1,7 @@
 #include "trace/estimate/fog_glow.h"
 
 #include "base/parallel.h"
-#include "trace/fog/halo.h"
+#include "trace/estimate/fog_shafts.h"
 #include "trace/fog/paths.h"
 
 #define WIDEST_WITHIN_OUTLINES 5.0F  // in blocks; rarer paths would leave a blotch on whatever they end at
@@ -14,7 +14,7 @@ typedef struct Job {
   const SurfelGrid *grid;
   int paths;
   vec4 *samples;  // of each block's paths: the light, and in the last lane the share that the fog stops
-  vec4 *halo_parts, *halo_wholes;  // of each block; with room to be blurred
+
 } Job;
 
 // Without `indirect`, a path starts on its last bounce.
@@ -22,6 +22,8 @@ static void trace_block(const Job *job, int block) {
   const Stage *stage = job->work->world->stage;
   const FogGlow *glow = job->glow;
   int column = block % glow->columns, row = block / glow->columns;
+  const FogShafts *shafts = job->work->fog_shafts;
+  float min_peak = shafts->has[SHAFTS_OF_PEAKS] ? shafts->sky->min_peak : 0;
   Sampler sampler = {.seed = mix_bits((uint32_t)(block + job->work->round * GLOW_SIDE * GLOW_SIDE))};
   for (; sampler.index < (uint32_t)job->paths; sampler.index++) {
     Path path = path_of(job->work->lit, GATHER_LIGHT, sampler, NULL);
@@ -31,14 +33,8 @@ static void trace_block(const Job *job, int block) {
     if (path.ray.length < 0) continue;
     path.ray.length = surfels_depth_along(path.world, path.ray);
     path.scatterings = stage->is_indirect ? 0 : stage->settings->bounces;
-    path.glow_apart = (GlowApart){path.scatterings + 1, .passes_glass = true};
+    path.apart = (SampledApart){path.scatterings + 1, .passes_glass = true, .min_peak = min_peak};
     path.beams_apart = job->work->photon_beams ? 1 : 0;
-    if (job->work->glow_field && sampler.index < (uint32_t)MAX(job->paths / 4, 1)) {
-      HaloShadow halo =
-          halo_sample_shadow(job->work->lit, job->work->glow_field, &path.ray, path_random(&path, FOR_GLOW));
-      job->halo_parts[block] += halo.part;
-      job->halo_wholes[block] += halo.whole;
-    }
     float stopped = 1 - fogs_passing(&path.world->fogs, &path.ray, path.ray.length);
     if (!(stopped > 0)) continue;
     path.weight = splat(1 / stopped);  // or Russian roulette would end most paths in thin fog
@@ -86,7 +82,7 @@ static void add_band(FogGlow *glow, const Job *job, float low, float high, float
   g_autofree vec4 *sums = g_new0(vec4, 2 * count);
   g_autofree vec4 *shapes = g_new0(vec4, 2 * count);
   for (int i = 0; i < count; i++)
-    shapes[i] = with_last(splat(total(glow->values[i]) / maxf(total(glow->mean.luminance), 1e-30F) + 0.02F), 1);
+    shapes[i] = with_last(splat(total(glow->values[i]) / maxf(total(glow->mean), 1e-30F) + 0.02F), 1);
   blur(glow, shapes, 2);
   for (int i = 0; i < count; i++) shapes[i] /= shapes[i][3];
   for (int i = 0; i < count * job->paths; i++) {
@@ -140,36 +136,17 @@ static void lay_out(FogGlow *glow, const World *world, const SurfelGrid *grid) {
   glow->pixels_per_cell = (float)(1 / grid->cells_per_pixel);
 }
 
-// Each block counts about alike, or a bright halo's share would hold for all the shadow beside it.
-static void smooth_halo_shares(FogGlow *glow, const Job *job) {
-  int count = glow->columns * glow->rows;
-  for (int i = 0; i < count; i++) {
-    float scale = 1 / sqrtf(total(job->halo_wholes[i]) + 1e-30F);
-    job->halo_parts[i] *= scale;
-    job->halo_wholes[i] *= scale;
-  }
-  blur(glow, job->halo_parts, 1.5F);
-  blur(glow, job->halo_wholes, 1.5F);
-  for (int i = 0; i < count; i++) {
-    glow->halo_shares[i] = job->halo_parts[i] / lanes_max(job->halo_wholes[i], splat(1e-30F));
-    glow->mean.halo_share += glow->halo_shares[i] / (float)count;
-  }
-}
-
 static void trace_glow(FogGlow *glow, const Work *work, const SurfelGrid *grid) {
   int count = glow->columns * glow->rows;
   float scale = glow->is_face ? (float)work->world->stage->settings->samples / 4 : work_ray_scale(work);
   float paths = TYPICAL_PATHS * minf(maxf(scale, 0.25F), 16) / (float)count;
   Job job = {glow, work, grid, 1 << g_bit_storage((gulong)(paths * 0.7F))};
   g_autofree vec4 *samples = job.samples = g_new0(vec4, (size_t)count * (size_t)job.paths);
-  g_autofree vec4 *halos = g_new0(vec4, 4 * count);
-  job.halo_parts = halos;
-  job.halo_wholes = halos + 2 * count;
   parallel_ranges(count, 4, trace_blocks, &job);
   for (int i = 0; i < count * job.paths; i++) glow->stopped[i / job.paths] += samples[i][3] / (float)job.paths;
-  if (work->glow_field) smooth_halo_shares(glow, &job);
-  glow->mean.luminance = dim_outliers(samples, count * job.paths);
-  float mean = maxf(total(glow->mean.luminance), 1e-30F);
+
+  glow->mean = dim_outliers(samples, count * job.paths);
+  float mean = maxf(total(glow->mean), 1e-30F);
   // The brighter a path, the rarer it is, and the wider it must be spread to leave no blotch.
   add_band(glow, &job, 0, 2 * mean, 1.5F);
   add_band(glow, &job, 2 * mean, 16 * mean, 4);
@@ -184,7 +161,7 @@ void fog_glow_find(FogGlow *glow, const Work *work, const SurfelGrid *grid) {
   lay_out(glow, work->world, grid);
   if (is_traced) trace_glow(glow, work, grid);
   for (int i = 0; i < glow->columns * glow->rows; i++) glow->values[i] += ambient;
-  glow->mean.luminance += ambient;
+  glow->mean += ambient;
 }
 
 // The cubic B-spline's weights for four blocks in a row, this far past the second.
@@ -194,7 +171,7 @@ static inline Lanes spline(float past) {
   return outer * outer * outer - 4 * inner * inner * inner;
 }
 
-GlowReading fog_glow_at(const FogGlow *glow, int x, int y, vec3 direction, float stopped) {
+vec3 fog_glow_at(const FogGlow *glow, int x, int y, vec3 direction, float stopped) {
   if (!glow->is_traced) return glow->mean;
   const Viewpoint *view = &glow->camera.view;
   vec2 pixel = ((vec2){(float)x, (float)y} + 0.5F) * glow->pixels_per_cell;
@@ -204,18 +181,14 @@ GlowReading fog_glow_at(const FogGlow *glow, int x, int y, vec3 direction, float
   int column = (int)place[0], row = (int)place[1], at[4];
   for (int i = 0; i < 4; i++) at[i] = CLAMP(column + i - 1, 0, glow->columns - 1);
   Lanes across = spline(place[0] - (float)column), down = spline(place[1] - (float)row), all = splat(0);
-  GlowReading sum = {0};
+  vec3 sum = splat(0);
   for (int i = 0; i < 4; i++) {
     int first = CLAMP(row + i - 1, 0, glow->rows - 1) * glow->columns;
     const float *others = glow->stopped + first;
     Lanes weights =
         across * down[i] * likeness(stopped, (Lanes){others[at[0]], others[at[1]], others[at[2]], others[at[3]]});
-    for (int j = 0; j < 4; j++) {
-      sum.luminance += glow->values[first + at[j]] * weights[j];
-      sum.halo_share += glow->halo_shares[first + at[j]] * weights[j];
-    }
+    for (int j = 0; j < 4; j++) sum += glow->values[first + at[j]] * weights[j];
     all += weights;
   }
-  float scale = 1 / (total(all) + all[3]);
-  return (GlowReading){sum.luminance * scale, sum.halo_share * scale};
+  return sum / (total(all) + all[3]);
 }

@@ -1,5 +1,6 @@
 #include "trace/estimate/fog_view.h"
 
+#include "base/cancel.h"
 #include "trace/estimate/fog_sight.h"
 #include "trace/fog/halo.h"
 #include "trace/fog/photon_beams.h"
@@ -9,8 +10,8 @@
 
 // One marched ray, with a stop at each of its surfaces, and one at its end if it is open.
 typedef struct GridNode {
-  vec4 fogs[MAX_MARCH_STOPS];   // the light, and in the last lane the share that passes
-  vec3 halos[MAX_MARCH_STOPS];  // unshadowed
+  vec4 fogs[MAX_MARCH_STOPS];    // the light, and in the last lane the share that passes
+  vec3 shafts[MAX_MARCH_STOPS];  // the light of fog_shafts.h
   float lengths[MAX_MARCH_STOPS];
   float variance;
   int count;
@@ -21,6 +22,7 @@ typedef struct Job {
   const Work *work;
   const SurfelGrid *grid;
   const FogGlow *glow;
+  const FogShafts *shafts;
   RayFan fan;
   int stride, columns, rows;  // of the nodes
   int steps;
@@ -76,11 +78,21 @@ static void add_stop(March *march, float distance) {
   march->stops[march->stop_count - 1] = distance;
 }
 
-// For each of the march's stops.
-static void find_halos(const Job *job, March march, vec3 *halos) {
+// Leaves the unshadowed halos in the node.
+static void sample_shafts(const Job *job, int column, int row, const FogSight *sight, March march) {
   memset(march.lights, 0, sizeof march.lights);
-  halo_march(job->work->lit, job->work->glow_field, &march, splat(1));
-  memcpy(halos, march.lights, (size_t)march.stop_count * sizeof *halos);
+  fog_shafts_sample(job->shafts, job->work, column, row, sight_length_in_fog(sight, sight->ray.length), &march);
+  memcpy(job->marched[row * job->columns + column].shafts, march.lights, sizeof march.lights);
+}
+
+static inline vec3 shaft_light(ShaftReading reading, vec3 halo, float passing) {
+  return halo * reading.halo_share + reading.luminance * (1 - passing);
+}
+
+static void shadow_node(const Job *job, int column, int row) {
+  GridNode *node = &job->marched[row * job->columns + column];
+  ShaftReading reading = fog_shafts_at(job->shafts, column, row);
+  for (int i = 0; i < node->count; i++) node->shafts[i] = shaft_light(reading, node->shafts[i], node->fogs[i][3]);
 }
 
 // It is first called without `shadowed`.
@@ -97,8 +109,8 @@ static uint8_t march_node(const Job *job, int column, int row, unsigned shadowed
       sight_length_in_fog(&sight, sight.ray.length) > 0 ? march_lamps(job, &march, job->steps, shadowed) : 0;
   march_photon_beams(job, &march);
   GridNode *node = &job->marched[row * job->columns + column];
-  if (!shadowed) memset(node->halos, 0, sizeof node->halos);
-  if (!shadowed && work->glow_field) find_halos(job, march, node->halos);
+  if (!shadowed) memset(node->shafts, 0, sizeof node->shafts);
+  if (!shadowed && fog_shafts_exist(job->shafts)) sample_shafts(job, column, row, &sight, march);
   node->variance = march.variance;
   node->count = march.stop_count;
   node->is_at_rim = march.skirts_thin_beam;
@@ -125,7 +137,7 @@ static void refine_node(const Job *job, int column, int row) {
 // A weighted sum of nodes, for a way of some length through the fog.
 typedef struct Blend {
   vec4 fog;
-  vec3 halo;
+  vec3 shafts;
   float weight, variance;
   float squares;  // of the totals of their light
 } Blend;
@@ -137,7 +149,7 @@ static inline void blend_node(Blend *blend, const GridNode *node, float length, 
   float gap = (node->lengths[best] - length) / (LIKE_LENGTHS * length + 1e-30F);
   weight *= maxf(1 - minf(fabsf(gap), 1) * minf(fabsf(gap), 1), 0);
   blend->fog += node->fogs[best] * weight;
-  blend->halo += node->halos[best] * weight;
+  blend->shafts += node->shafts[best] * weight;
   blend->squares += square(total(node->fogs[best])) * weight;
   blend->variance += node->variance * weight;
   blend->weight += weight;
@@ -180,6 +192,7 @@ static void each_node_of_tile(const Job *job, int tile, void (*visit)(const Job 
 
 static void scout_tile(void *job, int tile) { each_node_of_tile(job, tile, scout_node); }
 static void refine_tile(void *job, int tile) { each_node_of_tile(job, tile, refine_node); }
+static void shadow_tile(void *job, int tile) { each_node_of_tile(job, tile, shadow_node); }
 static void smooth_tile(void *job, int tile) { each_node_of_tile(job, tile, smooth_node); }
 
 // How far a cell lies from its node towards the next.
@@ -216,13 +229,11 @@ static vec3 photon_beams_of_cell(const Job *job, const FogSight *sight, float di
   return march.lights[0];
 }
 
-static vec3 halo_up_to(const Job *job, const FogSight *sight, const Blend *blend, float distance) {
-  if (blend->weight >= LEAST_WEIGHT) return blend->halo / blend->weight;
+static vec3 shafts_of_cell(const Job *job, const FogSight *sight, int x, int y, float distance, float passing) {
   March march = march_of(job, sight, splat(0));
-  vec3 halo;
   add_stop(&march, march.ray.length = distance);
-  find_halos(job, march, &halo);
-  return halo;
+  if (job->work->glow_field) halo_march(job->work->lit, job->work->glow_field, &march, splat(1), NULL);
+  return shaft_light(fog_shafts_at(job->shafts, x / job->stride, y / job->stride), march.lights[0], passing);
 }
 
 // Where no node around is like it, as on a thin thing, the cell's own ray is marched. So it is at a beam's rim.
@@ -244,10 +255,12 @@ static vec4 fog_up_to(const Job *job, const FogSight *sight, int x, int y, float
     fog = with_last(march_cell(job, x, y, distance, job->shadowed[first - job->smoothed]) +
                         photon_beams_of_cell(job, sight, distance),
                     fogs_passing(&job->work->world->fogs, &sight->ray, distance));
+  if (fog_shafts_exist(job->shafts))
+    fog += with_last(blend.weight < LEAST_WEIGHT ? shafts_of_cell(job, sight, x, y, distance, fog[3])
+                                                 : blend.shafts / blend.weight,
+                     0);
   if (job->glow->is_dark) return fog;
-  GlowReading glow = fog_glow_at(job->glow, x, y, sight->ray.direction, 1 - fog[3]);
-  vec3 halo = job->work->glow_field ? halo_up_to(job, sight, &blend, distance) * glow.halo_share : splat(0);
-  return fog + with_last(glow.luminance * (1 - fog[3]) + halo, 0);
+  return fog + with_last(fog_glow_at(job->glow, x, y, sight->ray.direction, 1 - fog[3]) * (1 - fog[3]), 0);
 }
 
 // At an outline, some of a pixel's samples show the backdrop though its middle does not. They take the fog of a
@@ -283,11 +296,23 @@ static void fill_tile(void *user, int tile) {
   }
 }
 
-bool fog_view_find(const Work *work, const SurfelGrid *grid, const FogGlow *glow, vec4 *to_surfels, vec4 *beyond,
+static bool march_nodes(Job *job, FogShafts *shafts, Error *error) {
+  bool has_shafts = fog_shafts_exist(shafts);
+  if (has_shafts && !fog_shafts_begin(shafts, job->stride, job->columns, job->rows, error)) return false;
+  pyramid_each_tile(job->work->pyramid, scout_tile, job);
+  pyramid_each_tile(job->work->pyramid, refine_tile, job);
+  if (!has_shafts) return true;
+  if (!cancel_check(error) || !fog_shafts_smooth(shafts, job->work, error)) return false;
+  pyramid_each_tile(job->work->pyramid, shadow_tile, job);
+  return true;
+}
+
+bool fog_view_find(const Work *work, const SurfelGrid *grid, FogShafts *shafts, vec4 *to_surfels, vec4 *beyond,
                    Error *error) {
   Job job = {.work = work,
              .grid = grid,
-             .glow = glow,
+             .glow = work->fog_glow,
+             .shafts = shafts,
              .fan = fog_fan(work, grid),
              .to_surfels = to_surfels,
              .beyond = beyond};
@@ -304,7 +329,8 @@ bool fog_view_find(const Work *work, const SurfelGrid *grid, const FogGlow *glow
       !(job.is_open =
             scratch_reserve(&work->space->flags[0], (size_t)grid->width * (size_t)grid->height, 1, error)))
     return false;
-  void (*const steps[])(void *job, int tile) = {scout_tile, refine_tile, smooth_tile, fill_tile, fill_outlines};
+  if (!march_nodes(&job, shafts, error)) return false;
+  void (*const steps[])(void *job, int tile) = {smooth_tile, fill_tile, fill_outlines};
   for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) pyramid_each_tile(work->pyramid, steps[i], &job);
   return true;
 }

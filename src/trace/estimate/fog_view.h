@@ -3,7 +3,8 @@
 #pragma once
 
 #include "trace/estimate/fog_glow.h"
+#include "trace/estimate/fog_shafts.h"
 
 // They get ESTIMATE_FOG and ESTIMATE_FOG_BEYOND.
-bool fog_view_find(const Work *work, const SurfelGrid *grid, const FogGlow *glow, vec4 *to_surfels, vec4 *beyond,
+bool fog_view_find(const Work *work, const SurfelGrid *grid, FogShafts *shafts, vec4 *to_surfels, vec4 *beyond,
                    Error *error);

@@ -26,7 +26,8 @@ typedef struct Work {
   int round;
   float brightest_sky;                     // outside its peaks, as the sum of three channels
   const GlowField *glow_field;             // NULL if nothing glows, or its light is not wanted
-  const struct FogGlow *fog_glow;          // NULL in clear air
+  const struct FogShafts *fog_shafts;      // NULL in clear air
+  const struct FogGlow *fog_glow;          // likewise
   const struct PhotonBeams *photon_beams;  // NULL without `indirect`
   bool antialiases;                        // shadows are averaged over each cell, and not taken at its middle
 } Work;

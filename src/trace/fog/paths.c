@@ -133,7 +133,7 @@ static vec3 marched_light(const Path *path, const Ray *ray, const SmoothFog *fog
   march.is_estimate = true;
   march_each_lamp(&march, path->lit);
 
-  if (fog->field) halo_march(path->lit, fog->field, &march, fog->halo_share);
+  if (fog->field) halo_march(path->lit, fog->field, &march, fog->halo_share, NULL);
   march.blur = fog->blur;
   photon_beams_march(fog->beams, path->world, fog->beam_detail, &march);
   return march.lights[0];

@@ -1,6 +1,7 @@
 #include "trace/indirect/beams.h"
 
 #include "trace/estimate/fog_glow.h"
+#include "trace/estimate/fog_shafts.h"
 #include "trace/fog/paths.h"
 #include "trace/indirect/casters.h"
 #include "trace/lobes/cosine.h"
@@ -80,7 +81,9 @@ static void add_fog(const Beams *beams, const struct Departure *from, Ray ray, c
   if (random < stopped) {
     path.weight = splat(1 / stopped);
     vec3 further = fog_trace(path);
-    further *= minf(BRIGHTEST_IN_FOG * total(work->fog_glow->mean.luminance) / maxf(total(further), 1e-30F), 1);
+    further *= minf(BRIGHTEST_IN_FOG * total(work->fog_glow->mean + work->fog_shafts->mean.luminance) /
+                        maxf(total(further), 1e-30F),
+                    1);
     light += (further + (from->is_of_site ? fog_lamp_light(&path, &ray) : splat(0))) * RAYS_PER_PATH;
   }
   if (total(light) < 1e30F) beams->sums[from->to].part += in_half(from->weight * light, from->half);

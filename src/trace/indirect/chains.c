@@ -1,5 +1,6 @@
 #include "base/hash.h"
 #include "trace/estimate/fog_glow.h"
+#include "trace/estimate/fog_shafts.h"
 #include "trace/indirect/chain_state.h"
 
 enum { MAX_SURFACES = 160, TRAPPED_AFTER = 120, BRANCH_TRAPPED_AFTER = 16 };
@@ -169,10 +170,14 @@ static Outcome find_vertex(const Chains *chains, Path *path, Vertex *vertex) {
   const FogGlow *glow = work->fog_glow;
   if (!glow) return path_find_vertex(path, vertex, NULL);
   vec3 direction = -vec_at(work->surfels->hits[chains->owner].view);
-  GlowReading seen =
-      path->was_turned_back ? glow->mean : fog_glow_at(glow, chains->surfel->x, chains->surfel->y, direction, 0);
-  SmoothFog fog = {seen.luminance,     seen.halo_share,           work->glow_field,
-                   work->photon_beams, beam_detail(chains, path), chains->surfel->cell_size};
+  const FogShafts *shafts = work->fog_shafts;
+  int x = chains->surfel->x, y = chains->surfel->y;
+  vec3 luminance = path->was_turned_back ? glow->mean : fog_glow_at(glow, x, y, direction, 0);
+  ShaftReading seen = path->was_turned_back || !fog_shafts_exist(shafts)
+                          ? shafts->mean
+                          : fog_shafts_at(shafts, x / shafts->stride, y / shafts->stride);
+  SmoothFog fog = {luminance + seen.luminance, seen.halo_share,           work->glow_field,
+                   work->photon_beams,         beam_detail(chains, path), chains->surfel->cell_size};
   return path_find_vertex(path, vertex, &fog);
 }
 
@@ -205,7 +210,7 @@ static bool start_reflection(const Chains *chains, Path *path, const GlossLobe *
     path->differentials->direction[i] = sampler->mirror_steps[2 * i + 1];
   }
   path->order = path->scatterings = 1;
-  path->glow_apart.scatterings = is_rough ? 1 : 0;
+  path->apart.scatterings = is_rough ? 1 : 0;
   path->step = 1;
   path->was_turned_back = true;
   path_skip_lamps(path);
@@ -266,7 +271,7 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
                                                                  : GOES_ONE_WAY);
     vec3 light = met.terms[TERM_DIFFUSE] + met.terms[TERM_SPECULAR] + pixel_sums_rest(&met);
     sums->met.part += in_half(if_finite(light), pattern_half(point));
-    if (path.glow_apart.scatterings && total(met.terms[TERM_EMISSION]) < 1e30F)
+    if (path.apart.scatterings && total(met.terms[TERM_EMISSION]) < 1e30F)
       sums->glow += in_half(met.terms[TERM_EMISSION], pattern_half(point));
     sums->met.whole += in_half(whole, pattern_half(point));
     is_wide |= path.scatterings > 1 && differentials_count(&differentials) >= WIDE;
