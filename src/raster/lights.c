@@ -31,10 +31,19 @@ static void define_features(GString *defines, const LightRow *rows, guint count)
   LIGHT_FLAGS(DEFINE_LIGHT_FLAG)
 }
 
+// To the shaders, a distant light lies one unit away.
+static LightRow row_of(const Stage *stage, const StageLight *light) {
+  LightRow row = stage_light_row(light, stage->viewpoint.frame.origin);
+  if (!light_is_shaded_with_size(stage, light) || !light->is_distant) return row;
+  row.shape = LIGHT_SHAPE_BALL;
+  row.half_size[0] = row.half_size[1] = (float)sin(radians(light->softness));
+  return row;
+}
+
 static void upload_rows(LightStore *store, const Device *device, const Stage *stage, const GPtrArray *order,
                         ShaderInputs *inputs) {
   g_autofree LightRow *rows = g_new(LightRow, order->len + 1);
-  for (guint i = 0; i < order->len; i++) rows[i] = stage_light_row(order->pdata[i], stage->viewpoint.frame.origin);
+  for (guint i = 0; i < order->len; i++) rows[i] = row_of(stage, order->pdata[i]);
   light_patterns_upload(store, order, rows, inputs);
   define_features(inputs->defines, rows, order->len);
   size_t size = order->len * sizeof *rows, block_bytes = (size_t)device->limits.block_bytes;

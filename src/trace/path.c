@@ -138,10 +138,8 @@ static bool follow_lobe(Vertex *vertex, vec3 L, float random) {
   if (path->order++ == 0) path->matte_part = scattering.of_rest.diffuse / lanes_max(value, splat(1e-30F));
   path->weight = factor * value;
   path->last.lamp_weight = (Lobes){factor * scattering.of_lamps.diffuse, factor * scattering.of_lamps.specular};
-  if (vertex_has_photon_beams(vertex)) {
-    path->last.lamp_weight.specular = splat(0);
-    path->beams_apart += vertex->point.material->is_mirror;
-  }
+  if (vertex_has_photon_beams(vertex)) path->last.lamp_weight.specular = splat(0);
+  path->follows_photons &= vertex_has_photon_beams(vertex) && vertex->point.material->is_mirror;
   path->last.density = scattering.density;
   path->last.travelled = 0;
   path->last.is_behind_glass = path->last.is_behind_sheet = path->last.skips_sky = false;
@@ -383,7 +381,7 @@ static int arrive(const World *world, Path *const *paths, const Hit *hits, int c
   return met;
 }
 
-Outcome path_find_vertex(Path *path, Vertex *vertex, const SmoothFog *fog) {
+Outcome path_find_vertex(Path *path, Vertex *vertex, SmoothFog *fog) {
   Hit hit;
   cast(path->world, &path, 1, &hit);
   if (path->world->fogs.count)

@@ -59,9 +59,10 @@ typedef struct Path {
   int scatterings;  // so far
   int order;        // 0 on the camera's ray, 1 on the ray that leaves the first surface, and then more
   SampledApart apart;
-  // While `scatterings` equals this, the path has met only mirrors and glass since it left the fog. The
-  // rasteriser's photon beams have what those throw of the lamps. 0 if there are none.
-  int beams_apart;
+  // For the rasteriser's estimates: unless it is NULL, these bring the fog what mirrors and glass throw of the
+  // lamps.
+  const struct PhotonBeams *photon_beams;
+  bool follows_photons;  // so far, it has met only mirrors and glass since it left such fog
   Media media;
   float brightest_sky;  // that a ray counts where it could not be sampled; less than INFINITY trades light for calm
   float guide_density;  // at its last turn that was not sharp, if that is above 1
@@ -166,9 +167,7 @@ typedef struct Vertex {
 } Vertex;
 
 static inline bool vertex_has_photon_beams(const Vertex *vertex) {
-  const Path *path = vertex->path;
-  return path->beams_apart && path->beams_apart == path->scatterings && vertex->point.material &&
-         vertex->point.material->throws_photons;
+  return vertex->path->follows_photons && vertex->point.material && vertex->point.material->throws_photons;
 }
 
 static inline bool path_has_left_apart(const Path *path) {
@@ -209,10 +208,11 @@ typedef struct SmoothFog {
   const struct GlowField *field;  // NULL if there is no halo
   const struct PhotonBeams *beams;
   float beam_detail, blur;  // for those
+  float variance;           // of the light that marching the lamps has added to the path; it is added to
 } SmoothFog;
 // Casts its ray, and adds the light that it meets. If it SCATTERS, the vertex is whole. Where `fog` is NULL, fog
 // only dims.
-Outcome path_find_vertex(Path *path, Vertex *vertex, const SmoothFog *fog);
+Outcome path_find_vertex(Path *path, Vertex *vertex, SmoothFog *fog);
 // By chance, or through a clear sheet. False if the path ends. `random` is for Russian roulette.
 bool path_scatter(Vertex *vertex, const BsdfSample *sample, float random);
 // Along the one direction of a lobe that has no width, whose share is `factor`.

@@ -476,4 +476,28 @@ test("a floor at a slant blurs the environment's level stripes away, and keeps i
   end
 end)
 
+test("an outline in a polished thing that is no metal has no steps", function()
+  ml.settings { size = 256, samples = 4 }
+  ml.camera { ortho_height = 2 }
+  spec.wall { base_color = 0, roughness = 0 }
+  ml.box { position = { -2, 0, 5 }, size = { 4, 8, 0.01 }, rotation = { 0, 0, 4 }, material = spec.glowing(25) }
+  local image, widths = ml.render {}, {}
+  for y = 0, 63 do
+    widths[y] = 0
+    for x = 0, 255 do widths[y] = widths[y] + image:pixel(x, y) / image:pixel(0, y) end
+  end
+  for y = 1, 63 do spec.within(math.abs(widths[y] - widths[y - 1]), 0, 0.3) end
+  spec.within(math.abs(widths[63] - widths[0]) / (63 * math.tan(math.rad(4))), 0.9, 1.1)
+end)
+
+test("a soft distant light shows as a disc in a mirror", function()
+  ml.settings { size = 65 }
+  ml.camera { fov = 40 }
+  spec.wall { base_color = 1, metallic = 1, roughness = 0.1 }
+  ml.directional_light { to_light = { 0, 0, 1 }, softness = 10, intensity = 1 }
+  local image, luminance = ml.render {}, 1 / (math.pi * math.sin(math.rad(10)) ^ 2)
+  for _, degrees in ipairs { 0, 5 } do near(spec.at(image, { 3 * math.tan(math.rad(degrees)), 0, 0 }) / luminance, 1, 0.08) end
+  spec.within(spec.at(image, { 3 * math.tan(math.rad(16)), 0, 0 }).x / luminance, 0, 0.03)
+end)
+
 spec.run()

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "trace/estimate/fog_view.h"
 #include "trace/estimate/lamp_shadow.h"
+#include "trace/estimate/mirrored_edges.h"
 #include "trace/estimate/sky_shadow.h"
 #include "trace/indirect/indirect.h"
 
@@ -15,6 +16,7 @@ enum {
                     // through
   KEY_SKY_MAP,
   KEY_SURFELS,
+  KEY_MIRRORED_EDGES,
   KEY_SKY_DIRECTIONS,
   KEY_SKY_MATTE,
   KEY_SKY_GLOSS,
@@ -43,7 +45,7 @@ struct Estimator {
   FogGlow fog_glow;
   FogShafts fog_shafts;
   GlowField glow_field;
-  Scratch directions, guides, planes[ESTIMATE_PLANE_COUNT];
+  Scratch mirrored_edges, directions, guides, planes[ESTIMATE_PLANE_COUNT];
   GHashTable *shadows;  // of LampShadow, by their keys
   GPtrArray *shadows_by_light;
   Estimates estimates;
@@ -73,6 +75,7 @@ void estimator_free(Estimator *estimator) {
   indirect_clear(&estimator->indirect);
   glow_field_clear(&estimator->glow_field);
   fog_shafts_clear(&estimator->fog_shafts);
+  scratch_clear(&estimator->mirrored_edges);
   scratch_clear(&estimator->directions);
   scratch_clear(&estimator->guides);
   for (int i = 0; i < ESTIMATE_PLANE_COUNT; i++) scratch_clear(&estimator->planes[i]);
@@ -101,6 +104,19 @@ static bool provide(Estimator *estimator, const Pass *pass, bool (*make)(Estimat
 static const Pass surfel_pass = {READS(KEY_VISIBILITY) | READS(KEY_GRID), KEY_SURFELS};
 static bool find_surfels(Estimator *estimator, Error *error) {
   return surfels_find(&estimator->surfels, &estimator->lit->world, &estimator->grid, error);
+}
+
+static const Pass mirrored_edge_pass = {READS_RAYS | READS(KEY_GLOSS), KEY_MIRRORED_EDGES};
+static bool find_mirrored_edges(Estimator *estimator, Error *error) {
+  return mirrored_edges_find(&estimator->work, &estimator->mirrored_edges, error);
+}
+
+static bool see_mirrored_edges(Estimator *estimator, Error *error) {
+  const Stage *stage = estimator->stage;
+  if (!(stage->is_indirect || sky_has_shadows(stage)) || !mirrored_edges_matter(&estimator->work)) return true;
+  if (!provide(estimator, &mirrored_edge_pass, find_mirrored_edges, error)) return false;
+  estimator->work.mirrored_edges = estimator->mirrored_edges.data;
+  return true;
 }
 
 static const Pass direction_pass = {READS(KEY_SKY_MAP), KEY_SKY_DIRECTIONS};
@@ -380,7 +396,8 @@ const Estimates *estimator_run(Estimator *estimator, const Stage *stage, const E
                                      .surfel_count = work_surfel_count(&estimator->work),
                                      .cells = {estimator->surfels.cells, key},
                                      .planes = {[ESTIMATE_SURFACE] = {estimator->surfels.planes, key}}};
-  bool made = shadow_lamps(estimator, error) && (!sky_has_shadows(stage) || shadow_sky(estimator, error)) &&
+  bool made = shadow_lamps(estimator, error) && see_mirrored_edges(estimator, error) &&
+              (!sky_has_shadows(stage) || shadow_sky(estimator, error)) &&
               (!stage->is_indirect || provide(estimator, &photon_pass, throw_photons, error)) &&
               (!stage->fog_count || see_fog(estimator, error)) && (!stage->is_indirect || bounce(estimator, error));
   // The first picture may be the only one, and the driver can then use this memory, which is quicker than new.

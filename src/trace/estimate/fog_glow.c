@@ -34,7 +34,7 @@ static void trace_block(const Job *job, int block) {
     path.ray.length = surfels_depth_along(path.world, path.ray);
     path.scatterings = stage->is_indirect ? 0 : stage->settings->bounces;
     path.apart = (SampledApart){path.scatterings + 1, .passes_glass = true, .min_peak = min_peak};
-    path.beams_apart = job->work->photon_beams ? 1 : 0;
+    path.photon_beams = job->work->photon_beams;
     float stopped = 1 - fogs_passing(&path.world->fogs, &path.ray, path.ray.length);
     if (!(stopped > 0)) continue;
     path.weight = splat(1 / stopped);  // or Russian roulette would end most paths in thin fog

@@ -80,6 +80,7 @@ Share gloss_share(const Work *work, uint32_t index, const GlossLobe *lobe, Spars
   int count = is_faint               ? samples_for(sparseness ? 1 : 4, work->effort, 1, 32)
               : gloss_is_sharp(lobe) ? samples_for(16, work->effort, material->row.dispersion > 0 ? 16 : 8, 32)
                                      : samples_for(16, work->effort, 8, 256);
+  if (work->mirrored_edges && work->mirrored_edges[index] && gloss_is_sharp(lobe)) count = MAX(count, 16);
   float thinning = sparseness == ONE_IN_16_CELLS ? 0.5F : 1;
   return share_of_block(work, &work->pyramid->levels->surfels[index], (float)(count * boost) * thinning,
                         sparseness);

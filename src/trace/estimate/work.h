@@ -29,6 +29,7 @@ typedef struct Work {
   const struct FogShafts *fog_shafts;      // NULL in clear air
   const struct FogGlow *fog_glow;          // likewise
   const struct PhotonBeams *photon_beams;  // NULL without `indirect`
+  const bool *mirrored_edges;              // for each surfel, or NULL; see mirrored_edges.h
   bool antialiases;                        // shadows are averaged over each cell, and not taken at its middle
 } Work;
 

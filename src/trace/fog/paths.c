@@ -3,6 +3,8 @@
 #include "trace/fog/halo.h"
 #include "trace/fog/photon_beams.h"
 
+#define SCATTERED_BLUR 0.03F  // in radians; a ray that met a thin beam by chance would leave a firefly
+
 // There is none inside a body, and data views look through it.
 static bool may_be_in_fog(const Path *path) {
   return !path->media.count && (path->order > 0 || path->gather == GATHER_LIGHT);
@@ -25,6 +27,10 @@ vec3 fog_lamp_light(const Path *path, const Ray *ray) {
     march_each_lamp(&march, path->lit);
   } else {
     march_picked_lamp(&march, path->lit, march.random[3]);
+  }
+  if (path->photon_beams && path->scatterings < path->world->stage->settings->bounces) {
+    march.blur_slope = SCATTERED_BLUR;
+    photon_beams_march(path->photon_beams, path->world, LEAST_BEAM_DETAIL, &march);
   }
   return path->weight * march.lights[0] * path->eta_scale;
 }
@@ -56,6 +62,7 @@ static int scatter_all(Scatterers *scatterers, Path **turned) {
   int count = paths_scatter(scatterers->vertices, scatterers->count, turned);
   for (int i = 0; i < count; i++) {
     turned[i]->last.lamp_weight = (Lobes){0};
+    turned[i]->follows_photons = turned[i]->photon_beams != NULL;
     turned[i]->step++;
   }
   return count;
@@ -127,19 +134,19 @@ int fog_cross(Path **paths, Hit *hits, int count, Path **turned, int *turned_cou
   return arrived;
 }
 
-static vec3 marched_light(const Path *path, const Ray *ray, const SmoothFog *fog) {
+static vec3 marched_light(const Path *path, const Ray *ray, SmoothFog *fog) {
   March march = march_along(path, ray);
   march.steps = 8;
   march.is_estimate = true;
   march_each_lamp(&march, path->lit);
-
+  fog->variance += march.variance * square(largest(path->weight) * path->eta_scale);
   if (fog->field) halo_march(path->lit, fog->field, &march, fog->halo_share, NULL);
   march.blur = fog->blur;
   photon_beams_march(fog->beams, path->world, fog->beam_detail, &march);
   return march.lights[0];
 }
 
-void fog_cross_smoothly(Path *path, float distance, const SmoothFog *fog) {
+void fog_cross_smoothly(Path *path, float distance, SmoothFog *fog) {
   Ray ray = {path->ray.origin, path->ray.direction, distance};
   float passing = may_be_in_fog(path) ? fogs_passing(&path->world->fogs, &ray, distance) : 1;
   if (passing == 1) return;

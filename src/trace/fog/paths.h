@@ -9,7 +9,7 @@
 int fog_cross(Path **paths, Hit *hits, int count, Path **turned, int *turned_count);
 
 // For the rasteriser's estimates: the path always gets to `distance`. See path_find_vertex.
-void fog_cross_smoothly(Path *path, float distance, const SmoothFog *fog);
+void fog_cross_smoothly(Path *path, float distance, SmoothFog *fog);
 
 // One sample of the luminance that the fog scatters into a path's ray, within its length: of that which comes
 // straight from the lamps, and of all the rest.

@@ -77,6 +77,7 @@ static void add_fog(const Beams *beams, const struct Departure *from, Ray ray, c
   Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = mix_bits(from->point)}, NULL);
   path.ray = ray;
   path.scatterings = 1;
+  path.photon_beams = work->photon_beams;
   vec3 light = from->is_of_site ? splat(0) : fog_lamp_light(&path, &ray);
   if (random < stopped) {
     path.weight = splat(1 / stopped);

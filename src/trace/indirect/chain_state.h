@@ -23,7 +23,7 @@ typedef struct Chains {
   vec3 albedo;     // that a glance has met, by its weight
   uint32_t owner, point;
   uint32_t route;  // a hash of the objects that they have met
-  float branch_gain;
+  float branch_gain, fog_variance;
   bool is_exact;  // the first lobe has no width
   bool is_on_lattice;
   bool has_noise;

@@ -157,15 +157,14 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
 
 // Only a flat mirror or a pane shows the beams in fog as finely as the camera does.
 static float beam_detail(const Chains *chains, const Path *path) {
-  const float least = 0.05F;
-  if (chains->course.is_blurred) return least;
+  if (chains->course.is_blurred) return LEAST_BEAM_DETAIL;
   float spread = path->differentials ? differentials_width(path->differentials) : 0;
   float sharpness = 1 / (1 + spread * (float)chains->work->pyramid->levels->height);
-  return maxf(minf(largest(path->weight), 1) * sharpness, least);
+  return maxf(minf(largest(path->weight), 1) * sharpness, LEAST_BEAM_DETAIL);
 }
 
 // Through glass, a chain sees about the fog that its cell would.
-static Outcome find_vertex(const Chains *chains, Path *path, Vertex *vertex) {
+static Outcome find_vertex(Chains *chains, Path *path, Vertex *vertex) {
   const Work *work = chains->work;
   const FogGlow *glow = work->fog_glow;
   if (!glow) return path_find_vertex(path, vertex, NULL);
@@ -178,7 +177,9 @@ static Outcome find_vertex(const Chains *chains, Path *path, Vertex *vertex) {
                           : fog_shafts_at(shafts, x / shafts->stride, y / shafts->stride);
   SmoothFog fog = {luminance + seen.luminance, seen.halo_share,           work->glow_field,
                    work->photon_beams,         beam_detail(chains, path), chains->surfel->cell_size};
-  return path_find_vertex(path, vertex, &fog);
+  Outcome outcome = path_find_vertex(path, vertex, &fog);
+  chains->fog_variance += fog.variance;
+  return outcome;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -311,6 +312,7 @@ ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainS
                .share = share};
   if (!chains.is_exact && !refracts) sums.glow += beam_sample_glow(work, &beam, false);
   sums.route = chains.route;
+  sums.fog_noise = sqrtf(chains.fog_variance);
   sums.is_exact = chains.is_exact && !chains.has_noise;
   return sums;
 }

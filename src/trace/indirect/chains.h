@@ -34,7 +34,8 @@ typedef struct ChainSums {
     uint32_t sources[3];  // the surfels whose light it takes instead; see lattice.c
   };
   bool is_interpolated;
-  bool is_exact;  // they left nothing to chance, so it has no noise
+  bool is_exact;  // they left nothing to chance, so it has no noise but this, from the steps through fog
+  float fog_noise;
 } ChainSums;
 
 // For the reflection of a front or a coat, or for the far side of traced glass.

@@ -1,4 +1,5 @@
 // Carries the sites' light along the surfels' rays, and smooths it.
+#include "rays/sampler.h"
 #include "trace/estimate/grooves.h"
 #include "trace/indirect/indirect.h"
 
@@ -176,6 +177,8 @@ static const ChainSums *chains_of(const Job *job, int tile, uint32_t surfel) {
   return has_chains ? (const ChainSums *)job->indirect->chain_sums.data + surfel : &none;
 }
 
+static inline bool is_free_of_noise(const ChainSums *chains) { return chains->is_exact && chains->fog_noise == 0; }
+
 static void sum_gloss_glow(void *user, int tile) {
   const Job *job = user;
   const RatioSums *fixed = job->indirect->gloss.sums.data;
@@ -217,8 +220,11 @@ static void split_gloss(void *user, int tile) {
   Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
     RatioSums *sums = &job->sums[i];
-    bool is_exact = chains_of(job, tile, i)->is_exact;
-    if (is_exact) *sums = (RatioSums){with_last(sums->part, 0), with_last(sums->whole, 0)};
+    const ChainSums *chains = chains_of(job, tile, i);
+    const Surfel *surfel = &job->work->pyramid->levels->surfels[i];
+    bool is_exact = chains->is_exact;
+    float sign = mix_bits((uint32_t)surfel->y << 16 | surfel->x) % 2 ? 1 : -1;
+    if (is_exact) *sums = (RatioSums){with_last(sums->part, chains->fog_noise * sign), with_last(sums->whole, 0)};
     vec4 dim =
         sums->part * (is_exact ? 1 : dim_share(BRIGHT_IN_GLOSS * job->bright * sums->whole[0], total(sums->part)));
     if (total(dim) < total(sums->part) && !job->has_excess) job->has_excess = true;
@@ -234,7 +240,7 @@ static void finish_gloss(void *user, int tile) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const RatioSums *sums = &job->sums[i];
     float alpha = gloss_of_surfel(work->world, work->surfels, i).alpha;
-    vec3 light = chains_of(job, tile, i)->is_exact && total(sums->whole) > 0
+    vec3 light = is_free_of_noise(chains_of(job, tile, i)) && total(sums->whole) > 0
                      ? sums->part / lanes_max(sums->whole, splat(1e-30F))
                      : lanes_max(groove_light(work, job->smoothed, i, alpha), splat(0));
     if (work->glow_field) light += job->gloss[i];
