@@ -34,7 +34,7 @@ static void define_features(GString *defines, const LightRow *rows, guint count)
 // To the shaders, a distant light lies one unit away.
 static LightRow row_of(const Stage *stage, const StageLight *light) {
   LightRow row = stage_light_row(light, stage->viewpoint.frame.origin);
-  if (!light_is_shaded_with_size(stage, light) || !light->is_distant) return row;
+  if (!light->is_sized || !light->is_distant) return row;
   row.shape = LIGHT_SHAPE_BALL;
   row.half_size[0] = row.half_size[1] = (float)sin(radians(light->softness));
   return row;

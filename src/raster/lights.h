@@ -32,8 +32,3 @@ LightArray lights_upload(LightStore *store, const Device *device, const Stage *s
 void lights_bind_block(LightStore *store, const LightingBlock *block);
 // The tables that the BRDF reads; lights_upload adds them too.
 void lights_add_albedo_tables(LightStore *store, const Stage *stage, ShaderInputs *inputs);
-
-// Under `indirect`, a distant light's softness is the size of its disc, as in the path tracer.
-static inline bool light_is_shaded_with_size(const Stage *stage, const StageLight *light) {
-  return light->shape != LIGHT_SHAPE_POINT || (stage->is_indirect && light->is_distant && light->softness > 0);
-}

@@ -46,7 +46,7 @@ static double work_per_pixel(const Frame *frame) {
   int lights = frame->lights.max_per_pixel, sized = 0;
   for (guint i = 0; i < stage->material_count; i++)
     if (!material_takes_clusters(&stage->materials[i])) lights = (int)frame->lights.order->len;
-  for (guint i = 0; i < stage->light_count; i++) sized += light_is_shaded_with_size(stage, &stage->lights[i]);
+  for (guint i = 0; i < stage->light_count; i++) sized += stage->lights[i].is_sized;
   return lights + LIGHTS_PER_SIZED_LAMP * MIN(sized, lights);
 }
 

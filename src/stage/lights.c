@@ -104,6 +104,9 @@ bool stage_resolve_lights(Building *building) {
     const PlacedLight *placed = layout_light(&building->layout, i);
     resolve_light(placed, &stage->lights[i]);
     stage->lights[i].shadows |= stage->is_indirect;
+    stage->lights[i].is_sized =
+        stage->lights[i].shape != LIGHT_SHAPE_POINT ||
+        (stage->is_indirect && stage->lights[i].is_distant && stage->lights[i].softness > 0);
     if (stage->is_indirect) v3_store(v3_all(0), stage->lights[i].row.ambient);
     if (!resolve_pattern(building, placed->light, &stage->lights[i])) return false;
     if (stage->lights[i].pattern) g_hash_table_add(patterns, stage->lights[i].pattern);

@@ -12,6 +12,7 @@ typedef struct StageLight {
   Vec3 strength;  // in candela, or lux if distant; without the terms' weights
   LightShape shape;
   bool is_distant;
+  bool is_sized;                // it has a shape; or under `indirect`, a disc as wide as its softness
   bool shadows;                 // in the rasteriser
   ShadowMapOptions shadow_map;  // if it has shadows, and takes them from a map
   double range;                 // 0 without one

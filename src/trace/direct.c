@@ -188,7 +188,7 @@ static void connect_lamps(const Lamps *lamps, const Batch *batch) {
     next->lamp = &lamps->all[batch->picks[i].source];
     next->chance = batch->picks[i].chance;
     next->random = batch->randoms[i];
-    next->is_alone = batch->is_alone;
+    next->is_alone = batch->is_alone || vertex_takes_lamps_alone(next->vertex);
     next += lamp_sample(next->lamp, next->vertex->point.position, batch->randoms[i], &next->sample);
   }
   Shadows shadows;

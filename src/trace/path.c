@@ -212,6 +212,7 @@ static inline bool scatter(Vertex *vertex, const BsdfSample *sample, float rando
   }
   if (!follow_lobe(vertex, sample->direction, random)) return false;
   note_side(vertex, sample->lobe == LOBE_TRANSLUCENT);
+  if (vertex_takes_lamps_alone(vertex)) path_skip_lamps(path);
   return true;
 }
 

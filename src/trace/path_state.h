@@ -180,6 +180,13 @@ static inline bool path_leaves_out_peak(const Path *path, vec3 light) {
          total(light / lanes_max(path->lit->sky.color, splat(1e-30F))) > path->apart.min_peak;
 }
 
+// Such a path would rarely find a lamp behind a pane by chance, so it samples lamps through glass, as chains do.
+static inline bool vertex_takes_lamps_alone(const Vertex *vertex) {
+  const RayMaterial *material = vertex->point.material;
+  return vertex->path->photon_beams && vertex->path->world->materials.any_glass && material &&
+         !material->is_mirror && !material->is_glass;
+}
+
 // The media that a ray from the vertex starts in.
 static inline const Media *media_towards(const Vertex *vertex, vec3 direction) {
   return vertex->parts_media && dot(direction, vertex->point.smooth) < 0 ? &vertex->beyond : &vertex->path->media;

@@ -204,4 +204,27 @@ spec.test("a glowing thing's halo has the wisps that a lamp's has", function()
   spec.within(off / sum, 0, 0.12)
 end)
 
+spec.test("a lamp with a size lights a foggy room through a pane as it does through a hole", function()
+  ml.settings { indirect = true, size = 32, bounces = 4 }
+  ml.camera { position = { 0, 0.5, 1.5 }, target = { 0, 0.5, 0 }, fov = 20 }
+  ml.fog { size = 3.9, density = 0.1 }
+  ml.plane { size = 40, position = { 0, -1, 0 }, material = spec.matte(0.8) }
+  ml.box { position = { -9, 1.5, 0 }, size = { 20, 0.01, 40 }, material = spec.matte(0) }
+  ml.directional_light { softness = 3, intensity = 100 }
+  local open = mean { view = "fog" }
+  ml.box { position = { 11, 1.5, 0 }, size = { 20, 0.01, 40 }, material = { base_color = 1, transmission = 1, roughness = 0, ior = 1.01 } }
+  near(mean { view = "fog" } / open.x, 1, 0.15)
+end)
+
+spec.test("a sun's narrow shaft has no grain", function()
+  ml.settings { indirect = false, size = { 320, 200 }, samples = 4 }
+  ml.camera { ortho_height = 1 }
+  ml.fog { size = 5, density = 0.002 }
+  for side = -1, 1, 2 do ml.box { position = { 0, 1, 5.15 * side }, size = { 10, 0.01, 10 }, material = spec.matte(0) } end
+  ml.directional_light { intensity = 1e4, shadows = true }
+  local image, lit, off = ml.render {}, 0.002 * 0.3 * 1e4 / (4 * pi), 0
+  for i = 0, 1999 do off = off + math.abs(image:pixel(i * 7 % 320, i // 10) / lit - 1) / 2000 end
+  spec.within(off, 0, 0.015)
+end)
+
 spec.run()

@@ -277,7 +277,7 @@ static bool bounce(Estimator *estimator, Error *error) {
 // Each lamp's shadow is kept by itself, so that one lamp may move while the others rest.
 static const LampShadow *shadow_lamp(Estimator *estimator, GHashTable *earlier, const StageLight *light,
                                      Error *error) {
-  KeySet reads = READS_RAYS | (light->shape == LIGHT_SHAPE_POINT ? 0 : READS(KEY_GLOSS));
+  KeySet reads = READS_RAYS | (light->is_sized ? READS(KEY_GLOSS) : 0);
   uint64_t key = hash_word(keys_combined(estimator->ledger.keys, reads), lamp_shadow_key(light));
   LampShadow *shadow = g_hash_table_lookup(estimator->shadows, &key);
   if (shadow) return shadow;

@@ -4,6 +4,8 @@
 
 #define UNSEEN_NOISE 0.004F  // as a share of the value; grain of a cell or two shows sooner
 
+#define HUE_DOUBT 32.0F  // in variances
+
 enum { FIRST_LEVEL_OF_MANY_RAYS = 2 };
 
 // What a level has found out around a surfel, for the next.
@@ -108,7 +110,7 @@ static inline vec4 energy_of(const RatioSums *sums, const RatioSums *group, vec3
   float ratio = total(predicted) / whole, shared = (group->part[3] - ratio * group->whole[3]) / total(group->whole);
   float noise = (sums->part[3] - ratio * sums->whole[3]) / whole;
   if (whole < 0.5F * total(group->whole)) noise = 1.1F * (noise - shared);
-  return (vec4){0.5F * square(total(surplus)) + 0.5F * square(total(lanes_abs(surplus))), square(noise), 1,
+  return (vec4){maxf(square(total(surplus)), 0.35F * square(total(lanes_abs(surplus)))), square(noise), 1,
                 ratio + 0.8F * total(surplus)} *
          whole;
 }
@@ -179,6 +181,13 @@ static inline float turn_from_group(const FilterState *filter, uint32_t index) {
   return minf(square(dot(turn, turn) / square(filter->tolerances[filter->level][index])), 1);
 }
 
+// Where the brightness has true detail, the noise of the hue would be kept along with it, and show as mottling.
+static inline vec4 without_faint_hue(vec4 detail, vec4 ratio, float noise) {
+  vec4 hue = with_last(detail - ratio * (total(detail) / maxf(total(ratio), 1e-20F)), 0);
+  float doubt = HUE_DOUBT * noise + 1e-37F;
+  return total(ratio) > 1e-20F ? detail - hue * (doubt / (doubt + square(total(lanes_abs(hue))))) : detail;
+}
+
 // Wiener's gain, for noise that grows with the light. Noise that is too faint to see is no reason to lose any
 // detail.
 static void add_detail(const FilterState *filter, int tile) {
@@ -196,7 +205,8 @@ static void add_detail(const FilterState *filter, int tile) {
     float gain = maxf(signal / (signal + noise),
                       unseen * minf(value, total(*ratio)) / maxf(sqrtf(noise), fabsf(total(detail)) / 9));
     float turn = filter->job->tolerances && level > 0 ? turn_from_group(filter, i) : 0;
-    *ratio += detail * minf(maxf(gain, turn), 1);
+    *ratio += (filter->job->is_light ? without_faint_hue(detail, *ratio, noise * (1 - turn)) : detail) *
+              minf(maxf(gain, turn), 1);
     if (level == 0) continue;
     // Where a surface is too small to have detail at this level, that says nothing about the next.
     uint32_t parent = filter->levels[level].links[i].parents[0];

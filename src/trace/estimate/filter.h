@@ -5,6 +5,7 @@
 // the rays. So a contact stays sharp and a wide penumbra becomes smooth, with no guess at how large either is.
 #pragma once
 
+#include "rays/sampler.h"
 #include "trace/estimate/pattern.h"
 #include "trace/estimate/pyramid.h"
 
@@ -15,6 +16,11 @@ typedef struct RatioSums {
 
 // `half` is 1 or -1; or 0 for a value that has no noise.
 static inline vec4 in_half(vec3 value, float half) { return with_last(value, total(value) * half); }
+
+// For a cell's value whose noise is known, as a standard deviation, and not measured.
+static inline vec4 with_noise(vec3 value, float noise, int x, int y) {
+  return with_last(value, mix_bits((uint32_t)y << 16 | (uint32_t)x) % 2 ? noise : -noise);
+}
 
 // For light that is all from one half. with_mean would misjudge the noise where both are saturated.
 static inline vec4 tinted(vec4 light, vec3 factor) { return in_half(light * factor, copysignf(1, light[3])); }

@@ -9,6 +9,7 @@ void fog_shafts_choose_sources(FogShafts *shafts, const Work *work, const SkyDir
   shafts->sky = sky;
   shafts->has[SHAFTS_OF_GLOW] = work->glow_field != NULL;
   shafts->has[SHAFTS_OF_PEAKS] = sky && sky->has_strong_peaks;
+  shafts->has[SHAFTS_OF_LAMPS] = true;
   shafts->mean = (ShaftReading){0};
 }
 
@@ -89,7 +90,7 @@ void fog_shafts_sample(const FogShafts *shafts, const Work *work, int column, in
                                    .x = (uint16_t)column,
                                    .y = (uint16_t)row};
 
-  for (ShaftSource source = 0; source < SHAFT_SOURCE_COUNT; source++) {
+  for (ShaftSource source = 0; source < SHAFTS_OF_LAMPS; source++) {
     if (!shafts->has[source]) continue;
     // A sun's shadows are sharper, and its rays cost less.
     int count =
@@ -100,6 +101,15 @@ void fog_shafts_sample(const FogShafts *shafts, const Work *work, int column, in
                                                           ? sample_glow(work, share, march)
                                                           : sample_peaks(shafts, work, share, &march->ray);
   }
+}
+
+// A step across an edge has twice the variance of one along a slope.
+void fog_shafts_note_lamps(const FogShafts *shafts, int column, int row, const March *march, bool is_shadowed) {
+  RatioSums *sums =
+      (RatioSums *)shafts->sums[SHAFTS_OF_LAMPS].data + level_cell(shafts->pyramid.levels, column, row).first;
+  *sums = (RatioSums){
+      with_noise(march->lights[march->stop_count - 1], is_shadowed ? sqrtf(2 * march->variance) : 0, column, row),
+      vec(1, 1, 1)};
 }
 
 static ShaftReading reading_of(const FogShafts *shafts, uint32_t index) {
@@ -124,7 +134,9 @@ static ShaftReading mean_in_fog(const FogShafts *shafts) {
   return (ShaftReading){sum.halo_share / count, sum.luminance / count};
 }
 
-bool fog_shafts_smooth(FogShafts *shafts, const Work *work, Error *error) {
+bool fog_shafts_smooth(FogShafts *shafts, const Work *work, bool lamps_have_shadows, Error *error) {
+  shafts->has[SHAFTS_OF_LAMPS] = lamps_have_shadows;
+  if (!lamps_have_shadows && !fog_shafts_add_light(shafts)) return true;
   if (!pyramid_provide(&shafts->pyramid, NULL, error)) return false;
   for (ShaftSource source = 0; source < SHAFT_SOURCE_COUNT; source++) {
     FilterJob filter = work_filter_job(work, shafts->sums[source].data, NULL, shafts->ratios[source].data);
@@ -132,12 +144,17 @@ bool fog_shafts_smooth(FogShafts *shafts, const Work *work, Error *error) {
     filter.is_light = true;
     if (shafts->has[source] && !filter_ratios(&filter, error)) return false;
   }
-  shafts->mean = mean_in_fog(shafts);
+  if (fog_shafts_add_light(shafts)) shafts->mean = mean_in_fog(shafts);
   return true;
 }
 
 ShaftReading fog_shafts_at(const FogShafts *shafts, int column, int row) {
   return reading_of(shafts, level_cell(shafts->pyramid.levels, column, row).first);
+}
+
+vec3 fog_shafts_of_lamps(const FogShafts *shafts, int column, int row) {
+  const vec4 *lights = shafts->ratios[SHAFTS_OF_LAMPS].data;
+  return lanes_max(lights[level_cell(shafts->pyramid.levels, column, row).first], splat(0));
 }
 
 void fog_shafts_clear(FogShafts *shafts) {

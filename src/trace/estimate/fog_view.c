@@ -16,6 +16,7 @@ typedef struct GridNode {
   float variance;
   int count;
   bool is_at_rim;  // of a beam
+  bool is_in_shadow;
 } GridNode;
 
 typedef struct Job {
@@ -50,6 +51,7 @@ static March march_of(const Job *job, const FogSight *sight, vec4 random) {
   return (March){.ray = sight->ray,
                  .random = random,
                  .is_estimate = true,
+                 .has_photon_beams = job->work->photon_beams != NULL,
                  .blur = view->orthographic ? width : width * (float)job->work->world->camera.near,
                  .blur_slope = view->orthographic ? 0 : width};
 }
@@ -89,10 +91,29 @@ static inline vec3 shaft_light(ShaftReading reading, vec3 halo, float passing) {
   return halo * reading.halo_share + reading.luminance * (1 - passing);
 }
 
+// A bit for each lamp whose shadow this node or one beside it has met.
+static unsigned shadows_around(const Job *job, int column, int row) {
+  unsigned shadowed = 0;
+  for (int y = MAX(row - 1, 0); y <= MIN(row + 1, job->rows - 1); y++)
+    for (int x = MAX(column - 1, 0); x <= MIN(column + 1, job->columns - 1); x++)
+      shadowed |= job->shadowed[y * job->columns + x];
+  return shadowed;
+}
+
+// Each stop gets as much of the change to the lamps' light as it has of the fog.
 static void shadow_node(const Job *job, int column, int row) {
   GridNode *node = &job->marched[row * job->columns + column];
   ShaftReading reading = fog_shafts_at(job->shafts, column, row);
-  for (int i = 0; i < node->count; i++) node->shafts[i] = shaft_light(reading, node->shafts[i], node->fogs[i][3]);
+  vec4 last = node->fogs[node->count - 1];
+  vec3 change = job->shafts->has[SHAFTS_OF_LAMPS] && node->is_in_shadow
+                    ? fog_shafts_of_lamps(job->shafts, column, row) - last
+                    : splat(0);
+  for (int i = 0; i < node->count; i++) {
+    float passing = node->fogs[i][3];
+    node->shafts[i] = shaft_light(reading, node->shafts[i], passing);
+    node->fogs[i] = with_last(
+        lanes_max(node->fogs[i] + change * ((1 - passing) / maxf(1 - last[3], 1e-30F)), splat(0)), passing);
+  }
 }
 
 // It is first called without `shadowed`.
@@ -109,11 +130,14 @@ static uint8_t march_node(const Job *job, int column, int row, unsigned shadowed
       sight_length_in_fog(&sight, sight.ray.length) > 0 ? march_lamps(job, &march, job->steps, shadowed) : 0;
   march_photon_beams(job, &march);
   GridNode *node = &job->marched[row * job->columns + column];
-  if (!shadowed) memset(node->shafts, 0, sizeof node->shafts);
-  if (!shadowed && fog_shafts_exist(job->shafts)) sample_shafts(job, column, row, &sight, march);
+  fog_shafts_note_lamps(job->shafts, column, row, &march, shadowed);
+  if (!shadowed) sample_shafts(job, column, row, &sight, march);
   node->variance = march.variance;
+  node->is_in_shadow = march.is_in_shadow;
   node->count = march.stop_count;
-  node->is_at_rim = march.skirts_thin_beam;
+  node->is_at_rim = false;
+  for (int i = 0; i < work->lit->lamps.count; i++)
+    node->is_at_rim |= march_skirts_thin_beam(&march, &work->lit->lamps.all[i]);
   for (int i = 0; i < node->count; i++) {
     node->fogs[i] = with_last(march.lights[i], fogs_passing(&work->world->fogs, &sight.ray, march.stops[i]));
     node->lengths[i] = sight_length_in_fog(&sight, march.stops[i]);
@@ -127,10 +151,7 @@ static void scout_node(const Job *job, int column, int row) {
 
 // A few steps do where the light changes smoothly. Around an edge, which they may have missed, more are taken.
 static void refine_node(const Job *job, int column, int row) {
-  unsigned shadowed = 0;
-  for (int y = MAX(row - 1, 0); y <= MIN(row + 1, job->rows - 1); y++)
-    for (int x = MAX(column - 1, 0); x <= MIN(column + 1, job->columns - 1); x++)
-      shadowed |= job->shadowed[y * job->columns + x];
+  unsigned shadowed = shadows_around(job, column, row);
   if (shadowed) march_node(job, column, row, shadowed);
 }
 
@@ -172,11 +193,12 @@ static void smooth_node(const Job *job, int column, int row) {
       for (int x = MAX(column - 1, 0); x <= MIN(column + 1, job->columns - 1); x++)
         blend_node(&blend, &job->marched[y * job->columns + x], node->lengths[stop],
                    (float)((1 + (x == column)) * (1 + (y == row))));
-    node->is_at_rim |= is_uneven(&blend);
+    // Deep in a shadow, what differs is only the little that smoothing has spread there.
+    node->is_at_rim |= is_uneven(&blend) && (blend.variance > 0 || !node->is_in_shadow);
     float variance = minf(blend.variance / blend.weight, 16 * node->variance);  // or a bright one would smear
     if (!(variance > 0)) continue;
     vec3 change = blend.fog / blend.weight - node->fogs[stop];
-    float surprise = square(total(change)) / (8 * variance);
+    float surprise = square(total(lanes_abs(change))) / (8 * variance);
     node->fogs[stop] += with_last(change / (1 + square(surprise)), 0);
   }
 }
@@ -255,7 +277,7 @@ static vec4 fog_up_to(const Job *job, const FogSight *sight, int x, int y, float
     fog = with_last(march_cell(job, x, y, distance, job->shadowed[first - job->smoothed]) +
                         photon_beams_of_cell(job, sight, distance),
                     fogs_passing(&job->work->world->fogs, &sight->ray, distance));
-  if (fog_shafts_exist(job->shafts))
+  if (fog_shafts_add_light(job->shafts))
     fog += with_last(blend.weight < LEAST_WEIGHT ? shafts_of_cell(job, sight, x, y, distance, fog[3])
                                                  : blend.shafts / blend.weight,
                      0);
@@ -297,12 +319,12 @@ static void fill_tile(void *user, int tile) {
 }
 
 static bool march_nodes(Job *job, FogShafts *shafts, Error *error) {
-  bool has_shafts = fog_shafts_exist(shafts);
-  if (has_shafts && !fog_shafts_begin(shafts, job->stride, job->columns, job->rows, error)) return false;
+  if (!fog_shafts_begin(shafts, job->stride, job->columns, job->rows, error)) return false;
   pyramid_each_tile(job->work->pyramid, scout_tile, job);
   pyramid_each_tile(job->work->pyramid, refine_tile, job);
-  if (!has_shafts) return true;
-  if (!cancel_check(error) || !fog_shafts_smooth(shafts, job->work, error)) return false;
+  uint8_t shadowed = 0;
+  for (int i = 0; i < job->columns * job->rows; i++) shadowed |= job->shadowed[i];
+  if (!cancel_check(error) || !fog_shafts_smooth(shafts, job->work, shadowed, error)) return false;
   pyramid_each_tile(job->work->pyramid, shadow_tile, job);
   return true;
 }

@@ -16,6 +16,13 @@ LampRays lamp_rays_of(const Work *work, const StageLight *light) {
   return rays;
 }
 
+float lamp_rays_breadth(const LampRays *rays, vec3 position) {
+  const Lamp *lamp = &rays->lamp;
+  if (!lamp->staged->is_sized) return 0;
+  return lamp->staged->is_distant ? safe_sqrt(lamp->disc_height * (2 - lamp->disc_height))
+                                  : lamp_sine_of_radius(lamp, position);
+}
+
 bool lamp_rays_reach(const LampRays *rays, const Surfel *surfel) {
   const Lamp *lamp = &rays->lamp;
   bool is_walked = surfel_role(surfel) == SURFEL_INSIDE && rays->work->world->stage->is_indirect;
@@ -24,8 +31,7 @@ bool lamp_rays_reach(const LampRays *rays, const Surfel *surfel) {
     return false;
   vec3 to_lamp = lamp->staged->is_distant ? lamp->position : lamp->position - surfel->position;
   float height = dot(to_lamp, surfel->normal);
-  return height > 0 || (lamp->staged->shape != LIGHT_SHAPE_POINT &&
-                        -height < lamp_sine_of_radius(lamp, surfel->position) * length(to_lamp));
+  return height > 0 || -height < lamp_rays_breadth(rays, surfel->position) * length(to_lamp);
 }
 
 bool lamp_rays_are_clear(const LampRays *rays, const TileBounds *tile) {

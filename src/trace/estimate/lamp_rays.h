@@ -10,6 +10,8 @@ typedef struct LampRays {
 } LampRays;
 
 LampRays lamp_rays_of(const Work *work, const StageLight *light);
+// The sine of its angular radius from there; 0 unless it is sized.
+float lamp_rays_breadth(const LampRays *rays, vec3 position);
 // False if no part of the lamp can light the surfel, or the fragments around it.
 bool lamp_rays_reach(const LampRays *lamp, const Surfel *surfel);
 // Whether it is sure that nothing comes between the lamp and a flat tile.

@@ -150,8 +150,8 @@ static int rays_for_block(const Job *job, int column, int row) {
 static bool find_gloss(const Job *job, uint32_t index, GlossLobe *lobe) {
   const Work *work = job->work;
   const Surfel *surfel = &job->level->surfels[index];
-  float breadth = lamp_sine_of_radius(&job->lamp.lamp, surfel->position);
-  if (job->lamp.lamp.staged->shape == LIGHT_SHAPE_POINT || breadth < 0.02F) return false;
+  float breadth = lamp_rays_breadth(&job->lamp, surfel->position);
+  if (breadth < 0.02F) return false;
   *lobe = gloss_of_surfel(work->world, work->surfels, index);
   const StageMaterial *material = stage_material(work->world->stage, work->surfels->hits[index].hit.object);
   if (material->features & FEATURE_CLEARCOAT)
@@ -380,6 +380,7 @@ uint64_t lamp_shadow_key(const StageLight *light) {
   const double traits[] = {light->shape,
                            light_has_ray_shadow(light),
                            light->is_distant,
+                           light->is_sized,
                            light->range,
                            light->reach,
                            light->softness,

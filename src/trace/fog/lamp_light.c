@@ -11,7 +11,7 @@ typedef struct Crossing {
   Segment segment;
   Equiangular angles;
   float crowding;  // of the steps towards the start, which the fog dims least
-  float last;      // the total of the latest sample
+  vec3 last;       // the latest sample
 } Crossing;
 
 // The samples of up to MAX_BATCH_RAYS steps. Those that the lamp reaches have a shadow ray.
@@ -118,18 +118,18 @@ static void cast_shadows(const Crossing *crossing, Samples *samples) {
   March *march = crossing->march;
   const Lamp *lamp = crossing->lamp;
   if (!samples->count || (march->is_estimate && !lamp->staged->shadows)) return;
-  Shadowing rule = {
-      .lamp = lamp->staged,
-      .sampler = march->sampler,
-      .takes_mean = march->is_estimate,
-      .passes_glass = march->is_estimate || !lamp->can_be_met,
-      .leaves_bent_light = march->is_estimate && crossing->world->stage->is_indirect && lamp->can_be_met,
-      .ignores_fog = march->is_estimate};
+  Shadowing rule = {.lamp = lamp->staged,
+                    .sampler = march->sampler,
+                    .takes_mean = march->is_estimate,
+                    .passes_glass = march->is_estimate || march->has_photon_beams || !lamp->can_be_met,
+                    .leaves_bent_light = march->has_photon_beams && lamp->can_be_met,
+                    .ignores_fog = march->is_estimate};
   RayBatch batch = {.rays = samples->rays, .count = samples->count, .spread = RAYS_LOOSE, .shares_rule = true};
   vec3 passing[MAX_BATCH_RAYS];
   rays_transmittances(crossing->world, &batch, &rule, passing);
   for (int i = 0; i < samples->count; i++) {
     samples->lights[i] *= passing[i];
+    march->is_in_shadow |= total(passing[i]) < 3;
     march->meets_shadow |= largest(lanes_abs(passing[i] - passing[0])) > 0.25F;
   }
 }
@@ -142,8 +142,8 @@ static void add_samples(Crossing *crossing, const Samples *samples, vec3 color) 
     for (int stop = 0; stop < march->stop_count; stop++)
       if (samples->distances[i] <= march->stops[stop]) march->lights[stop] += light;
     bool follows = i > 0 && samples->steps[i - 1] + 1 == samples->steps[i];
-    march->variance += (follows ? square(total(light) - crossing->last) : square(total(light))) / 12;
-    crossing->last = total(light);
+    march->variance += (follows ? square(total(lanes_abs(light - crossing->last))) : square(total(light))) / 12;
+    crossing->last = light;
   }
 }
 
@@ -167,18 +167,18 @@ static void sample_crossing(Crossing *crossing, float gain) {
   }
 }
 
-static bool skirts_thin_beam(const March *march, const Lamp *lamp) {
+bool march_skirts_thin_beam(const March *march, const Lamp *lamp) {
+  if (lamp->staged->is_distant || lamp->staged->reach > 45) return false;
   vec3 from = lamp->position - march->ray.origin, axis = -lamp->axes.z, across = cross(march->ray.direction, axis);
   float along = maxf(dot(cross(from, march->ray.direction), across) / maxf(dot(across, across), 1e-12F), 0);
   vec3 nearest = from + axis * along;
   float blur = march->blur + march->blur_slope * dot(nearest, march->ray.direction);
-  float radius = along * safe_sqrt(1 / square(lamp->row.cos_outer) - 1);
-  return radius < 2 * blur && length(cross(nearest, march->ray.direction)) < radius + 2 * blur;
+  float squared_cosine = square(lamp->row.cos_outer);
+  return square(along) * (1 - squared_cosine) < square(2 * blur) * squared_cosine &&
+         length(cross(nearest, march->ray.direction)) < 3 * blur;
 }
 
 void march_lamp(March *march, const LitWorld *lit, const Lamp *lamp, float gain) {
-  march->skirts_thin_beam |=
-      march->is_estimate && !lamp->staged->is_distant && lamp->staged->reach < 45 && skirts_thin_beam(march, lamp);
   const Fogs *fogs = &lit->world.fogs;
   for (const Fog *fog = fogs->all; fog < fogs->all + fogs->count; fog++) {
     Segment segment = fog_segment(fog, &march->ray);

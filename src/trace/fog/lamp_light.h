@@ -14,6 +14,7 @@ typedef struct March {
   int steps;        // for each lamp and each fog
   // An estimate follows the rasteriser's rules for shadows, and finds the extinction only at every few steps.
   bool is_estimate;
+  bool has_photon_beams;   // they carry what glass bends, and the rest passes it in a straight line
   float blur, blur_slope;  // in metres at the ray's origin, and for each metre: a lamp's glow is no sharper
   int stop_count;
   float stops[MAX_MARCH_STOPS];  // distances along the ray
@@ -21,11 +22,15 @@ typedef struct March {
   // of its channels, for all of the ray.
   vec3 lights[MAX_MARCH_STOPS];
   float variance;
-  bool meets_shadow;      // the edge of one
-  bool skirts_thin_beam;  // which is narrower there than the blur, so the rays around may all miss it
+  bool is_in_shadow;  // anywhere
+  bool meets_shadow;  // the edge of one
+
 } March;
 
 void march_lamp(March *march, const LitWorld *lit, const Lamp *lamp, float gain);
+// Whether the ray passes close to its beam where that is narrower than the blur, so that the rays around may all
+// miss it.
+bool march_skirts_thin_beam(const March *march, const Lamp *lamp);
 // One of the lamps, by its likely share. `random` is from 0 to below 1.
 void march_picked_lamp(March *march, const LitWorld *lit, float random);
 static inline void march_each_lamp(March *march, const LitWorld *lit) {

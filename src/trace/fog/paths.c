@@ -15,6 +15,7 @@ static March march_along(const Path *path, const Ray *ray) {
                  .random = path_random(path, FOR_LAMP_IN_FOG),
                  .sampler = path->sampler,
                  .steps = 1,
+                 .has_photon_beams = path->photon_beams != NULL,
                  .stop_count = 1,
                  .stops = {INFINITY}};
 }
@@ -137,7 +138,7 @@ int fog_cross(Path **paths, Hit *hits, int count, Path **turned, int *turned_cou
 static vec3 marched_light(const Path *path, const Ray *ray, SmoothFog *fog) {
   March march = march_along(path, ray);
   march.steps = 8;
-  march.is_estimate = true;
+  march.is_estimate = march.has_photon_beams = true;
   march_each_lamp(&march, path->lit);
   fog->variance += march.variance * square(largest(path->weight) * path->eta_scale);
   if (fog->field) halo_march(path->lit, fog->field, &march, fog->halo_share, NULL);

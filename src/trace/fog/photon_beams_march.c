@@ -1,7 +1,7 @@
 #include "rays/transmittance.h"
 #include "trace/fog/photon_beams.h"
 
-enum { DEPTH_STEPS = 4 };
+enum { MAX_DEPTH_STEPS = 4 };
 
 #define BLUR_RADIUS 2.8F  // over the march's blur; the kernels of neighbouring rays then add up evenly
 
@@ -24,8 +24,9 @@ typedef struct Walk {
   const Fog *fog;
   const March *march;
   Segment segment;
-  float depths[DEPTH_STEPS + 1];  // optical ones, evenly along that; they are found when the first beam is met
-  bool has_depths;
+  int depth_steps;
+  float depths[MAX_DEPTH_STEPS + 1];  // optical ones, evenly along the segment
+  unsigned known_depths;              // a bit for each
   bool heeds_walls;
   vec3 lights[MAX_MARCH_STOPS];
   Passage brightest;
@@ -55,14 +56,17 @@ static inline Segment positive_part(Quadratic q) {
   return (Segment){q[0] > 0 ? 0 : maxf(rising, 0), quadratic_at(q, 1) > 0 ? 1 : minf(falling, 1)};
 }
 
+// Wisps take long to sum, so a coarse walk has only one step, and each depth is found when it is first needed.
 static float depth_up_to(Walk *walk, float distance) {
-  float step = (walk->segment.end - walk->segment.start) / DEPTH_STEPS;
-  for (int i = 0; !walk->has_depths && i <= DEPTH_STEPS; i++)
+  float step = (walk->segment.end - walk->segment.start) / (float)walk->depth_steps;
+  float place = minf(maxf((distance - walk->segment.start) / step, 0), (float)walk->depth_steps * BELOW_ONE);
+  int before = (int)place;
+  for (int i = before; i <= before + 1; i++) {
+    if (walk->known_depths >> i & 1) continue;
     walk->depths[i] = fogs_depth(&walk->world->fogs, &walk->march->ray, walk->segment.start + (float)i * step);
-  walk->has_depths = true;
-  float place = minf(maxf((distance - walk->segment.start) / step, 0), DEPTH_STEPS * BELOW_ONE);
-  const float *around = &walk->depths[(int)place];
-  return around[0] + (around[1] - around[0]) * (place - (float)(int)place);
+    walk->known_depths |= 1U << i;
+  }
+  return walk->depths[before] + (walk->depths[before + 1] - walk->depths[before]) * (place - (float)before);
 }
 
 static bool is_behind_wall(const Walk *walk, const Passage *passage) {
@@ -124,7 +128,8 @@ static void cross_beams(Walk *walk, const PhotonBeam *beams, float detail) {
 // A beam is wider than its photons, and may reach through a wall. Only if the brightest does is each one tried.
 void photon_beams_march(const PhotonBeams *beams, const World *world, float detail, March *march) {
   for (const Fog *fog = world->fogs.all; beams->all && fog < world->fogs.all + world->fogs.count; fog++) {
-    Walk walk = {world, fog, march, fog_segment(fog, &march->ray)};
+    Walk walk = {world, fog, march, fog_segment(fog, &march->ray),
+                 detail > LEAST_BEAM_DETAIL ? MAX_DEPTH_STEPS : 1};
     if (segment_is_empty(walk.segment)) continue;
     cross_beams(&walk, (const PhotonBeam *)(void *)beams->all->data, detail);
     walk.heeds_walls = walk.brightest.light > 0 && is_behind_wall(&walk, &walk.brightest);

@@ -172,9 +172,8 @@ static Outcome find_vertex(Chains *chains, Path *path, Vertex *vertex) {
   const FogShafts *shafts = work->fog_shafts;
   int x = chains->surfel->x, y = chains->surfel->y;
   vec3 luminance = path->was_turned_back ? glow->mean : fog_glow_at(glow, x, y, direction, 0);
-  ShaftReading seen = path->was_turned_back || !fog_shafts_exist(shafts)
-                          ? shafts->mean
-                          : fog_shafts_at(shafts, x / shafts->stride, y / shafts->stride);
+  ShaftReading seen =
+      path->was_turned_back ? shafts->mean : fog_shafts_at(shafts, x / shafts->stride, y / shafts->stride);
   SmoothFog fog = {luminance + seen.luminance, seen.halo_share,           work->glow_field,
                    work->photon_beams,         beam_detail(chains, path), chains->surfel->cell_size};
   Outcome outcome = path_find_vertex(path, vertex, &fog);

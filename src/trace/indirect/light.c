@@ -1,5 +1,4 @@
 // Carries the sites' light along the surfels' rays, and smooths it.
-#include "rays/sampler.h"
 #include "trace/estimate/grooves.h"
 #include "trace/indirect/indirect.h"
 
@@ -223,8 +222,10 @@ static void split_gloss(void *user, int tile) {
     const ChainSums *chains = chains_of(job, tile, i);
     const Surfel *surfel = &job->work->pyramid->levels->surfels[i];
     bool is_exact = chains->is_exact;
-    float sign = mix_bits((uint32_t)surfel->y << 16 | surfel->x) % 2 ? 1 : -1;
-    if (is_exact) *sums = (RatioSums){with_last(sums->part, chains->fog_noise * sign), with_last(sums->whole, 0)};
+
+    if (is_exact)
+      *sums =
+          (RatioSums){with_noise(sums->part, chains->fog_noise, surfel->x, surfel->y), with_last(sums->whole, 0)};
     vec4 dim =
         sums->part * (is_exact ? 1 : dim_share(BRIGHT_IN_GLOSS * job->bright * sums->whole[0], total(sums->part)));
     if (total(dim) < total(sums->part) && !job->has_excess) job->has_excess = true;
