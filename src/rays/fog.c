@@ -40,8 +40,6 @@ static inline void waves_at(const Fog *fog, vec3 place, Waves *at) {
   }
 }
 
-static inline float sum_of_four(Lanes lanes) { return total(lanes) + lanes[3]; }
-
 // One wave of each pair times the conjugate of the other.
 static inline void beat(const Waves *at, int first, int second, Lanes *real, Lanes *imaginary) {
   *real = four_at(at->real + first) * four_at(at->real + second) +

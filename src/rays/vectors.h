@@ -40,6 +40,7 @@ static inline Lanes lanes_sqrt(Lanes a) { return (Lanes){sqrtf(a[0]), sqrtf(a[1]
 #endif
 
 static inline float total(vec3 v) { return v[0] + v[1] + v[2]; }
+static inline float sum_of_four(Lanes lanes) { return total(lanes) + lanes[3]; }
 static inline vec3 if_finite(vec3 light) { return total(light) < 1e30F ? light : splat(0); }
 static inline float largest(vec3 v) { return maxf(v[0], maxf(v[1], v[2])); }
 static inline float dot(vec3 a, vec3 b) { return total(a * b); }

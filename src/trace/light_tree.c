@@ -215,7 +215,7 @@ float light_tree_chance(const LightTree *tree, const Receiver *receiver, int sou
   for (uint32_t slot = tree->slots[source];; slot = tree->nodes[slot / 4].slot) {
     Lanes weights = importance(&tree->nodes[slot / 4], receiver);
     if (!(weights[slot % 4] > 0)) return 0;
-    chance *= weights[slot % 4] / (total(weights) + weights[3]);
+    chance *= weights[slot % 4] / sum_of_four(weights);
     if (slot < 4) return chance;
   }
 }

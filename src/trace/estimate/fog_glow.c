@@ -190,5 +190,5 @@ vec3 fog_glow_at(const FogGlow *glow, int x, int y, vec3 direction, float stoppe
     for (int j = 0; j < 4; j++) sum += glow->values[first + at[j]] * weights[j];
     all += weights;
   }
-  return sum / (total(all) + all[3]);
+  return sum / sum_of_four(all);
 }

@@ -18,43 +18,66 @@ static vec3 folded_normal(vec3 normal, vec3 view, vec3 smooth) {
   return dot(mirrored, smooth) < 0 ? normalize(view + mirrored - smooth * (2 * dot(mirrored, smooth))) : normal;
 }
 
+// What sets the width of a lobe.
+typedef struct Finish {
+  float roughness, shininess, metallic;
+  float elongation;
+} Finish;
+
+static bool is_physical(const StageMaterial *material) {
+  return material->shading >= SHADING_COOK_TORRANCE && !shader_has_shade(material->shader);
+}
+
+static bool is_brushed(const StageMaterial *material, SurfelRole role) {
+  return role == SURFEL_FRONT && material->features & FEATURE_ANISOTROPY && is_physical(material);
+}
+
+static bool finish_varies(const StageMaterial *material, SurfelRole role) {
+  unsigned maps = role == SURFEL_COAT ? 1U << MAP_CLEARCOAT_NORMAL | 1U << MAP_CLEARCOAT_ROUGHNESS
+                                      : 1U << MAP_NORMAL | 1U << MAP_ROUGHNESS;
+  return material->map_roles & maps || shader_shapes_gloss(material->shader) || is_brushed(material, role);
+}
+
+// It also turns the lobe.
+static Finish finish_at(const Point *point, SurfelRole role, GlossLobe *lobe) {
+  bool is_coat = role == SURFEL_COAT;
+  Surface s;
+  point_surface(point, lobe->view, &s);
+  lobe->normal = role != SURFEL_FRONT && !is_coat
+                     ? -s.N
+                     : folded_normal(is_coat ? s.clearcoat_normal : s.N, lobe->view, lobe->normal);
+  Finish finish = {is_coat ? s.clearcoat_roughness : s.roughness, s.shininess, s.metallic};
+  if (is_brushed(point->material->staged, role)) {
+    s.multiscatter = false;
+    formula_prepare_microfacets(&s);
+    finish.elongation = sqrtf(s.alphas[0] / s.alphas[1]) - 1;
+    lobe->tangent = normalize(s.anisotropy_tangent - lobe->normal * dot(lobe->normal, s.anisotropy_tangent));
+  }
+  if (s.shading == SHADING_OWN) finish.roughness = sqrtf(sqrtf(own_alphas(&s)[0] * own_alphas(&s)[1]));
+  return finish;
+}
+
 GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t index) {
   const Surfel *surfel = &surfels_finest(surfels)->surfels[index];
   const StageMaterial *material = stage_material(world->stage, surfels->hits[index].hit.object);
+  const MaterialRow *row = &material->row;
   SurfelRole role = surfel_role(surfel);
   GlossLobe lobe = {.normal = surfel->normal, .view = vec_at(surfels->hits[index].view), .alpha = 1};
   bool is_coat = role == SURFEL_COAT, is_behind = role != SURFEL_FRONT && !is_coat;
   if (is_behind && !(material->features & FEATURE_TRANSMISSION)) return lobe;
-  bool is_physical = material->shading >= SHADING_COOK_TORRANCE && !shader_has_shade(material->shader);
-  bool is_brushed = role == SURFEL_FRONT && material->features & FEATURE_ANISOTROPY && is_physical;
-  vec2 alphas = splat(1);
-  float roughness = is_coat ? material->row.clearcoat_roughness : material->row.roughness;
-  float shininess = material->row.shininess, metallic = material->row.metallic;
-  if (material->map_roles & (is_coat ? 1U << MAP_CLEARCOAT_NORMAL | 1U << MAP_CLEARCOAT_ROUGHNESS
-                                     : 1U << MAP_NORMAL | 1U << MAP_ROUGHNESS) ||
-      shader_shapes_gloss(material->shader) || is_brushed) {
+  Finish finish = {is_coat ? row->clearcoat_roughness : row->roughness, row->shininess, row->metallic};
+  if (finish_varies(material, role)) {
     Point point;
-    Surface s;
     surfel_point(world, surfels, index, &point);
-    point_surface(&point, lobe.view, &s);
-    lobe.normal = is_behind ? -s.N : folded_normal(is_coat ? s.clearcoat_normal : s.N, lobe.view, surfel->normal);
-    roughness = is_coat ? s.clearcoat_roughness : s.roughness;
-    shininess = s.shininess;
-    metallic = s.metallic;
-    if (is_brushed) {
-      s.multiscatter = false;
-      formula_prepare_microfacets(&s);
-      alphas = s.alphas;
-      lobe.tangent = normalize(s.anisotropy_tangent - lobe.normal * dot(lobe.normal, s.anisotropy_tangent));
-    }
-    if (s.shading == SHADING_OWN) roughness = sqrtf(sqrtf(own_alphas(&s)[0] * own_alphas(&s)[1]));
+    finish = finish_at(&point, role, &lobe);
   }
   if (is_behind) lobe.view -= lobe.normal * (2 * dot(lobe.view, lobe.normal));
-  lobe.alpha = alpha_of(shader_has_shade(material->shader) ? SHADING_PBR : material->shading, roughness, shininess);
-  if (!is_behind && is_physical)
-    lobe.grazing_gain = 1 / (0.04F + (is_coat ? 0 : 0.8F * metallic)) - 1;  // for a typical reflectance
-  lobe.elongation = sqrtf(alphas[0] / alphas[1]) - 1;
-  lobe.alpha *= 1 + lobe.elongation;
+  lobe.alpha = alpha_of(shader_has_shade(material->shader) ? SHADING_PBR : material->shading, finish.roughness,
+                        finish.shininess) *
+               (1 + finish.elongation);
+  lobe.elongation = finish.elongation;
+  if (!is_behind && is_physical(material))
+    lobe.grazing_gain = 1 / (0.04F + (is_coat ? 0 : 0.8F * finish.metallic)) - 1;  // for a typical reflectance
   return lobe;
 }
 

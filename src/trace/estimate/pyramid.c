@@ -193,7 +193,7 @@ static void link_tile(void *user, int tile) {
     // A sliver at an edge has had few rays, so it leans on its neighbours.
     weights *= (vec4){above->surfels[link.parents[0]].area, above->surfels[link.parents[1]].area,
                       above->surfels[link.parents[2]].area, above->surfels[link.parents[3]].area};
-    link.weights = weights / (total(weights) + weights[3]);
+    link.weights = weights / sum_of_four(weights);
     below->links[i] = link;
   }
 }

@@ -29,10 +29,13 @@ vec3 fog_lamp_light(const Path *path, const Ray *ray) {
   } else {
     march_picked_lamp(&march, path->lit, march.random[3]);
   }
-  if (path->photon_beams && path->scatterings < path->world->stage->settings->bounces) {
-    march.blur_slope = SCATTERED_BLUR;
-    photon_beams_march(path->photon_beams, path->world, LEAST_BEAM_DETAIL, &march);
-  }
+  return path->weight * march.lights[0] * path->eta_scale;
+}
+
+vec3 fog_photon_light(const Path *path, const Ray *ray) {
+  if (!path->photon_beams || path->scatterings >= path->world->stage->settings->bounces) return splat(0);
+  March march = {.ray = *ray, .blur_slope = SCATTERED_BLUR, .stop_count = 1, .stops = {INFINITY}};
+  photon_beams_march(path->photon_beams, path->world, LEAST_BEAM_DETAIL, &march);
   return path->weight * march.lights[0] * path->eta_scale;
 }
 
@@ -96,7 +99,7 @@ static void split(Splits *splits, const Path *path, const Ray *ray, float depth)
 static bool cross_one(Path *path, const Ray *ray, float depth, Scatterers *scatterers, Splits *splits) {
   bool may_scatter = path->scatterings <= path->world->stage->settings->bounces;
   if (may_scatter && path->scatterings > 0) {
-    path_add_rest(path, fog_lamp_light(path, ray));
+    path_add_rest(path, fog_lamp_light(path, ray) + fog_photon_light(path, ray));
     float stopped = path_random(path, FOR_FOG)[0];
     if (stopped >= -expm1f(-depth)) return true;
     add_scatterer(scatterers, path, ray, depth, stopped);

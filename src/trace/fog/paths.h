@@ -12,6 +12,7 @@ int fog_cross(Path **paths, Hit *hits, int count, Path **turned, int *turned_cou
 void fog_cross_smoothly(Path *path, float distance, SmoothFog *fog);
 
 // One sample of the luminance that the fog scatters into a path's ray, within its length: of that which comes
-// straight from the lamps, and of all the rest.
+// straight from the lamps, of their photon beams, and of all the rest.
 vec3 fog_lamp_light(const Path *path, const Ray *ray);
+vec3 fog_photon_light(const Path *path, const Ray *ray);
 vec3 fog_trace(Path path);

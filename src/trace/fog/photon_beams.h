@@ -43,7 +43,7 @@ typedef struct PhotonBeams {
 void photon_beams_build(PhotonBeams *beams, GArray *flights, const Work *work);
 static inline void photon_beams_clear(PhotonBeams *beams) { g_clear_pointer(&beams->all, g_array_unref); }
 
-#define LEAST_BEAM_DETAIL 0.05F
+#define LEAST_BEAM_DETAIL 0.025F
 
 // Adds what the fog scatters of them to the march's lights. The time goes with `detail`, which is at most 1.
 void photon_beams_march(const PhotonBeams *beams, const World *world, float detail, March *march);

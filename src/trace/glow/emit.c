@@ -3,15 +3,6 @@
 
 #include "trace/lobes/cosine.h"
 
-static Lanes intensities_of(const GlowNode *node) {
-  return node->intensity[0] + node->intensity[1] + node->intensity[2];
-}
-
-float glow_field_flux(const GlowField *field) {
-  Lanes intensities = intensities_of(field->nodes);
-  return PI * (total(intensities) + intensities[3]);
-}
-
 // By its flux. `choice` is renewed.
 static const GlowTriangle *pick_triangle(const GlowField *field, float *choice) {
   int32_t picked = 0;
@@ -20,7 +11,7 @@ static const GlowTriangle *pick_triangle(const GlowField *field, float *choice) 
     float sum = 0;
     picked = node->children[0];
     for (int lane = 0; lane < 4; lane++)
-      if (reservoir_takes(&sum, choice, intensities_of(node)[lane])) picked = node->children[lane];
+      if (reservoir_takes(&sum, choice, glow_node_intensities(node)[lane])) picked = node->children[lane];
   } while (picked > 0);
   return &field->triangles[~picked];
 }
@@ -32,6 +23,6 @@ Ray glow_field_emit(const GlowField *field, float choice, vec4 random, vec3 *flu
   Hit place = patch_place(&(Patch){.scale = 1}, random[2], random[3]);
   vec3 start = corners[0] + (corners[1] - corners[0]) * place.u + (corners[2] - corners[0]) * place.v;
   float margin = 0x1p-18F * largest(lanes_abs(corners[0]) + lanes_abs(corners[1]) + lanes_abs(corners[2]));
-  *flux = triangle->luminance * (glow_field_flux(field) / maxf(total(triangle->luminance), 1e-30F));
+  *flux = triangle->luminance * (field->flux / maxf(total(triangle->luminance), 1e-30F));
   return (Ray){start + basis.z * margin, basis_out(&basis, cosine_sample(random)), INFINITY};
 }

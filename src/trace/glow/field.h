@@ -18,19 +18,22 @@ typedef struct GlowNode {
   LaneMask children;
 } GlowNode;
 
+static inline Lanes glow_node_intensities(const GlowNode *node) {
+  return node->intensity[0] + node->intensity[1] + node->intensity[2];
+}
+
 // A zeroed one is empty.
 typedef struct GlowField {
   GlowNode *nodes;
   GlowTriangle *triangles;  // of the glow's patches
+  float flux;               // of all, in the three channels together
   uint64_t key;
 } GlowField;
 
 void glow_field_build(GlowField *field, const Glow *glow, const World *world);
 void glow_field_clear(GlowField *field);
 
-// The flux of all, in the three channels together.
-float glow_field_flux(const GlowField *field);
-// A ray of their light, with that flux in its own hue. `choice` picks the patch.
+// A ray of their light, with the flux of all in its own hue. `choice` picks the patch.
 Ray glow_field_emit(const GlowField *field, float choice, vec4 random, vec3 *flux);
 
 // The mean luminance that a lobe gets; or the matte one, if that is NULL. It is above 0 in every channel.

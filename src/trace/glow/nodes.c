@@ -81,6 +81,7 @@ void glow_field_build(GlowField *field, const Glow *glow, const World *world) {
   for (size_t i = 0; i < glow->count; i++) field->triangles[i] = glow_triangle(glow, world, i);
   field->nodes = g_new0(GlowNode, glow->tree.node_count);
   fill_node(field, &glow->tree, 0);
+  field->flux = PI * sum_of_four(glow_node_intensities(field->nodes));
 }
 
 void glow_field_clear(GlowField *field) {

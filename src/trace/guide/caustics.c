@@ -92,7 +92,7 @@ typedef struct Cones {
 static inline float sum_of(const float values[IN_LEAF]) {
   Lanes sum = splat(0);
   for (int i = 0; i < IN_LEAF; i += 4) sum += (Lanes){values[i], values[i + 1], values[i + 2], values[i + 3]};
-  return total(sum) + sum[3];
+  return sum_of_four(sum);
 }
 
 static inline void find_cones(const KdLeaf *leaf, vec3 position, Cones *cones) {

@@ -66,7 +66,8 @@ static void add_sky_beyond_backdrop(const Beams *beams, const struct Departure *
 }
 
 // A few rays, in proportion to the fog that they cross, are path traced on from a scattering in it. They sample the
-// lamps' beams too. All of a surfel's rays do that, or the few would leave specks.
+// lamps' beams too. All of a surfel's rays do that, or the few would leave specks. A quarter do for the photon
+// beams, which are blurred.
 static void add_fog(const Beams *beams, const struct Departure *from, Ray ray, const Hit *hit) {
   enum { RAYS_PER_PATH = 8 };
   const Work *work = beams->work;
@@ -79,13 +80,15 @@ static void add_fog(const Beams *beams, const struct Departure *from, Ray ray, c
   path.scatterings = 1;
   path.photon_beams = work->photon_beams;
   vec3 light = from->is_of_site ? splat(0) : fog_lamp_light(&path, &ray);
+  if (!from->is_of_site && random < 2) light += fog_photon_light(&path, &ray) * (RAYS_PER_PATH / 2.0F);
   if (random < stopped) {
     path.weight = splat(1 / stopped);
     vec3 further = fog_trace(path);
     further *= minf(BRIGHTEST_IN_FOG * total(work->fog_glow->mean + work->fog_shafts->mean.luminance) /
                         maxf(total(further), 1e-30F),
                     1);
-    light += (further + (from->is_of_site ? fog_lamp_light(&path, &ray) : splat(0))) * RAYS_PER_PATH;
+    if (from->is_of_site) further += fog_lamp_light(&path, &ray) + fog_photon_light(&path, &ray);
+    light += further * RAYS_PER_PATH;
   }
   if (total(light) < 1e30F) beams->sums[from->to].part += in_half(from->weight * light, from->half);
 }

@@ -55,8 +55,7 @@ static void interpolate_square(const GlowTile *tile, vec3 *lights, int left, int
     uint32_t index = level_cell(level, left + x, top + y).first;
     const GlossLobe *lobe = glow_tile_lobe(tile, index);
     vec4 error = lanes_abs(bilinear(lobes, x, y) - with_last(lobe->normal, lobe->alpha));
-    if (lights[index][0] < 0 && total(error) + error[3] < 0.02F * lobe->alpha)
-      lights[index] = bilinear(values, x, y);
+    if (lights[index][0] < 0 && sum_of_four(error) < 0.02F * lobe->alpha) lights[index] = bilinear(values, x, y);
   }
 }
 

@@ -20,7 +20,7 @@ static float patch_area(const Lamp *lamp, float flux, vec3 position, vec3 normal
 static float glow_patch_area(const GlowField *field, vec3 position, vec3 normal) {
   vec3 luminance =
       glow_field_reflected(field, position, normal, NULL) + glow_field_reflected(field, position, -normal, NULL);
-  return glow_field_flux(field) / (PI * total(luminance));
+  return field->flux / (PI * total(luminance));
 }
 
 static float share_for_area(const HotSpots *spots, float area) {
@@ -113,9 +113,9 @@ static void shower_lamps(void *user, int first, int end) {
     const Lamps *lamps = &job->work->lit->lamps;
     const Lamp *lamp = index < lamps->nearby_count ? &lamps->all[index] : NULL;
     Shower *shower = &job->showers[index];
-    *shower = (Shower){
-        .photons = g_array_new(false, false, sizeof(Photon)),
-        .flux = lamp ? flux_of(job, lamp, sqrtf(job->spots->widest) / 2) : glow_field_flux(job->work->glow_field)};
+    *shower =
+        (Shower){.photons = g_array_new(false, false, sizeof(Photon)),
+                 .flux = lamp ? flux_of(job, lamp, sqrtf(job->spots->widest) / 2) : job->work->glow_field->flux};
     for (int i = 0, hot = 0; i < job->photons && (i < SCOUTS || hot || (lamp && lamp->staged->pattern)); i++)
       hot += shoot(job, lamp, (uint32_t)i, shower);
   }
