@@ -88,7 +88,8 @@ void fogs_update(Fogs *fogs, const Stage *stage, Vec3 origin) {
               .wisps = vec_of(v3_scale(size, 1 / staged->noise_size)),
               .medium = {splat((float)staged->density), vec_of(staged->color), (float)staged->anisotropy},
               .thinning = staged->falloff > 0 ? (float)lesser(size.y / staged->falloff, 1e6) : 0,
-              .noise = (float)staged->noise};
+              .noise = (float)staged->noise,
+              .wisp_depth = (float)(staged->density * staged->noise * staged->noise_size)};
   }
 }
 

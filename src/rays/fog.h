@@ -10,6 +10,7 @@ typedef struct Fog {
   Medium medium;         // on its floor, before the noise
   float thinning;        // its height over its falloff
   float noise;
+  float wisp_depth;  // the optical depth that a typical wisp adds
 } Fog;
 
 // A zeroed one is empty.

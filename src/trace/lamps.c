@@ -5,10 +5,6 @@
 // In degrees. Rays would find a smaller disc, such as the sun's, too rarely to light a room through its windows.
 #define MIN_DISC_THAT_RAYS_MEET 2.5
 
-static bool is_flat(const Lamp *lamp) {
-  return lamp->staged->shape == LIGHT_SHAPE_RECTANGLE || lamp->staged->shape == LIGHT_SHAPE_DISC;
-}
-
 Lamp lamp_of(const StageLight *light, Vec3 origin) {
   LightRow row = stage_light_row(light, origin);
   const Vec3 *axes = light->frame.axis;
@@ -108,11 +104,12 @@ static vec3 beam(const Lamp *lamp, vec3 direction) {
 LampArrival lamp_arrival(const Lamp *lamp, vec3 position) {
   vec3 to_lamp = lamp->staged->is_distant ? lamp->position : lamp->position - position, L = normalize(to_lamp);
   float squared = maxf(dot(to_lamp, to_lamp), 1e-30F), along_axis = dot(L, lamp->axes.z);
-  return (LampArrival){.direction = L,
-                       .distance = sqrtf(squared),
-                       .falloff = formula_light_falloff(&lamp->row, squared),
-                       .cone = is_flat(lamp) ? (float)(along_axis > 0) : formula_light_cone(&lamp->row, along_axis),
-                       .beam = luminance(beam(lamp, -L)) * (is_flat(lamp) ? maxf(along_axis, 0) : 1)};
+  return (LampArrival){
+      .direction = L,
+      .distance = sqrtf(squared),
+      .falloff = formula_light_falloff(&lamp->row, squared),
+      .cone = lamp_is_flat(lamp) ? (float)(along_axis > 0) : formula_light_cone(&lamp->row, along_axis),
+      .beam = luminance(beam(lamp, -L)) * (lamp_is_flat(lamp) ? maxf(along_axis, 0) : 1)};
 }
 
 // Luminance does not fall off, so this is the falloff without its inverse square.
@@ -177,7 +174,8 @@ bool lamp_sample(const Lamp *lamp, vec3 position, vec2 random, LightSample *samp
   }
   vec3 to_centre = lamp->position - position;
   const float *half = lamp->row.half_size;
-  if (is_flat(lamp)) return arrive_from_panel(lamp, position, to_centre + point_of_panel(lamp, random), sample);
+  if (lamp_is_flat(lamp))
+    return arrive_from_panel(lamp, position, to_centre + point_of_panel(lamp, random), sample);
   float squared = maxf(dot(to_centre, to_centre), 1e-30F), distance = sqrtf(squared);
   if (is_seen_as_ball(lamp, squared)) {
     sample->direction = within_cap(to_centre / distance, cap_height(square(half[0]) / squared), random);
@@ -191,10 +189,10 @@ bool lamp_sample(const Lamp *lamp, vec3 position, vec2 random, LightSample *samp
 
 static float height_of_cone(const Lamp *lamp) { return 1 - maxf(lamp->row.cos_outer, -1); }
 
-float lamp_solid_angle(const Lamp *lamp) { return is_flat(lamp) ? PI : 2 * PI * height_of_cone(lamp); }
+float lamp_solid_angle(const Lamp *lamp) { return lamp_is_flat(lamp) ? PI : 2 * PI * height_of_cone(lamp); }
 
 Ray lamp_emit(const Lamp *lamp, vec4 random) {
-  if (!is_flat(lamp))
+  if (!lamp_is_flat(lamp))
     return (Ray){lamp->position, within_cap(-lamp->axes.z, height_of_cone(lamp), random), INFINITY};
   vec3 start = point_of_panel(lamp, (vec2){random[2], random[3]}) -
                lamp->axes.z * (0x1p-18F * largest(lanes_abs(lamp->position)));
@@ -203,7 +201,7 @@ Ray lamp_emit(const Lamp *lamp, vec4 random) {
 }
 
 vec3 lamp_flux(const Lamp *lamp, vec3 direction, float distance) {
-  vec3 spread = (is_flat(lamp) ? splat(1) : beam(lamp, direction)) * lamp_solid_angle(lamp);
+  vec3 spread = (lamp_is_flat(lamp) ? splat(1) : beam(lamp, direction)) * lamp_solid_angle(lamp);
   return lamp->diffuse * spread * fading(lamp, square(distance));
 }
 
@@ -213,7 +211,7 @@ bool lamp_may_reach(const Lamp *lamp, vec3 centre, float radius) {
   vec3 outward = centre - lamp->position;
   float along = -dot(outward, lamp->axes.z), squared = dot(outward, outward);
   if (light->range > 0 && squared > square((float)light->range + radius)) return false;
-  float cosine = is_flat(lamp) ? 0 : maxf(lamp->row.cos_outer, -1);
+  float cosine = lamp_is_flat(lamp) ? 0 : maxf(lamp->row.cos_outer, -1);
   return safe_sqrt(squared - along * along) * cosine - along * safe_sqrt(1 - cosine * cosine) <= radius;
 }
 
@@ -230,14 +228,14 @@ float lamp_sine_of_radius(const Lamp *lamp, vec3 position) {
 // so the part of the ball that is below the horizon is mirrored above it.
 float lamp_shadow_ray(const Lamp *lamp, vec3 origin, vec3 normal, vec2 random, Ray *ray) {
   vec3 to_lamp = lamp->staged->is_distant ? lamp->position : lamp->position - origin;
-  if (is_flat(lamp))
+  if (lamp_is_flat(lamp))
     to_lamp += point_of_panel(lamp, random) - lamp->axes.z * (0x1p-18F * largest(lanes_abs(lamp->position)));
   float squared = maxf(dot(to_lamp, to_lamp), 1e-30F), distance = sqrtf(squared);
   vec3 centre = to_lamp / distance;
   *ray = (Ray){.origin = origin,
                .direction = centre,
                .length = lamp->staged->is_distant ? INFINITY : distance * SHORT_OF_A_LAMP};
-  if (is_flat(lamp))
+  if (lamp_is_flat(lamp))
     return maxf(dot(centre, normal), 0) * maxf(dot(centre, lamp->axes.z), 0) * (lamp->area / squared);
   float height =
       is_seen_as_ball(lamp, squared) ? cap_height(square(lamp->row.half_size[0]) / squared) : lamp->disc_height;
@@ -258,7 +256,7 @@ bool lamp_meet(const Lamp *lamp, vec3 position, vec3 direction, LightSample *sam
            arrive_from_disc(lamp, sample);
   vec3 to_centre = lamp->position - position;
   const float *half = lamp->row.half_size;
-  if (!is_flat(lamp)) {
+  if (!lamp_is_flat(lamp)) {
     vec3 aside = cross(to_centre, direction);
     return is_seen_as_ball(lamp, dot(to_centre, to_centre)) && dot(to_centre, direction) > 0 &&
            dot(aside, aside) < square(half[0]) && arrive_from_ball(lamp, position, sample);

@@ -15,6 +15,10 @@ typedef struct Lamp {
   bool can_be_met;    // by a ray, so its light is refracted truly; if not, it passes glass in a straight line
 } Lamp;
 
+static inline bool lamp_is_flat(const Lamp *lamp) {
+  return lamp->staged->shape == LIGHT_SHAPE_RECTANGLE || lamp->staged->shape == LIGHT_SHAPE_DISC;
+}
+
 enum { MAX_LAMPS_SAMPLED_EACH = 8 };  // where that is worth it; of more, one is picked
 
 typedef struct Lamps {

@@ -53,6 +53,19 @@ in_both("a beam has its cone and its shadow, and stops at a surface", function()
   near(mean() / halo(0.25, 0, is_lit, -0.3), 1, 0.03)
 end)
 
+-- Of the light of a panel 2 m square and of luminance 1, fog that lies h in front scatters its solid angle over 4π.
+spec.test("fog close to a panel has no specks", function()
+  ml.settings { indirect = false, size = 64, samples = 4 }
+  ml.camera { ortho_height = 0.1 }
+  ml.fog { size = { 4, 4, 0.1 }, density = 0.01 }
+  ml.area_light { position = { 0, 0.25, 0 }, size = 2, intensity = 4 }
+  local image = ml.render {}
+  for i = 0, 63 do
+    local h = 0.2 + 0.1 * (i + 0.5) / 64
+    near(image:pixel(i * 5 % 64, i) / (0.001 * 4 * math.asin(1 / (1 + h * h)) / (4 * pi)), 1, 0.02)
+  end
+end)
+
 in_both("a beam shows before and behind a veil", function()
   ml.fog { size = 4, density = 0.25 }
   ml.point_light { position = { 0, 1, 0 }, intensity = 10 }

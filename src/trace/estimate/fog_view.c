@@ -133,7 +133,7 @@ static uint8_t march_node(const Job *job, int column, int row, unsigned shadowed
   fog_shafts_note_lamps(job->shafts, column, row, &march, shadowed);
   if (!shadowed) sample_shafts(job, column, row, &sight, march);
   node->variance = march.variance;
-  node->is_in_shadow = march.is_in_shadow;
+  node->is_in_shadow = march.is_in_shadow || shadowed;
   node->count = march.stop_count;
   node->is_at_rim = false;
   for (int i = 0; i < work->lit->lamps.count; i++)

@@ -287,7 +287,24 @@ static bool filter_shares(Job *job, Error *error) {
   return true;
 }
 
-// By the way to the lamp's centre. Surfels that lie too close together for the fog to tell apart share one value.
+// By the way to the lamp's centre; or to several of its points, if the fog is dense enough to tell them apart.
+static float passing_through_fog(const Job *job, const Surfel *surfel, float densest) {
+  enum { POINTS = 8 };
+  const Lamp *lamp = &job->lamp.lamp;
+  const Fogs *fogs = &job->work->world->fogs;
+  float sum = 0, weights = 0;
+  for (int i = 0; i < POINTS && densest * maxf(lamp->row.half_size[0], lamp->row.half_size[1]) > 0.2F; i++) {
+    vec4 place = even_point_in_cell(i, POINTS);
+    Ray ray;
+    float weight = lamp_shadow_ray(lamp, surfel->position, surfel->normal, (vec2){place[2], place[3]}, &ray);
+    sum += weight * fogs_passing(fogs, &ray, ray.length);
+    weights += weight;
+  }
+  Ray ray = lamp_ray_to_centre(lamp, surfel->position);
+  return weights > 0 ? sum / weights : fogs_passing(fogs, &ray, ray.length);
+}
+
+// Surfels that lie too close together for the fog to tell apart share one value.
 static void dim_by_fog(void *user, int tile) {
   const Job *job = user;
   const Fogs *fogs = &job->work->world->fogs;
@@ -300,8 +317,8 @@ static void dim_by_fog(void *user, int tile) {
     if (!(job->shares[0][i] & ~UNSURE) && lobes == 1) continue;
     vec3 position = job->level->surfels[i].position;
     if (!(length(position - last) * densest < 0.003F)) {
-      Ray ray = lamp_ray_to_centre(&job->lamp.lamp, last = position);
-      passing = fogs_passing(fogs, &ray, ray.length);
+      last = position;
+      passing = passing_through_fog(job, &job->level->surfels[i], densest);
     }
     for (int lobe = 0; lobe < lobes; lobe++)
       job->shares[lobe][i] = pack_share(unpack_share(job->shares[lobe][i]) * passing);

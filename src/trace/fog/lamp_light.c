@@ -1,6 +1,7 @@
 #include "trace/fog/lamp_light.h"
 
 #include "rays/transmittance.h"
+#include "trace/polygon.h"
 
 // A lamp's light in one fog, along the part of a ray that it may reach.
 typedef struct Crossing {
@@ -68,22 +69,67 @@ static inline float place_at(const Crossing *crossing, float share, float *metre
   return minf(maxf(distance, segment.start), segment.end);
 }
 
-// From the lamp's centre, by way of a place on the ray, to its origin.
+// The optical depths at a place on the ray.
 typedef struct Knot {
-  float distance, depth;
+  float distance;
+  float depth;       // from the ray's origin
+  float lamp_depth;  // from the lamp's centre; over lamp_span, which bends too much between two knots
 } Knot;
+
+static inline float lamp_span(const Lamp *lamp, vec3 position) {
+  return lamp->staged->is_distant ? 1 : length(lamp->position - position) + 1e-20F;
+}
 
 static Knot knot_at(const Crossing *crossing, int step) {
   const Ray *ray = &crossing->march->ray;
   float metres = 0, distance = place_at(crossing, (float)step / (float)crossing->march->steps, &metres);
   Ray to_lamp = lamp_ray_to_centre(crossing->lamp, ray->origin + ray->direction * distance);
   const Fogs *fogs = &crossing->world->fogs;
-  return (Knot){distance, fogs_depth(fogs, ray, distance) + fogs_depth(fogs, &to_lamp, to_lamp.length)};
+  return (Knot){distance, fogs_depth(fogs, ray, distance),
+                fogs_depth(fogs, &to_lamp, to_lamp.length) / lamp_span(crossing->lamp, to_lamp.origin)};
 }
 
-static inline float passing_between(const Knot *knots, float distance) {
+static inline float passing_between(const Knot *knots, float distance, float span) {
   float share = (distance - knots[0].distance) / maxf(knots[1].distance - knots[0].distance, 1e-30F);
-  return expf(-knots[0].depth - (knots[1].depth - knots[0].depth) * minf(maxf(share, 0), 1));
+  float first = knots[0].depth + knots[0].lamp_depth * span, last = knots[1].depth + knots[1].lamp_depth * span;
+  return expf(-first - (last - first) * minf(maxf(share, 0), 1));
+}
+
+// The integral of the phase function over a panel. A disc counts as a square of its area, which turns a side to the
+// point.
+static float panel_share(const Lamp *lamp, vec3 position, vec3 direction, float anisotropy) {
+  const float *half = lamp->row.half_size;
+  vec3 to_centre = lamp->position - position;
+  float squared = dot(to_centre, to_centre), distance = sqrtf(squared);
+  if (distance > 16 * maxf(half[0], half[1]))
+    return lamp->area * dot(to_centre, lamp->axes.z) / (squared * distance) *
+           phase_density(anisotropy, dot(to_centre, direction) / distance);
+  Basis basis = basis_about(direction);
+  float scale = sqrtf(lamp->area / (4 * half[0] * half[1])), sum = 0;
+  vec3 within = to_centre - lamp->axes.z * dot(to_centre, lamp->axes.z);
+  vec3 right =
+      lamp->staged->shape == LIGHT_SHAPE_DISC && half[0] == half[1] && dot(within, within) > 1e-6F * squared
+          ? normalize(within)
+          : lamp->axes.x;
+  vec3 centre = basis_in(&basis, to_centre), across = basis_in(&basis, right * (half[0] * scale)),
+       up = basis_in(&basis, cross(lamp->axes.z, right) * (half[1] * scale));
+  for (int side = -1; side <= 1; side += 2) {
+    Lanes corners[3];
+    for (int axis = 0; axis < 3; axis++)
+      corners[axis] = centre[axis] + across[axis] * vec(-1, 1, (float)side) + up[axis] * vec(-1, 1, (float)-side);
+    sum += triangle_scattered_share(anisotropy, corners);
+  }
+  return sum;
+}
+
+// The factor on the sample's light that gives what is scattered in an optical depth of 1. An estimate takes all of
+// a panel, since one point of it would leave specks.
+static inline float scattered_share(const Crossing *crossing, vec3 position, const LightSample *sample) {
+  vec3 direction = crossing->march->ray.direction;
+  float anisotropy = crossing->fog->medium.anisotropy;
+  if (crossing->march->is_estimate && lamp_is_flat(crossing->lamp))
+    return panel_share(crossing->lamp, position, direction, anisotropy);
+  return phase_density(anisotropy, dot(sample->direction, direction)) / (sample->density > 0 ? sample->density : 1);
 }
 
 static void add_sample(const Crossing *crossing, int step, const Knot *knots, Samples *samples) {
@@ -96,14 +142,11 @@ static void add_sample(const Crossing *crossing, int step, const Knot *knots, Sa
   random -= __builtin_convertvector(__builtin_convertvector(random, LaneMask), Lanes);
   LightSample sample;
   if (!lamp_sample(lamp, position, random, &sample)) return;
-  float scale = metres * fog_density(crossing->fog, position) / (sample.density > 0 ? sample.density : 1) *
-                phase_density(crossing->fog->medium.anisotropy, dot(sample.direction, march->ray.direction));
-  scale *= march->is_estimate ? passing_between(knots, distance)
+  float scale = metres * fog_density(crossing->fog, position) * scattered_share(crossing, position, &sample);
+  float span = lamp->staged->shape == LIGHT_SHAPE_BALL ? sample.distance : lamp_span(lamp, position);
+  scale *= march->is_estimate ? passing_between(knots, distance, span)
                               : fogs_passing(&crossing->world->fogs, &march->ray, distance);
-  // A step that happens to lie next to its point of a large lamp would leave a speck.
-  float blur =
-      march->blur + march->blur_slope * distance + (march->is_estimate ? 0.25F * lamp->row.half_size[0] : 0);
-  scale /= 1 + square(blur / sample.distance);
+  scale /= 1 + square((march->blur + march->blur_slope * distance) / (sample.distance + lamp->row.half_size[0]));
   if (!(scale * largest(sample.light) < 1e30F)) return;
   Ray *ray = &samples->rays[samples->count];
   *ray = (Ray){position, sample.direction, sample.distance * SHORT_OF_A_LAMP};
@@ -189,6 +232,7 @@ void march_lamp(March *march, const LitWorld *lit, const Lamp *lamp, float gain)
                          .lamp = lamp,
                          .segment = lit_part(lamp, &march->ray, segment)};
     if (segment_is_empty(crossing.segment)) continue;
+    march->meets_shadow |= fog->wisp_depth > 0.3F;
     crossing.crowding = minf(fog_mean_depth(fog, &march->ray, crossing.segment), 1e4F) / 2;
     if (!lamp->staged->is_distant) {
       crossing.angles = equiangular_of(&march->ray, crossing.segment, lamp->position, lamp->row.half_size[0]);

@@ -23,7 +23,7 @@ typedef struct March {
   vec3 lights[MAX_MARCH_STOPS];
   float variance;
   bool is_in_shadow;  // anywhere
-  bool meets_shadow;  // the edge of one
+  bool meets_shadow;  // the edge of one, or a wisp's
 
 } March;
 

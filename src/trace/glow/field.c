@@ -1,6 +1,6 @@
 #include "trace/glow/field.h"
 
-#include "rays/medium.h"
+#include "trace/polygon.h"
 
 // A group's size over its distance, squared, from which it begins to fade into its children. At three times that it
 // is gone, so no contour shows. Along a ray through fog, the errors of a coarser cut average out.
@@ -32,71 +32,14 @@ static inline Lanes between(const Lanes matrix[SYMMETRIC], const Lanes v[3]) {
          v[2] * (matrix[2] * v[2] + 2 * matrix[5] * v[0]);
 }
 
-static inline vec3 sums_of(const Lanes v[3]) {
-  return vec(total(v[0]) + v[0][3], total(v[1]) + v[1][3], total(v[2]) + v[2][3]);
-}
-
-// Lambert's formula, for up to four edges of unit vectors: the mean direction, times the solid angle over π. Its
-// sign is that of their turn. The ratio of an angle to its sine is Hill and Heitz's fit.
-static inline vec3 vector_form_factor(const Lanes from[3], const Lanes to[3]) {
-  Lanes cosine = from[0] * to[0] + from[1] * to[1] + from[2] * to[2], x = lanes_abs(cosine), terms[3];
-  Lanes ratio = (0.8543985F + (0.4965155F + 0.0145206F * x) * x) / (3.4175940F + (4.1616724F + x) * x);
-  ratio = lanes_where(cosine > 0, ratio, 0.5F / lanes_sqrt(lanes_max(1 - x * x, splat(1e-7F))) - ratio);
-  for (int axis = 0; axis < 3; axis++)
-    terms[axis] = (from[(axis + 1) % 3] * to[(axis + 2) % 3] - from[(axis + 2) % 3] * to[(axis + 1) % 3]) * ratio;
-  return sums_of(terms);
-}
-
-static void make_unit(Lanes v[3]) {
-  Lanes inverse = 1 / lanes_sqrt(lanes_max(v[0] * v[0] + v[1] * v[1] + v[2] * v[2], splat(1e-37F)));
-  for (int axis = 0; axis < 3; axis++) v[axis] *= inverse;
-}
-
-// Of a triangle, whose corners are in the first three lanes. The fourth edge runs along the horizon, from where the
-// outline sets to where it rises.
-static float form_factor(const Lanes corners[3]) {
-  Lanes height = corners[2], next = turned_lanes(height), from[3], to[3];
-  if (!(largest(height) > 0)) return 0;
-  LaneMask sets = (height > 0) & (next <= 0), rises = (height <= 0) & (next > 0);
-  Lanes share = lanes_where(sets | rises, height / (height - next), splat(0));
-  for (int axis = 0; axis < 3; axis++) {
-    Lanes crossing = corners[axis] + (turned_lanes(corners[axis]) - corners[axis]) * share;
-    from[axis] =
-        with_last(lanes_where(rises, crossing, corners[axis]), total(lanes_where(sets, crossing, splat(0))));
-    to[axis] = with_last(lanes_where(next > 0, turned_lanes(corners[axis]), crossing),
-                         total(lanes_where(rises, crossing, splat(0))));
-  }
-  make_unit(from);
-  make_unit(to);
-  return fabsf(vector_form_factor(from, to)[2]);
-}
-
-// The corners are as above. Space is stretched so that the phase function's peak becomes about even. The triangle's
-// solid angle there (Van Oosterom and Strackee 1983) is then weighed by what is left of the peak in its middle.
-static float scattered_share(float anisotropy, Lanes corners[3]) {
-  make_unit(corners);
-  float facing =
-      normalize(vec(total(corners[0]), total(corners[1]), total(corners[2])))[2] * copysignf(1, anisotropy);
-  float peak = minf((1 - fabsf(anisotropy)) / sqrtf(fabsf(anisotropy) + 1e-9F), 1);
-  float width = 1 + (peak - 1) * minf(maxf(1 + 2 * facing, 0), 1);
-  corners[2] *= width;
-  make_unit(corners);
-  const Lanes next[3] = {turned_lanes(corners[0]), turned_lanes(corners[1]), turned_lanes(corners[2])};
-  float volume = dot(corners[0], cross(corners[1], corners[2]));
-  float angle =
-      2 * atan2f(fabsf(volume), 1 + total(corners[0] * next[0] + corners[1] * next[1] + corners[2] * next[2]));
-  vec3 middle = normalize_any_size(vector_form_factor(corners, next)) * copysignf(1, volume) * vec(width, width, 1);
-  float size = maxf(length(middle), width);
-  return angle * phase_density(anisotropy, middle[2] / size) * square(width) / (size * size * size);
-}
-
 static void add_triangle(Gatherer *gatherer, const GlowTriangle *triangle, float weight) {
   Lanes offsets[3], corners[3];
   for (int axis = 0; axis < 3; axis++)
     offsets[axis] = vec(triangle->corners[0][axis], triangle->corners[1][axis], triangle->corners[2][axis]) -
                     gatherer->position[axis];
   for (int axis = 0; axis < 3; axis++) corners[axis] = along(gatherer->rows[axis], offsets);
-  float share = gatherer->is_fog ? scattered_share(gatherer->anisotropy, corners) : form_factor(corners);
+  float share =
+      gatherer->is_fog ? triangle_scattered_share(gatherer->anisotropy, corners) : triangle_form_factor(corners);
   for (int c = 0; c < 3; c++) gatherer->light[c] += vec(triangle->luminance[c] * share * weight, 0, 0);
 }
 
@@ -150,7 +93,7 @@ static vec3 gather_all(Gatherer *gatherer) {
   for (int axis = 0; axis < 3; axis++) add_form(gatherer->metric, gatherer->rows[axis]);
   add_form(gatherer->upward, gatherer->rows[2]);
   gather(gatherer, gatherer->field->nodes, 1);
-  return if_finite(sums_of(gatherer->light));
+  return if_finite(sums_of_lanes(gatherer->light));
 }
 
 // The light of all, as if it came from every side.
@@ -160,7 +103,7 @@ static vec3 all_round(const GlowField *field, vec3 position) {
   for (int axis = 0; axis < 3; axis++)
     squared += (root->centre[axis] - position[axis]) * (root->centre[axis] - position[axis]);
   Lanes light[] = {root->intensity[0] / squared, root->intensity[1] / squared, root->intensity[2] / squared};
-  return if_finite(sums_of(light) / (4 * PI));
+  return if_finite(sums_of_lanes(light) / (4 * PI));
 }
 
 // A ray that turns from the peak tilts its half vector by half as much in the plane of the view, and by more across
@@ -198,5 +141,5 @@ ScatteredGlow glow_field_scattered(const GlowField *field, vec3 position, vec3 d
                        .is_fog = true,
                        .anisotropy = anisotropy};
   vec3 light = gather_all(&gatherer);
-  return (ScatteredGlow){light, 1 / sqrtf(sqrtf(total(gatherer.nearness) + gatherer.nearness[3] + 1e-37F))};
+  return (ScatteredGlow){light, 1 / sqrtf(sqrtf(sum_of_four(gatherer.nearness) + 1e-37F))};
 }
