@@ -52,16 +52,25 @@ vec3 edge_term(vec3 from, vec3 to) {
   return normal * (cosine > 0.0 ? ratio : 0.5 * inversesqrt(max(dot(normal, normal), 1e-14)) - ratio);
 }
 
+// The place where the horizon crosses a round panel that is nearest to the peak.
+vec2 foot_of_peak(Panel panel, vec2 peak, vec2 climb) {
+  vec2 middle = -climb * panel.centre.z, along = normalize(vec2(-climb.y, climb.x) + 1e-15);
+  float half_chord = sqrt(max(1.0 - dot(middle, middle), 0.0));
+  return middle + along * clamp(dot(peak, along), -half_chord, half_chord);
+}
+
 // Of the part of the panel that is above the horizon, from each `stride` of 16 points.
 //
 // Straight edges are curves among the half vectors, so the outline has a point wherever it is nearest to the lobe's
 // peak: a mirror then shows its true shape. Far from the peak, even steps follow the curves best. Where the outline
-// crosses the horizon it gets one more point, and its points below slide up the panel to the horizon.
+// crosses the horizon it gets one more point, and its points below slide up the panel to the horizon; a round one's
+// gather there under the peak.
 FormFactors form_factors(Panel panel, GlossyLobe lobe, vec2 peak, int stride, bool is_wanted) {
   vec3 step = round_step(stride);
   vec2 on_circle = normalize(peak + vec2(1e-6, 0.0)) * step.z, focus = peak * nearness_of(peak);
   vec2 slope = vec2(panel.across.z, panel.up.z), climb = slope / max(dot(slope, slope), 1e-30);
-  vec2 shrink = 1.0 / lobe.alphas, last = vec2(0.0);
+  vec2 shrink = 1.0 / lobe.alphas, last = vec2(0.0), foot = foot_of_peak(panel, peak, climb);
+  float gathering = -1.5 / max(length(slope) - panel.centre.z, 1e-20);
   FormFactors sums = FormFactors(vec3(0.0), vec3(0.0));
   vec3 last_L = vec3(0.0), last_H = vec3(0.0);
   float last_height = 0.0;
@@ -73,6 +82,7 @@ FormFactors form_factors(Panel panel, GlossyLobe lobe, vec2 peak, int stride, bo
     last = crosses ? mix(last, place, last_height / (last_height - height)) : place;
     last_height = crosses ? 0.0 : height;
     place = last - climb * min(last_height, 0.0);
+    if (panel.is_round) place = mix(place, foot, clamp(last_height * gathering, 0.0, 1.0));
     vec3 L = normalize(panel.centre + panel.across * place.x + panel.up * place.y);
     vec3 H = normalize((L + lobe.V) * vec3(shrink, 1.0));
     sums.matte += edge_term(last_L, L);  // the first, from nowhere, adds nothing

@@ -140,6 +140,16 @@ spec.test("a mirror's beam is that of the lamp's image, and is counted once", fu
   spec.within(spec.at(ml.render {}, { 1.35, 0, 0 }).x / spec.centre().x, 0, 0.03)
 end)
 
+spec.test("a narrow beam is mirrored however many lamps there are", function()
+  ml.settings { indirect = true, size = 65, bounces = 1 }
+  ml.camera { ortho_height = 3 }
+  ml.fog { size = 5, density = 0.002 }
+  ml.spot_light { position = { 0, 1, 0 }, direction = { 0, 1, 0 }, inner = 4.9, outer = 5.1, intensity = 1e5 }
+  ml.box { position = { 0, 1.55, 0 }, size = { 200, 0.1, 200 }, material = MIRROR }
+  for i = 1, 12 do ml.point_light { position = { i, 1, -20 }, intensity = 1e-3 } end
+  near(spec.centre() / (0.002 / (4 * pi) * 1e5 * math.rad(10) / 2), 1, 0.1)
+end)
+
 spec.test("a glass ball gathers a beam at its focus", function()
   ml.settings { indirect = true, size = 65, bounces = 4 }
   ml.camera { ortho_height = 3 }

@@ -500,4 +500,26 @@ test("a soft distant light shows as a disc in a mirror", function()
   spec.within(spec.at(image, { 3 * math.tan(math.rad(16)), 0, 0 }).x / luminance, 0, 0.03)
 end)
 
+test("a post hides a large lamp in a polished floor, with a sharp outline", function()
+  ml.settings { size = 96 }
+  ml.camera { position = { 0, 1, 4 } }
+  ml.plane { size = 40, material = { base_color = 1, metallic = 1, roughness = 0.05 } }
+  ml.box { position = { 0, 1.5, -1 }, size = { 0.4, 3, 0.05 }, material = spec.matte(0) }
+  ml.area_light { position = { 0, 3, -8 }, target = { 0, 3, 0 }, size = 6, intensity = 36 }
+  local image = ml.render { view = "specular" }
+  near(spec.at(image, { 0.35, 0, 0 }), 1, 0.05)
+  spec.within(spec.at(image, { 0.06, 0, 0 }).x, 0, 0.03)
+end)
+
+test("a floor shows a disc that reaches below the horizon without spokes", function()
+  ml.settings { size = 96 }
+  ml.camera { position = { 0, 1, 5 }, target = { 0, 1, 0 } }
+  ml.plane { size = 60, material = { base_color = 1, metallic = 1, roughness = 0.3 } }
+  ml.directional_light { to_light = { 0, 0.1, -1 }, softness = 40, intensity = pi * math.sin(math.rad(40)) ^ 2 }
+  local image = ml.render {}
+  for y = 53, 64 do
+    for x = 33, 63, 2 do near(spec.rgb(image, x, y), 1, 0.15) end
+  end
+end)
+
 spec.run()

@@ -3,7 +3,7 @@
 #include "rays/transmittance.h"
 #include "trace/fog/halo.h"
 
-#define LIKE_DEPTH 0.04F  // as a surfel's cell size, where the logarithm of the length in fog stands for the depth
+#define LIKE_DEPTH 0.09F  // as a surfel's cell size, where the logarithm of the length in fog stands for the depth
 
 void fog_shafts_choose_sources(FogShafts *shafts, const Work *work, const SkyDirections *sky) {
   shafts->sky = sky;
@@ -103,13 +103,13 @@ void fog_shafts_sample(const FogShafts *shafts, const Work *work, int column, in
   }
 }
 
-// A step across an edge has twice the variance of one along a slope.
+// A step across an edge has more variance than one along a slope.
 void fog_shafts_note_lamps(const FogShafts *shafts, int column, int row, const March *march, bool is_shadowed) {
   RatioSums *sums =
       (RatioSums *)shafts->sums[SHAFTS_OF_LAMPS].data + level_cell(shafts->pyramid.levels, column, row).first;
-  *sums = (RatioSums){
-      with_noise(march->lights[march->stop_count - 1], is_shadowed ? sqrtf(2 * march->variance) : 0, column, row),
-      vec(1, 1, 1)};
+  *sums = (RatioSums){with_noise(march->lights[march->stop_count - 1],
+                                 is_shadowed ? sqrtf(1.5F * march->variance) : 0, column, row),
+                      vec(1, 1, 1)};
 }
 
 static ShaftReading reading_of(const FogShafts *shafts, uint32_t index) {

@@ -176,10 +176,11 @@ static inline void blend_node(Blend *blend, const GridNode *node, float length, 
   blend->weight += weight;
 }
 
-// Whether the nodes differ by much of their light, and by far more than their steps explain.
-static inline bool is_uneven(const Blend *blend) {
+// Whether the nodes differ by much of their light, and by far more than their steps explain. A cell's own march is
+// not smoothed, so in a shadow it would show as grain.
+static inline bool is_uneven(const Blend *blend, bool is_in_shadow) {
   float mean_squared = square(total(blend->fog)) / blend->weight, spread = blend->squares - mean_squared;
-  return spread > 0.3F * mean_squared && spread > 8 * blend->variance;
+  return spread > 0.3F * mean_squared && spread > (is_in_shadow ? 64.0F : 8.0F) * blend->variance;
 }
 
 // A tent over 3 × 3 nodes has each of the four interleaved rows of steps alike. Where it differs from the node by
@@ -194,7 +195,7 @@ static void smooth_node(const Job *job, int column, int row) {
         blend_node(&blend, &job->marched[y * job->columns + x], node->lengths[stop],
                    (float)((1 + (x == column)) * (1 + (y == row))));
     // Deep in a shadow, what differs is only the little that smoothing has spread there.
-    node->is_at_rim |= is_uneven(&blend) && (blend.variance > 0 || !node->is_in_shadow);
+    node->is_at_rim |= is_uneven(&blend, node->is_in_shadow) && (blend.variance > 0 || !node->is_in_shadow);
     float variance = minf(blend.variance / blend.weight, 16 * node->variance);  // or a bright one would smear
     if (!(variance > 0)) continue;
     vec3 change = blend.fog / blend.weight - node->fogs[stop];

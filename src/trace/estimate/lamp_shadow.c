@@ -145,18 +145,16 @@ static int rays_for_block(const Job *job, int column, int row) {
   return samples_for(step > 0.7F ? 32 : step > 0.4F ? 16 : step > 0.3F ? 8 : 4, job->work->effort, 2, MAX_RAYS);
 }
 
-// The narrower of a surface's glossy lobes, but no narrower than the rays are apart. False if it is so much wider
-// than the lamp that it weighs all of the lamp alike.
+// The narrower of a surface's glossy lobes; but a coat's is widened, since the base shares its shadow. False if it
+// is so much wider than the lamp that it weighs all of the lamp alike.
 static bool find_gloss(const Job *job, uint32_t index, GlossLobe *lobe) {
   const Work *work = job->work;
-  const Surfel *surfel = &job->level->surfels[index];
-  float breadth = lamp_rays_breadth(&job->lamp, surfel->position);
-  if (breadth < 0.02F) return false;
+  float breadth = lamp_rays_breadth(&job->lamp, job->level->surfels[index].position);
+  if (breadth < 0.02F || !job->lamp.lamp.can_be_met) return false;
   *lobe = gloss_of_surfel(work->world, work->surfels, index);
-  const StageMaterial *material = stage_material(work->world->stage, work->surfels->hits[index].hit.object);
+  const StageMaterial *material = surfel_material(work, index);
   if (material->features & FEATURE_CLEARCOAT)
-    lobe->alpha = minf(lobe->alpha, square(material->row.clearcoat_roughness));
-  lobe->alpha = maxf(lobe->alpha, breadth / 6);
+    lobe->alpha = minf(lobe->alpha, maxf(square(material->row.clearcoat_roughness), breadth / 6));
   return lobe->alpha < minf(breadth, 0.5F);
 }
 
@@ -165,14 +163,38 @@ static inline RatioSums with_whole_of_one(RatioSums sums) {
   return (RatioSums){sums.part * scale, sums.whole * scale};
 }
 
+enum { MAX_LOBE_RAYS = 8, QUEUE_LENGTH = MAX_BATCH_RAYS + MAX_RAYS + MAX_LOBE_RAYS };
+
 // The further rays of some surfels, which wait to be cast together. Those of one surfel follow each other.
 typedef struct Queue {
-  Ray rays[MAX_BATCH_RAYS + MAX_RAYS];
-  vec3 passing[MAX_BATCH_RAYS + MAX_RAYS];
-  float weights[MAX_BATCH_RAYS + MAX_RAYS];
-  uint32_t owners[MAX_BATCH_RAYS + MAX_RAYS];
+  Ray rays[QUEUE_LENGTH];
+  vec3 passing[QUEUE_LENGTH];
+  float weights[2][QUEUE_LENGTH];  // for the matte lobe, and the glossy one
+  uint32_t owners[QUEUE_LENGTH];
   int count;
 } Queue;
+
+// A narrow lobe sees only a part of the lamp, so it sends rays of its own. Those and the `count` before are weighed
+// together, by the balance heuristic (Veach 1997).
+static void aim_along_lobe(const Job *job, uint32_t index, const GlossLobe *lobe, int count, Queue *queue) {
+  const Surfel *surfel = &job->level->surfels[index];
+  int first = queue->count - count, more = CLAMP(count / 2, 2, MAX_LOBE_RAYS);
+  Share share = {pattern_start(surfel->x, surfel->y, more, job->work->round), more};
+  GlossSampler sampler = gloss_sampler(job->work, index, lobe, share);
+  for (int i = 0; i < more; i++) {
+    queue->rays[queue->count] = gloss_sample(&sampler, i);
+    queue->weights[0][queue->count] = 0;
+    queue->owners[queue->count++] = index;
+  }
+  for (int i = first; i < queue->count; i++) {
+    Ray *ray = &queue->rays[i];
+    LightSample met;
+    float density = ray->length > 0 ? gathering_density(lobe, surfel->normal, ray->direction) : 0;
+    bool meets = density > 0 && lamp_meet(&job->lamp.lamp, ray->origin, ray->direction, &met);
+    queue->weights[1][i] = meets ? density / ((float)more * density + (float)count * met.density) : 0;
+    if (i >= first + count) ray->length = meets ? met.distance * SHORT_OF_A_LAMP : 0;
+  }
+}
 
 static void aim_more_rays(const Job *job, uint32_t index, int count, Queue *queue) {
   const Surfel *surfel = &job->level->surfels[index];
@@ -186,25 +208,27 @@ static void aim_more_rays(const Job *job, uint32_t index, int count, Queue *queu
   for (int i = 0; i < count; i++) {
     vec4 random = job->is_soft ? points[i] : even_point_in_cell(i, count);
     vec3 origin = surfel->position + change_within_cell(steps, random[2], random[3]);
-    queue->weights[queue->count] = lamp_rays_aim(&job->lamp, index, origin, random, &queue->rays[queue->count]);
+    queue->weights[0][queue->count] = queue->weights[1][queue->count] =
+        lamp_rays_aim(&job->lamp, index, origin, random, &queue->rays[queue->count]);
     queue->owners[queue->count++] = index;
   }
+  GlossLobe lobe;
+  if (find_gloss(job, index, &lobe)) aim_along_lobe(job, index, &lobe, count, queue);
 }
 
 static void sum_rays(Job *job, const Queue *queue, int first, int count) {
   uint32_t index = queue->owners[first];
   const vec3 *passing = queue->passing + first;
-  GlossLobe gloss = {0};
   float bent_part = 0;
   for (int i = 0; i < count && bent_part == 0; i++) bent_part = gloss_part_of_bent(job, index, passing[i]);
-  bool is_narrow = find_gloss(job, index, &gloss), has_gloss = is_narrow || bent_part > 0;
+  bool has_gloss = bent_part > 0;
+  for (int i = first; i < first + count; i++) has_gloss |= queue->weights[1][i] != queue->weights[0][i];
   if (has_gloss && !job->has_gloss) job->has_gloss = true;
   RatioSums sums[2];
   for (int lobe = 0; lobe <= has_gloss; lobe++) {
     RatioSums sum = {0};
     for (int i = 0; i < count; i++) {
-      float weight = queue->weights[first + i];
-      if (lobe && is_narrow) weight *= gloss_falloff(&gloss, gloss.alpha, queue->rays[first + i].direction);
+      float weight = queue->weights[lobe][first + i];
       float share = passing[i][3] + (1 - passing[i][3]) * (lobe ? bent_part : 0);
       sum.part += in_half(passing[i] * (share * weight), pattern_half((uint32_t)i));
       sum.whole += in_half(splat(weight), pattern_half((uint32_t)i));

@@ -78,6 +78,8 @@ GArray *casters_find(const Work *work, SourceKind kind, const Lamp *lamp, float 
     if (kind == GLOW ? !world_material(world, object)->is_solid_glass
                      : !refracts && !world_material(world, object)->throws_photons)
       continue;
+    const Box *box = &world->geometry.boxes[object];
+    if (lamp && !lamp_may_reach(lamp, box->centre, box_radius(box))) continue;
     float strength = refracts || material_is_metallic(material) ? 1 : FAINT;
     float blur = refracts ? 1 : maxf(square(material->row.roughness) / SHARP_ALPHA, 1);
     search.per_cell = 2 * strength * exp2f((float)work->effort) / blur;

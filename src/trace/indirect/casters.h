@@ -18,7 +18,7 @@ static inline Shadowing glow_shadowing(bool has_photons) {
       .takes_mean = true, .passes_glass = true, .leaves_bent_light = has_photons, .ends_at_glow = true};
 }
 
-// As for a site: each of a few lamps, or one that is picked from many. Rays find the reflections of GLOW by
+// A lamp by itself, or one that is picked from many. Rays find the reflections of GLOW by
 // themselves.
 typedef enum SourceKind { ONE_LAMP, NEARBY_LAMPS, DISTANT_LAMPS, SKY_PEAKS, GLOW } SourceKind;
 

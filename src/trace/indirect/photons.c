@@ -31,6 +31,12 @@ typedef struct Arrival {
   bool is_glow;
 } Arrival;
 
+// Of many lamps, one is picked for each photon. But those would rarely start within a narrow beam.
+static bool has_own_photons(const Lamps *lamps, const Lamp *lamp) {
+  enum { MAX_SPOTS = 128 };
+  return lamps->count <= MAX_LAMPS_SAMPLED_EACH || (lamp->staged->reach < 60 && lamp < lamps->all + MAX_SPOTS);
+}
+
 static bool arrive_from_glow(const LitWorld *lit, vec3 position, vec2 random, float choice, Arrival *arrival) {
   LightSample sample;
   if (!glow_sample_around(&lit->glow, &lit->world, position, choice, random, &sample)) return false;
@@ -52,7 +58,9 @@ static bool arrive(const Job *job, vec3 position, vec2 random, float choice, Arr
   if (job->kind != ONE_LAMP) (job->kind == NEARBY_LAMPS ? lamps_pick_nearby : lamps_pick_distant)(lamps, &pick, 1);
   const Lamp *lamp = job->kind == ONE_LAMP ? job->lamp : &lamps->all[MAX(pick.source, 0)];
   LightSample sample;
-  if (pick.source < 0 || !lamp_sample(lamp, position, random, &sample)) return false;
+  if (pick.source < 0 || (job->kind != ONE_LAMP && has_own_photons(lamps, lamp)) ||
+      !lamp_sample(lamp, position, random, &sample))
+    return false;
   *arrival = (Arrival){{position, sample.direction, sample.distance * SHORT_OF_A_LAMP},
                        lamp->specular * sample.light / (pick.chance * (sample.density > 0 ? sample.density : 1)),
                        lamp};
@@ -242,14 +250,14 @@ static void send_runs(void *user, int first, int end) {
 static GArray *find_sources(Job job) {
   const Lamps *lamps = &job.work->lit->lamps;
   GArray *jobs = g_array_new(false, false, sizeof(Job));
-  bool picks = lamps->count > MAX_LAMPS_SAMPLED_EACH;
-  for (job.lamp = lamps->all; !picks && job.lamp < lamps->all + lamps->count; job.lamp++)
-    g_array_append_val(jobs, job);
+  bool has[] = {[SKY_PEAKS] = sky_sends_photons(job.sky), [GLOW] = job.work->glow_field != NULL};
+  for (job.lamp = lamps->all; job.lamp < lamps->all + lamps->count; job.lamp++) {
+    if (has_own_photons(lamps, job.lamp))
+      g_array_append_val(jobs, job);
+    else
+      has[job.lamp->staged->is_distant ? DISTANT_LAMPS : NEARBY_LAMPS] = true;
+  }
   job.lamp = NULL;
-  const bool has[] = {[NEARBY_LAMPS] = picks && lamps->nearby_count,
-                      [DISTANT_LAMPS] = picks && lamps->count > lamps->nearby_count,
-                      [SKY_PEAKS] = sky_sends_photons(job.sky),
-                      [GLOW] = job.work->glow_field != NULL};
   for (job.kind = NEARBY_LAMPS; job.kind <= GLOW; job.kind++)
     if (has[job.kind]) g_array_append_val(jobs, job);
   return jobs;
@@ -283,7 +291,7 @@ static void share_budget(GArray *jobs) {
   float sum = 0;
   for (guint i = 0; i < jobs->len; i++) sum += sqrtf(all[i].flux + 1e-30F);
   for (Job *job = all; job < all + jobs->len; job++) {
-    float share = maxf(sqrtf(job->flux + 1e-30F) / sum, 1 / 32.0F);
+    float share = maxf(sqrtf(job->flux + 1e-30F) / sum, 1 / (float)MAX(jobs->len, 32));
     double wanted =
         lesser(greater(casters_photons(job->casters), budget_of(job->work) / 5), budget_of(job->work) * share);
     if (job->landing > 0) wanted /= lesser(0.12 + 2 * job->landing, 1);
