@@ -4,9 +4,10 @@
 
 #define UNSEEN_NOISE 0.004F  // as a share of the value; grain of a cell or two shows sooner
 
-#define HUE_DOUBT 32.0F  // in variances
+#define HUE_DOUBT 24.0F  // in variances
 
 enum { FIRST_LEVEL_OF_MANY_RAYS = 2 };
+enum { FEWEST_CELLS_THAT_MOTTLE = 1000 };  // in a level; a coarser one holds the tint that walls give each other
 
 // What a level has found out around a surfel, for the next.
 typedef struct Known {
@@ -193,6 +194,8 @@ static inline vec4 without_faint_hue(vec4 detail, vec4 ratio, float noise) {
 static void add_detail(const FilterState *filter, int tile) {
   if (has_no_detail(filter, tile)) return;
   int level = filter->level;
+  bool mottles = filter->job->is_light &&
+                 filter->levels[level].width * filter->levels[level].height > FEWEST_CELLS_THAT_MOTTLE;
   float unseen = UNSEEN_NOISE * (level == 0 ? 0.25F : level == 1 ? 0.5F : 1);
   EACH_IN_SPAN (i, filter->levels[level].tiles[tile]) {
     vec4 energies = interpolated(filter->energies[level + 1], &filter->levels[level].links[i]);
@@ -205,8 +208,8 @@ static void add_detail(const FilterState *filter, int tile) {
     float gain = maxf(signal / (signal + noise),
                       unseen * minf(value, total(*ratio)) / maxf(sqrtf(noise), fabsf(total(detail)) / 9));
     float turn = filter->job->tolerances && level > 0 ? turn_from_group(filter, i) : 0;
-    *ratio += (filter->job->is_light ? without_faint_hue(detail, *ratio, noise * (1 - turn)) : detail) *
-              minf(maxf(gain, turn), 1);
+    *ratio +=
+        (mottles ? without_faint_hue(detail, *ratio, noise * (1 - turn)) : detail) * minf(maxf(gain, turn), 1);
     if (level == 0) continue;
     // Where a surface is too small to have detail at this level, that says nothing about the next.
     uint32_t parent = filter->levels[level].links[i].parents[0];
