@@ -1,4 +1,5 @@
-// The light of glowing things that fog scatters once into a ray. It is marched through the GlowField, in steps that shorten near a source.
+// The light of glowing things that fog scatters once into a ray. It is marched through the GlowField, in steps that
+// shorten near a source.
 #pragma once
 
 #include "trace/fog/lamp_light.h"
