@@ -2,6 +2,7 @@
 
 #include "base/cancel.h"
 #include "base/hash.h"
+#include "trace/estimate/fine_shadows.h"
 #include "trace/estimate/gloss.h"
 #include "trace/estimate/lamp_rays.h"
 #include "trace/estimate/pattern.h"
@@ -123,8 +124,13 @@ static void cast_first_rays(void *user, int tile) {
   }
 }
 
-// 0 where the first rays agree, in the block and around it. A steep edge is smoothed over few cells, so it needs
-// more rays in each.
+// For a soft shadow that changes by this much from block to block. A steep edge is smoothed over few cells, so it
+// needs more rays in each.
+static int rays_for_step(const Job *job, float step) {
+  return samples_for(step > 0.7F ? 32 : step > 0.4F ? 16 : step > 0.3F ? 8 : 4, job->work->effort, 2, MAX_RAYS);
+}
+
+// 0 where the first rays agree, in the block and around it.
 static int rays_for_block(const Job *job, int column, int row) {
   enum { TOLERANCE = 24 };  // light through a pane varies a little with its angle
   Spectrum all = {.min = UINT16_MAX};
@@ -140,9 +146,7 @@ static int rays_for_block(const Job *job, int column, int row) {
     }
   }
   if (all.greatest <= all.min + TOLERANCE) return 0;
-  if (!job->is_soft) return 8;
-  float step = brightest - darkest;
-  return samples_for(step > 0.7F ? 32 : step > 0.4F ? 16 : step > 0.3F ? 8 : 4, job->work->effort, 2, MAX_RAYS);
+  return job->is_soft ? rays_for_step(job, brightest - darkest) : 8;
 }
 
 // The narrower of a surface's glossy lobes; but a coat's is widened, since the base shares its shadow. False if it
@@ -248,31 +252,47 @@ static void cast_queue(Job *job, Queue *queue) {
   queue->count = 0;
 }
 
+static int block_in_tile(const Job *job, uint32_t index) {
+  const Surfel *surfel = &job->level->surfels[index];
+  return (surfel->y % SURFEL_TILE >> job->block_shift) * (SURFEL_TILE >> job->block_shift) +
+         (surfel->x % SURFEL_TILE >> job->block_shift);
+}
+
+// `rays` has the number for each cell of each of the tile's blocks.
+static void cast_more_rays(Job *job, int tile, const int *rays) {
+  Queue queue;
+  queue.count = 0;
+  EACH_IN_SPAN (i, job->level->tiles[tile]) {
+    int count = rays[block_in_tile(job, i)];
+    if (job->shares[0][i] != UNREACHED && count) aim_more_rays(job, i, count, &queue);
+    if (queue.count >= MAX_BATCH_RAYS) cast_queue(job, &queue);
+  }
+  cast_queue(job, &queue);
+}
+
 static void refine_tile(void *user, int tile) {
   Job *job = user;
   if (!tile_is_reached(job, tile)) return;
   int side = SURFEL_TILE >> job->block_shift, columns = job->work->pyramid->columns;
-  int rays[SURFEL_TILE * SURFEL_TILE], any = 0;
+  int rays[SURFEL_TILE * SURFEL_TILE] = {0}, any = 0;
   for (int i = 0; i < side * side; i++)
     any |= rays[i] = rays_for_block(job, tile % columns * side + i % side, tile / columns * side + i / side);
   if (!any) return;
   job->tiles[tile] = TILE_USED;
-  Queue queue;
-  queue.count = 0;
+  if (!job->is_soft) return cast_more_rays(job, tile, rays);
   EACH_IN_SPAN (i, job->level->tiles[tile]) {
-    const Surfel *surfel = &job->level->surfels[i];
     uint32_t share = job->shares[0][i];
-    int block =
-        (surfel->y % SURFEL_TILE >> job->block_shift) * side + (surfel->x % SURFEL_TILE >> job->block_shift);
-    if (share != UNREACHED && rays[block]) {
-      aim_more_rays(job, i, rays[block], &queue);
-    } else if (job->is_soft) {
-      job->sums[0][i] = job->sums[1][i] =
-          share == UNREACHED ? (RatioSums){0} : (RatioSums){in_half(unpack_share(share), 0), vec(1, 1, 1)};
-    }
-    if (queue.count >= MAX_BATCH_RAYS) cast_queue(job, &queue);
+    job->sums[0][i] = job->sums[1][i] =
+        share == UNREACHED ? (RatioSums){0} : (RatioSums){in_half(unpack_share(share), 0), vec(1, 1, 1)};
   }
-  cast_queue(job, &queue);
+  cast_more_rays(job, tile, rays);
+  int most = rays_for_step(job, 1);
+  unsigned blocks = 0;
+  for (int i = 0; i < side * side; i++) {
+    rays[i] = rays[i] && rays[i] < most / 2 ? most : 0;
+    blocks |= (unsigned)(rays[i] > 0) << i;
+  }
+  if (tile_has_fine_shadows(job->level, tile, job->sums[0], blocks)) cast_more_rays(job, tile, rays);
 }
 
 static void mark_borders(const Job *job) {
@@ -404,7 +424,7 @@ bool lamp_shadow_cast(const Work *work, const StageLight *light, LampShadow *sha
              .lamp = lamp_rays_of(work, light),
              .is_soft = light_has_ray_shadow(light) && is_soft(work->world->stage, light)};
   // In the faint end of a penumbra few rays are blocked, so more of them must agree.
-  job.block_shift = job.is_soft ? 2 : 1;
+  job.block_shift = job.is_soft ? FINE_BLOCK_SHIFT : 1;
   job.block_columns = work->pyramid->columns * SURFEL_TILE >> job.block_shift;
   job.block_rows = work->pyramid->rows * SURFEL_TILE >> job.block_shift;
   if (!reserve(&job, error)) return false;

@@ -116,11 +116,26 @@ static void split_off_peaks(SkyDirections *table) {
   gather_peaks(table, sum);
 }
 
+// A sun may lie across the borders of bins.
+static void find_spot_shares(SkyDirections *table) {
+  const float same_spot = cosf(3 * PI / 180);
+  memcpy(table->spot_shares, table->bin_shares, sizeof table->spot_shares);
+  for (int i = 0; i < table->light_count; i++) {
+    float share = 0;
+    for (int other = 0; other < table->light_count; other++)
+      if (dot(table->lights[i].direction, table->lights[other].direction) > same_spot)
+        share += table->bin_shares[sky_bin_of(table->lights[other].direction)];
+    float *own = &table->spot_shares[sky_bin_of(table->lights[i].direction)];
+    *own = maxf(*own, share);
+  }
+}
+
 void sky_directions_fill(SkyDirections *directions, const Sky *sky) {
   parallel_ranges(PATTERN_LENGTH, 2048, fill_directions, &(Filling){directions, sky});
   split_off_peaks(directions);
   memset(directions->bin_shares, 0, sizeof directions->bin_shares);
   for (int i = 0; i < PATTERN_LENGTH; i++) directions->bin_shares[directions->bins[i]] += 1.0F / PATTERN_LENGTH;
+  find_spot_shares(directions);
 }
 
 void sky_rays_cast(const Work *work, const Ray *rays, int count, ThroughGlass glass, vec3 *passing) {

@@ -11,7 +11,8 @@ typedef struct SkyDirections {
   vec4 directions[PATTERN_LENGTH];  // the last lane is 1 in a peak, and else 0
   vec3 weights[PATTERN_LENGTH];     // the map's light over the density
   uint8_t bins[PATTERN_LENGTH];
-  float bin_shares[SKY_BINS];
+  float bin_shares[SKY_BINS];      // of the directions
+  float spot_shares[SKY_BINS];     // the same; or that of all of a small light that the bin has a part of
   uint16_t peaks[PATTERN_LENGTH];  // the directions that are in one
   int peak_count;
   bool has_strong_peaks;

@@ -135,7 +135,7 @@ static void guide_tile(void *user, int tile) {
       if (guide->states[bin] != SKY_UNSURE || !((all.open[row] | all.closed[row]) >> column & 1)) continue;
       doubt.share += job->table->bin_shares[bin];
       if ((all.open[row] & all.closed[row]) >> column & 1)
-        doubt.peak = maxf(doubt.peak, job->table->bin_shares[bin]);
+        doubt.peak = maxf(doubt.peak, job->table->spot_shares[bin]);
     }
   }
   guide->directions = count_directions(job->work, doubt);

@@ -1,3 +1,4 @@
+#include "trace/estimate/fine_shadows.h"
 #include "trace/estimate/sky_queue.h"
 
 typedef struct Job {
@@ -40,6 +41,38 @@ static void add_surfel(const Job *job, SkyQueue queues[2], uint32_t index, const
   }
 }
 
+// They take the place of the surfel's few rays to the peaks.
+static void add_rays_to_peaks(const Job *job, SkyQueue *queue, uint32_t index, int count) {
+  const Work *work = job->work;
+  const SkyDirections *table = job->sky->directions;
+  const Surfel *surfel = &work->pyramid->levels->surfels[index];
+  Share share = share_of_block(work, surfel, (float)count, EACH_CELL);
+  RatioSums *sums = memset(&job->sums[1][index], 0, sizeof *sums);
+  float scale = 1 / (float)share.count;
+  for (uint32_t point = share.first; point < share.first + (uint32_t)share.count; point++) {
+    PeakSample peak = sky_sample_peak(table, work->points[point][0]);
+    float cosine = dot(peak.direction, surfel->normal);
+    if (!(cosine > 0)) continue;
+    vec4 light = in_half(peak.light * (cosine * scale), pattern_half(point));
+    sums->whole += light;
+    sky_queue_add(queue, sky_ray(work, index, surfel->position, peak.direction), light, sums);
+  }
+}
+
+static void refine_peaks(const Job *job, SkyQueue *queue, int tile) {
+  const Level *level = job->work->pyramid->levels;
+  int count = samples_for(64, job->work->effort, 16, 256);
+  if (job->sky->guides[tile].directions > count ||
+      !tile_has_fine_shadows(level, tile, job->sums[1], ALL_FINE_BLOCKS))
+    return;
+  EACH_IN_SPAN (i, level->tiles[tile]) {
+    const StageMaterial *material = surfel_material(job->work, i);
+    if (surfel_is_matte(&level->surfels[i], material) && !material_is_mirror_like(material))
+      add_rays_to_peaks(job, queue, i, count);
+  }
+  sky_queue_flush(queue);
+}
+
 static void sum_tile(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
@@ -62,6 +95,7 @@ static void sum_tile(void *user, int tile) {
     add_surfel(job, queues, i, guide, share_of_block(work, surfel, MAX(count, sparseness ? 2 : 8), sparseness));
   }
   for (int i = 0; i < 2; i++) sky_queue_flush(&queues[i]);
+  if (job->peak_shares && !sparseness) refine_peaks(job, &queues[job->has_photons], tile);
 }
 
 static void finish_tile(void *user, int tile) {
