@@ -21,10 +21,11 @@ vec3 normal_from_map(Surface s, Texels texels, int role, float strength) {
                        gl_FrontFacing ? 1.0 : -1.0);
 }
 
-// The centre of a multisampled pixel may lie outside the triangle. Where that is seen edge-on, a normal that is carried
-// on to there points anywhere, and would leave bright specks along an unlit outline. Only outside is it longer than 1.
+// The centre of a multisampled pixel may lie outside the triangle. On a bevel or an outline, a normal that is carried
+// on to there points anywhere, and would leave bright specks. Elsewhere it is better, since no edge shows in it.
 vec3 interpolated_normal() {
-  return dot(varying_normal, varying_normal) > 1.01 ? varying_corner_normal : varying_normal;
+  float overshoot = distance(varying_normal, varying_inner_normal);
+  return mix(varying_normal, varying_inner_normal, smoothstep(0.05, 0.15, overshoot));
 }
 
 // False where the surface is not there after all.

@@ -3,7 +3,7 @@
 #include "rays/packet.h"
 #include "scene/slab.h"
 
-enum { MAX_EDGE_HITS = 8 };
+enum { MAX_EDGE_HITS = 8, MAX_FACES = 8 };
 
 // What a ray has gone through so far. Its hits come in any order.
 typedef struct Passage {
@@ -65,6 +65,20 @@ vec4 glass_turn(const World *world, const Point *point, vec3 direction) {
       (outward - direction * dot(outward, direction)) * (point->material->is_solid_glass ? 1 + lead / 2 : 0);
   return with_last(turn,
                    square(point->material->staged->row.roughness) * (point->material->is_solid_glass ? 1 : 2));
+}
+
+vec4 glass_body_turn(const World *world, Point point, vec3 to_source) {
+  vec4 turn = glass_turn(world, &point, to_source);
+  for (int faces = 1; faces < MAX_FACES && point.side > 0 && point.material->is_solid_glass; faces++) {
+    Ray ray = {point.position - point.face * point.margin, -to_source, INFINITY};
+    Hit hit;
+    if (!rays_first_hit(world, &ray, &(HitFilter){.min_opacity = 1e-30F}, &hit) ||
+        !world_material(world, hit.object)->is_solid_glass)
+      break;
+    point_of_hit(world, &ray, &hit, &point);
+    turn += glass_turn(world, &point, to_source);
+  }
+  return turn;
 }
 
 bool glass_bends_glow(const World *world, const Point *point, const Ray *to_glow) {

@@ -36,6 +36,8 @@ float frost_passing(const World *world, const Point *point, const StageLight *la
 // About how far a face of glass would turn a straight ray aside; and in the last lane, how widely it would spread
 // it. The turns of two parallel faces cancel, unless they are so far apart that the ray would be shifted.
 vec4 glass_turn(const World *world, const Point *point, vec3 direction);
+// The sum of those, for light that meets a body here and goes straight on through it.
+vec4 glass_body_turn(const World *world, Point point, vec3 to_source);
 // The light of a glowing thing goes straight through a globe around it, and through frost, as in a light box. All
 // of a scene's light may come that way, and photons would blur its shadows.
 bool glass_bends_glow(const World *world, const Point *point, const Ray *to_glow);

@@ -522,4 +522,17 @@ test("a floor shows a disc that reaches below the horizon without spokes", funct
   end
 end)
 
+-- Far beyond its focus, the middle of a ball shows the left of the sky on the right.
+test("a satin floor shows what a glass ball refracts", function()
+  ml.environment { intensity = 1, map = ml.texture { size = { 64, 32 }, pixel = function(u) return math.abs(u - 0.5) < 0.25 and 1 or 0 end } }
+  ml.camera { position = { 0, 2, 2 }, ortho_height = 2 }
+  ml.settings { size = 48 }
+  ml.plane { size = 3, material = { base_color = 0, roughness = 0.2 } }
+  ml.sphere { position = { 0, 1.5, -1.5 }, radius = 1, material = CLEAR }
+  local image, truth = ml.render {}, ml.render { renderer = "path", paths = 256, denoise = false }
+  for _, x in ipairs { -0.5, 0.5 } do
+    spec.within((spec.at(image, { x, 0, 0 }) - spec.at(truth, { x, 0, 0 })).x / truth:mean(), -0.25, 0.25)
+  end
+end)
+
 spec.run()

@@ -161,4 +161,17 @@ vec3 ambient(Surface s) { return vec3(s.uv, 0.0); }
   spec.fails("did you mean 'gain'", function() wall.material.uniforms.gian = 1 end)
 end)
 
+-- Its normals turn from -60° to 60° across a fifth of a pixel. Their mean cosine is asinh(t) / t, where t is tan 60°.
+test("a bevel that is thinner than a pixel is shaded by its own normals", function()
+  local x, y, t = math.sin(pi / 3), math.cos(pi / 3), math.tan(pi / 3)
+  ml.camera { ortho_height = 1 }
+  ml.mesh {
+    positions = { { -0.2, -1, 0 }, { -0.194, -1, 0 }, { 0.2, 1, 0 }, { 0.206, 1, 0 } }, indices = { 1, 2, 3, 3, 2, 4 },
+    normals = { { -x, 0, y }, { x, 0, y }, { -x, 0, y }, { x, 0, y } }, material = spec.matte(),
+  }
+  ml.directional_light { to_light = N, intensity = pi }
+  ml.settings { size = 32, samples = 4 }
+  near(ml.render {}:mean() / ml.render { view = "coverage" }:mean(), math.log(t + 2) / t, 0.1)
+end)
+
 spec.run()

@@ -334,12 +334,13 @@ end)
 
 -- Both suns are under half a degree wide, so 1 m below the slats each penumbra is narrower than a pixel.
 test("slats cast their fine stripes under a soft sun, and under one in the map", function()
-  ml.camera { position = { 0, 0.5, 0 }, up = { 0, 0, -1 }, ortho_height = 0.64 }
-  solid("plane", { size = 4 })
+  ml.camera { position = { 0, 0.5, 0 }, up = { 0, 0, -1 }, ortho_height = 4 }
+  ml.settings { size = 400, samples = 4 }
+  solid("plane", { size = 5 })
   local period = 0.04
   for i = -20, 20 do solid("plane", { size = { period / 2, 4 }, position = { (i + 0.25) * period, 1, 0 } }) end
   local function check_stripes()
-    local image = ml.render { size = 64, samples = 4 }
+    local image = ml.render {}
     for i = -6, 6 do
       local function at(phase) return along(image, { (i + phase) * period, 0, -0.2 }, { (i + phase) * period, 0, 0.2 }) end
       within((at(0.125) + at(0.375)) / (at(0.625) + at(0.875)), 0, 0.35)

@@ -23,7 +23,7 @@ typedef struct Lobe {
 static void add_ray(const Lobe *gloss, vec3 origin, vec3 direction, vec4 weight) {
   RatioSums *sums = &gloss->job->sums[gloss->index];
   weight *= gloss_weight(&gloss->lobe, direction);
-  bool is_guided = gloss->lobe.alpha > 0.05F && gloss->queue->glass == ALL_PASSES;
+  bool is_guided = gloss->lobe.alpha > 0.05F && gloss->queue->glass <= UNBENT_PASSES;
   SkyState state = is_guided ? gloss->guide->states[sky_bin_of(direction)] : SKY_UNSURE;
   sums->whole += weight;
   if (state == SKY_OPEN) sums->part += weight;
@@ -59,7 +59,8 @@ static void try_lobe(const Lobe *gloss, const Surfel *surfel) {
   }
 }
 
-// Chains find the sky beyond glass, but only its dim part beyond smooth glass, unless their lobe is sharp.
+// Chains find the sky beyond glass, but only its dim part beyond smooth glass, unless their lobe is sharp. The
+// rays of beams.h find the dim part that glass bends.
 static void add_surfel(const Job *job, SkyQueue queues[NONE_PASSES + 1], int tile, uint32_t index) {
   const Work *work = job->work;
   const Surfel *surfel = &work->pyramid->levels->surfels[index];
@@ -67,8 +68,9 @@ static void add_surfel(const Job *job, SkyQueue queues[NONE_PASSES + 1], int til
   Lobe gloss = {.job = job, .index = index, .lobe = gloss_of_surfel(work->world, work->surfels, index)};
   job->alphas[index] = gloss.lobe.alpha;
   if (gloss_matte_part(surfel, gloss.lobe.alpha) == 1) return;
-  bool has_chains = work->world->stage->is_indirect && gloss_needs_chains(material, &gloss.lobe);
-  gloss.queue = &queues[has_chains ? NONE_PASSES : ALL_PASSES];
+  bool is_indirect = work->world->stage->is_indirect,
+       has_chains = is_indirect && gloss_needs_chains(material, &gloss.lobe);
+  gloss.queue = &queues[has_chains ? NONE_PASSES : is_indirect ? UNBENT_PASSES : ALL_PASSES];
   // Where little of the sky gets in, as through a window, its reflection stands out.
   int boost = has_chains || material_is_mostly_gloss(material)
                   ? 1
@@ -77,7 +79,7 @@ static void add_surfel(const Job *job, SkyQueue queues[NONE_PASSES + 1], int til
       gloss_share(work, index, &gloss.lobe, job->sparseness[tile], gloss_is_sharp(&gloss.lobe) ? 1 : boost);
   gloss.guide = sky_guide_for(job->sky, tile, index);
   try_lobe(&gloss, surfel);
-  if (has_chains) gloss.queue = &queues[SMOOTH_PASSES];
+  gloss.queue = &queues[has_chains ? SMOOTH_PASSES : ALL_PASSES];
   if (!gloss_is_sharp(&gloss.lobe)) try_peaks(&gloss, surfel);
 }
 

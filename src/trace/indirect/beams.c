@@ -111,16 +111,19 @@ void beams_flush(Beams *beams) {
   guint count = 0;
   for (int i = 0; i < batch.count; i++) {
     struct Departure *from = &beams->departures[i];
-    Ray ray = beams->rays[i];
-    if (world->fogs.count) add_fog(beams, from, ray, &hits[i]);
-    if (!land(world, NULL, from->point, &ray, &hits[i], &point, &from->weight)) {
-      from->weight *= fogs_passing(&world->fogs, &ray, INFINITY);
-      if (beams->sky) add_sky(beams, from, ray.direction, from->weight);
+    if (world->fogs.count) add_fog(beams, from, beams->rays[i], &hits[i]);
+    Journey journey = {beams->rays[i], from->weight, .number = from->point, .may_bend = from->lobe.alpha < 1};
+    bool has_landed = land(world, &journey, hits[i], &point);
+    bool sees_sky = beams->sky && (from->is_of_site || journey.is_bent);
+    Ray ray = journey.ray;
+    from->weight = journey.passing;
+    if (!has_landed) {
+      if (sees_sky) add_sky(beams, from, ray.direction, from->weight * fogs_passing(&world->fogs, &ray, INFINITY));
       continue;
     }
-    if (point.material->glows) add_glow_met(beams, from, &beams->rays[i], &point);
-    if (beams->sky && world->any_lets_lamps_by) add_sky_beyond_backdrop(beams, from, &ray, &point);
-    float travelled = dot(point.position - beams->rays[i].origin, ray.direction);
+    if (point.material->glows) add_glow_met(beams, from, &(Ray){beams->rays[i].origin, ray.direction}, &point);
+    if (sees_sky && world->any_lets_lamps_by) add_sky_beyond_backdrop(beams, from, &ray, &point);
+    float travelled = length(point.position - beams->rays[i].origin);
     float angle = beams->cell_angle * (world_lets_sky_by(world, point.hit.object) ? BACKDROP_CELL_SCALE : 1);
     float size = maxf(travelled * minf(angle, from->lobe.alpha), from->min_cell);
     landings[count] = point.material->is_mirror ? landing_on_mirror(world, &point, ray.direction, size, from->half)

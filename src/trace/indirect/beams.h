@@ -1,5 +1,6 @@
 // Gathers what arrives through a lobe: rays go out to find the surfaces that light it, and glowing things are
-// sampled too. This light passes glass in a straight line, but for what photons carry.
+// sampled too. Glass refracts the rays of a glossy lobe. To a matte one, light passes it in a straight line, but
+// for what photons carry.
 #pragma once
 
 #include "trace/estimate/gloss.h"
@@ -43,7 +44,7 @@ typedef struct Beams {
   RatioSums *sums;  // get the light that needs no site, and the beams' weights as `whole`
   vec4 *glows;      // unless it is NULL, these get that of sampled glowing things instead
   Landings *landings;
-  const SkyDirections *sky;  // NULL if the environment is counted elsewhere
+  const SkyDirections *sky;  // or NULL; a surfel's rays add it only where glass has bent them
   float cell_angle;          // a cell's size, over the length of the ray
   int count;
   Ray rays[MAX_BATCH_RAYS];

@@ -68,10 +68,18 @@ Landing landing_of(const World *world, const Point *point, float size, float hal
 // For the light that a glossy lobe sends back along a ray in this direction.
 Landing landing_on_mirror(const World *world, const Point *point, vec3 direction, float size, float half);
 
-// Takes a ray that has met `hit` on through glass, by chance, and through what does not block `lamp`, which may be
-// NULL. `passing` is dimmed. False if it leaves the scene; else `point` is moved to where it lands.
-bool land(const World *world, const StageLight *lamp, uint32_t number, Ray *ray, Hit *hit, Point *point,
-          vec3 *passing);
+// A ray on its way through glass.
+typedef struct Journey {
+  Ray ray;
+  vec3 passing;            // it is dimmed
+  const StageLight *lamp;  // it passes what does not block this; may be NULL
+  uint32_t number;         // that it is known by
+  bool may_bend, is_bent;  // with the chance of glass_bent_share; else it goes in a straight line
+} Journey;
+
+// Takes a ray that has met `hit` on through glass, by chance. False if it leaves the scene; else `point` is moved
+// to where it lands.
+bool land(const World *world, Journey *journey, Hit hit, Point *point);
 
 // For a ray that is known by this number.
 static inline HitFilter landing_filter(uint32_t number, uint32_t step) {

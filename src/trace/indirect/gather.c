@@ -12,6 +12,7 @@ typedef struct Job {
   const Work *work;
   Gathering *gathering;
   int walks;  // for each 2 × 2 cells that have any
+  const SkyDirections *sky;
 } Job;
 
 static Beam beam_from(const Work *work, uint32_t index, Share share) {
@@ -30,7 +31,7 @@ static Span begin_tile(const Job *job, int tile, Sparseness sparseness, Beams *b
   RatioSums *sums = job->gathering->sums.data;
   memset(sums + span.first, 0, span.count * sizeof *sums);
   ((Sparseness *)job->gathering->sparseness.data)[tile] = sparseness;
-  beams_start(beams, job->work, sums, &job->gathering->landings.lists[tile], NULL);
+  beams_start(beams, job->work, sums, &job->gathering->landings.lists[tile], job->sky);
   if (job->work->glow_field) beams->glows = job->gathering->glow.found.data;
   return span;
 }
@@ -151,7 +152,7 @@ bool indirect_connect(Indirect *indirect, const Work *work, const SkyDirections 
   indirect->has_walks = walks > 0;
   if ((walks && !scratch_reserve(&indirect->local_sums, work_surfel_count(work), sizeof(RatioSums), error)) ||
       !cache_truncate(&indirect->sites.cache, indirect->matte_sites, error) ||
-      !gather((Job){indirect, work, &indirect->gloss, walks}, GLOW_ON_GLOSS, gather_gloss, error))
+      !gather((Job){indirect, work, &indirect->gloss, walks, sky}, GLOW_ON_GLOSS, gather_gloss, error))
     return false;
   landing_lists_drop_places(&indirect->gloss.landings);
   leaves_add_sites(&indirect->leaves, work, &indirect->sites);

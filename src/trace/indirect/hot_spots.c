@@ -84,16 +84,16 @@ static bool shoot(const Job *job, const Lamp *lamp, uint32_t number, Shower *sho
   HitFilter filter = landing_filter(number, 0);
   Hit hit;
   Point point = {.hit.object = NO_OBJECT};
-  vec3 start = ray.origin, passing = splat(1);
-  if (!rays_first_hit(world, &ray, &filter, &hit) ||
-      !land(world, lamp ? lamp->staged : NULL, number, &ray, &hit, &point, &passing) || !can_be_hot(point.material))
+  Journey journey = {ray, splat(1), lamp ? lamp->staged : NULL, number};
+  if (!rays_first_hit(world, &ray, &filter, &hit) || !land(world, &journey, hit, &point) ||
+      !can_be_hot(point.material))
     return false;
   float area = lamp ? patch_area(lamp, shower->flux, point.position, point.smooth)
                     : glow_patch_area(field, point.position, point.smooth),
         share = share_for_area(job->spots, area);
   if (!(share > 0)) return false;
-  if (lamp) flux = lamp_flux(lamp, ray.direction, length(point.position - start));
-  flux *= passing * (share / (float)job->photons);
+  if (lamp) flux = lamp_flux(lamp, ray.direction, length(point.position - ray.origin));
+  flux *= journey.passing * (share / (float)job->photons);
   Albedos albedos = albedos_at(world, &point);
   Photon photon = {.position = point.position + point.face * point.margin,
                    .far_position = point.position - point.face * point.margin,

@@ -1,6 +1,7 @@
 #include "base/hash.h"
 #include "rays/transmittance.h"
 #include "trace/bsdf.h"
+#include "trace/estimate/gloss.h"
 #include "trace/indirect/cache.h"
 #include "trace/indirect/casters.h"
 
@@ -72,23 +73,63 @@ Landing landing_on_mirror(const World *world, const Point *point, vec3 direction
   return landing;
 }
 
-bool land(const World *world, const StageLight *lamp, uint32_t number, Ray *ray, Hit *hit, Point *point,
-          vec3 *passing) {
-  uint32_t random = mix_bits(number);
-  for (uint32_t pane = 1; hit->object != NO_OBJECT; pane++) {
-    point_move_to_hit(world, ray, hit, point);
-    if (point->side > 0 || !point->material->is_volume) *passing *= fogs_passing(&world->fogs, ray, hit->distance);
-    bool blocks = !lamp || stage_blocks_light(&world->stage->objects[hit->object], lamp);
-    if ((blocks && !point->material->is_glass) || pane > MAX_PANES) return true;
-    if (blocks && point->side < 0) *passing *= exp_minus(point->material->absorption * hit->distance);
-    vec3 share = blocks ? glass_transmitted_share(world, point, -ray->direction) *
-                              frost_passing(world, point, lamp, ray->direction)
-                        : splat(1);
-    if (next_random(&random) >= largest(share)) return true;
-    *passing *= share / largest(share);
-    ray->origin = point->position - point->face * point->margin;
-    HitFilter filter = landing_filter(number, pane);
-    rays_first_hit(world, ray, &filter, hit);
+// One of those that show to the ray.
+static vec3 facet_met(const Point *point, vec3 direction, uint32_t *random) {
+  Basis basis = basis_about(point->smooth);
+  GlossLobe lobe = {point->smooth, -direction, .alpha = square(point->material->staged->row.roughness)};
+  if (gloss_is_sharp(&lobe)) return point->smooth;
+  Facets facets = gloss_facets(&lobe, &basis);
+  vec2 place = {next_random(random)};
+  place[1] = next_random(random);
+  return basis_out(&basis, normalize(ggx_sample(&facets, place) + facets.V));
+}
+
+// Returns the direction beyond a face of solid glass, or 0 at total reflection.
+static vec3 refracted(const Point *point, vec3 direction, uint32_t *random) {
+  float ior = point->material->staged->row.ior;
+  Boundary boundary = {.eta = point->side > 0 ? ior : 1 / ior};
+  vec3 normal = facet_met(point, direction, random);
+  if (!(dot(direction, normal) < 0)) normal = point->face;
+  if (boundary_reflectance(boundary, -dot(direction, normal)) >= 1) return splat(0);
+  vec3 beyond = normalize(boundary_refract(boundary, -direction, normal));
+  return beyond - point->face * (2 * maxf(dot(beyond, point->face), 0));
+}
+
+// False if the ray lands on the glass instead. A face passes as much either way, so it is asked from outside.
+static bool cross_glass(const World *world, const Point *point, uint32_t *random, Journey *journey) {
+  Ray *ray = &journey->ray;
+  bool bends = journey->is_bent && point->material->is_solid_glass, is_within = point->side < 0;
+  vec3 beyond = bends ? refracted(point, ray->direction, random) : ray->direction;
+  vec3 outside = is_within ? beyond : ray->direction, share = splat(0);
+  if (is_within) journey->passing *= exp_minus(point->material->absorption * point->hit.distance);
+  if (dot(beyond, beyond) > 0) share = glass_transmitted_share(world, point, -outside);
+  if (!bends) share *= frost_passing(world, point, journey->lamp, outside);
+  if (next_random(random) < largest(share)) {
+    journey->passing *= share / largest(share);
+    *ray = (Ray){point->position - point->face * point->margin, beyond, INFINITY};
+    return true;
+  }
+  if (!bends || !is_within) return false;
+  *ray = (Ray){point->position + point->face * point->margin, reflect(-ray->direction, point->face), INFINITY};
+  return true;
+}
+
+bool land(const World *world, Journey *journey, Hit hit, Point *point) {
+  uint32_t random = mix_bits(journey->number);
+  Ray *ray = &journey->ray;
+  for (uint32_t pane = 1; hit.object != NO_OBJECT; pane++) {
+    point_move_to_hit(world, ray, &hit, point);
+    const RayMaterial *material = point->material;
+    if (point->side > 0 || !material->is_volume) journey->passing *= fogs_passing(&world->fogs, ray, hit.distance);
+    bool blocks = !journey->lamp || stage_blocks_light(&world->stage->objects[hit.object], journey->lamp);
+    if ((blocks && !material->is_glass) || pane > MAX_PANES) return true;
+    if (journey->may_bend && !journey->is_bent && point->side > 0 && !material->is_clear_sheet)
+      journey->is_bent =
+          next_random(&random) < glass_bent_share(glass_body_turn(world, *point, -ray->direction), 0);
+    if (!blocks) ray->origin = point->position - point->face * point->margin;
+    if (blocks && !cross_glass(world, point, &random, journey)) return true;
+    HitFilter filter = landing_filter(journey->number, pane);
+    rays_first_hit(world, ray, &filter, &hit);
   }
   return false;
 }

@@ -5,7 +5,7 @@
 #include "trace/indirect/cache.h"
 #include "trace/path_state.h"
 
-enum { SCOUTS = 128, PHOTONS_IN_RUN = 256, TYPICAL_PHOTONS = 100000, MAX_TURNS = 12, MAX_FACES = 8 };
+enum { SCOUTS = 128, PHOTONS_IN_RUN = 256, TYPICAL_PHOTONS = 100000, MAX_TURNS = 12 };
 
 typedef struct Job {
   const Work *work;
@@ -70,17 +70,7 @@ static bool arrive(const Job *job, vec3 position, vec2 random, float choice, Arr
 // Of the light that would go straight on through this body of glass.
 static float bent_share_beyond(const World *world, Point point, const Arrival *arrival) {
   if (arrival->is_glow && !glass_bends_glow(world, &point, &arrival->to_source)) return 0;
-  vec3 to_source = arrival->to_source.direction;
-  vec3 turns = glass_turn(world, &point, to_source);
-  for (int faces = 1; faces < MAX_FACES && point.side > 0 && point.material->is_solid_glass; faces++) {
-    Ray ray = {point.position - point.face * point.margin, -to_source, INFINITY};
-    Hit hit;
-    if (!rays_first_hit(world, &ray, &(HitFilter){.min_opacity = 1e-30F}, &hit) ||
-        !world_material(world, hit.object)->is_solid_glass)
-      break;
-    point_of_hit(world, &ray, &hit, &point);
-    turns += glass_turn(world, &point, to_source);
-  }
+  vec4 turns = glass_body_turn(world, point, arrival->to_source.direction);
   return glass_bent_share(turns, arrival->is_glow ? INFINITY
                                                   : lamp_breadth(arrival->lamp ? arrival->lamp->staged : NULL,
                                                                  arrival->to_source.length));
