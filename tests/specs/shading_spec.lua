@@ -166,7 +166,7 @@ test("a bevel that is thinner than a pixel is shaded by its own normals", functi
   local x, y, t = math.sin(pi / 3), math.cos(pi / 3), math.tan(pi / 3)
   ml.camera { ortho_height = 1 }
   ml.mesh {
-    positions = { { -0.2, -1, 0 }, { -0.194, -1, 0 }, { 0.2, 1, 0 }, { 0.206, 1, 0 } }, indices = { 1, 2, 3, 3, 2, 4 },
+    positions = { { -0.2, -1, 0 }, { -0.194, -1, 0 }, { 0.337, 1, 0 }, { 0.343, 1, 0 } }, indices = { 1, 2, 3, 3, 2, 4 },
     normals = { { -x, 0, y }, { x, 0, y }, { -x, 0, y }, { x, 0, y } }, material = spec.matte(),
   }
   ml.directional_light { to_light = N, intensity = pi }
