@@ -76,8 +76,7 @@ GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t i
                         finish.shininess) *
                (1 + finish.elongation);
   lobe.elongation = finish.elongation;
-  if (!is_behind && is_physical(material))
-    lobe.grazing_gain = 1 / (0.04F + (is_coat ? 0 : 0.8F * finish.metallic)) - 1;  // for a typical reflectance
+  if (!is_behind && is_physical(material)) lobe.grazing_gain = typical_grazing_gain(is_coat ? 0 : finish.metallic);
   return lobe;
 }
 

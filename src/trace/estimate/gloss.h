@@ -66,6 +66,9 @@ static inline float gloss_density(const GlossLobe *lobe, vec3 L) {
          (2 * PI * squared * (cosine + sqrtf(squared + (1 - squared) * square(cosine))));
 }
 
+// A lobe's grazing_gain, for a typical reflectance.
+static inline float typical_grazing_gain(float metallic) { return 1 / (0.04F + 0.8F * metallic) - 1; }
+
 // How much a direction that gloss_sample gives counts, up to a factor: Schlick's Fresnel term, and the share of the
 // facets that it reaches. A rough floor so reflects more of what lies low than of what lies high.
 static inline float gloss_weight(const GlossLobe *lobe, vec3 L) {
@@ -77,11 +80,15 @@ static inline float gloss_weight(const GlossLobe *lobe, vec3 L) {
          (1 + lobe->grazing_gain * square(square(mirror_slant)) * mirror_slant);
 }
 
-// The same as gloss_density for a glossy lobe, or for the matte one if that is NULL. It is also about the lobe's
-// value times the cosine, over its albedo.
+// The same as gloss_density for a glossy lobe, or for the matte one if that is NULL.
 static inline float gathering_density(const GlossLobe *lobe, vec3 normal, vec3 L) {
   float cosine = dot(L, normal);
   return cosine <= 0 ? 0 : lobe ? gloss_density(lobe, L) : cosine / PI;
+}
+
+// About the lobe's value times the cosine, over its albedo.
+static inline float gathering_response(const GlossLobe *lobe, vec3 normal, vec3 L) {
+  return gathering_density(lobe, normal, L) * (lobe ? gloss_weight(lobe, L) : 1);
 }
 
 typedef struct GlossSampler {

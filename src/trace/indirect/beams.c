@@ -192,8 +192,8 @@ vec4 beam_sample_glow(const Work *work, const Beam *beam, bool passes_glass) {
   return sum;
 }
 
-// A smooth normal can send a ray into its own triangle, from which it is mirrored back. So is a site's ray that its
-// lobe sends under the surface, since a site's light is a plain sum.
+// A smooth normal can send a ray into its own triangle, from which it is mirrored back. In a plain sum, so is one
+// that its lobe sends under the surface.
 void beams_add(Beams *beams, const Beam *beam) {
   const Work *work = beams->work;
   const GlossLobe *lobe = beam->lobe;
@@ -205,7 +205,7 @@ void beams_add(Beams *beams, const Beam *beam) {
     uint32_t point = beam_point(beam, i);
     vec3 direction =
         basis_out(&basis, lobe ? ggx_sample(&facets, work->points[point]) : cosine_sample(work->points[point]));
-    if (lobe && !beam->is_of_site && !(dot(direction, beam->normal) > 0)) continue;
+    if (lobe && !beam->is_plain_sum && !(dot(direction, beam->normal) > 0)) continue;
     direction -= beam->face * (2 * minf(dot(direction, beam->face), 0));
     float density = work->lit->glow.count ? beam_density(beam, direction) * (float)rays_per_glow_sample(beam) : 1;
     vec3 weight = each * (lobe ? gloss_weight(lobe, direction) : 1);

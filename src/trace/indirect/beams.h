@@ -19,6 +19,7 @@ typedef struct Beam {
   vec3 weight;            // of all its rays together
   const GlossLobe *lobe;  // NULL for the cosine
   Share share;
+  bool is_plain_sum;   // its light is not divided by the weight of its rays
   bool is_of_site;     // it then takes the points of only one half
   bool has_photons;    // they bring it what glass bends of glowing things' light
   float min_cell;      // in metres, for where its rays land

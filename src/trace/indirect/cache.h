@@ -91,7 +91,8 @@ typedef struct Albedos {
   vec3 thrown;     // the part of `near` that photons carry, for the sources that send any
   vec3 sunk;       // the share of the light that goes in under its surface
   float alpha;     // of the lobe, on a mirror
-  bool glints;     // that shows from all round, as a highlight on something curved or rough does
+  float metallic;
+  bool glints;  // that shows from all round, as a highlight on something curved or rough does
 } Albedos;
 
 // For a place where a ray has landed, as it is seen from V.

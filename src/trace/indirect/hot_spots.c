@@ -185,7 +185,7 @@ void hot_spots_sample(const HotSpots *spots, const World *world, const HotReceiv
     vec3 direction = between / sqrtf(squared);
     float spread = fabsf(dot(direction, photon->normal)) / squared;
     float response =
-        gathering_density(receivers[i].lobe.alpha > 0 ? &receivers[i].lobe : NULL, receivers[i].normal, direction);
+        gathering_response(receivers[i].lobe.alpha > 0 ? &receivers[i].lobe : NULL, receivers[i].normal, direction);
     float share = share_of_photons(spots, dot(direction, receivers[i].normal) * spread);
     lights[i] = picks[i].source < 0
                     ? splat(0)

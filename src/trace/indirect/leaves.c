@@ -9,6 +9,7 @@ typedef struct Job {
   LeafLight kind;
   const Leaves *leaves;
   const vec4 *values;  // of the leaves' sites
+  const RatioSums *site_sums;
   RatioSums *own, *owners;
   vec4 *ratios;
 } Job;
@@ -91,7 +92,7 @@ static RatioSums sums_of(const Job *job, const Leaf *leaf) {
   if (job->kind == FROM_PHOTONS)
     return leaf->has_caustic ? (RatioSums){leaf->caustic, vec(1, 1, 1)} : (RatioSums){0};
   if (leaf->site == NO_SITE) return (RatioSums){0};
-  return (RatioSums){tinted(job->values[leaf->site], leaf->gain), in_half(splat(1), pattern_half(leaf->point))};
+  return (RatioSums){tinted(job->values[leaf->site], leaf->gain), job->site_sums[leaf->site].whole};
 }
 
 static void sum_tile(void *user, int tile) {
@@ -127,11 +128,13 @@ static bool add_filtered(Job job, LeafLight kind, const Work *work, Error *error
   return true;
 }
 
-bool leaves_add_light(Leaves *leaves, const Work *work, const PhotonMap *photons, const vec4 *values,
-                      RatioSums *owners, Error *error) {
+bool leaves_add_light(Leaves *leaves, const Work *work, const PhotonMap *photons, const Sites *sites,
+                      const vec4 *values, RatioSums *owners, Error *error) {
   size_t count = leaves->pyramid.levels->count;
-  Job job = {.leaves = leaves, .values = values, .owners = owners};
+  Job job = {.leaves = leaves, .owners = owners};
   if (!count) return true;
+  job.values = values + sites->first_own;
+  job.site_sums = &g_array_index(sites->sums, RatioSums, sites->first_own);
   return (job.own = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
          (job.ratios = scratch_reserve(&leaves->ratios, count, sizeof(vec4), error)) &&
          add_filtered(job, FROM_LAMPS, work, error) &&

@@ -21,7 +21,7 @@ void leaves_reset(Leaves *leaves, int tiles);
 bool leaves_index(Leaves *leaves, const Work *work, Error *error);
 // Gives a site of its own to each that wants one.
 void leaves_add_sites(const Leaves *leaves, const Work *work, Sites *sites);
-// `values` are those of their sites.
-bool leaves_add_light(Leaves *leaves, const Work *work, const PhotonMap *photons, const vec4 *values,
-                      RatioSums *owners, Error *error);
+// `values` are those of all sites.
+bool leaves_add_light(Leaves *leaves, const Work *work, const PhotonMap *photons, const Sites *sites,
+                      const vec4 *values, RatioSums *owners, Error *error);
 void leaves_clear(Leaves *leaves);

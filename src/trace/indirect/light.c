@@ -273,8 +273,8 @@ static bool share_locally(Job *job, Error *error) {
 static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   const Pyramid *pyramid = job->work->pyramid;
   pyramid_each_tile(pyramid, sum_gloss, job);
-  if (!leaves_add_light(&indirect->leaves, job->work, &indirect->photons,
-                        job->light->values + indirect->sites.first_own, job->sums, error))
+  if (!leaves_add_light(&indirect->leaves, job->work, &indirect->photons, &indirect->sites, job->light->values,
+                        job->sums, error))
     return false;
   size_t count = work_surfel_count(job->work);
   FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, NULL);

@@ -27,11 +27,11 @@ static vec3 sample_sky_peak(const Job *job, const Beam *beam, uint32_t pattern) 
   const SkyDirections *sky = job->sky;
   if (!sky || !sky->peak_count) return splat(0);
   PeakSample peak = sky_sample_peak(sky, job->work->points[pattern % PATTERN_LENGTH][2]);
-  float density = beam_density(beam, peak.direction);
+  float response = gathering_response(beam->lobe, beam->normal, peak.direction);
   vec3 passing = splat(0);
   ThroughGlass glass = site_is_own(job->sites, beam->to) && sky_sends_photons(sky) ? UNBENT_PASSES : ALL_PASSES;
-  if (density > 0) sky_rays_cast(job->work, &(Ray){beam->origin, peak.direction, INFINITY}, 1, glass, &passing);
-  return job->work->lit->sky.color * peak.light * passing * density;
+  if (response > 0) sky_rays_cast(job->work, &(Ray){beam->origin, peak.direction, INFINITY}, 1, glass, &passing);
+  return job->work->lit->sky.color * peak.light * passing * response;
 }
 
 static void add_side(const Job *job, Beams *beams, uint32_t index, float side, vec3 albedo) {
@@ -51,6 +51,7 @@ static void add_side(const Job *job, Beams *beams, uint32_t index, float side, v
                .lobe = reflects ? &lobe : NULL,
                .share = {site->pattern * 2 * (uint32_t)count % PATTERN_LENGTH + half, count},
                .is_of_site = true,
+               .is_plain_sum = !site_is_own(job->sites, index),
                .has_photons = site_is_own(job->sites, index) && !site_is_mirror(site),
                .min_cell = size * (number <= GROWING_GENERATIONS ? 1.2F : 1),
                .to = index};
@@ -95,7 +96,9 @@ static void connect_runs(void *user, int first, int end) {
       vec3 behind = site_is_mirror(cache_site(&sites->cache, i))
                         ? splat(0)
                         : albedos.far / lanes_max(albedos.near + albedos.far, splat(1e-9F));
-      if (site_is_own(sites, i)) albedos = (Albedos){.near = 1 - behind, .far = behind, .alpha = albedos.alpha};
+      if (site_is_own(sites, i))
+        albedos =
+            (Albedos){.near = 1 - behind, .far = behind, .alpha = albedos.alpha, .metallic = albedos.metallic};
       beams.sums[i] = (RatioSums){0};
       beams.glows[i] = splat(0);
       g_array_index(sites->inner_glows, vec3, i) = splat(0);

@@ -17,7 +17,7 @@ typedef struct Sites {
   GArray *inner_glows;     // of vec3: nor is what it has of lamps within it; see inner_glow.h
   GPtrArray *generations;  // of LandingLists, with a list for each run of sites
   guint generation_count;
-  uint32_t first_own, own_count;  // the sites of cache_add_own: they have no lamps' light, and an albedo of 1
+  uint32_t first_own, own_count;  // the sites of cache_set_own: they have no lamps' light, and an albedo of 1
   HotSpots spots;
   Scratch lit, hot, thrown, values[2];
 } Sites;
@@ -49,12 +49,15 @@ static inline bool site_is_own(const Sites *sites, uint32_t site) {
   return site - sites->first_own < sites->own_count;
 }
 
-// Of a site on a mirror. A shared one stands for a bin of directions, so its lobe is about that wide.
+// Of a site on a mirror. A shared one stands for a bin of directions, so its lobe is about that wide. Its light is
+// a plain sum, so its rays must count alike.
 static inline GlossLobe site_lobe(const Sites *sites, uint32_t index) {
   const Site *site = cache_site(&sites->cache, index);
+  const Albedos *albedos = &g_array_index(sites->albedos, Albedos, index);
+  bool is_own = site_is_own(sites, index);
   return (GlossLobe){site->normal, landing_view(&site->landing),
-                     .alpha = maxf(g_array_index(sites->albedos, Albedos, index).alpha,
-                                   site_is_own(sites, index) ? FAINT_CHAIN_ALPHA : 0.1F)};
+                     .alpha = maxf(albedos->alpha, is_own ? FAINT_CHAIN_ALPHA : 0.1F),
+                     .grazing_gain = is_own ? typical_grazing_gain(albedos->metallic) : 0};
 }
 
 static inline Span generation_run(const Generation *generation, int run) {
