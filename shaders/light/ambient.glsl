@@ -42,22 +42,19 @@ mat3 highlight_axes(Surface s, vec3 N) {
   return mat3(along, cross(N, along), N);
 }
 
-// The GGX lobe that is as wide as this shading's highlight. Phong's exponent counts four times Blinn's.
+// The GGX lobe that is as wide as this shading's highlight.
 vec2 highlight_alphas(Surface s) {
   if (OWN_SHADE == 1) return clamp(own_lobes.xy * pow(s.alpha / own_lobes.w, own_lobes.z), 1e-4, 1.0);
   if (SHADING == SHADING_LAMBERT) return vec2(1.0);
   if (SHADING != SHADING_PHONG && SHADING != SHADING_BLINN_PHONG) return s.alphas;
-  return vec2(sqrt(2.0 / (s.shininess * (SHADING == SHADING_PHONG ? 4.0 : 1.0) + 2.0)));
+  return vec2(brdf_highlight_alpha(s));
 }
 
-// What each lobe gives out of an even surround. A classic highlight shows one only under `indirect`. Blinn's narrows
-// with the angle of view, and Phong's sinks below the horizon.
+// What each lobe gives out of an even surround. A classic highlight shows one only under `indirect`.
 vec3 matte_albedo(Surface s) { return SHADING_IS_PHYSICAL ? s.matte_share : s.diffuse * classic_gain(s); }
 vec3 glossy_albedo(Surface s) {
   if (SHADING_IS_PHYSICAL || !INDIRECT) return SHADING_IS_PHYSICAL ? s.mirror_share : vec3(0.0);
-  float width = highlight_alphas(s).x;
-  float seen = SHADING == SHADING_PHONG ? min(0.5 + 0.25 * s.n_dot_v / width, 1.0) : mix(s.n_dot_v, 1.0, 0.5 * width);
-  return s.specular * classic_gain(s) * (brdf_highlight_albedo(s) * seen);
+  return s.specular * classic_gain(s) * brdf_highlight_albedo_seen(s);
 }
 
 vec3 matte_environment(Surface s, vec3 irradiance) {
@@ -140,7 +137,7 @@ vec3 glossy_environment(Surface s, Receiver receiver, vec3 irradiance, SkyShadow
     mirrored -= receiver.normal * (2.0 * min(dot(mirrored, receiver.normal), 0.0));
   vec3 reflection = INDIRECT ? slanted_reflection(s, mirrored, alpha) : environment_reflection(mirrored, sqrt(alpha));
   vec3 gloss = glossy_albedo(s) * reflection * open.gloss;
-  if (brdf_has(s, FEATURE_SHEEN)) gloss += s.sheen_share * irradiance * open.matte;
+  if (brdf_has(s, FEATURE_SHEEN)) gloss += s.sheen_share * irradiance * (TRACED_SHEEN ? open.coat : open.matte);
   if (brdf_has(s, FEATURE_CLEARCOAT))
     gloss += s.coat_share * open.coat *
              sunless_reflection(reflect(-s.V, s.clearcoat_normal), sqrt(max(s.coat_alpha, receiver.spread)));
@@ -152,15 +149,15 @@ vec3 glossy_environment(Surface s, Receiver receiver, vec3 irradiance, SkyShadow
 SkyShadow open_sky(Surface s, SkyShadow shadow, float mapped) {
   if (!ENVIRONMENT_SHADOWS)
     return SkyShadow(vec3(s.occlusion), vec3(s.occlusion), vec3(s.occlusion), vec3(s.occlusion));
-  return SkyShadow(min(shadow.matte, mapped), min(shadow.gloss, mapped), min(shadow.coat, mapped),
-                   min(shadow.behind, mapped));
+  return SkyShadow(min(shadow.matte, mapped), min(shadow.gloss, mapped),
+                   TRACED_SHEEN ? shadow.coat : min(shadow.coat, mapped), min(shadow.behind, mapped));
 }
 
 Lobes bounced_light(Surface s, Bounce bounce) {
   if (OWN_SHADE == 1) return Lobes(vec3(0.0), TRACED_GLASS ? s.transmitted_share * bounce.through : vec3(0.0));
   if (SHADING == SHADING_UNLIT) return Lobes(vec3(0.0), vec3(0.0));
   Lobes term = Lobes(matte_albedo(s) * bounce.matte, glossy_albedo(s) * bounce.gloss);
-  if (brdf_has(s, FEATURE_SHEEN)) term.specular += s.sheen_share * bounce.matte;
+  if (brdf_has(s, FEATURE_SHEEN)) term.specular += s.sheen_share * (TRACED_SHEEN ? bounce.coat : bounce.matte);
   if (brdf_has(s, FEATURE_CLEARCOAT)) term.specular += s.coat_share * bounce.coat;
   if (brdf_has(s, FEATURE_TRANSLUCENCY) && !TRACED_SUBSURFACE) term.diffuse += s.translucent_share * bounce.behind;
   if (TRACED_GLASS) term.specular += s.transmitted_share * bounce.through;

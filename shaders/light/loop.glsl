@@ -179,8 +179,11 @@ LightSums light_surface(inout Surface s, Receiver seen) {
   if (ENVIRONMENT_SUNS > 0 && OWN_SHADE == 0) rest.specular += highlights_of_suns(s, seen, shadow) * surround_weight;
   Bounce bounce = bounce_at(surfels);
   if (INDIRECT) {
-    if ((HAS_MAP(MAP_NORMAL) || OWN_NORMAL) && surfels.is_found)
-      bounce.matte = tilted_bounce(bounce.matte, s.N - seen.normal * dot(s.N, seen.normal), surfels.front);
+    if ((HAS_MAP(MAP_NORMAL) || OWN_NORMAL) && surfels.is_found) {
+      vec3 tilt = s.N - seen.normal * dot(s.N, seen.normal);
+      bounce.matte = tilted_bounce(bounce.matte, tilt, surfels.front);
+      if (TRACED_SHEEN) bounce.coat = tilted_bounce(bounce.coat, tilt, surfels.coat);
+    }
     Lobes bounced = bounced_light(s, bounce);
     rest = Lobes(rest.diffuse + bounced.diffuse * surround_weight, rest.specular + bounced.specular * surround_weight);
     tallies.irradiance += PI * surround_weight * bounce.matte;

@@ -50,7 +50,8 @@ LampShadow lamp_shadow(int light, Receiver receiver, Surfels surfels, vec3 L) {
   return shadow;
 }
 
-// The shares of the environment's light that reach each lobe.
+// The shares of the environment's light that reach each lobe. Traced sheen takes the place of `coat`. Its share is
+// of the matte lobe's light, so it may be above 1.
 struct SkyShadow {
   vec3 matte, gloss, coat, behind;
 };
@@ -66,8 +67,8 @@ Bounce bounce_at(Surfels surfels) {
   if (!INDIRECT || !surfels.is_found) return Bounce(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
   return Bounce(
       estimate_of(surfels.front, ESTIMATE_BOUNCE_MATTE).rgb, estimate_of(surfels.front, ESTIMATE_BOUNCE_GLOSS).rgb,
-      estimate_of(surfels.coat, ESTIMATE_BOUNCE_GLOSS).rgb, estimate_of(surfels.behind, ESTIMATE_BOUNCE_MATTE).rgb,
-      estimate_of(surfels.behind, ESTIMATE_BOUNCE_GLOSS).rgb);
+      estimate_of(surfels.coat, TRACED_SHEEN ? ESTIMATE_BOUNCE_MATTE : ESTIMATE_BOUNCE_GLOSS).rgb,
+      estimate_of(surfels.behind, ESTIMATE_BOUNCE_MATTE).rgb, estimate_of(surfels.behind, ESTIMATE_BOUNCE_GLOSS).rgb);
 }
 
 SkyShadow sky_shadow(Surfels surfels) {
@@ -75,5 +76,6 @@ SkyShadow sky_shadow(Surfels surfels) {
     return SkyShadow(vec3(1.0), vec3(1.0), vec3(1.0), vec3(1.0));
   return SkyShadow(
       estimate_of(surfels.front, ESTIMATE_SKY_MATTE).rgb, estimate_of(surfels.front, ESTIMATE_SKY_GLOSS).rgb,
-      estimate_of(surfels.coat, ESTIMATE_SKY_GLOSS).rgb, estimate_of(surfels.behind, ESTIMATE_SKY_MATTE).rgb);
+      estimate_of(surfels.coat, TRACED_SHEEN ? ESTIMATE_SKY_MATTE : ESTIMATE_SKY_GLOSS).rgb,
+      estimate_of(surfels.behind, ESTIMATE_SKY_MATTE).rgb);
 }

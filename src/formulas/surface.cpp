@@ -98,6 +98,8 @@ void formula_shade(const Surface *s, Lanes L, Lobes *lobes) {
 
 float formula_highlight_albedo(const Surface *s) { return brdf_highlight_albedo(*s); }
 
+float formula_highlight_albedo_seen(const Surface *s) { return brdf_highlight_albedo_seen(*s); }
+
 HighlightFactors formula_highlight_factors(const Surface *s, Lanes L) {
   MicrofacetFactors factors = microfacet_factors(*s, L);
   return {factors.F.lanes, factors.D, factors.Vis};
@@ -108,6 +110,13 @@ float formula_albedo_table(int table, float n_dot_v, float roughness) {
 }
 
 float formula_coat_fresnel(const Surface *s) { return brdf_coat_fresnel(*s); }
+
+float formula_sheen_response(Lanes N, Lanes V, Lanes L, float roughness) {
+  float alpha = brdf_sheen_alpha(roughness), n_dot_v = clamp(dot(vec3(N), vec3(V)), 0.02F, 1);
+  return brdf_d_charlie(dot(vec3(N), brdf_half_vector(L, V)), alpha) *
+         brdf_vis_charlie(clamp(dot(vec3(N), vec3(L)), 0, 1), n_dot_v, alpha) /
+         read_albedo_table(ALBEDO_SHEEN, n_dot_v, roughness);
+}
 
 // The midpoint rule over half the hemisphere, with the rings crowded at the horizon, where the lobe is.
 float formula_sheen_albedo(float n_dot_v, float roughness) {

@@ -93,6 +93,7 @@ static void define_shading(GString *defines, const Binder *binder) {
   define_number(defines, "SURFEL_ROLES", (int)surfel_roles_of(m));
   define_flag(defines, "TRACED_GLASS", m->is_traced_glass);
   define_flag(defines, "TRACED_SUBSURFACE", m->has_traced_subsurface);
+  define_flag(defines, "TRACED_SHEEN", m->has_traced_sheen);
   define_flag(defines, "CLUSTERED", binder->pass->clustered && material_takes_clusters(m));
   if (!binder->pass->refraction || !material_is_layered(m)) return;
   define_flag(defines, "REFRACTION_BLURS", binder->pass->refraction == REFRACTION_BLURRED);

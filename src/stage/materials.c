@@ -110,6 +110,8 @@ static void resolve_switches(const Stage *stage, const Material *m, StageMateria
   resolved->has_traced_subsurface =
       stage->is_indirect &&
       (resolved->features & (FEATURE_SUBSURFACE | FEATURE_TRANSMISSION)) == FEATURE_SUBSURFACE;
+  resolved->has_traced_sheen = stage->is_indirect && !shader_has_shade(m->shader) &&
+                               (resolved->features & (FEATURE_SHEEN | FEATURE_CLEARCOAT)) == FEATURE_SHEEN;
   resolved->reflects = shader_has_shade(m->shader)
                            ? own_lobes_have_highlight(&resolved->own_lobes)
                            : resolved->shading >= (stage->is_indirect ? SHADING_PHONG : SHADING_COOK_TORRANCE);

@@ -44,6 +44,7 @@ typedef struct StageMaterial {
   bool has_cutouts;       // its maps' alpha masks; vertex colours' alpha does too wherever `alpha` is ALPHA_MASK
   bool is_traced_glass;   // under `indirect`, rays find what shows through it, so it is drawn as if opaque
   bool has_traced_subsurface;  // likewise, rays walk under its surface
+  bool has_traced_sheen;       // its sheen has rays of its own, in the place of a coat's
   bool reflects;               // its highlight shows the environment too; a classic one's only under `indirect`
   bool needs_tangents;
   const Shader *shader;

@@ -78,7 +78,8 @@ static inline unsigned surfel_roles_of(const StageMaterial *material) {
                       (material->features & FEATURE_THIN || material->row.roughness > 0);
   bool has_far_side = passes_lamps || material->is_traced_glass || material->own_lobes.behind > 0 ||
                       material->features & (FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE);
-  return (has_far_side ? HAS_FAR_SIDE : 0) | (material->features & FEATURE_CLEARCOAT ? HAS_COAT : 0);
+  bool has_coat = material->features & FEATURE_CLEARCOAT || material->has_traced_sheen;
+  return (has_far_side ? HAS_FAR_SIDE : 0) | (has_coat ? HAS_COAT : 0);
 }
 
 static inline bool light_has_ray_shadow(const StageLight *light) {

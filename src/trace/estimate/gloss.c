@@ -33,6 +33,9 @@ static bool is_brushed(const StageMaterial *material, SurfelRole role) {
 }
 
 static bool finish_varies(const StageMaterial *material, SurfelRole role) {
+  if (role == SURFEL_COAT && material->has_traced_sheen)
+    return material->maps[MAP_SHEEN_ROUGHNESS] || shader_sets(material->shader, MATERIAL_SHEEN_ROUGHNESS);
+  if (role != SURFEL_FRONT && role != SURFEL_COAT && !(material->features & FEATURE_TRANSMISSION)) return false;
   unsigned maps = role == SURFEL_COAT ? 1U << MAP_CLEARCOAT_NORMAL | 1U << MAP_CLEARCOAT_ROUGHNESS
                                       : 1U << MAP_NORMAL | 1U << MAP_ROUGHNESS;
   return material->map_roles & maps || shader_shapes_gloss(material->shader) || is_brushed(material, role);
@@ -57,27 +60,55 @@ static Finish finish_at(const Point *point, SurfelRole role, GlossLobe *lobe) {
   return finish;
 }
 
-GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t index) {
-  const Surfel *surfel = &surfels_finest(surfels)->surfels[index];
-  const StageMaterial *material = stage_material(world->stage, surfels->hits[index].hit.object);
+static GlossLobe sheen_lobe(const MaterialRow *row, vec3 normal, vec3 view, const Point *point) {
+  const float least = 0.35F;  // a smoother one lies so close to the horizon that few rays would count
+  Surface s;
+  s.sheen_roughness = row->sheen_roughness;
+  if (point) point_surface(point, view, &s);
+  return (GlossLobe){normal, view, .alpha = 1, .sheen_roughness = maxf(s.sheen_roughness, least)};
+}
+
+// A wide lobe sees about what the matte one does. A metal has no other light, so there it must be wider still.
+static float matte_part(float alpha, float metallic) {
+  float t = minf(maxf((alpha - 0.3F - 0.45F * metallic) * 4, 0), 1);
+  return t * t * (3 - 2 * t);
+}
+
+// `point` is NULL unless the finish varies.
+static GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 normal, vec3 view,
+                         const Point *point) {
   const MaterialRow *row = &material->row;
-  SurfelRole role = surfel_role(surfel);
-  GlossLobe lobe = {.normal = surfel->normal, .view = vec_at(surfels->hits[index].view), .alpha = 1};
+  GlossLobe lobe = {.normal = normal, .view = view, .alpha = 1, .matte_part = 1};
   bool is_coat = role == SURFEL_COAT, is_behind = role != SURFEL_FRONT && !is_coat;
   if (is_behind && !(material->features & FEATURE_TRANSMISSION)) return lobe;
-  Finish finish = {is_coat ? row->clearcoat_roughness : row->roughness, row->shininess, row->metallic};
-  if (finish_varies(material, role)) {
-    Point point;
-    surfel_point(world, surfels, index, &point);
-    finish = finish_at(&point, role, &lobe);
-  }
+  if (is_coat && material->has_traced_sheen) return sheen_lobe(row, normal, view, point);
+  Finish finish =
+      point ? finish_at(point, role, &lobe)
+            : (Finish){is_coat ? row->clearcoat_roughness : row->roughness, row->shininess, row->metallic};
   if (is_behind) lobe.view -= lobe.normal * (2 * dot(lobe.view, lobe.normal));
   lobe.alpha = alpha_of(shader_has_shade(material->shader) ? SHADING_PBR : material->shading, finish.roughness,
                         finish.shininess) *
                (1 + finish.elongation);
   lobe.elongation = finish.elongation;
-  if (!is_behind && is_physical(material)) lobe.grazing_gain = typical_grazing_gain(is_coat ? 0 : finish.metallic);
+  float metallic = role == SURFEL_FRONT && is_physical(material) ? finish.metallic : 0;
+  lobe.matte_part = is_coat ? 0 : matte_part(lobe.alpha, metallic);
+  if (!is_behind && is_physical(material)) lobe.grazing_gain = 1 / (0.04F + 0.8F * metallic) - 1;  // a typical one
   return lobe;
+}
+
+GlossLobe gloss_of_point(const Point *point, SurfelRole role, vec3 view) {
+  const StageMaterial *material = point->material->staged;
+  return lobe_of(material, role, point->smooth, view, finish_varies(material, role) ? point : NULL);
+}
+
+GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t index) {
+  const Surfel *surfel = &surfels_finest(surfels)->surfels[index];
+  const StageMaterial *material = stage_material(world->stage, surfels->hits[index].hit.object);
+  bool varies = finish_varies(material, surfel_role(surfel));
+  Point point;
+  if (varies) surfel_point(world, surfels, index, &point);
+  return lobe_of(material, surfel_role(surfel), surfel->normal, vec_at(surfels->hits[index].view),
+                 varies ? &point : NULL);
 }
 
 bool tile_has_dull_gloss(const Work *work, int tile) {

@@ -11,6 +11,8 @@
 #define STRONG_CHAIN_ALPHA 0.3F
 
 GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t index);
+// That of the front or the coat, at a point that is seen from this direction.
+GlossLobe gloss_of_point(const Point *point, SurfelRole role, vec3 view);
 
 static inline bool gloss_is_sharp(const GlossLobe *lobe) { return lobe->alpha <= GLOSS_SHARP_ALPHA; }
 
@@ -21,17 +23,8 @@ static inline float gloss_tolerance(float alpha) { return maxf(2.2F * alpha, 0.1
 Share gloss_share(const Work *work, uint32_t index, const GlossLobe *lobe, Sparseness sparseness, int boost);
 
 static inline bool surfel_reflects(const Surfel *surfel, const StageMaterial *material) {
-  return material->reflects && (surfel_role(surfel) == SURFEL_FRONT || surfel_role(surfel) == SURFEL_COAT);
-}
-
-// A wide lobe sees about what the matte one does, which has had many more rays. This is how far that stands in for
-// it.
-static inline float alpha_matte_part(float alpha) {
-  float t = minf(maxf((alpha - 0.3F) * 4, 0), 1);
-  return t * t * (3 - 2 * t);
-}
-static inline float gloss_matte_part(const Surfel *surfel, float alpha) {
-  return surfel_role(surfel) == SURFEL_COAT ? 0 : alpha_matte_part(alpha);
+  return material->reflects && (surfel_role(surfel) == SURFEL_FRONT ||
+                                (surfel_role(surfel) == SURFEL_COAT && !material->has_traced_sheen));
 }
 
 // Whether all of the tile has one faint and blurred reflection, for which a sparse tile's rays are enough.
@@ -66,12 +59,11 @@ static inline float gloss_density(const GlossLobe *lobe, vec3 L) {
          (2 * PI * squared * (cosine + sqrtf(squared + (1 - squared) * square(cosine))));
 }
 
-// A lobe's grazing_gain, for a typical reflectance.
-static inline float typical_grazing_gain(float metallic) { return 1 / (0.04F + 0.8F * metallic) - 1; }
-
 // How much a direction that gloss_sample gives counts, up to a factor: Schlick's Fresnel term, and the share of the
 // facets that it reaches. A rough floor so reflects more of what lies low than of what lies high.
 static inline float gloss_weight(const GlossLobe *lobe, vec3 L) {
+  if (lobe->sheen_roughness > 0)
+    return formula_sheen_response(lobe->normal, lobe->view, L, lobe->sheen_roughness) / gloss_density(lobe, L);
   if (gloss_is_sharp(lobe) || lobe->grazing_gain == 0) return 1;
   float slant = 1 - safe_sqrt((1 + dot(L, lobe->view)) / 2), cosine = maxf(dot(L, lobe->normal), 1e-3F);
   float reached = 2 * cosine / (cosine + sqrtf(square(lobe->alpha) + (1 - square(lobe->alpha)) * square(cosine)));
@@ -89,6 +81,13 @@ static inline float gathering_density(const GlossLobe *lobe, vec3 normal, vec3 L
 // About the lobe's value times the cosine, over its albedo.
 static inline float gathering_response(const GlossLobe *lobe, vec3 normal, vec3 L) {
   return gathering_density(lobe, normal, L) * (lobe ? gloss_weight(lobe, L) : 1);
+}
+
+// For a surfel that surfel_is_matte: NULL for the cosine, or else `sheen`, which it fills in.
+static inline const GlossLobe *matte_lobe(const Work *work, uint32_t index, GlossLobe *sheen) {
+  if (!surfel_is_sheen(&work->pyramid->levels->surfels[index], surfel_material(work, index))) return NULL;
+  *sheen = gloss_of_surfel(work->world, work->surfels, index);
+  return sheen;
 }
 
 typedef struct GlossSampler {

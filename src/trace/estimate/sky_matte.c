@@ -1,4 +1,5 @@
 #include "trace/estimate/fine_shadows.h"
+#include "trace/estimate/gloss.h"
 #include "trace/estimate/sky_queue.h"
 
 typedef struct Job {
@@ -10,10 +11,18 @@ typedef struct Job {
   bool has_photons;  // that carry the peaks' light through glass
 } Job;
 
-// The loop has no branches, which could not be predicted. It lists the directions that need a ray.
+// It takes the place of the cosine in the light that gets through, but not in the light that would.
+static inline float response(const GlossLobe *sheen, float cosine, vec3 direction) {
+  if (!sheen || cosine <= 0) return cosine;
+  return PI * formula_sheen_response(sheen->normal, sheen->view, direction, sheen->sheen_roughness);
+}
+
+// The loop has no branches that could not be predicted. It lists the directions that need a ray.
 static void add_surfel(const Job *job, SkyQueue queues[2], uint32_t index, const TileGuide *guide, Share share) {
   const SkyDirections *table = job->sky->directions;
   const Surfel *surfel = &job->work->pyramid->levels->surfels[index];
+  GlossLobe room;
+  const GlossLobe *sheen = matte_lobe(job->work, index, &room);
   uint32_t unsure[MAX_DIRECTIONS / 8];
   for (uint32_t first = share.first; first < share.first + 2; first++) {
     RatioSums all = {0}, peaks = {0};
@@ -22,6 +31,7 @@ static void add_surfel(const Job *job, SkyQueue queues[2], uint32_t index, const
       float cosine = dot(table->directions[point], surfel->normal);
       int state = guide->states[table->bins[point]];
       vec4 light = lanes_max(table->weights[point] * cosine, splat(0)), open = light * (float)(state & SKY_OPEN);
+      if (sheen && open[3] > 0) open = table->weights[point] * response(sheen, cosine, table->directions[point]);
       all = (RatioSums){all.part + open, all.whole + light};
       peaks = (RatioSums){peaks.part + open * table->directions[point][3],
                           peaks.whole + light * table->directions[point][3]};
@@ -34,9 +44,10 @@ static void add_surfel(const Job *job, SkyQueue queues[2], uint32_t index, const
     for (int i = 0; i < rays; i++) {
       // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): all before `rays` have been set
       vec3 direction = table->directions[unsure[i]];
-      sky_queue_add(
-          &queues[direction[3] > 0 && job->has_photons], sky_ray(job->work, index, surfel->position, direction),
-          table->weights[unsure[i]] * scale * dot(direction, surfel->normal), &job->sums[direction[3] > 0][index]);
+      sky_queue_add(&queues[direction[3] > 0 && job->has_photons],
+                    sky_ray(job->work, index, surfel->position, direction),
+                    table->weights[unsure[i]] * scale * response(sheen, dot(direction, surfel->normal), direction),
+                    &job->sums[direction[3] > 0][index]);
     }
   }
 }
@@ -49,13 +60,16 @@ static void add_rays_to_peaks(const Job *job, SkyQueue *queue, uint32_t index, i
   Share share = share_of_block(work, surfel, (float)count, EACH_CELL);
   RatioSums *sums = memset(&job->sums[1][index], 0, sizeof *sums);
   float scale = 1 / (float)share.count;
+  GlossLobe room;
+  const GlossLobe *sheen = matte_lobe(work, index, &room);
   for (uint32_t point = share.first; point < share.first + (uint32_t)share.count; point++) {
     PeakSample peak = sky_sample_peak(table, work->points[point][0]);
     float cosine = dot(peak.direction, surfel->normal);
     if (!(cosine > 0)) continue;
-    vec4 light = in_half(peak.light * (cosine * scale), pattern_half(point));
-    sums->whole += light;
-    sky_queue_add(queue, sky_ray(work, index, surfel->position, peak.direction), light, sums);
+    vec4 light = in_half(peak.light * scale, pattern_half(point));
+    sums->whole += light * cosine;
+    sky_queue_add(queue, sky_ray(work, index, surfel->position, peak.direction),
+                  light * response(sheen, cosine, peak.direction), sums);
   }
 }
 
@@ -103,11 +117,12 @@ static void finish_tile(void *user, int tile) {
   const Level *level = job->work->pyramid->levels;
   vec3 peaks = splat(0);
   EACH_IN_SPAN (i, level->tiles[tile]) {
-    job->shares[i] = within_unit(job->shares[i]);
+    vec4 most = splat(surfel_role(&level->surfels[i]) == SURFEL_COAT ? INFINITY : 1);
+    job->shares[i] = lanes_min(lanes_max(job->shares[i], splat(0)), most);
     if (!job->peak_shares) continue;
     if (i == level->tiles[tile].first || !job->work->surfels->tile_bounds[tile].is_flat)
       peaks = sky_peak_share(job->sky->directions, level->surfels[i].normal);
-    job->shares[i] += (within_unit(job->peak_shares[i]) - job->shares[i]) * peaks;
+    job->shares[i] += (lanes_min(lanes_max(job->peak_shares[i], splat(0)), most) - job->shares[i]) * peaks;
   }
 }
 

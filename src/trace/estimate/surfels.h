@@ -9,14 +9,18 @@ typedef enum SurfelRole {
   SURFEL_FRONT,
   SURFEL_BEHIND,
   SURFEL_INSIDE,  // in place of that, for a material with `subsurface`
-  SURFEL_COAT,
+  SURFEL_COAT,    // or the sheen of a material without one
 } SurfelRole;
 
 static inline SurfelRole surfel_role(const Surfel *surfel) { return surfel->kind % SURFEL_CLASSES; }
 
+static inline bool surfel_is_sheen(const Surfel *surfel, const StageMaterial *material) {
+  return surfel_role(surfel) == SURFEL_COAT && material->has_traced_sheen;
+}
+
 // Whether the light from all round it is of any use.
 static inline bool surfel_is_matte(const Surfel *surfel, const StageMaterial *material) {
-  return surfel_role(surfel) == SURFEL_FRONT ||
+  return surfel_role(surfel) == SURFEL_FRONT || surfel_is_sheen(surfel, material) ||
          (surfel_role(surfel) == SURFEL_BEHIND &&
           (material->features & FEATURE_TRANSLUCENCY || material->own_lobes.behind > 0));
 }

@@ -20,7 +20,8 @@ typedef struct Landing {
 // The rays are in two halves with sites of their own, so that the halves' difference shows the sites' noise too.
 // A white site has an albedo of 1: it is where light goes in under a surface.
 // A mirror looks different from each side, so its sites are for one bin of directions each, and wider to make up.
-enum { KEY_SECOND_HALF = 1, KEY_BACK_SIDE = 2, KEY_WHITE = 4, KEY_MIRROR = 8, KEY_FLAG_BITS = 4 };
+// A leaf's own may be for the coat or the sheen.
+enum { KEY_SECOND_HALF = 1, KEY_BACK_SIDE = 2, KEY_WHITE = 4, KEY_MIRROR = 8, KEY_COAT = 16, KEY_FLAG_BITS = 5 };
 enum { MIRROR_CELL_SCALE = 4 };
 
 // Moves it to another cell of the same place. Its flags stay.
@@ -91,8 +92,7 @@ typedef struct Albedos {
   vec3 thrown;     // the part of `near` that photons carry, for the sources that send any
   vec3 sunk;       // the share of the light that goes in under its surface
   float alpha;     // of the lobe, on a mirror
-  float metallic;
-  bool glints;  // that shows from all round, as a highlight on something curved or rough does
+  bool glints;     // that shows from all round, as a highlight on something curved or rough does
 } Albedos;
 
 // For a place where a ray has landed, as it is seen from V.

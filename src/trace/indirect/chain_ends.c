@@ -132,29 +132,37 @@ static void add_caustic(const Chains *chains, const Path *path, const Point *lit
     leaf->caustic += photon_map_sparse_light(chains->photons, chains->work, position, normal) * with_mean(gain);
 }
 
-// The share of the blurred reflection that gets a leaf of its own. A faint or wide one may as well count as matte.
-static float share_apart(const Chains *chains, const Vertex *vertex, vec3 albedo, vec3 gloss) {
-  float strength = minf(maxf((chains->is_exact ? 10.0F : 4.0F) * total(gloss) / total(albedo) - 1, 0), 1);
-  return strength * (1 - alpha_matte_part(vertex->bsdf.facets.stretch[0]));
+// The parts that get a leaf of their own. A faint or wide reflection may as well count as matte.
+static Glosses glosses_apart(const Chains *chains, const Vertex *vertex, vec3 albedo, Glosses glosses) {
+  float share = total(glosses.front + glosses.coat) / total(albedo);
+  float strength = minf(maxf((chains->is_exact ? 10.0F : 4.0F) * share - 1, 0), 1);
+  if (!(strength > 0)) return (Glosses){0};
+  if (total(glosses.front) > 0)
+    glosses.front *= 1 - gloss_of_point(&vertex->point, SURFEL_FRONT, vertex->surface.V).matte_part;
+  return (Glosses){glosses.front * strength, glosses.coat * strength};
 }
 
-// It has only bounced light and the environment's; that of lamps and photons stays with the matte leaf.
-static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, vec3 gloss) {
+// It has only bounced light and the environment's; that of lamps and photons stays with the matte leaf. Its site is
+// for one of the two lobes, by chance.
+static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glosses glosses) {
   leaf.surfel.kind += SURFEL_CLASSES / 2;
-  leaf.albedo = gloss;
+  leaf.albedo = glosses.front + glosses.coat;
   leaf.gain = splat(1);
   leaf.lamps = splat(0);
   leaf.has_lamps = leaf.has_caustic = false;
   leaf.landing = landing_on_mirror(chains->work->world, &vertex->point, vertex->path->ray.direction,
                                    min_cell_for(chains->work, chains->surfel), pattern_half(chains->point));
+  if (total(glosses.coat) > 0 && path_random(vertex->path, FOR_BSDF)[3] * total(leaf.albedo) < total(glosses.coat))
+    leaf.landing.key |= KEY_COAT;
   g_array_append_val(chains->leaves, leaf);
 }
 
 // Fewer leaves are lit in a large picture, where more are smoothed together; and in the faint reflection of glass
 // that faces the viewer.
-void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, vec3 gloss) {
+void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses glosses) {
   const Work *work = chains->work;
-  gloss *= share_apart(chains, vertex, albedo, gloss);
+  glosses = glosses_apart(chains, vertex, albedo, glosses);
+  vec3 gloss = glosses.front + glosses.coat;
   albedo = lanes_max(albedo - gloss, splat(0));
   bool walks = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_SUBSURFACE);
   bool is_faint = surfel_material(work, chains->owner)->is_traced_glass && !walks &&
@@ -186,5 +194,5 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, vec3 gl
     leaf.landing = landing_of(chains->work->world, &lit, min_cell_for(chains->work, chains->surfel),
                               pattern_half(chains->point));
   g_array_append_val(chains->leaves, leaf);
-  if (total(gloss) > 0) add_glossy_twin(chains, vertex, leaf, gloss);
+  if (total(gloss) > 0) add_glossy_twin(chains, vertex, leaf, glosses);
 }

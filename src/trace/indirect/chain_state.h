@@ -40,5 +40,9 @@ static inline float owner_facing(const Chains *chains) {
 vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both);
 // For a smooth mirror or glass, where no ray can meet a lamp that has no size.
 void chain_add_highlights(Chains *chains, const Vertex *vertex);
-// `gloss` is the part of the albedo that is a blurred reflection.
-void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, vec3 gloss);
+// The parts of an albedo that are blurred reflections. Sheen counts as a coat.
+typedef struct Glosses {
+  vec3 front, coat;
+} Glosses;
+
+void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses glosses);

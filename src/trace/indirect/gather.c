@@ -83,6 +83,8 @@ static void gather_matte(void *user, int tile) {
     Beam beam = beam_from(
         work, i,
         share_of_block(work, surfel, material_is_mirror_like(material) ? MAX(count / 8, 2) : count, sparseness));
+    GlossLobe sheen;
+    beam.lobe = matte_lobe(work, i, &sheen);
     beam.has_photons = true;
     if (slopes) beam.slopes = &slopes[i];
     beams_add(&beams, &beam);
@@ -102,7 +104,7 @@ static void gather_gloss(void *user, int tile) {
     if (job->walks) walks_take(work, i, job->walks, &beams, (RatioSums *)job->indirect->local_sums.data + i);
     if (!surfel_reflects(surfel, material) || !pattern_picks(surfel->x, surfel->y, sparseness)) continue;
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
-    if (gloss_matte_part(surfel, lobe.alpha) == 1 || gloss_needs_chains(material, &lobe)) continue;
+    if (lobe.matte_part == 1 || gloss_needs_chains(material, &lobe)) continue;
     Beam beam = beam_from(work, i, gloss_share(work, i, &lobe, sparseness, sparseness ? 2 : 1));
     beam.lobe = &lobe;
     beams_add(&beams, &beam);

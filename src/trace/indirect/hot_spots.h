@@ -43,7 +43,7 @@ typedef struct HotReceiver {
   vec4 weight;  // on the mean luminance that it gets
   vec4 *sum;
   float random;
-  GlossLobe lobe;  // of a mirror; else zeroed
+  GlossLobe lobe;  // of a mirror or of sheen; else zeroed
 } HotReceiver;
 
 // One sample for each, of up to BUNDLE.

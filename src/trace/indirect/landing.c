@@ -143,8 +143,7 @@ Albedos albedos_seen_from(const World *world, const Point *point, vec3 V) {
   bsdf_of_surface(&bsdf, &s, point->smooth, 1.5F);
   bsdf_find_albedo(&bsdf);
   float landed = point->material->is_glass ? maxf(1 - largest(s.transmitted_share), 1e-3F) : 1;
-  Albedos albedos = {
-      .near = lanes_min(bsdf.albedo / landed, splat(1)), .alpha = square(s.roughness), .metallic = s.metallic};
+  Albedos albedos = {.near = lanes_min(bsdf.albedo / landed, splat(1)), .alpha = square(s.roughness)};
   if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_TRANSLUCENT))
     albedos.far = s.translucent_share * bsdf.rest_gain / landed;
   if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_SUBSURFACE)) albedos.sunk = bsdf.sunk / landed;

@@ -38,10 +38,12 @@ static void sample_hot_spots(const Job *job, int tile) {
     if (!(job->sums[i].whole[0] > 0)) continue;
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     Share share = share_of_block(work, surfel, samples_for(sparseness ? 4 : 8, work->effort, 2, 256), sparseness);
+    GlossLobe sheen = {.alpha = 0};
+    matte_lobe(work, i, &sheen);
     for (uint32_t point = share.first; point < share.first + (uint32_t)share.count; point++) {
       vec4 weight = (vec4){1, 1, 1, pattern_half(point)} * (share.area / (float)share.count);
-      receivers[count++] =
-          (HotReceiver){surfel->position, surfel->normal, weight, &job->sums[i].part, work->points[point][0]};
+      receivers[count++] = (HotReceiver){surfel->position,   surfel->normal,         weight,
+                                         &job->sums[i].part, work->points[point][0], sheen};
       if (count == BUNDLE) hot_spots_sample(&job->indirect->sites.spots, work->world, receivers, count);
       count %= BUNDLE;
     }
@@ -240,13 +242,12 @@ static void finish_gloss(void *user, int tile) {
   EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const RatioSums *sums = &job->sums[i];
-    float alpha = gloss_of_surfel(work->world, work->surfels, i).alpha;
+    GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
     vec3 light = is_free_of_noise(chains_of(job, tile, i)) && total(sums->whole) > 0
                      ? sums->part / lanes_max(sums->whole, splat(1e-30F))
-                     : lanes_max(groove_light(work, job->smoothed, i, alpha), splat(0));
+                     : lanes_max(groove_light(work, job->smoothed, i, lobe.alpha), splat(0));
     if (work->glow_field) light += job->gloss[i];
-    job->gloss[i] = light + (job->matte[i] - light) *
-                                (surfel_role(surfel) == SURFEL_FRONT ? gloss_matte_part(surfel, alpha) : 0);
+    job->gloss[i] = light + (job->matte[i] - light) * (surfel_role(surfel) == SURFEL_FRONT ? lobe.matte_part : 0);
   }
 }
 

@@ -35,11 +35,11 @@ static vec4 random_of(const Job *job, const Site *site) {
 }
 
 // Of the lobe on the side that this direction leads to.
-static float site_response(const Sites *sites, uint32_t index, vec3 direction) {
-  const Site *site = cache_site(&sites->cache, index);
+static float site_response(const Job *job, uint32_t index, vec3 direction) {
+  const Site *site = cache_site(&job->sites->cache, index);
   if (dot(direction, site->normal) <= 0) return gathering_density(NULL, -site->normal, direction);
   if (!site_is_mirror(site)) return gathering_density(NULL, site->normal, direction);
-  GlossLobe lobe = site_lobe(sites, index);
+  GlossLobe lobe = site_lobe(job->sites, job->work->world, index);
   return gathering_density(&lobe, site->normal, direction);
 }
 
@@ -83,7 +83,7 @@ static void aim_at_lamp(const Job *job, Shadows *shadows, uint32_t index, const 
                                                .marks_bent_light = true};
   shadows->lights[shadows->count] =
       albedo * lamp->diffuse * sample.light *
-      (site_response(job->sites, index, sample.direction) / (chance * (sample.density > 0 ? sample.density : 1)));
+      (site_response(job, index, sample.direction) / (chance * (sample.density > 0 ? sample.density : 1)));
   shadows->thrown_shares[shadows->count] =
       cosine > 0 ? albedos->thrown / lanes_max(albedo, splat(1e-9F)) : splat(0);
   shadows->hot_shares[shadows->count] =
@@ -165,10 +165,13 @@ static void light_by_hot_spots(void *user, int first, int end) {
     EACH_IN_SPAN (i, span) {
       const Site *site = cache_site(&sites->cache, i);
       const Albedos *albedos = &g_array_index(sites->albedos, Albedos, i);
-      receivers[count++] = (HotReceiver){
-          site->position,          site->normal,
-          albedos->near,           &job->lit[i],
-          random_of(job, site)[3], site_is_mirror(site) ? site_lobe(sites, i) : (GlossLobe){.alpha = 0}};
+      receivers[count++] =
+          (HotReceiver){site->position,
+                        site->normal,
+                        albedos->near,
+                        &job->lit[i],
+                        random_of(job, site)[3],
+                        site_is_mirror(site) ? site_lobe(sites, job->work->world, i) : (GlossLobe){.alpha = 0}};
       if (largest(albedos->far) > 0)
         receivers[count++] = (HotReceiver){site_far_side(job->work->world, site), -site->normal, albedos->far,
                                            &job->lit[i], random_of(job, site)[3]};

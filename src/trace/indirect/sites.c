@@ -22,6 +22,21 @@ static Albedos albedos_of(const World *world, const Site *site) {
                               : albedos_at(world, &point);
 }
 
+// A shared one stands for a bin of directions, so its lobe is about that wide. Its light is a plain sum, so its
+// rays must count alike.
+GlossLobe site_lobe(const Sites *sites, const World *world, uint32_t index) {
+  const Site *site = cache_site(&sites->cache, index);
+  vec3 view = landing_view(&site->landing);
+  if (!site_is_own(sites, index))
+    return (GlossLobe){site->normal, view,
+                       .alpha = maxf(g_array_index(sites->albedos, Albedos, index).alpha, 0.1F)};
+  Point point;
+  site_point(world, &site->landing, &point);
+  GlossLobe lobe = gloss_of_point(&point, site->landing.key & KEY_COAT ? SURFEL_COAT : SURFEL_FRONT, view);
+  lobe.alpha = maxf(lobe.alpha, FAINT_CHAIN_ALPHA);
+  return lobe;
+}
+
 // Rays would find a sun in the map too rarely.
 static vec3 sample_sky_peak(const Job *job, const Beam *beam, uint32_t pattern) {
   const SkyDirections *sky = job->sky;
@@ -42,7 +57,7 @@ static void add_side(const Job *job, Beams *beams, uint32_t index, float side, v
   int count = number <= GROWING_GENERATIONS && !has_many_neighbours ? RAYS_OF_A_SITE : 1;
   uint32_t half = site_half(site) < 0;
   bool reflects = site_is_mirror(site) && side > 0;
-  GlossLobe lobe = reflects ? site_lobe(job->sites, index) : (GlossLobe){0};
+  GlossLobe lobe = reflects ? site_lobe(job->sites, job->work->world, index) : (GlossLobe){0};
   float size = site->landing.size / (site_is_mirror(site) ? MIRROR_CELL_SCALE : 1);
   Beam beam = {.origin = side > 0 ? site->position : site_far_side(job->work->world, site),
                .normal = site->normal * side,
@@ -96,9 +111,7 @@ static void connect_runs(void *user, int first, int end) {
       vec3 behind = site_is_mirror(cache_site(&sites->cache, i))
                         ? splat(0)
                         : albedos.far / lanes_max(albedos.near + albedos.far, splat(1e-9F));
-      if (site_is_own(sites, i))
-        albedos =
-            (Albedos){.near = 1 - behind, .far = behind, .alpha = albedos.alpha, .metallic = albedos.metallic};
+      if (site_is_own(sites, i)) albedos = (Albedos){.near = 1 - behind, .far = behind};
       beams.sums[i] = (RatioSums){0};
       beams.glows[i] = splat(0);
       g_array_index(sites->inner_glows, vec3, i) = splat(0);

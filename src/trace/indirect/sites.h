@@ -49,16 +49,8 @@ static inline bool site_is_own(const Sites *sites, uint32_t site) {
   return site - sites->first_own < sites->own_count;
 }
 
-// Of a site on a mirror. A shared one stands for a bin of directions, so its lobe is about that wide. Its light is
-// a plain sum, so its rays must count alike.
-static inline GlossLobe site_lobe(const Sites *sites, uint32_t index) {
-  const Site *site = cache_site(&sites->cache, index);
-  const Albedos *albedos = &g_array_index(sites->albedos, Albedos, index);
-  bool is_own = site_is_own(sites, index);
-  return (GlossLobe){site->normal, landing_view(&site->landing),
-                     .alpha = maxf(albedos->alpha, is_own ? FAINT_CHAIN_ALPHA : 0.1F),
-                     .grazing_gain = is_own ? typical_grazing_gain(albedos->metallic) : 0};
-}
+// Of a site on a mirror.
+GlossLobe site_lobe(const Sites *sites, const World *world, uint32_t index);
 
 static inline Span generation_run(const Generation *generation, int run) {
   uint32_t first = generation->first + (uint32_t)run * SITES_IN_RUN;
