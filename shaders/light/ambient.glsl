@@ -74,9 +74,10 @@ vec3 typical_facet(vec3 N, vec3 V, float alpha) {
 }
 
 // How much of its light a facet adds: by its area as seen, by Schlick's term, and by what the others leave in the open.
-float facet_weight(Surface s, vec3 N, vec3 facet, float alpha) {
+float facet_weight(Surface s, bool is_coat, vec3 N, vec3 facet, float alpha) {
   float cosine = max(dot(facet, s.V), 0.0), rise = max(dot(reflect(-s.V, facet), N), 0.0);
-  float reflectance = SHADING_IS_PHYSICAL ? mix(0.04 + 0.8 * s.metallic, 1.0, pow(1.0 - min(cosine, 0.99), 5.0)) : 1.0;
+  float head_on = SHADING_IS_PHYSICAL && !is_coat ? 0.04 + 0.8 * s.metallic : 1.0;
+  float reflectance = mix(head_on, 1.0, pow(1.0 - min(cosine, 0.99), 5.0));
   return cosine * reflectance * rise / (rise + sqrt(rise * rise + alpha * alpha));
 }
 
@@ -87,12 +88,12 @@ struct Streak {
 };
 
 // Brushed metal has one. So has a narrow lobe that is seen at a slant.
-Streak streak_of(Surface s, vec3 N, float alpha) {
+Streak streak_of(Surface s, bool is_coat, vec3 N, float alpha) {
   float cosine = max(dot(N, s.V), 1e-3), least = min(alpha, SOFT_ALPHA);
   float stretch = (1.0 - smoothstep(0.35, 0.6, cosine)) * (1.0 - smoothstep(0.07, 0.14, alpha));
   float width = max(alpha * mix(mix(0.65, 1.0, cosine), max(cosine, 0.25), stretch), least);
   vec3 along = normalize(s.V - N * cosine + 1e-9);
-  if (brdf_has(s, FEATURE_ANISOTROPY)) {
+  if (brdf_has(s, FEATURE_ANISOTROPY) && !is_coat) {
     float longest = max(s.alphas.x, alpha);
     width = max(max(alpha * alpha / longest * mix(0.65, 1.0, cosine), 0.12 * longest), least);
     along = highlight_axes(s, N)[0];
@@ -104,11 +105,11 @@ Streak streak_of(Surface s, vec3 N, float alpha) {
 }
 
 // The further out its round lobes lie, the further apart and the wider they are.
-vec3 slanted_reflection(Surface s, vec3 mirrored, float alpha) {
+vec3 slanted_reflection(Surface s, bool is_coat, vec3 mirrored, float alpha) {
   const int TAPS = 15;
   if (!ENVIRONMENT_MAPPED) return this_environment.color;
   vec3 N = normalize(mirrored + s.V + 1e-6 * s.N);
-  Streak streak = streak_of(s, N, alpha);
+  Streak streak = streak_of(s, is_coat, N, alpha);
   bool is_long = streak.spread > 0.0 && !is_idle_helper();
   vec4 sum = vec4(0.0);
   int tap = is_long ? -(TAPS / 2) : 0;
@@ -117,9 +118,13 @@ vec3 slanted_reflection(Surface s, vec3 mirrored, float alpha) {
     float slope = streak.spread * share * growth, gap = streak.spread * (growth - 1.0) / (1.0 + 4.0 * slope * slope);
     vec3 facet = normalize(streak.middle + streak.along * slope);
     vec3 light = sunless_reflection(reflect(-s.V, facet), sqrt(streak.width + 0.7 * gap));
-    sum += vec4(light, 1.0) * (facet_weight(s, N, facet, alpha) + 1e-9);
+    sum += vec4(light, 1.0) * (facet_weight(s, is_coat, N, facet, alpha) + 1e-9);
   } while (is_long && ++tap <= TAPS / 2);
   return sum.rgb / sum.a;
+}
+
+vec3 lobe_reflection(Surface s, bool is_coat, vec3 mirrored, float alpha) {
+  return INDIRECT ? slanted_reflection(s, is_coat, mirrored, alpha) : environment_reflection(mirrored, sqrt(alpha));
 }
 
 // The width of the round lobe that is most like the highlight.
@@ -135,12 +140,11 @@ vec3 glossy_environment(Surface s, Receiver receiver, vec3 irradiance, SkyShadow
   // As in the path tracer, what a mapped normal sends under the surface is mirrored back.
   if (INDIRECT && (HAS_MAP(MAP_NORMAL) || OWN_NORMAL))
     mirrored -= receiver.normal * (2.0 * min(dot(mirrored, receiver.normal), 0.0));
-  vec3 reflection = INDIRECT ? slanted_reflection(s, mirrored, alpha) : environment_reflection(mirrored, sqrt(alpha));
-  vec3 gloss = glossy_albedo(s) * reflection * open.gloss;
+  vec3 gloss = glossy_albedo(s) * lobe_reflection(s, false, mirrored, alpha) * open.gloss;
   if (brdf_has(s, FEATURE_SHEEN)) gloss += s.sheen_share * irradiance * (TRACED_SHEEN ? open.coat : open.matte);
   if (brdf_has(s, FEATURE_CLEARCOAT))
     gloss += s.coat_share * open.coat *
-             sunless_reflection(reflect(-s.V, s.clearcoat_normal), sqrt(max(s.coat_alpha, receiver.spread)));
+             lobe_reflection(s, true, reflect(-s.V, s.clearcoat_normal), max(s.coat_alpha, receiver.spread));
   return gloss;
 }
 

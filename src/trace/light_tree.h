@@ -33,6 +33,7 @@ typedef struct GlossLobe {
   float matte_part;    // how far the matte lobe's light, which has had many more rays, stands in for its own
   float
       sheen_roughness;  // unless this is 0, an `alpha` of 1 spreads the rays evenly, and they are weighed as sheen
+  bool has_masking;     // its facets hide each other from what lies low
 } GlossLobe;
 
 static inline Basis lobe_basis(const GlossLobe *lobe) {

@@ -92,7 +92,9 @@ static GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 no
   lobe.elongation = finish.elongation;
   float metallic = role == SURFEL_FRONT && is_physical(material) ? finish.metallic : 0;
   lobe.matte_part = is_coat ? 0 : matte_part(lobe.alpha, metallic);
-  if (!is_behind && is_physical(material)) lobe.grazing_gain = 1 / (0.04F + 0.8F * metallic) - 1;  // a typical one
+  lobe.has_masking = !is_behind && is_physical(material);
+  // For a typical reflectance. A coat's depends only on the view.
+  if (lobe.has_masking && !is_coat) lobe.grazing_gain = 1 / (0.04F + 0.8F * metallic) - 1;
   return lobe;
 }
 

@@ -64,7 +64,7 @@ static inline float gloss_density(const GlossLobe *lobe, vec3 L) {
 static inline float gloss_weight(const GlossLobe *lobe, vec3 L) {
   if (lobe->sheen_roughness > 0)
     return formula_sheen_response(lobe->normal, lobe->view, L, lobe->sheen_roughness) / gloss_density(lobe, L);
-  if (gloss_is_sharp(lobe) || lobe->grazing_gain == 0) return 1;
+  if (gloss_is_sharp(lobe) || !lobe->has_masking) return 1;
   float slant = 1 - safe_sqrt((1 + dot(L, lobe->view)) / 2), cosine = maxf(dot(L, lobe->normal), 1e-3F);
   float reached = 2 * cosine / (cosine + sqrtf(square(lobe->alpha) + (1 - square(lobe->alpha)) * square(cosine)));
   float mirror_slant = 1 - minf(maxf(dot(lobe->view, lobe->normal), lobe->alpha), 1);

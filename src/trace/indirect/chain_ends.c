@@ -133,9 +133,9 @@ static void add_caustic(const Chains *chains, const Path *path, const Point *lit
 }
 
 // The parts that get a leaf of their own. A faint or wide reflection may as well count as matte.
-static Glosses glosses_apart(const Chains *chains, const Vertex *vertex, vec3 albedo, Glosses glosses) {
+static Glosses glosses_apart(const Vertex *vertex, vec3 albedo, Glosses glosses) {
   float share = total(glosses.front + glosses.coat) / total(albedo);
-  float strength = minf(maxf((chains->is_exact ? 10.0F : 4.0F) * share - 1, 0), 1);
+  float strength = minf(maxf(25 * share - 2, 0), 1);
   if (!(strength > 0)) return (Glosses){0};
   if (total(glosses.front) > 0)
     glosses.front *= 1 - gloss_of_point(&vertex->point, SURFEL_FRONT, vertex->surface.V).matte_part;
@@ -161,7 +161,7 @@ static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glo
 // that faces the viewer.
 void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses glosses) {
   const Work *work = chains->work;
-  glosses = glosses_apart(chains, vertex, albedo, glosses);
+  glosses = glosses_apart(vertex, albedo, glosses);
   vec3 gloss = glosses.front + glosses.coat;
   albedo = lanes_max(albedo - gloss, splat(0));
   bool walks = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_SUBSURFACE);

@@ -40,7 +40,7 @@ static inline float owner_facing(const Chains *chains) {
 vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both);
 // For a smooth mirror or glass, where no ray can meet a lamp that has no size.
 void chain_add_highlights(Chains *chains, const Vertex *vertex);
-// The parts of an albedo that are blurred reflections. Sheen counts as a coat.
+// The parts of an albedo that are reflections, which no chain follows. Sheen counts as a coat.
 typedef struct Glosses {
   vec3 front, coat;
 } Glosses;
