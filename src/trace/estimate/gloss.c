@@ -119,8 +119,9 @@ bool tile_has_dull_gloss(const Work *work, int tile) {
   EACH_IN_SPAN (i, span)
     if (work->surfels->hits[i].hit.object != work->surfels->hits[span.first].hit.object) return false;
   const StageMaterial *material = surfel_material(work, span.first);
-  return !material_is_mostly_gloss(material) && material->row.roughness > 0.22F &&
-         !(material->map_roles & 1U << MAP_ROUGHNESS) && !shader_sets(material->shader, MATERIAL_ROUGHNESS);
+  return !material_is_mostly_gloss(material) && !(material->features & FEATURE_CLEARCOAT) &&
+         material->row.roughness > 0.22F && !(material->map_roles & 1U << MAP_ROUGHNESS) &&
+         !shader_sets(material->shader, MATERIAL_ROUGHNESS);
 }
 
 static vec3 mirror_direction(const Surfels *surfels, uint32_t index) {

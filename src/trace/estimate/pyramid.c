@@ -105,27 +105,32 @@ static int group_cell(const Grouping *job, int x, int y, Surfel *groups) {
 }
 
 // The same for a sheet, whose cells have nothing to tell apart.
-static int group_sheet_cell(const Grouping *job, int x, int y, Surfel *group) {
-  const Level *below = &job->pyramid->levels[job->level - 1];
+static Surfel group_sheet_layer(const Level *below, int x, int y, uint32_t layer) {
   const Span *cells = &below->cells[2 * y * below->width + 2 * x];
-  const Surfel *seed = &below->surfels[cells->first];
+  const Surfel *seed = &below->surfels[cells->first + layer];
   vec3 offset = splat(0), normal = splat(0);
   uint32_t kind = seed->kind;
   for (int quarter = 0; quarter < 4; quarter++) {
-    uint32_t member = cells[quarter / 2 * below->width + quarter % 2].first;
+    uint32_t member = cells[quarter / 2 * below->width + quarter % 2].first + layer;
     offset += below->surfels[member].position - seed->position;
     normal += below->surfels[member].normal;
     kind = below->surfels[member].kind == kind ? kind : kind % SURFEL_CLASSES;
-    below->links[member].parents[0] = 0;
+    below->links[member].parents[0] = layer;
   }
-  *group = (Surfel){seed->position + offset / 4,
-                    normalize(normal),
-                    seed->cell_size,
-                    4 * seed->area,
-                    kind,
-                    (uint16_t)x,
-                    (uint16_t)y};
-  return 1;
+  return (Surfel){seed->position + offset / 4,
+                  normalize(normal),
+                  seed->cell_size,
+                  4 * seed->area,
+                  kind,
+                  (uint16_t)x,
+                  (uint16_t)y};
+}
+
+static int group_sheet_cell(const Grouping *job, int x, int y, Surfel *groups) {
+  const Level *below = &job->pyramid->levels[job->level - 1];
+  uint32_t layers = below->cells[2 * y * below->width + 2 * x].count;
+  for (uint32_t layer = 0; layer < layers; layer++) groups[layer] = group_sheet_layer(below, x, y, layer);
+  return (int)layers;
 }
 
 static bool is_sheet(const Grouping *job, int tile) {
@@ -179,10 +184,11 @@ static void link_tile(void *user, int tile) {
     const Surfel *surfel = &below->surfels[i];
     int x = surfel->x / 2, y = surfel->y / 2, beside = x + surfel->x % 2 * 2 - 1,
         beyond = y + surfel->y % 2 * 2 - 1;
-    uint32_t own = above->cells[y * above->width + x].first + below->links[i].parents[0];
+    Span cell = above->cells[y * above->width + x];
+    uint32_t own = cell.first + below->links[i].parents[0];
     if (is_sheet(job, tile) && ((x ^ beside) | (y ^ beyond)) >= 0 &&
         ((x ^ beside) | (y ^ beyond)) < side) {  // all within the tile
-      uint32_t across = (uint32_t)(beside - x), down = (uint32_t)((beyond - y) * side);
+      uint32_t across = (uint32_t)(beside - x) * cell.count, down = (uint32_t)((beyond - y) * side) * cell.count;
       below->links[i] = (Link){(vec4){9, 3, 3, 1} / 16, {own, own + across, own + down, own + across + down}};
       continue;
     }

@@ -50,7 +50,7 @@ typedef struct Pyramid {
   Level levels[MAX_LEVELS];
   const struct World *world;  // whose walls part the groups; may be NULL
   int columns, rows;          // of tiles
-  bool *is_sheet;             // for each tile: each of its cells has one surfel, and all lie on one smooth surface
+  bool *is_sheet;  // for each tile: it shows only one smooth surface; each cell has its front, or that and its coat
   Scratch sheets;
   Scratch readiness;  // a TileUse for each: what it has been built for
   bool is_begun, is_whole;

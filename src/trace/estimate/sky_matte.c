@@ -105,7 +105,7 @@ static void sum_tile(void *user, int tile) {
     const TileGuide *guide = sky_guide_for(job->sky, tile, i);
     int count =
         guide->directions ? directions : MAX(directions / 2, samples_for(64, work->effort, 16, MAX_DIRECTIONS));
-    if (material_is_mirror_like(surfel_material(work, i))) count /= 8;
+    count = matte_rays_for(surfel_material(work, i), count);
     add_surfel(job, queues, i, guide, share_of_block(work, surfel, MAX(count, sparseness ? 2 : 8), sparseness));
   }
   for (int i = 0; i < 2; i++) sky_queue_flush(&queues[i]);

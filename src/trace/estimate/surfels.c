@@ -125,8 +125,11 @@ static TileBounds bounds_of(const Found *found) {
 
 // It may bend by ten degrees, but has no step. Any step would part some surfel from the one before it.
 static bool is_sheet(const Found *found) {
-  bool holds = found->count == TILE_CELLS && surfel_role(found->surfels) == SURFEL_FRONT;
-  for (uint32_t i = 1; holds && i < found->count; i++) {
+  uint32_t layers = found->count == 2 * TILE_CELLS ? 2 : 1;
+  bool holds = found->count == layers * TILE_CELLS && surfel_role(found->surfels) == SURFEL_FRONT;
+  for (uint32_t i = 1; holds && layers == 2 && i < found->count; i += 2)
+    holds = surfel_role(&found->surfels[i]) == SURFEL_COAT;
+  for (uint32_t i = layers; holds && i < found->count; i += layers) {
     const Surfel *surfel = &found->surfels[i];
     holds = surfel_role(surfel) == SURFEL_FRONT && dot(surfel->normal, found->surfels->normal) > 0.985F;
     if (surfel->x == surfel[-1].x && surfel->y == surfel[-1].y) return false;

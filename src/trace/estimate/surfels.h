@@ -25,6 +25,11 @@ static inline bool surfel_is_matte(const Surfel *surfel, const StageMaterial *ma
           (material->features & FEATURE_TRANSLUCENCY || material->own_lobes.behind > 0));
 }
 
+// Of those that a matte surface would get. A mirror has little use for them, and sheen shares them with its base.
+static inline int matte_rays_for(const StageMaterial *material, int count) {
+  return count / (material_is_mirror_like(material) ? 8 : material->has_traced_sheen ? 2 : 1);
+}
+
 static inline bool material_shows_what_is_behind(const StageMaterial *material) {
   return material_is_layered(material) || (material->shader && material->shader->discards);
 }

@@ -80,9 +80,8 @@ static void gather_matte(void *user, int tile) {
     const StageMaterial *material = surfel_material(work, i);
     if (slopes) slopes[i] = (GlowSlopes){0};
     if (!surfel_is_matte(surfel, material) || !pattern_picks(surfel->x, surfel->y, sparseness)) continue;
-    Beam beam = beam_from(
-        work, i,
-        share_of_block(work, surfel, material_is_mirror_like(material) ? MAX(count / 8, 2) : count, sparseness));
+    Beam beam =
+        beam_from(work, i, share_of_block(work, surfel, MAX(matte_rays_for(material, count), 2), sparseness));
     GlossLobe sheen;
     beam.lobe = matte_lobe(work, i, &sheen);
     beam.has_photons = true;
