@@ -1,0 +1,48 @@
+-- Under `indirect`, each lobe of a material weighs all light as its formula weighs a lamp's, however it is seen.
+local spec = require "spec"
+
+local FLOORS = {
+  { "a satin non-metal", { base_color = 0.1, roughness = 0.5 } },
+  { "a rough metal", { base_color = 0.6, metallic = 1, roughness = 0.65 } },
+  { "brushed metal", { base_color = 0.7, metallic = 1, roughness = 0.35, anisotropy = 0.7 } },
+  { "a satin coat", { base_color = 0.05, specular_weight = 0, clearcoat = 1, clearcoat_roughness = 0.4 } },
+  { "sheen", { base_color = 0.02, roughness = 1, specular_weight = 0, sheen = 1 } },
+  { "a classic highlight", { shading = "blinn_phong", diffuse = 0.05, specular = 0.5, shininess = 30 }, 0.2 }, -- its rays are GGX's
+}
+
+local function set_up(material)
+  ml.settings { indirect = true, size = 32 }
+  ml.camera { position = { 0, 1, 2 }, target = { 0, 0, 0 }, fov = 4 }
+  ml.plane { size = 2, material = material }
+end
+
+local function mean() return (ml.render {}:mean()) end
+
+for _, floor in ipairs(FLOORS) do
+  local name, material, tolerance = floor[1], floor[2], floor[3] or 0.1
+
+  -- A ball of luminance L and radius r has the intensity L π r².
+  spec.test(name .. " takes a glowing ball for a lamp, also behind glass that bends nothing", function()
+    set_up(material)
+    local place = { 0, 2, -4 }
+    local lamp = ml.point_light { position = place, intensity = 100, radius = 0.5 }
+    local expected = mean()
+    lamp.visible = false
+    ml.sphere { position = place, radius = 0.5, material = spec.glowing(100 / (math.pi * 0.5 ^ 2)) }
+    spec.near(mean() / expected, 1, tolerance)
+    ml.box { position = { 0, 0.9, 1.8 }, size = { 0.1, 0.1, 0.01 }, material = { base_color = 1, transmission = 1, roughness = 0, ior = 1 } }
+    spec.near(mean() / expected, 1, tolerance)
+  end)
+end
+
+-- A sky of luminance 1 within this angle of the zenith is a distant disc, which gives an irradiance of π sin².
+spec.test("sheen weighs the environment as it does a lamp", function()
+  set_up(FLOORS[5][2])
+  local sun = ml.directional_light { to_light = { 0, 1, 0 }, intensity = math.pi * math.sin(math.pi / 16) ^ 2 }
+  local expected = mean()
+  sun.visible = false
+  ml.environment { intensity = 1, map = ml.texture { size = { 256, 128 }, pixel = function(_, v) return math.abs(v - 0.5) > 7 / 16 and 1 or 0 end } }
+  spec.near(mean() / expected, 1, 0.15)
+end)
+
+spec.run()
