@@ -181,8 +181,23 @@ static bool keep_shiniest(const Survey *survey) {
   return answers[best].specular > 0;
 }
 
+// By Schlick's term, from the highlight's peak head-on and at 80°. A facet model's also grows as 1 over that
+// cosine.
+static double find_grazing_gain(const Survey *survey) {
+  const double cosine = 0.17, sine = sqrt(1 - cosine * cosine);
+  Vec3 lights[POINTS];
+  Answer answers[POINTS];
+  for (int point = 0; point < POINTS; point++) lights[point] = point ? v3(0, 0, 1) : v3(-sine, 0, cosine);
+  store(member(survey, 0, "V"), v3(sine, 0, cosine), 3);
+  ask(survey, lights, answers);
+  store(member(survey, 0, "V"), v3(0, 0, 1), 3);
+  double growth = answers[1].specular > 0 ? answers[0].specular * cosine / answers[1].specular : 0;
+  return clamp((growth - 1) / pow(1 - cosine, 5), 0, 100);
+}
+
 static void find_highlight(const Survey *survey, OwnLobes *lobes) {
   lobes->is_all_diffuse = !keep_shiniest(survey);
+  lobes->grazing_gain = (float)find_grazing_gain(survey);
   double roughness = clamp(member(survey, 0, "roughness")->f, 0.045, 1), peak = 0;
   for (int axis = 0; axis < 2; axis++)
     lobes->alphas[axis] = (float)lesser(find_alpha(survey, axis, lobes->is_all_diffuse, &peak), 1);

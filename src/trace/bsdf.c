@@ -83,7 +83,7 @@ static void add_physical_lobes(Bsdf *bsdf, Surface *s, float glass_eta) {
   if (s->features & FEATURE_TRANSMISSION) add_glass_lobe(bsdf, s, glass_eta);
 }
 
-static Basis own_basis(Surface *s) {
+Basis own_basis(Surface *s) {
   if (s->features & (FEATURE_ANISOTROPY | FEATURE_TRANSMISSION)) formula_prepare_microfacets(s);
   vec3 along = s->features & FEATURE_ANISOTROPY ? s->anisotropy_tangent : s->tangent - s->N * dot(s->N, s->tangent);
   if (!(dot(along, along) > 1e-10F)) return basis_about(s->N);

@@ -56,6 +56,8 @@ typedef struct Scattering {
 void bsdf_of_surface(Bsdf *bsdf, Surface *s, vec3 smooth, float glass_eta);
 // Under an own `shade`, `albedo` and the surface's shares are only typical ones, until this has worked them out.
 void bsdf_find_albedo(Bsdf *bsdf);
+// The axes that an own `shade`'s two widths are along.
+Basis own_basis(Surface *s);
 // Clear glass as it is from within, or from another medium.
 void bsdf_of_boundary(Bsdf *bsdf, const Surface *s, vec3 smooth, float eta);
 

@@ -8,6 +8,7 @@ local FLOORS = {
   { "a satin coat", { base_color = 0.05, specular_weight = 0, clearcoat = 1, clearcoat_roughness = 0.4 } },
   { "sheen", { base_color = 0.02, roughness = 1, specular_weight = 0, sheen = 1 } },
   { "a classic highlight", { shading = "blinn_phong", diffuse = 0.05, specular = 0.5, shininess = 30 }, 0.2 }, -- its rays are GGX's
+  { "an own shader's stretched highlight", { shader = "ward" }, 0.25 },
 }
 
 local function set_up(material)

@@ -1,5 +1,7 @@
 #include "trace/estimate/gloss.h"
 
+#include "trace/bsdf.h"
+
 // Phong's exponent counts four times Blinn's.
 static float alpha_of(Shading shading, float roughness, float shininess) {
   if (shading >= SHADING_COOK_TORRANCE) return square(maxf(roughness, MIN_ROUGHNESS));
@@ -29,7 +31,10 @@ static bool is_physical(const StageMaterial *material) {
 }
 
 static bool is_brushed(const StageMaterial *material, SurfelRole role) {
-  return role == SURFEL_FRONT && material->features & FEATURE_ANISOTROPY && is_physical(material);
+  const float *own = material->own_lobes.alphas;
+  if (role != SURFEL_FRONT) return false;
+  if (shader_has_shade(material->shader)) return fabsf(own[0] - own[1]) > 0.1F * own[0];
+  return material->features & FEATURE_ANISOTROPY && is_physical(material);
 }
 
 static bool finish_varies(const StageMaterial *material, SurfelRole role) {
@@ -41,6 +46,17 @@ static bool finish_varies(const StageMaterial *material, SurfelRole role) {
   return material->map_roles & maps || shader_shapes_gloss(material->shader) || is_brushed(material, role);
 }
 
+// Gives the lobe its tangent, and returns its elongation.
+static float align_with_grooves(Surface *s, GlossLobe *lobe) {
+  bool is_own = s->shading == SHADING_OWN;
+  s->multiscatter = false;
+  if (!is_own) formula_prepare_microfacets(s);
+  vec2 alphas = is_own ? own_alphas(s) : s->alphas;
+  vec3 along = !is_own ? s->anisotropy_tangent : alphas[0] > alphas[1] ? own_basis(s).x : own_basis(s).y;
+  lobe->tangent = normalize(along - lobe->normal * dot(lobe->normal, along));
+  return sqrtf(maxf(alphas[0] / alphas[1], alphas[1] / alphas[0])) - 1;
+}
+
 // It also turns the lobe.
 static Finish finish_at(const Point *point, SurfelRole role, GlossLobe *lobe) {
   bool is_coat = role == SURFEL_COAT;
@@ -50,13 +66,9 @@ static Finish finish_at(const Point *point, SurfelRole role, GlossLobe *lobe) {
                      ? -s.N
                      : folded_normal(is_coat ? s.clearcoat_normal : s.N, lobe->view, lobe->normal);
   Finish finish = {is_coat ? s.clearcoat_roughness : s.roughness, s.shininess, s.metallic};
-  if (is_brushed(point->material->staged, role)) {
-    s.multiscatter = false;
-    formula_prepare_microfacets(&s);
-    finish.elongation = sqrtf(s.alphas[0] / s.alphas[1]) - 1;
-    lobe->tangent = normalize(s.anisotropy_tangent - lobe->normal * dot(lobe->normal, s.anisotropy_tangent));
-  }
-  if (s.shading == SHADING_OWN) finish.roughness = sqrtf(sqrtf(own_alphas(&s)[0] * own_alphas(&s)[1]));
+  if (is_brushed(point->material->staged, role)) finish.elongation = align_with_grooves(&s, lobe);
+  if (s.shading == SHADING_OWN)
+    finish.roughness = sqrtf(sqrtf(own_alphas(&s)[0] * own_alphas(&s)[1]) / (1 + finish.elongation));
   return finish;
 }
 
@@ -92,9 +104,11 @@ static GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 no
   lobe.elongation = finish.elongation;
   float metallic = role == SURFEL_FRONT && is_physical(material) ? finish.metallic : 0;
   lobe.matte_part = is_coat ? 0 : matte_part(lobe.alpha, metallic);
-  lobe.has_masking = !is_behind && is_physical(material);
   // For a typical reflectance. A coat's depends only on the view.
-  if (lobe.has_masking && !is_coat) lobe.grazing_gain = 1 / (0.04F + 0.8F * metallic) - 1;
+  if (role == SURFEL_FRONT)
+    lobe.grazing_gain =
+        is_physical(material) ? 1 / (0.04F + 0.8F * metallic) - 1 : material->own_lobes.grazing_gain;
+  lobe.has_masking = !is_behind && (is_physical(material) || lobe.grazing_gain > 0);
   return lobe;
 }
 
