@@ -116,6 +116,8 @@ static void weigh_lamp(Connection *connection, Shadows *shadows) {
                 : path->gather == GATHER_SHADOW || connection->is_alone
                     ? 1 / density
                     : power_heuristic(density, scattering.density) / density;
+  if (vertex_has_lamps_apart(vertex))
+    share *= 1 - path->apart.lamps.share(path->apart.lamps.user, &path->lit->lamps, lamp, &vertex->point);
   vec3 factor = path->weight * sample->light * (share * eta_scale_towards(vertex, sample->direction));
   connection->light = (Lobes){lobes.diffuse * lamp->diffuse * factor, lobes.specular * lamp->specular * factor};
   if (path->gather == GATHER_SHADOW)

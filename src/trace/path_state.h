@@ -33,12 +33,19 @@ typedef struct CountedLamps {
   bool holds;
 } CountedLamps;
 
+// The share of a lamp's light on a surface that is sampled apart. `share` may be NULL.
+typedef struct LampsApart {
+  float (*share)(const void *user, const Lamps *lamps, const Lamp *lamp, const Point *point);
+  const void *user;
+} LampsApart;
+
 // For the rasteriser's estimates, which sample glowing things by themselves at one of a path's scatterings. The
 // path takes no samples of them there, and what its ray then meets of them goes to TERM_EMISSION.
 typedef struct SampledApart {
   int scatterings;    // of the path, once it has left there; 0 if there is no such place
   bool passes_glass;  // so it holds also for what the ray meets beyond glass
   float min_peak;     // unless it is 0, the environment is left out too where its map's channels add up to more
+  LampsApart lamps;   // for the surface that the ray meets
 } SampledApart;
 
 typedef struct Path {
@@ -180,10 +187,16 @@ static inline bool path_leaves_out_peak(const Path *path, vec3 light) {
          total(light / lanes_max(path->lit->sky.color, splat(1e-30F))) > path->apart.min_peak;
 }
 
+static inline bool vertex_has_lamps_apart(const Vertex *vertex) {
+  return vertex->path->apart.lamps.share && path_has_left_apart(vertex->path) && vertex->point.material;
+}
+
 // Such a path would rarely find a lamp behind a pane by chance, so it samples lamps through glass, as chains do.
+// Nor could its next ray leave out a share of each lamp.
 static inline bool vertex_takes_lamps_alone(const Vertex *vertex) {
   const RayMaterial *material = vertex->point.material;
-  return vertex->path->photon_beams && vertex->path->world->materials.any_glass && material &&
+  bool any_glass = vertex->path->world->materials.any_glass;
+  return vertex->path->photon_beams && (any_glass || vertex_has_lamps_apart(vertex)) && material &&
          !material->is_mirror && !material->is_glass;
 }
 

@@ -203,7 +203,6 @@ static bool see_fog(Estimator *estimator, Error *error) {
   if (!provide(estimator, &fog_pass, find_fog, error)) return false;
   offer_plane(estimator, ESTIMATE_FOG, KEY_FOG);
   offer_plane(estimator, ESTIMATE_FOG_BEYOND, KEY_FOG);
-
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "trace/estimate/fog_shafts.h"
 #include "trace/fog/paths.h"
+#include "trace/indirect/pool_halo.h"
 
 #define WIDEST_WITHIN_OUTLINES 5.0F  // in blocks; rarer paths would leave a blotch on whatever they end at
 
@@ -14,8 +15,18 @@ typedef struct Job {
   const SurfelGrid *grid;
   int paths;
   vec4 *samples;  // of each block's paths: the light, and in the last lane the share that the fog stops
-
+  vec4 *halos;    // likewise, of the pools
+  HotSpots pools;
 } Job;
+
+static vec3 halo_along(const Job *job, const Path *path) {
+  enum { SAMPLES = 4 };
+  uint32_t seed = sampler_seed(&path->sampler, 0, FOR_GLOW);
+  vec3 sum = splat(0);
+  for (uint32_t i = 0; i < SAMPLES; i++)
+    sum += pools_halo(&job->pools, path->world, &path->ray, sampler_point(seed, path->sampler.index * SAMPLES + i));
+  return sum / SAMPLES;
+}
 
 // Without `indirect`, a path starts on its last bounce.
 static void trace_block(const Job *job, int block) {
@@ -33,12 +44,15 @@ static void trace_block(const Job *job, int block) {
     if (path.ray.length < 0) continue;
     path.ray.length = surfels_depth_along(path.world, path.ray);
     path.scatterings = stage->is_indirect ? 0 : stage->settings->bounces;
-    path.apart = (SampledApart){path.scatterings + 1, .passes_glass = true, .min_peak = min_peak};
+    path.apart = (SampledApart){path.scatterings + 1, .passes_glass = true, .min_peak = min_peak,
+                                .lamps = pools_apart(&job->pools)};
     path.photon_beams = job->work->photon_beams;
     float stopped = 1 - fogs_passing(&path.world->fogs, &path.ray, path.ray.length);
     if (!(stopped > 0)) continue;
     path.weight = splat(1 / stopped);  // or Russian roulette would end most paths in thin fog
-    job->samples[block * job->paths + (int)sampler.index] = with_last(fog_trace(path) * stopped, stopped);
+    int index = block * job->paths + (int)sampler.index;
+    job->samples[index] = with_last(fog_trace(path) * stopped, stopped);
+    if (job->halos) job->halos[index] = with_last(halo_along(job, &path), stopped);
   }
 }
 
@@ -77,7 +91,7 @@ static void blur(const FogGlow *glow, vec4 *values, float width) {
 
 // Adds the part of each path's luminance that lies between two levels. It is smoothed as a ratio to the dimmer
 // bands, which know better where the glow lies.
-static void add_band(FogGlow *glow, const Job *job, float low, float high, float width) {
+static void add_band(FogGlow *glow, const vec4 *samples, int paths, float low, float high, float width) {
   int count = glow->columns * glow->rows;
   g_autofree vec4 *sums = g_new0(vec4, 2 * count);
   g_autofree vec4 *shapes = g_new0(vec4, 2 * count);
@@ -85,11 +99,10 @@ static void add_band(FogGlow *glow, const Job *job, float low, float high, float
     shapes[i] = with_last(splat(total(glow->values[i]) / maxf(total(glow->mean), 1e-30F) + 0.02F), 1);
   blur(glow, shapes, 2);
   for (int i = 0; i < count; i++) shapes[i] /= shapes[i][3];
-  for (int i = 0; i < count * job->paths; i++) {
-    vec4 sample = job->samples[i];
+  for (int i = 0; i < count * paths; i++) {
+    vec4 sample = samples[i];
     float light = total(sample), part = minf(light, high * sample[3]) - low * sample[3];
-    sums[i / job->paths] +=
-        with_last(part > 0 ? sample * (part / light) : splat(0), sample[3] * shapes[i / job->paths][0]);
+    sums[i / paths] += with_last(part > 0 ? sample * (part / light) : splat(0), sample[3] * shapes[i / paths][0]);
   }
   blur(glow, sums, width);
   for (int i = 0; i < count; i++) glow->values[i] += sums[i] * (shapes[i][0] / maxf(sums[i][3], 1e-30F));
@@ -142,16 +155,22 @@ static void trace_glow(FogGlow *glow, const Work *work, const SurfelGrid *grid) 
   float paths = TYPICAL_PATHS * minf(maxf(scale, 0.25F), 16) / (float)count;
   Job job = {glow, work, grid, 1 << g_bit_storage((gulong)(paths * 0.7F))};
   g_autofree vec4 *samples = job.samples = g_new0(vec4, (size_t)count * (size_t)job.paths);
+  pools_find(&job.pools, work);
+  g_autofree vec4 *halos = job.halos =
+      hot_spots_exist(&job.pools) ? g_new0(vec4, (size_t)count * (size_t)job.paths) : NULL;
   parallel_ranges(count, 4, trace_blocks, &job);
+  hot_spots_clear(&job.pools);
   for (int i = 0; i < count * job.paths; i++) glow->stopped[i / job.paths] += samples[i][3] / (float)job.paths;
 
   glow->mean = dim_outliers(samples, count * job.paths);
+  if (halos) glow->mean += dim_outliers(halos, count * job.paths);
   float mean = maxf(total(glow->mean), 1e-30F);
+  if (halos) add_band(glow, halos, job.paths, 0, 1e30F, 0.7F);
   // The brighter a path, the rarer it is, and the wider it must be spread to leave no blotch.
-  add_band(glow, &job, 0, 2 * mean, 1.5F);
-  add_band(glow, &job, 2 * mean, 16 * mean, 4);
-  add_band(glow, &job, 16 * mean, 128 * mean, 10);
-  add_band(glow, &job, 128 * mean, 1e30F, GLOW_SIDE);
+  add_band(glow, samples, job.paths, 0, 2 * mean, 1.5F);
+  add_band(glow, samples, job.paths, 2 * mean, 16 * mean, 4);
+  add_band(glow, samples, job.paths, 16 * mean, 128 * mean, 10);
+  add_band(glow, samples, job.paths, 128 * mean, 1e30F, GLOW_SIDE);
 }
 
 void fog_glow_find(FogGlow *glow, const Work *work, const SurfelGrid *grid) {

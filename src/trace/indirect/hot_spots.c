@@ -135,8 +135,8 @@ static void plant_tree(HotSpots *spots) {
   light_tree_build(&spots->tree, sources, spots->photons->len);
 }
 
-void hot_spots_find(HotSpots *spots, const Work *work, float reach) {
-  int count = work->lit->lamps.nearby_count + (work->glow_field != NULL);
+void hot_spots_find(HotSpots *spots, const Work *work, float reach, bool only_of_lamps) {
+  int count = work->lit->lamps.nearby_count + (work->glow_field && !only_of_lamps);
   hot_spots_clear(spots);
   *spots = (HotSpots){.photons = g_array_new(false, false, sizeof(Photon)),
                       .fluxes = g_array_new(false, true, sizeof(float)),
@@ -153,7 +153,7 @@ void hot_spots_find(HotSpots *spots, const Work *work, float reach) {
     hot_areas += shower->hot_areas;
   }
   guint of_lamps = spots->photons->len;
-  float wax_area = reach > 0 ? inner_glow_add_photons(work, spots->photons) : 0;
+  float wax_area = reach > 0 && !only_of_lamps ? inner_glow_add_photons(work, spots->photons) : 0;
   for (guint i = of_lamps; i < spots->photons->len; i++) {
     float flux = PI * total(g_array_index(spots->photons, Photon, i).near);
     hot_flux += flux;

@@ -21,7 +21,7 @@ typedef struct HotSpots {
 } HotSpots;
 
 // `reach` is about how far the surfels' rays go.
-void hot_spots_find(HotSpots *spots, const Work *work, float reach);
+void hot_spots_find(HotSpots *spots, const Work *work, float reach, bool only_of_lamps);
 void hot_spots_clear(HotSpots *spots);
 
 static inline bool hot_spots_exist(const HotSpots *spots) { return spots->tree.nodes != NULL; }

@@ -260,7 +260,7 @@ bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float
   int bounces = work->world->stage->settings->bounces;
   g_autofree vec4 *run_totals = g_new(vec4, count / SITES_IN_RUN + 1);
   Job job = {.sites = sites, .work = work, .photons = photons, .run_totals = run_totals};
-  hot_spots_find(&sites->spots, work, bounces ? reach : 0);
+  hot_spots_find(&sites->spots, work, bounces ? reach : 0, false);
   if (!(job.lit = scratch_reserve(&sites->lit, count, sizeof(vec4), error)) ||
       (hot_spots_exist(&sites->spots) && !(job.hot = scratch_reserve(&sites->hot, count, sizeof(vec4), error))) ||
       !(job.thrown = scratch_reserve(&sites->thrown, count, sizeof(vec4), error)) ||
