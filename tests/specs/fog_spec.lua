@@ -250,4 +250,16 @@ spec.test("a sun's narrow shaft has no grain", function()
   spec.within(off, 0, 0.015)
 end)
 
+-- A ray that passes a small source at a distance b gathers the angle of its segment over b.
+spec.test("a lampshade has a halo", function()
+  ml.settings { indirect = true, size = 80, bounces = 1 }
+  ml.camera { ortho_height = 4 }
+  ml.fog { size = 4, density = 0.005 }
+  ml.sphere { radius = 0.1, material = "lampshade" }
+  ml.point_light { position = { 0, 0, 0 }, intensity = 20 }
+  local image = ml.render { view = "fog" }
+  local function strength(b) return spec.at(image, { b, 0, 0 }).x / (math.atan(2 / b) / b) end
+  for _, b in ipairs { 0.4, 0.8 } do near(strength(b) / strength(1.6), 1, 0.15) end
+end)
+
 spec.run()

@@ -535,4 +535,16 @@ test("a satin floor shows what a glass ball refracts", function()
   end
 end)
 
+-- A round shade shines evenly all round, so a floor gets its light by the cube of the distance.
+test("a lampshade's light falls off evenly to the horizon", function()
+  ml.settings { size = { 256, 144 } }
+  ml.camera { position = { 0, 1.3, 4 }, target = { 0, 1, 0 }, fov = 40 }
+  ml.plane { size = 12, material = spec.matte(0.5) }
+  ml.sphere { position = { 0, 1.2, 0 }, radius = 0.25, material = "lampshade" }
+  ml.point_light { position = { 0, 1.2, 0 }, intensity = 20 }
+  local image = ml.render {}
+  local function strength(x, z) return spec.at(image, { x, 0, z }).x * ml.vec3(x, 1.2, z):length() ^ 3 end
+  for x = -3, 3 do near(strength(x, -3) / strength(1.5, 0), 1, 0.25) end
+end)
+
 spec.run()

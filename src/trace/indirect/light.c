@@ -1,5 +1,6 @@
 // Carries the sites' light along the surfels' rays, and smooths it.
 #include "trace/estimate/grooves.h"
+#include "trace/indirect/hot_light.h"
 #include "trace/indirect/indirect.h"
 
 #define BRIGHT_IN_GLOSS 16.0F  // times `bright`; a narrow lobe finds ordinary bright things often enough
@@ -8,11 +9,13 @@ typedef struct Job {
   const Indirect *indirect;
   const Work *work;
   const SiteLight *light;
-  float bright;  // light above this is compressed, and the excess is smoothed apart
+  float bright;       // light above this is compressed, and the excess is smoothed apart
+  float least_shape;  // by which the excess is spread
   RatioSums *sums, *excess;
   float *tolerances;  // of each surfel, for its reflection
   vec4 *matte, *gloss, *ratios;
   vec4 *smoothed;  // by smooth_in_parts
+  vec4 *sampled;   // more light for that, which is smooth already; or NULL
   _Atomic bool has_excess;
 } Job;
 
@@ -29,28 +32,6 @@ static float bright_level(const vec4 *values, uint32_t count) {
 
 static inline float dim_share(float bright, float light) { return sqrtf(minf(bright / maxf(light, 1e-30F), 1)); }
 
-static void sample_hot_spots(const Job *job, int tile) {
-  const Work *work = job->work;
-  Sparseness sparseness = ((const Sparseness *)job->indirect->matte.sparseness.data)[tile];
-  HotReceiver receivers[BUNDLE];
-  int count = 0;
-  EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
-    if (!(job->sums[i].whole[0] > 0)) continue;
-    const Surfel *surfel = &work->pyramid->levels->surfels[i];
-    Share share = share_of_block(work, surfel, samples_for(sparseness ? 4 : 8, work->effort, 2, 256), sparseness);
-    GlossLobe sheen = {.alpha = 0};
-    matte_lobe(work, i, &sheen);
-    for (uint32_t point = share.first; point < share.first + (uint32_t)share.count; point++) {
-      vec4 weight = (vec4){1, 1, 1, pattern_half(point)} * (share.area / (float)share.count);
-      receivers[count++] = (HotReceiver){surfel->position,   surfel->normal,         weight,
-                                         &job->sums[i].part, work->points[point][0], sheen};
-      if (count == BUNDLE) hot_spots_sample(&job->indirect->sites.spots, work->world, receivers, count);
-      count %= BUNDLE;
-    }
-  }
-  hot_spots_sample(&job->indirect->sites.spots, work->world, receivers, count);
-}
-
 static vec4 matte_value(const Job *job, const Transfer *transfer) {
   const Sites *sites = &job->indirect->sites;
   vec4 value = job->light->values[transfer->from];
@@ -59,6 +40,13 @@ static vec4 matte_value(const Job *job, const Transfer *transfer) {
   return value + job->light->hot[transfer->from] * hot_share_of_ray(&sites->spots,
                                                                     cache_site(&sites->cache, transfer->from),
                                                                     surfel->position, surfel->normal);
+}
+
+// From 0 to 1. What rays find of a hot spot is spread as its sampled light is, so it all counts as excess.
+static float heat_of(const Job *job, uint32_t site) {
+  if (!job->light->hot) return 0;
+  float hot = fabsf(job->light->hot[site][3]);
+  return minf(3 * hot / (hot + fabsf(job->light->values[site][3]) + 1e-30F), 1);
 }
 
 static void sum_matte(void *user, int tile) {
@@ -70,18 +58,17 @@ static void sum_matte(void *user, int tile) {
     job->sums[i] = (RatioSums){fixed[i].part * minf(max / maxf(total(fixed[i].part), 1e-30F), 1), fixed[i].whole};
     job->excess[i].part = fixed[i].part - job->sums[i].part;
   }
-  if (job->light->hot) sample_hot_spots(job, tile);
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
     vec4 value = matte_value(job, transfer);
     vec4 light = tinted(value, vec_at(transfer->weight));
-    vec4 dim = light * dim_share(job->bright, fabsf(value[3]));
+    vec4 dim = light * dim_share(job->bright, fabsf(value[3])) * (1 - heat_of(job, transfer->from));
     job->sums[transfer->to].part += dim;
     job->excess[transfer->to].part += light - dim;
   }
 }
 
 static inline vec3 shape_of(const Job *job, uint32_t surfel) {
-  return splat(maxf(total(job->smoothed[surfel]), 0) + 0.02F * job->bright + 1e-30F);
+  return splat(maxf(total(job->smoothed[surfel]), 0) + job->least_shape + 1e-30F);
 }
 
 // Each surfel counts alike, or a bright band would set the ratio for all the dim wall beside it.
@@ -98,12 +85,21 @@ static void add_excess(void *user, int tile) {
         lanes_max(job->smoothed[i], splat(0)) + lanes_max(job->ratios[i], splat(0)) * shape_of(job, i);
 }
 
+static void add_sampled(void *user, int tile) {
+  const Job *job = user;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->smoothed[i] += job->sampled[i];
+}
+
 // The sums, and then their excess. `filter` says how, and where the result goes.
 static bool smooth_in_parts(Job *job, FilterJob filter, Error *error) {
   filter.is_light = true;
   job->smoothed = filter.ratios;
   if (!filter_ratios(&filter, error)) return false;
+  if (job->sampled) pyramid_each_tile(job->work->pyramid, add_sampled, job);
   if (!job->has_excess) return true;
+  // In the open, a lampshade may be all that the rays find, and far brighter than what it lights.
+  float typical = job->sampled ? bright_level(job->smoothed, (uint32_t)work_surfel_count(job->work)) : INFINITY;
+  job->least_shape = 0.02F * minf(job->bright, typical);
   pyramid_each_tile(job->work->pyramid, weigh_excess, job);
   filter.sums = job->excess;
   filter.ratios = job->ratios;
@@ -115,9 +111,13 @@ static bool smooth_in_parts(Job *job, FilterJob filter, Error *error) {
 static bool light_matte(Job *job, Error *error) {
   job->bright = bright_level(job->light->values, job->indirect->matte_sites);
   job->has_excess = true;
+  const Gathering *matte = &job->indirect->matte;
+  job->sampled = job->light->hot ? job->ratios : NULL;
+  if (job->sampled && !hot_light_find(&job->indirect->sites.spots, job->work, matte->sums.data,
+                                      matte->sparseness.data, job->sums, job->sampled, error))
+    return false;
   pyramid_each_tile(job->work->pyramid, sum_matte, job);
-  return smooth_in_parts(
-      job, work_filter_job(job->work, job->sums, job->indirect->matte.sparseness.data, job->matte), error);
+  return smooth_in_parts(job, work_filter_job(job->work, job->sums, matte->sparseness.data, job->matte), error);
 }
 
 static void sum_matte_glow(void *user, int tile) {
@@ -285,6 +285,7 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
       !(filter.ratios = scratch_reserve(&job->work->space->words[1], count, sizeof(vec4), error)))
     return false;
   job->has_excess = false;
+  job->sampled = NULL;
   pyramid_each_tile(pyramid, split_gloss, job);
   if (!smooth_in_parts(job, filter, error)) return false;
   pyramid_each_tile(pyramid, finish_gloss, job);
