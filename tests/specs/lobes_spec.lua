@@ -49,12 +49,12 @@ end)
 -- A small plate of luminance L and area A gives an irradiance of L A cos cos / d².
 spec.test("a rough metal lights a wall as brightly as it looks from there", function()
   ml.settings { indirect = true, size = 64, bounces = 1 }
-  ml.plane { size = 0.4, material = { base_color = 1, metallic = 1, roughness = 0.6 } }
-  ml.spot_light { position = { 0, 1, 2 }, target = { 0, 0, 0 }, inner = 10, outer = 11, intensity = 100 }
+  ml.plane { size = 0.2, material = { base_color = 1, metallic = 1, roughness = 0.6 } }
+  ml.spot_light { position = { 0, 1, 2 }, target = { 0, 0, 0 }, inner = 5, outer = 6, intensity = 100 }
   ml.plane { size = 1.6, position = { 0, 1, -2 }, rotation = { 90, 0, 0 }, material = spec.matte(1) }
   ml.camera { position = { 0, 1, -1.99 }, target = { 0, 0, 0 }, fov = 1 }
-  local irradiance = mean() * 0.4 ^ 2 * (1 * 2 / 5) / 5
-  ml.camera { position = { 0, 1, -1 }, target = { 0, 1, -2 }, fov = 30 }
+  local irradiance = mean() * 0.2 ^ 2 * (1 * 2 / 5) / 5
+  ml.camera { position = { 0, 1, -1 }, target = { 0, 1, -2 }, fov = 10 }
   spec.near(mean() * math.pi / irradiance, 1, 0.15)
 end)
 
