@@ -23,7 +23,9 @@ vec3 normal_from_map(Surface s, Texels texels, int role, float strength) {
 
 // The centre of a multisampled pixel may lie outside the triangle. On a bevel or an outline, a normal that is carried
 // on to there points anywhere, and would leave bright specks. Elsewhere it is better, since no edge shows in it.
+// Coverage is rounded, so even a sample may lie outside a triangle that is edge-on. Only there is it longer than 1.
 vec3 interpolated_normal() {
+  if (dot(varying_inner_normal, varying_inner_normal) > 1.01) return varying_corner_normal;
   float overshoot = distance(varying_normal, varying_inner_normal);
   return mix(varying_normal, varying_inner_normal, smoothstep(0.05, 0.15, overshoot));
 }

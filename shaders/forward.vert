@@ -37,7 +37,7 @@ void main() {
   mat3 model = transpose(mat3(instance_rows));
   vec3 normal = to_unit_length(normal_to_world(model, mesh_normal));
   varying_offset = instance_offset(mesh_position);
-  varying_normal = varying_inner_normal = normal;
+  varying_normal = varying_inner_normal = varying_corner_normal = normal;
   varying_tangent =
       vec4(to_unit_length(model * mesh_tangent.xyz), determinant(model) < 0.0 ? -mesh_tangent.w : mesh_tangent.w);
   varying_uvs = vec4(mesh_uv, mesh_second_uv);

@@ -94,7 +94,7 @@ static inline bool material_is_mirror_like(const StageMaterial *material) {
          (material->row.metallic > 0.95F ||
           (material->features & FEATURE_TRANSMISSION && material->row.transmission > 0.95F &&
            !material->maps[MAP_TRANSMISSION] && !shader_sets(material->shader, MATERIAL_TRANSMISSION))) &&
-         material->row.roughness < (material->row.metallic > 0.95F ? 0.85F : 0.55F);
+         material->row.roughness < 0.55F;
 }
 
 static inline bool material_has_inside(const StageMaterial *material) {

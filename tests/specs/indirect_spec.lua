@@ -547,4 +547,14 @@ test("a lampshade's light falls off evenly to the horizon", function()
   for x = -3, 3 do near(strength(x, -3) / strength(1.5, 0), 1, 0.25) end
 end)
 
+-- The card faces a wall 1 m away, and the lamp is 1 m behind it, so the lamp's image is 3 m before it and 3 m aside.
+test("a room that is one metal box mirrors the lamp in it", function()
+  ml.settings { bounces = 1, size = 64 }
+  ml.camera { position = { 0, 0, 1 }, fov = 40 }
+  ml.box { size = { 20, 20, 4 }, position = { 0, 0, -0.9 }, material = { base_color = 1, metallic = 1, roughness = 0.1 } }
+  ml.plane { size = 1, position = { 0, 0, 0.1 }, rotation = { 90, 0, 0 }, material = spec.matte(1) }
+  ml.point_light { position = { 3, 0, -0.9 }, intensity = 18 * math.sqrt(2) * pi }
+  near(mean(), 1, 0.1)
+end)
+
 spec.run()

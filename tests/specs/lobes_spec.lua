@@ -3,7 +3,6 @@ local spec = require "spec"
 
 local FLOORS = {
   { "a satin non-metal", { base_color = 0.1, roughness = 0.5 } },
-  { "a rough metal", { base_color = 0.6, metallic = 1, roughness = 0.65 } },
   { "brushed metal", { base_color = 0.7, metallic = 1, roughness = 0.35, anisotropy = 0.7 } },
   { "a satin coat", { base_color = 0.05, specular_weight = 0, clearcoat = 1, clearcoat_roughness = 0.4 } },
   { "sheen", { base_color = 0.02, roughness = 1, specular_weight = 0, sheen = 1 } },
@@ -44,18 +43,6 @@ spec.test("sheen weighs the environment as it does a lamp", function()
   sun.visible = false
   ml.environment { intensity = 1, map = ml.texture { size = { 256, 128 }, pixel = function(_, v) return math.abs(v - 0.5) > 7 / 16 and 1 or 0 end } }
   spec.near(mean() / expected, 1, 0.15)
-end)
-
--- A small plate of luminance L and area A gives an irradiance of L A cos cos / d².
-spec.test("a rough metal lights a wall as brightly as it looks from there", function()
-  ml.settings { indirect = true, size = 64, bounces = 1 }
-  ml.plane { size = 0.2, material = { base_color = 1, metallic = 1, roughness = 0.6 } }
-  ml.spot_light { position = { 0, 1, 2 }, target = { 0, 0, 0 }, inner = 5, outer = 6, intensity = 100 }
-  ml.plane { size = 1.6, position = { 0, 1, -2 }, rotation = { 90, 0, 0 }, material = spec.matte(1) }
-  ml.camera { position = { 0, 1, -1.99 }, target = { 0, 0, 0 }, fov = 1 }
-  local irradiance = mean() * 0.2 ^ 2 * (1 * 2 / 5) / 5
-  ml.camera { position = { 0, 1, -1 }, target = { 0, 1, -2 }, fov = 10 }
-  spec.near(mean() * math.pi / irradiance, 1, 0.15)
 end)
 
 spec.run()

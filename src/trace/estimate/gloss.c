@@ -80,9 +80,9 @@ static GlossLobe sheen_lobe(const MaterialRow *row, vec3 normal, vec3 view, cons
   return (GlossLobe){normal, view, .alpha = 1, .sheen_roughness = maxf(s.sheen_roughness, least)};
 }
 
-// A wide lobe sees about what the matte one does. A metal has no other light, so there it must be wider still.
-static float matte_part(float alpha, float metallic) {
-  float t = minf(maxf((alpha - 0.3F - 0.45F * metallic) * 4, 0), 1);
+// A wide lobe sees about what the matte one does, whose shadows and caustics are sharper.
+static float matte_part(float alpha) {
+  float t = minf(maxf((alpha - 0.3F) * 4, 0), 1);
   return t * t * (3 - 2 * t);
 }
 
@@ -102,12 +102,11 @@ static GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 no
                         finish.shininess) *
                (1 + finish.elongation);
   lobe.elongation = finish.elongation;
-  float metallic = role == SURFEL_FRONT && is_physical(material) ? finish.metallic : 0;
-  lobe.matte_part = is_coat ? 0 : matte_part(lobe.alpha, metallic);
+  lobe.matte_part = is_coat ? 0 : matte_part(lobe.alpha);
   // For a typical reflectance. A coat's depends only on the view.
   if (role == SURFEL_FRONT)
     lobe.grazing_gain =
-        is_physical(material) ? 1 / (0.04F + 0.8F * metallic) - 1 : material->own_lobes.grazing_gain;
+        is_physical(material) ? 1 / (0.04F + 0.8F * finish.metallic) - 1 : material->own_lobes.grazing_gain;
   lobe.has_masking = !is_behind && (is_physical(material) || lobe.grazing_gain > 0);
   return lobe;
 }

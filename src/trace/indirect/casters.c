@@ -1,6 +1,8 @@
 // A caster gets photons for its size in the picture, and more for its share of the lamp's light.
 #include "trace/indirect/casters.h"
 
+#include "scene/slab.h"
+
 enum { MAX_DEPTH = 12 };
 
 #define SHARP_ALPHA 0.005F  // a rougher mirror throws a blurred patch, for which fewer photons are enough
@@ -17,12 +19,14 @@ typedef struct Search {
 static float facing(const Search *search, const Point *point, float radius) {
   const Lamp *lamp = search->lamp;
   if (!lamp) return 0.5F;
-  const Box *box = &search->work->world->geometry.boxes[point->hit.object];
+  const World *world = search->work->world;
+  const StageObject *object = &world->stage->objects[point->hit.object];
   Ray ray = lamp_ray_to_centre(lamp, point->position);
   float slack = lamp_sine_of_radius(lamp, point->position) + sqrtf(2 * lamp->disc_height) + radius / ray.length;
   float cosine = dot(ray.direction, point->face);
   bool may_be_inside =
-      point->material->is_glass && ray.length < INFINITY && length(lamp->position - box->centre) < box_radius(box);
+      ray.length < INFINITY && box_contains(object->mesh->bounds, &object->world,
+                                            v3_add(vec_to_doubles(lamp->position), world->geometry.origin));
   return point->mesh->closed && !may_be_inside && cosine < -slack ? 0 : minf(fabsf(cosine) + slack + 0.05F, 1);
 }
 

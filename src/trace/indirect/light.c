@@ -85,6 +85,15 @@ static void add_excess(void *user, int tile) {
         lanes_max(job->smoothed[i], splat(0)) + lanes_max(job->ratios[i], splat(0)) * shape_of(job, i);
 }
 
+// By the first surfel of each, since the order of the tiles in the array depends on the threads.
+static float bright_level_of_tiles(const Job *job) {
+  uint32_t count = (uint32_t)pyramid_tile_count(job->work->pyramid);
+  const Span *tiles = job->work->pyramid->levels->tiles;
+  g_autofree vec4 *lights = g_new(vec4, count);
+  for (uint32_t i = 0; i < count; i++) lights[i] = tiles[i].count ? job->smoothed[tiles[i].first] : splat(0);
+  return bright_level(lights, count);
+}
+
 static void add_sampled(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->smoothed[i] += job->sampled[i];
@@ -98,8 +107,7 @@ static bool smooth_in_parts(Job *job, FilterJob filter, Error *error) {
   if (job->sampled) pyramid_each_tile(job->work->pyramid, add_sampled, job);
   if (!job->has_excess) return true;
   // In the open, a lampshade may be all that the rays find, and far brighter than what it lights.
-  float typical = job->sampled ? bright_level(job->smoothed, (uint32_t)work_surfel_count(job->work)) : INFINITY;
-  job->least_shape = 0.02F * minf(job->bright, typical);
+  job->least_shape = 0.02F * minf(job->bright, job->sampled ? bright_level_of_tiles(job) : INFINITY);
   pyramid_each_tile(job->work->pyramid, weigh_excess, job);
   filter.sums = job->excess;
   filter.ratios = job->ratios;
