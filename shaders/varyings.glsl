@@ -5,8 +5,8 @@ VARYING vec3 varying_offset, varying_normal;
 VARYING vec4 varying_uvs, varying_color, varying_tangent;
 flat VARYING vec3 varying_extras;
 #if INTERPOLATION == INTERPOLATION_VERTEX
-VARYING vec4 varying_light[8];                // the LightSums of the front, then of the back
-#define varying_inner_normal  varying_normal  // no pixel is lit by these
+VARYING vec4 varying_light[8];               // the LightSums of the front, then of the back
+#define varying_inner_normal varying_normal  // no pixel is lit by these
 #define varying_corner_normal varying_normal
 #define RECEIVED_OBJECT_POSITION vec3(varying_light[4].a, varying_light[5].a, varying_light[6].a)
 #else

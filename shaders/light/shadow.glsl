@@ -74,8 +74,8 @@ Bounce bounce_at(Surfels surfels) {
 SkyShadow sky_shadow(Surfels surfels) {
   if (!ENVIRONMENT_SHADOWS || !heeds_shadows || !surfels.is_found)
     return SkyShadow(vec3(1.0), vec3(1.0), vec3(1.0), vec3(1.0));
-  return SkyShadow(
-      estimate_of(surfels.front, ESTIMATE_SKY_MATTE).rgb, estimate_of(surfels.front, ESTIMATE_SKY_GLOSS).rgb,
-      estimate_of(surfels.coat, TRACED_SHEEN ? ESTIMATE_SKY_MATTE : ESTIMATE_SKY_GLOSS).rgb,
-      estimate_of(surfels.behind, ESTIMATE_SKY_MATTE).rgb);
+  return SkyShadow(estimate_of(surfels.front, ESTIMATE_SKY_MATTE).rgb,
+                   estimate_of(surfels.front, ESTIMATE_SKY_GLOSS).rgb,
+                   estimate_of(surfels.coat, TRACED_SHEEN ? ESTIMATE_SKY_MATTE : ESTIMATE_SKY_GLOSS).rgb,
+                   estimate_of(surfels.behind, ESTIMATE_SKY_MATTE).rgb);
 }
