@@ -524,7 +524,8 @@ end)
 
 -- Far beyond its focus, the middle of a ball shows the left of the sky on the right.
 test("a satin floor shows what a glass ball refracts", function()
-  ml.environment { intensity = 1, map = ml.texture { size = { 64, 32 }, pixel = function(u) return math.abs(u - 0.5) < 0.25 and 1 or 0 end } }
+  local map = ml.texture { size = { 64, 32 }, pixel = function(u) return math.abs(u - 0.5) < 0.25 and 1 or 0 end }
+  ml.environment { intensity = 1, map = map }
   ml.camera { position = { 0, 2, 2 }, ortho_height = 2 }
   ml.settings { size = 48 }
   ml.plane { size = 3, material = { base_color = 0, roughness = 0.2 } }

@@ -30,7 +30,8 @@ for _, floor in ipairs(FLOORS) do
     lamp.visible = false
     ml.sphere { position = place, radius = 0.5, material = spec.glowing(100 / (math.pi * 0.5 ^ 2)) }
     spec.near(mean() / expected, 1, tolerance)
-    ml.box { position = { 0, 0.9, 1.8 }, size = { 0.1, 0.1, 0.01 }, material = { base_color = 1, transmission = 1, roughness = 0, ior = 1 } }
+    local nothing = { base_color = 1, transmission = 1, roughness = 0, ior = 1 }
+    ml.box { position = { 0, 0.9, 1.8 }, size = { 0.1, 0.1, 0.01 }, material = nothing }
     spec.near(mean() / expected, 1, tolerance)
   end)
 end
@@ -41,7 +42,8 @@ spec.test("sheen weighs the environment as it does a lamp", function()
   local sun = ml.directional_light { to_light = { 0, 1, 0 }, intensity = math.pi * math.sin(math.pi / 16) ^ 2 }
   local expected = mean()
   sun.visible = false
-  ml.environment { intensity = 1, map = ml.texture { size = { 256, 128 }, pixel = function(_, v) return math.abs(v - 0.5) > 7 / 16 and 1 or 0 end } }
+  local map = ml.texture { size = { 256, 128 }, pixel = function(_, v) return math.abs(v - 0.5) > 7 / 16 and 1 or 0 end }
+  ml.environment { intensity = 1, map = map }
   spec.near(mean() / expected, 1, 0.15)
 end)
 
