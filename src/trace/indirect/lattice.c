@@ -135,7 +135,7 @@ static bool interpolate(const Job *job, const ChainStart *start) {
 
 static void follow_rest(void *user, int tile) {
   const Job *job = user;
-  if (!job->has_chains[tile]) return;
+  if (!job->outlooks || !job->has_chains[tile]) return;
   EACH_IN_SPAN (i, job->level->tiles[tile]) {
     ChainStart start;
     if (phase_of(&job->level->surfels[i]) == 0 || !find_start(job->work, i, &start)) continue;
@@ -154,6 +154,6 @@ bool indirect_follow_chains(Indirect *indirect, const Work *work, Error *error) 
 
   leaves_reset(&indirect->leaves, tiles);
   pyramid_each_tile(work->pyramid, follow_first, &job);
-  if (job.outlooks) pyramid_each_tile(work->pyramid, follow_rest, &job);
+  pyramid_each_tile(work->pyramid, follow_rest, &job);
   return cancel_check(error) && leaves_index(&indirect->leaves, work, error);
 }
