@@ -34,10 +34,11 @@ gallery > docs/lessons.md
 work=build/docs
 mkdir -p "$work"
 
-# Saves the named examples of a page, so that its pictures are made by the code that it shows.
+# Saves the named examples of a page, so that its pictures are made by the code that it shows. The project of
+# several folders has no picture.
 save_examples() {
   awk -v folder="$work" '
-    /^```/ { if (file) close(file); file = $2 ? folder "/" $2 : ""; sub(/\/catalogue\/[a-z]*|\/materials/, "", file); next }
+    /^```/ { if (file) close(file); file = $2 && $2 !~ /^catalogue/ ? folder "/" $2 : ""; sub(/\/materials/, "", file); next }
     file { print > file }' "$1"
 }
 
