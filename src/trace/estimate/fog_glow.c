@@ -155,7 +155,7 @@ static void trace_glow(FogGlow *glow, const Work *work, const SurfelGrid *grid) 
   float paths = TYPICAL_PATHS * minf(maxf(scale, 0.25F), 16) / (float)count;
   Job job = {glow, work, grid, 1 << g_bit_storage((gulong)(paths * 0.7F))};
   g_autofree vec4 *samples = job.samples = g_new0(vec4, (size_t)count * (size_t)job.paths);
-  pools_find(&job.pools, work);
+  pools_find(&job.pools, work, &glow->camera);
   g_autofree vec4 *halos = job.halos =
       hot_spots_exist(&job.pools) ? g_new0(vec4, (size_t)count * (size_t)job.paths) : NULL;
   parallel_ranges(count, 4, trace_blocks, &job);

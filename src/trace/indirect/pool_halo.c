@@ -2,21 +2,28 @@
 
 #include "base/golden.h"
 
-// The geometric mean of the picture's side in the world, over the tiles that show anything.
-static float typical_side(const Level *level, int tiles) {
+// The geometric mean of the distances to what the camera sees; 0 if it sees nothing.
+static float typical_depth(const World *world, const RayCamera *camera) {
+  enum { SIDE = 16 };
   float sum = 0, count = 0;
-  for (int tile = 0; tile < tiles; tile++) {
-    if (!level->tiles[tile].count) continue;
-    sum += logf(level->surfels[level->tiles[tile].first].cell_size);
-    count++;
+  for (int y = 0; y < SIDE; y++) {
+    for (int x = 0; x < SIDE; x++) {
+      Ray ray = camera_ray(camera, (x + 0.5) / SIDE * camera->view.width, (y + 0.5) / SIDE * camera->view.height,
+                           (double[2]){0});
+      float depth = ray.length > 0 ? surfels_depth_along(world, ray) : 0;
+      if (!(depth > 0 && depth < ray.length)) continue;
+      sum += logf(depth);
+      count++;
+    }
   }
-  return count > 0 ? expf(sum / count) * sqrtf((float)level->width * (float)level->height) : 0;
+  return count > 0 ? expf(sum / count) : 0;
 }
 
-void pools_find(HotSpots *pools, const Work *work) {
+void pools_find(HotSpots *pools, const Work *work, const RayCamera *camera) {
   const Stage *stage = work->world->stage;
-  if (stage->is_indirect && stage->settings->bounces > 0)
-    hot_spots_find(pools, work, typical_side(work->pyramid->levels, pyramid_tile_count(work->pyramid)) / 2, true);
+  if (!stage->is_indirect || stage->settings->bounces < 1) return;
+  float side = camera->view.orthographic ? 2 * (float)camera->view.half_height : typical_depth(work->world, camera);
+  hot_spots_find(pools, work, side / 2, true);
 }
 
 static float share_in_pool(const void *pools, const Lamps *lamps, const Lamp *lamp, const Point *point) {

@@ -6,7 +6,8 @@
 #include "trace/path_state.h"
 
 // Those of the lamps alone. Few paths find what is small beside the picture.
-void pools_find(HotSpots *pools, const Work *work);
+// `camera` is that of the whole picture, so that the faces of a wide lens agree.
+void pools_find(HotSpots *pools, const Work *work, const RayCamera *camera);
 LampsApart pools_apart(const HotSpots *pools);
 
 // One sample of the luminance that the fog scatters of their light into a ray, within its length.
