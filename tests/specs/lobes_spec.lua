@@ -1,11 +1,12 @@
 -- Under `indirect`, each lobe of a material weighs all light as its formula weighs a lamp's, however it is seen.
 local spec = require "spec"
 
+local SHEEN = { base_color = 0.02, roughness = 1, specular_weight = 0, sheen = 1 }
 local FLOORS = {
   { "a satin non-metal", { base_color = 0.1, roughness = 0.5 } },
   { "brushed metal", { base_color = 0.7, metallic = 1, roughness = 0.35, anisotropy = 0.7 } },
   { "a satin coat", { base_color = 0.05, specular_weight = 0, clearcoat = 1, clearcoat_roughness = 0.4 } },
-  { "sheen", { base_color = 0.02, roughness = 1, specular_weight = 0, sheen = 1 } },
+  { "sheen", SHEEN },
   { "a classic highlight", { shading = "blinn_phong", diffuse = 0.05, specular = 0.5, shininess = 30 }, 0.2 }, -- its rays are GGX's
   { "an own shader's stretched highlight", { shader = "ward" }, 0.25 },
 }
@@ -38,7 +39,7 @@ end
 
 -- A sky of luminance 1 within this angle of the zenith is a distant disc, which gives an irradiance of π sin².
 spec.test("sheen weighs the environment as it does a lamp", function()
-  set_up(FLOORS[5][2])
+  set_up(SHEEN)
   local sun = ml.directional_light { to_light = { 0, 1, 0 }, intensity = math.pi * math.sin(math.pi / 16) ^ 2 }
   local expected = mean()
   sun.visible = false
