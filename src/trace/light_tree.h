@@ -25,15 +25,13 @@ typedef struct LightTree {
 
 // A GGX lobe.
 typedef struct GlossLobe {
-  vec3 normal, view;   // for a far side, the viewer is mirrored there
-  vec3 tangent;        // unless it is round
-  float alpha;         // 1 where there is no such lobe
-  float elongation;    // it is 1 + this times as wide along `tangent`, and that much narrower across
-  float grazing_gain;  // how much more it reflects at a slant than head-on, as a share of that
-  float matte_part;    // how far the matte lobe's light, which has had many more rays, stands in for its own
-  float
-      sheen_roughness;  // unless this is 0, an `alpha` of 1 spreads the rays evenly, and they are weighed as sheen
-  bool has_masking;     // its facets hide each other from what lies low
+  vec3 normal, view;      // for a far side, the viewer is mirrored there
+  vec3 tangent;           // unless it is round
+  float alpha;            // 1 where there is no such lobe
+  float elongation;       // it is 1 + this times as wide along `tangent`, and that much narrower across
+  float grazing_gain;     // how much more it reflects at a slant than head-on, as a share of that
+  float sheen_roughness;  // unless it is 0, rays go evenly, by an `alpha` of 1, and are weighed as sheen
+  bool has_masking;       // its facets hide each other from what lies low
 } GlossLobe;
 
 static inline Basis lobe_basis(const GlossLobe *lobe) {

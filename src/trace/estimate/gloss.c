@@ -80,17 +80,11 @@ static GlossLobe sheen_lobe(const MaterialRow *row, vec3 normal, vec3 view, cons
   return (GlossLobe){normal, view, .alpha = 1, .sheen_roughness = maxf(s.sheen_roughness, least)};
 }
 
-// A wide lobe sees about what the matte one does, whose shadows and caustics are sharper.
-static float matte_part(float alpha) {
-  float t = minf(maxf((alpha - 0.3F) * 4, 0), 1);
-  return t * t * (3 - 2 * t);
-}
-
 // `point` is NULL unless the finish varies.
 static GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 normal, vec3 view,
                          const Point *point) {
   const MaterialRow *row = &material->row;
-  GlossLobe lobe = {.normal = normal, .view = view, .alpha = 1, .matte_part = 1};
+  GlossLobe lobe = {.normal = normal, .view = view, .alpha = 1};
   bool is_coat = role == SURFEL_COAT, is_behind = role != SURFEL_FRONT && !is_coat;
   if (is_behind && !(material->features & FEATURE_TRANSMISSION)) return lobe;
   if (is_coat && material->has_traced_sheen) return sheen_lobe(row, normal, view, point);
@@ -102,7 +96,6 @@ static GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 no
                         finish.shininess) *
                (1 + finish.elongation);
   lobe.elongation = finish.elongation;
-  lobe.matte_part = is_coat ? 0 : matte_part(lobe.alpha);
   // For a typical reflectance. A coat's depends only on the view.
   if (role == SURFEL_FRONT)
     lobe.grazing_gain =

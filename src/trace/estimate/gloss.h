@@ -27,6 +27,16 @@ static inline bool surfel_reflects(const Surfel *surfel, const StageMaterial *ma
                                 (surfel_role(surfel) == SURFEL_COAT && !material->has_traced_sheen));
 }
 
+// A wide lobe sees about what the matte one does, which has had many more rays. This is how far that stands in for
+// it.
+static inline float alpha_matte_part(float alpha) {
+  float t = minf(maxf((alpha - 0.3F) * 4, 0), 1);
+  return t * t * (3 - 2 * t);
+}
+static inline float gloss_matte_part(const Surfel *surfel, float alpha) {
+  return surfel_role(surfel) == SURFEL_COAT ? 0 : alpha_matte_part(alpha);
+}
+
 // Whether all of the tile has one faint and blurred reflection, for which a sparse tile's rays are enough.
 bool tile_has_dull_gloss(const Work *work, int tile);
 

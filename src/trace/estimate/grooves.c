@@ -1,7 +1,6 @@
 #include "trace/estimate/grooves.h"
 
-#define MAX_REACH 0.014F        // as a share of the picture's side
-#define WIDEST_IN_GROOVE 0.55F  // the alpha of a lobe that is smooth there without help
+#define MAX_REACH 0.014F  // as a share of the picture's side
 
 typedef struct Groove {
   float along[2];  // in the picture, of unit length
@@ -31,7 +30,7 @@ static float likeness(const Surfel *a, const Surfel *b, float tolerance) {
 vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel, float alpha) {
   const Level *level = work->pyramid->levels;
   const Surfel *own = &level->surfels[surfel];
-  if (alpha <= GLOSS_SHARP_ALPHA || alpha >= WIDEST_IN_GROOVE || surfel_is_flat(own) ||
+  if (alpha <= GLOSS_SHARP_ALPHA || alpha_matte_part(alpha) == 1 || surfel_is_flat(own) ||
       !material_is_mostly_gloss(surfel_material(work, surfel)))
     return lights[surfel];
   float tolerance = gloss_tolerance(alpha);

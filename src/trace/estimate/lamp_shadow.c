@@ -92,7 +92,8 @@ static inline float gloss_part_of_bent(const Job *job, uint32_t index, vec4 pass
   if (passing[3] == 1 || !(total(passing) > 0) || !surfel_reflects(surfel, surfel_material(job->work, index)))
     return 0;
   GlossLobe lobe = gloss_of_surfel(job->work->world, job->work->surfels, index);
-  return gloss_needs_chains(surfel_material(job->work, index), &lobe) ? 0 : 1 - lobe.matte_part;
+  return gloss_needs_chains(surfel_material(job->work, index), &lobe) ? 0
+                                                                      : 1 - gloss_matte_part(surfel, lobe.alpha);
 }
 
 static void cast_first_rays(void *user, int tile) {

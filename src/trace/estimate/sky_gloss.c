@@ -1,15 +1,11 @@
 #include "trace/estimate/grooves.h"
 #include "trace/estimate/sky_queue.h"
 
-typedef struct Width {
-  float alpha, matte_part;
-} Width;
-
 typedef struct Job {
   const SkyWork *sky;
   const Work *work;
   RatioSums *sums;
-  Width *widths;           // of each surfel's lobe
+  float *alphas;           // of each surfel's lobe
   Sparseness *sparseness;  // of each tile
   const vec4 *matte;
   vec4 *ratios, *shares;
@@ -70,8 +66,8 @@ static void add_surfel(const Job *job, SkyQueue queues[NONE_PASSES + 1], int til
   const Surfel *surfel = &work->pyramid->levels->surfels[index];
   const StageMaterial *material = surfel_material(work, index);
   Lobe gloss = {.job = job, .index = index, .lobe = gloss_of_surfel(work->world, work->surfels, index)};
-  job->widths[index] = (Width){gloss.lobe.alpha, gloss.lobe.matte_part};
-  if (gloss.lobe.matte_part == 1) return;
+  job->alphas[index] = gloss.lobe.alpha;
+  if (gloss_matte_part(surfel, gloss.lobe.alpha) == 1) return;
   bool is_indirect = work->world->stage->is_indirect,
        has_chains = is_indirect && gloss_needs_chains(material, &gloss.lobe);
   gloss.queue = &queues[has_chains ? NONE_PASSES : is_indirect ? UNBENT_PASSES : ALL_PASSES];
@@ -96,11 +92,10 @@ static void sum_tile(void *user, int tile) {
   Sparseness sparseness = job->sparseness[tile] =
       tile_has_dull_gloss(job->work, tile) ? MAX(job->sky->guides[tile].sparseness, ONE_IN_4_CELLS) : EACH_CELL;
   memset(job->sums + span.first, 0, span.count * sizeof(RatioSums));
-  GlossLobe first = sparseness ? gloss_of_surfel(job->work->world, job->work->surfels, span.first)
-                               : (GlossLobe){.alpha = 1, .matte_part = 1};
+  float alpha = sparseness ? gloss_of_surfel(job->work->world, job->work->surfels, span.first).alpha : 1;
   EACH_IN_SPAN (i, span) {
     const Surfel *surfel = &level->surfels[i];
-    job->widths[i] = (Width){first.alpha, first.matte_part};
+    job->alphas[i] = alpha;
     if (pattern_picks(surfel->x, surfel->y, sparseness) && surfel_reflects(surfel, surfel_material(job->work, i)))
       add_surfel(job, queues, tile, i);
   }
@@ -112,11 +107,11 @@ static void finish_tile(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
     const RatioSums *sums = &job->sums[i];
-    Width width = job->widths[i];
-    vec3 share = width.alpha <= GLOSS_SHARP_ALPHA && total(sums->whole) > 0
+    vec3 share = job->alphas[i] <= GLOSS_SHARP_ALPHA && total(sums->whole) > 0
                      ? sums->part / sums->whole[0]
-                     : within_unit(groove_light(job->work, job->ratios, i, width.alpha));
-    job->shares[i] = share + (job->matte[i] - share) * width.matte_part;
+                     : within_unit(groove_light(job->work, job->ratios, i, job->alphas[i]));
+    job->shares[i] =
+        share + (job->matte[i] - share) * gloss_matte_part(&job->work->pyramid->levels->surfels[i], job->alphas[i]);
   }
 }
 
@@ -127,7 +122,7 @@ bool sky_shadow_gloss(const SkyWork *sky, const vec4 *matte, vec4 *shares, Error
       !(job.sums = scratch_reserve(&work->space->sums[0], work_surfel_count(work), sizeof(RatioSums), error)) ||
       !(job.sparseness =
             scratch_reserve(&work->space->flags[1], (size_t)pyramid_tile_count(work->pyramid), 1, error)) ||
-      !(job.widths = scratch_reserve(&work->space->words[0], work_surfel_count(work), sizeof(Width), error)))
+      !(job.alphas = scratch_reserve(&work->space->words[0], work_surfel_count(work), sizeof(float), error)))
     return false;
   pyramid_each_tile(work->pyramid, sum_tile, &job);
   if (!work_filter(work, job.sums, job.sparseness, job.ratios, error)) return false;

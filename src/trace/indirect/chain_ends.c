@@ -138,7 +138,7 @@ static Glosses glosses_apart(const Vertex *vertex, vec3 albedo, Glosses glosses)
   float strength = minf(maxf(25 * share - 2, 0), 1);
   if (!(strength > 0)) return (Glosses){0};
   if (total(glosses.front) > 0)
-    glosses.front *= 1 - gloss_of_point(&vertex->point, SURFEL_FRONT, vertex->surface.V).matte_part;
+    glosses.front *= 1 - alpha_matte_part(gloss_of_point(&vertex->point, SURFEL_FRONT, vertex->surface.V).alpha);
   return (Glosses){glosses.front * strength, glosses.coat * strength};
 }
 

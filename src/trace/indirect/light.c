@@ -250,12 +250,13 @@ static void finish_gloss(void *user, int tile) {
   EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const RatioSums *sums = &job->sums[i];
-    GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
+    float alpha = gloss_of_surfel(work->world, work->surfels, i).alpha;
     vec3 light = is_free_of_noise(chains_of(job, tile, i)) && total(sums->whole) > 0
                      ? sums->part / lanes_max(sums->whole, splat(1e-30F))
-                     : lanes_max(groove_light(work, job->smoothed, i, lobe.alpha), splat(0));
+                     : lanes_max(groove_light(work, job->smoothed, i, alpha), splat(0));
     if (work->glow_field) light += job->gloss[i];
-    job->gloss[i] = light + (job->matte[i] - light) * (surfel_role(surfel) == SURFEL_FRONT ? lobe.matte_part : 0);
+    job->gloss[i] = light + (job->matte[i] - light) *
+                                (surfel_role(surfel) == SURFEL_FRONT ? gloss_matte_part(surfel, alpha) : 0);
   }
 }
 
