@@ -8,13 +8,13 @@ float brdf_highlight_albedo(Surface s) {
 }
 
 // The GGX lobe that is as wide as a classic highlight. Phong's exponent counts four times Blinn's.
-float brdf_highlight_alpha(Surface s) {
-  return sqrt(2.0 / (s.shininess * (s.shading == SHADING_PHONG ? 4.0 : 1.0) + 2.0));
+float brdf_highlight_alpha(int shading, float shininess) {
+  return sqrt(2.0 / (shininess * (shading == SHADING_PHONG ? 4.0 : 1.0) + 2.0));
 }
 
 // About what it gives out towards V. Blinn's narrows with the angle of view, and Phong's sinks below the horizon.
 float brdf_highlight_albedo_seen(Surface s) {
-  float width = brdf_highlight_alpha(s), n_dot_v = max(dot(s.N, s.V), 0.0);
+  float width = brdf_highlight_alpha(s.shading, s.shininess), n_dot_v = max(dot(s.N, s.V), 0.0);
   return brdf_highlight_albedo(s) *
          (s.shading == SHADING_PHONG ? min(0.5 + 0.25 * n_dot_v / width, 1.0) : mix(n_dot_v, 1.0, 0.5 * width));
 }

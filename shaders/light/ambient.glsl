@@ -47,7 +47,7 @@ vec2 highlight_alphas(Surface s) {
   if (OWN_SHADE == 1) return clamp(own_lobes.xy * pow(s.alpha / own_lobes.w, own_lobes.z), 1e-4, 1.0);
   if (SHADING == SHADING_LAMBERT) return vec2(1.0);
   if (SHADING != SHADING_PHONG && SHADING != SHADING_BLINN_PHONG) return s.alphas;
-  return vec2(brdf_highlight_alpha(s));
+  return vec2(brdf_highlight_alpha(s.shading, s.shininess));
 }
 
 // What each lobe gives out of an even surround. A classic highlight shows one only under `indirect`.

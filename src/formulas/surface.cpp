@@ -98,6 +98,8 @@ void formula_shade(const Surface *s, Lanes L, Lobes *lobes) {
 
 float formula_highlight_albedo(const Surface *s) { return brdf_highlight_albedo(*s); }
 
+float formula_highlight_alpha(int shading, float shininess) { return brdf_highlight_alpha(shading, shininess); }
+
 float formula_highlight_albedo_seen(const Surface *s) { return brdf_highlight_albedo_seen(*s); }
 
 HighlightFactors formula_highlight_factors(const Surface *s, Lanes L) {
@@ -110,6 +112,13 @@ float formula_albedo_table(int table, float n_dot_v, float roughness) {
 }
 
 float formula_coat_fresnel(const Surface *s) { return brdf_coat_fresnel(*s); }
+
+[[gnu::flatten]] float formula_ggx_brdf(Lanes N, Lanes V, Lanes L, float alpha, float grazing_gain) {
+  vec3 H = brdf_half_vector(L, V);
+  return brdf_d_ggx(N, H, alpha) *
+         brdf_vis_smith(max(dot(vec3(N), vec3(L)), 0.0F), max(dot(vec3(N), vec3(V)), 0.0F), alpha) *
+         (1 + grazing_gain * brdf_grazing_weight(dot(vec3(V), H)));
+}
 
 float formula_sheen_response(Lanes N, Lanes V, Lanes L, float roughness) {
   float alpha = brdf_sheen_alpha(roughness), n_dot_v = clamp(dot(vec3(N), vec3(V)), 0.02F, 1);

@@ -39,6 +39,7 @@ void formula_prepare_microfacets(Surface *s);
 // The `shade` of s->shading.
 void formula_shade(const Surface *s, Lanes L, Lobes *lobes);
 float formula_highlight_albedo(const Surface *s);
+float formula_highlight_alpha(int shading, float shininess);
 float formula_highlight_albedo_seen(const Surface *s);
 // Of a physical highlight, once the microfacets are prepared.
 typedef struct HighlightFactors {
@@ -49,6 +50,8 @@ HighlightFactors formula_highlight_factors(const Surface *s, Lanes L);
 // s->coat_fresnel, without the rest of the preparation.
 float formula_coat_fresnel(const Surface *s);
 float formula_albedo_table(int table, float n_dot_v, float roughness);
+// The pbr lobe's BRDF over its reflectance head-on, to which it adds `grazing_gain` times as much at a slant.
+float formula_ggx_brdf(Lanes N, Lanes V, Lanes L, float alpha, float grazing_gain);
 // Sheen's BRDF times the cosine, over its albedo.
 float formula_sheen_response(Lanes N, Lanes V, Lanes L, float roughness);
 // What a white sheen reflects of a white surround; integrated on each call.

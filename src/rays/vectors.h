@@ -17,6 +17,9 @@ static inline vec3 vec(float x, float y, float z) { return (vec3){x, y, z, 0}; }
 static inline Lanes splat(float all) { return (Lanes){all, all, all, all}; }
 static inline vec3 vec_of(Vec3 v) { return vec((float)v.x, (float)v.y, (float)v.z); }
 static inline vec3 vec_at(const float *three) { return vec(three[0], three[1], three[2]); }
+static inline void vec_store(float *three, vec3 v) {
+  for (int i = 0; i < 3; i++) three[i] = v[i];
+}
 static inline Vec3 vec_to_doubles(vec3 v) { return v3(v[0], v[1], v[2]); }
 
 // Unlike fminf and fmaxf, these are one instruction.

@@ -24,7 +24,7 @@ static void start(Bsdf *bsdf, const Surface *s, vec3 smooth, Basis basis, vec2 a
   bsdf->facets = (Facets){.V = basis_in(&basis, s->V), .stretch = {alphas[0], alphas[1], 1, 1}};
   bsdf->lobe_count = 0;
   bsdf->rest_gain = splat(1);
-  bsdf->albedo = splat(0);
+  bsdf->albedo = bsdf->gloss_albedo = splat(0);
   bsdf->reaches_behind = bsdf->folds = bsdf->only_transmits = bsdf->is_lambert = false;
   bsdf->is_sharp = true;
 }
@@ -35,6 +35,7 @@ static void add_classic_lobes(Bsdf *bsdf, const Surface *s) {
   float highlight = total(glossy);
   bsdf->rest_gain = 1 / lanes_max(s->diffuse + glossy, splat(1));
   bsdf->albedo = (s->diffuse + glossy) * bsdf->rest_gain;
+  bsdf->gloss_albedo = glossy * bsdf->rest_gain;
   bsdf->shininess = s->shininess;
   add_lobe(bsdf, LOBE_MATTE, maxf(total(s->diffuse), highlight / 4));
   add_lobe(bsdf, s->shading == SHADING_PHONG ? LOBE_PHONG : LOBE_BLINN, highlight);
@@ -63,6 +64,7 @@ static void add_physical_lobes(Bsdf *bsdf, Surface *s, float glass_eta) {
   vec3 albedo = s->matte_share + s->mirror_share + s->sheen_share + s->coat_share;
   bsdf->rest_gain = 1 / lanes_max(albedo + s->translucent_share + s->transmitted_share, splat(1));
   bsdf->albedo = albedo * bsdf->rest_gain;
+  bsdf->gloss_albedo = (s->mirror_share + s->coat_share) * bsdf->rest_gain;
   if (s->features & FEATURE_SUBSURFACE && largest(s->subsurface) > 0) {
     bsdf->sunk = lanes_min(s->matte_share / lanes_max(s->base_color, splat(1e-9F)), splat(1));
     add_lobe(bsdf, LOBE_SUBSURFACE, total(s->matte_share));
@@ -125,6 +127,7 @@ static void start_lambert(Bsdf *bsdf, const Surface *s, vec3 smooth) {
   bsdf->facets.stretch = splat(1);
   bsdf->rest_gain = 1 / lanes_max(s->diffuse, splat(1));
   bsdf->albedo = s->diffuse * bsdf->rest_gain;
+  bsdf->gloss_albedo = splat(0);
   bsdf->lobes[0].lobe = LOBE_MATTE;
   bsdf->lobes[0].chance = 1;
   bsdf->lobe_count = total(s->diffuse) > 0;
@@ -349,9 +352,9 @@ void bsdf_find_albedo(Bsdf *bsdf) {
   vec3 directions[KERNEL_WIDTH], matte = splat(0), gloss = splat(0), behind = splat(0);
   Lobes lobes[KERNEL_WIDTH];
   for (int i = 0; i < KERNEL_WIDTH; i++) {
-    float turn = (float)(i * GOLDEN_SHARE), radius = ((float)(i * 7 % KERNEL_WIDTH) + 0.5F) / KERNEL_WIDTH;
+    float turn = golden_fraction((uint32_t)i), radius = ((float)(i * 7 % KERNEL_WIDTH) + 0.5F) / KERNEL_WIDTH;
     surfaces[i] = s;
-    directions[i] = bsdf_sample(bsdf, vec(radius, turn - floorf(turn), ((float)i + 0.5F) / KERNEL_WIDTH)).direction;
+    directions[i] = bsdf_sample(bsdf, vec(radius, turn, ((float)i + 0.5F) / KERNEL_WIDTH)).direction;
   }
   own_program_shade(s->own, surfaces, directions, lobes, KERNEL_WIDTH);
   float white = 0;
@@ -364,7 +367,7 @@ void bsdf_find_albedo(Bsdf *bsdf) {
     gloss += lobes[i].specular / density;
     white += cosine / (PI * density);
   }
-  s->mirror_share = gloss;
+  s->mirror_share = bsdf->gloss_albedo = gloss;
   s->translucent_share = behind;
   bsdf->albedo = matte / maxf(white, 1e-6F) + gloss;
 }

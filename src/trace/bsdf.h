@@ -26,6 +26,7 @@ typedef struct Bsdf {
   vec3 smooth;                          // the normal that parts the near side from the far
   vec3 refracted, through_sheet, sunk;  // the colours of LOBE_REFRACTION's far side, and of the last two lobes
   vec3 albedo;                          // of the near side, in an even surround
+  vec3 gloss_albedo;                    // the part of that which its highlight and its coat give
   vec3 rest_gain;                       // below 1 where its formula gives out more light than arrives
   const Surface *surface;               // NULL for a bare boundary, or a medium
   Boundary boundary;

@@ -5,6 +5,7 @@ local SHEEN = { base_color = 0.02, roughness = 1, specular_weight = 0, sheen = 1
 local FLOORS = {
   { "a satin non-metal", { base_color = 0.1, roughness = 0.5 } },
   { "brushed metal", { base_color = 0.7, metallic = 1, roughness = 0.35, anisotropy = 0.7 } },
+  { "rough metal", { base_color = 0.7, metallic = 1, roughness = 0.75 } },
   { "a satin coat", { base_color = 0.05, specular_weight = 0, clearcoat = 1, clearcoat_roughness = 0.4 } },
   { "sheen", SHEEN },
   { "a classic highlight", { shading = "blinn_phong", diffuse = 0.05, specular = 0.5, shininess = 30 }, 0.2 }, -- its rays are GGX's
@@ -47,5 +48,29 @@ spec.test("sheen weighs the environment as it does a lamp", function()
   ml.environment { intensity = 1, map = map }
   spec.near(mean() / expected, 1, 0.15)
 end)
+
+-- A small patch of luminance L gives the irradiance L A cos cos / d². The lamp's formula says what L is, towards the card.
+for _, case in ipairs {
+  { "rough metal", { base_color = 0.7, metallic = 1, roughness = 0.6 } },
+  { "a dark satin floor", { base_color = 0.03, roughness = 0.45 } },
+  { "sheen", SHEEN },
+} do
+  spec.test("the light that bounces off " .. case[1] .. " goes where its formula sends it", function()
+    ml.settings { indirect = true, size = 32, bounces = 1, samples = 16 }
+    ml.plane { size = 1, material = case[2] }
+    local lamp = ml.spot_light { position = { 0, 10, -10 }, target = { 0, 0, 0 }, inner = 3, outer = 3.1, intensity = 1e4 }
+    local card = ml.plane { size = 0.1, material = { shading = "lambert", diffuse = 1 } }
+    for _, side in ipairs { -1, 1 } do
+      local place = ml.vec3(side * 0.5, 2, side * 2)
+      card.visible, lamp.visible = false, true
+      ml.camera { position = place, target = { 0, 0, 0 }, fov = 10 }
+      local distance = place:length()
+      local expected = mean() * (place.y / distance) ^ 2 / (math.pi * distance ^ 2)
+      card.visible, card.position, card.rotation = true, place, { 180, 0, 0 }
+      ml.camera { position = place - ml.vec3(0, 0.1, 0.01), target = place, fov = 20 }
+      spec.near(mean() / expected, 1, 0.15)
+    end
+  end)
+end
 
 spec.run()

@@ -2,10 +2,9 @@
 
 #include "trace/bsdf.h"
 
-// Phong's exponent counts four times Blinn's.
 static float alpha_of(Shading shading, float roughness, float shininess) {
   if (shading >= SHADING_COOK_TORRANCE) return square(maxf(roughness, MIN_ROUGHNESS));
-  return shading < SHADING_PHONG ? 1 : sqrtf(2 / (shininess * (shading == SHADING_PHONG ? 4.0F : 1.0F) + 2));
+  return shading < SHADING_PHONG ? 1 : formula_highlight_alpha((int)shading, shininess);
 }
 
 static bool shader_shapes_gloss(const Shader *shader) {
@@ -73,11 +72,10 @@ static Finish finish_at(const Point *point, SurfelRole role, GlossLobe *lobe) {
 }
 
 static GlossLobe sheen_lobe(const MaterialRow *row, vec3 normal, vec3 view, const Point *point) {
-  const float least = 0.35F;  // a smoother one lies so close to the horizon that few rays would count
   Surface s;
   s.sheen_roughness = row->sheen_roughness;
   if (point) point_surface(point, view, &s);
-  return (GlossLobe){normal, view, .alpha = 1, .sheen_roughness = maxf(s.sheen_roughness, least)};
+  return (GlossLobe){normal, view, .alpha = 1, .sheen_roughness = maxf(s.sheen_roughness, LEAST_SHEEN_ROUGHNESS)};
 }
 
 // `point` is NULL unless the finish varies.

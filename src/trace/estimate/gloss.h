@@ -10,6 +10,8 @@
 #define FAINT_CHAIN_ALPHA 0.03F  // see gloss_needs_chains
 #define STRONG_CHAIN_ALPHA 0.3F
 
+#define LEAST_SHEEN_ROUGHNESS 0.35F  // a smoother one lies so close to the horizon that few rays would count
+
 GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t index);
 // That of the front or the coat, at a point that is seen from this direction.
 GlossLobe gloss_of_point(const Point *point, SurfelRole role, vec3 view);
@@ -30,7 +32,7 @@ static inline bool surfel_reflects(const Surfel *surfel, const StageMaterial *ma
 // A wide lobe sees about what the matte one does, which has had many more rays. This is how far that stands in for
 // it.
 static inline float alpha_matte_part(float alpha) {
-  float t = minf(maxf((alpha - 0.3F) * 4, 0), 1);
+  float t = minf(maxf((alpha - square(WIDE_ROUGHNESS)) * 4, 0), 1);
   return t * t * (3 - 2 * t);
 }
 static inline float gloss_matte_part(const Surfel *surfel, float alpha) {
@@ -93,11 +95,14 @@ static inline float gathering_response(const GlossLobe *lobe, vec3 normal, vec3 
   return gathering_density(lobe, normal, L) * (lobe ? gloss_weight(lobe, L) : 1);
 }
 
-// For a surfel that surfel_is_matte: NULL for the cosine, or else `sheen`, which it fills in.
-static inline const GlossLobe *matte_lobe(const Work *work, uint32_t index, GlossLobe *sheen) {
-  if (!surfel_is_sheen(&work->pyramid->levels->surfels[index], surfel_material(work, index))) return NULL;
-  *sheen = gloss_of_surfel(work->world, work->surfels, index);
-  return sheen;
+// For a surfel that surfel_is_matte: NULL for the cosine, or else `lobe`, filled in with that of sheen or rough
+// metal.
+static inline const GlossLobe *matte_lobe(const Work *work, uint32_t index, GlossLobe *lobe) {
+  const StageMaterial *material = surfel_material(work, index);
+  if (!material->is_rough_metal && !surfel_is_sheen(&work->pyramid->levels->surfels[index], material)) return NULL;
+  *lobe = gloss_of_surfel(work->world, work->surfels, index);
+  lobe->alpha = maxf(lobe->alpha, square(WIDE_ROUGHNESS));
+  return lobe;
 }
 
 typedef struct GlossSampler {

@@ -28,8 +28,9 @@ void beams_start(Beams *beams, const Work *work, RatioSums *sums, Landings *land
 }
 
 static void add_sky(const Beams *beams, const struct Departure *from, vec3 direction, vec3 weight) {
-  beams->sums[from->to].part +=
-      in_half(weight * beams->work->lit->sky.color * sky_dim_light(beams->sky, direction), from->half);
+  vec3 light = weight * beams->work->lit->sky.color * sky_dim_light(beams->sky, direction);
+  beams->sums[from->to].part += in_half(light, from->half);
+  if (from->arrival) arrival_add(from->arrival, direction, light, 0);
 }
 
 static vec4 *glow_sum(const Beams *beams, uint32_t to) {
@@ -53,6 +54,7 @@ static void add_glow_met(const Beams *beams, const struct Departure *from, const
     light *= unbent_share(&lit->world, *ray, point);
   *(density > 0 ? glow_sum(beams, from->to) : &beams->sums[from->to].part) +=
       in_half(from->weight * light, from->half);
+  if (from->arrival) arrival_add(from->arrival, ray->direction, from->weight * light, 0);
 }
 
 static void add_sky_beyond_backdrop(const Beams *beams, const struct Departure *from, const Ray *ray,
@@ -112,7 +114,8 @@ void beams_flush(Beams *beams) {
   for (int i = 0; i < batch.count; i++) {
     struct Departure *from = &beams->departures[i];
     if (world->fogs.count) add_fog(beams, from, beams->rays[i], &hits[i]);
-    Journey journey = {beams->rays[i], from->weight, .number = from->point, .may_bend = from->lobe.alpha < 1};
+    Journey journey = {beams->rays[i], from->weight, .number = from->point,
+                       .may_bend = from->lobe.alpha < 1 && !from->has_photons};
     bool has_landed = land(world, &journey, hits[i], &point);
     bool sees_sky = beams->sky && (from->is_of_site || journey.is_bent);
     Ray ray = journey.ray;
@@ -128,7 +131,8 @@ void beams_flush(Beams *beams) {
     float size = maxf(travelled * minf(angle, from->lobe.alpha), from->min_cell);
     landings[count] = point.material->is_mirror ? landing_on_mirror(world, &point, ray.direction, size, from->half)
                                                 : landing_of(world, &point, size, from->half);
-    transfers[count++] = (Transfer){{from->weight[0], from->weight[1], from->weight[2]}, from->to, UNSETTLED};
+    transfers[count++] = (Transfer){
+        {from->weight[0], from->weight[1], from->weight[2]}, from->to, UNSETTLED, direction_pack(ray.direction)};
   }
   g_array_append_vals(beams->landings->at, landings, count);
   g_array_append_vals(beams->landings->transfers, transfers, count);
@@ -180,6 +184,7 @@ static vec4 sample_glow(const Work *work, const Beam *beam, int first, int count
     vec4 light = in_half(beam->weight * sample.light * passing * share, pattern_half(point));
     sum += light;
     if (beam->slopes) add_slopes(beam, sample.direction, light);
+    if (beam->arrival) arrival_add(beam->arrival, sample.direction, light, 0);
   }
   return sum;
 }
@@ -217,6 +222,7 @@ void beams_add(Beams *beams, const Beam *beam) {
                                                            .half = pattern_half(point),
                                                            .min_cell = beam->min_cell,
                                                            .lobe = lobe ? *lobe : (GlossLobe){.alpha = 1},
+                                                           .arrival = beam->arrival,
                                                            .to = beam->to,
                                                            .point = point,
                                                            .is_of_site = beam->is_of_site,

@@ -6,6 +6,7 @@
 #include "trace/estimate/gloss.h"
 #include "trace/estimate/sky_directions.h"
 #include "trace/indirect/cache.h"
+#include "trace/indirect/highlight.h"
 
 // How the light of glowing things changes as the normal tilts; see tilt.c.
 typedef struct GlowSlopes {
@@ -24,6 +25,7 @@ typedef struct Beam {
   bool has_photons;    // they bring it what glass bends of glowing things' light
   float min_cell;      // in metres, for where its rays land
   GlowSlopes *slopes;  // may be NULL
+  Arrival *arrival;    // of a site's light that needs no other site; else NULL
   uint32_t to;         // its place among the sums
 } Beam;
 
@@ -52,6 +54,7 @@ typedef struct Beams {
   struct Departure {
     vec3 weight, normal;
     GlossLobe lobe;
+    Arrival *arrival;
     float density, half, min_cell;
     uint32_t to, point;
     bool is_of_site, has_photons;

@@ -6,6 +6,20 @@
 #include "rays/cast.h"
 #include "trace/estimate/scratch.h"
 
+// To within half a degree.
+typedef struct PackedDirection {
+  int8_t at[3];
+} PackedDirection;
+
+static inline PackedDirection direction_pack(vec3 direction) {
+  vec3 scaled = direction * 127;
+  return (PackedDirection){{(int8_t)scaled[0], (int8_t)scaled[1], (int8_t)scaled[2]}};
+}
+
+static inline vec3 direction_unpack(PackedDirection packed) {
+  return normalize(vec(packed.at[0], packed.at[1], packed.at[2]));
+}
+
 // Where a ray has met a surface.
 typedef struct Landing {
   float position[3];  // clear of the surface
@@ -14,7 +28,7 @@ typedef struct Landing {
   float u, v;
   uint64_t key;  // of its cell; its low bits are these flags
   uint32_t off_centre;
-  int8_t view[3];  // on a mirror: back along the ray, times 127
+  PackedDirection view;  // on a mirror: back along the ray
 } Landing;
 
 // The rays are in two halves with sites of their own, so that the halves' difference shows the sites' noise too.
@@ -29,14 +43,11 @@ static inline void landing_rekey(Landing *landing, uint64_t salt) {
   landing->key = hash_word(landing->key, salt) << KEY_FLAG_BITS | landing->key % (1 << KEY_FLAG_BITS);
 }
 
-static inline vec3 landing_view(const Landing *landing) {
-  return normalize(vec(landing->view[0], landing->view[1], landing->view[2]));
-}
-
 // The ray's part in the light of a surfel, or of another site.
 typedef struct Transfer {
   float weight[3];
-  uint32_t to, from;  // `from` is a site
+  uint32_t to, from;          // `from` is a site
+  PackedDirection direction;  // in which the ray arrives there; 0 for a walk
 } Transfer;
 
 #define UNSETTLED 0xffffffffU  // as `from`, until cache_settle
@@ -85,21 +96,6 @@ bool land(const World *world, Journey *journey, Hit hit, Point *point);
 // For a ray that is known by this number.
 static inline HitFilter landing_filter(uint32_t number, uint32_t step) {
   return (HitFilter){.sampler = {.seed = number >> 12, .index = number}, .step = step};
-}
-
-typedef struct Albedos {
-  vec3 near, far;  // of light from its own side, and from behind
-  vec3 thrown;     // the part of `near` that photons carry, for the sources that send any
-  vec3 sunk;       // the share of the light that goes in under its surface
-  float alpha;     // of the lobe, on a mirror
-  bool glints;     // that shows from all round, as a highlight on something curved or rough does
-} Albedos;
-
-// For a place where a ray has landed, as it is seen from V.
-Albedos albedos_seen_from(const World *world, const Point *point, vec3 V);
-// From about the angle at which most light leaves.
-static inline Albedos albedos_at(const World *world, const Point *point) {
-  return albedos_seen_from(world, point, point->smooth * 0.6F + basis_about(point->smooth).x * 0.8F);
 }
 
 // How far a surface is known to be open all round a point that is clear of it; INFINITY if that is as far as

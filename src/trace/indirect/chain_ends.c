@@ -137,9 +137,17 @@ static Glosses glosses_apart(const Vertex *vertex, vec3 albedo, Glosses glosses)
   float share = total(glosses.front + glosses.coat) / total(albedo);
   float strength = minf(maxf(25 * share - 2, 0), 1);
   if (!(strength > 0)) return (Glosses){0};
+  if (vertex->point.material->staged->is_rough_metal) glosses.front = splat(0);  // its matte leaf has that lobe
   if (total(glosses.front) > 0)
     glosses.front *= 1 - alpha_matte_part(gloss_of_point(&vertex->point, SURFEL_FRONT, vertex->surface.V).alpha);
   return (Glosses){glosses.front * strength, glosses.coat * strength};
+}
+
+static Landing leaf_landing(const Chains *chains, const Vertex *vertex, const Point *point, bool is_glossy) {
+  const World *world = chains->work->world;
+  float size = min_cell_for(chains->work, chains->surfel), half = pattern_half(chains->point);
+  return is_glossy ? landing_on_mirror(world, point, vertex->path->ray.direction, size, half)
+                   : landing_of(world, point, size, half);
 }
 
 // It has only bounced light and the environment's; that of lamps and photons stays with the matte leaf. Its site is
@@ -150,8 +158,7 @@ static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glo
   leaf.gain = splat(1);
   leaf.lamps = splat(0);
   leaf.has_lamps = leaf.has_caustic = false;
-  leaf.landing = landing_on_mirror(chains->work->world, &vertex->point, vertex->path->ray.direction,
-                                   min_cell_for(chains->work, chains->surfel), pattern_half(chains->point));
+  leaf.landing = leaf_landing(chains, vertex, &vertex->point, true);
   if (total(glosses.coat) > 0 && path_random(vertex->path, FOR_BSDF)[3] * total(leaf.albedo) < total(glosses.coat))
     leaf.landing.key |= KEY_COAT;
   g_array_append_val(chains->leaves, leaf);
@@ -190,9 +197,7 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
   add_caustic(chains, vertex->path, &lit, 1, 1 - behind, &leaf);
   add_caustic(chains, vertex->path, &lit, -1, behind, &leaf);
   if (is_kept) leaf.gain *= gain_in_glass(vertex, albedo);
-  if (is_kept)
-    leaf.landing = landing_of(chains->work->world, &lit, min_cell_for(chains->work, chains->surfel),
-                              pattern_half(chains->point));
+  if (is_kept) leaf.landing = leaf_landing(chains, vertex, &lit, lit.material->staged->is_rough_metal);
   g_array_append_val(chains->leaves, leaf);
   if (total(gloss) > 0) add_glossy_twin(chains, vertex, leaf, glosses);
 }

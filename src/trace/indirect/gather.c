@@ -82,8 +82,8 @@ static void gather_matte(void *user, int tile) {
     if (!surfel_is_matte(surfel, material) || !pattern_picks(surfel->x, surfel->y, sparseness)) continue;
     Beam beam =
         beam_from(work, i, share_of_block(work, surfel, MAX(matte_rays_for(material, count), 2), sparseness));
-    GlossLobe sheen;
-    beam.lobe = matte_lobe(work, i, &sheen);
+    GlossLobe lobe;
+    beam.lobe = matte_lobe(work, i, &lobe);
     beam.has_photons = true;
     if (slopes) beam.slopes = &slopes[i];
     beams_add(&beams, &beam);

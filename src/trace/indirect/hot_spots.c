@@ -79,8 +79,7 @@ static bool shoot(const Job *job, const Lamp *lamp, uint32_t number, Shower *sho
   const GlowField *field = job->work->glow_field;
   vec4 random = job->work->points[2 * number];
   vec3 flux = splat(0);
-  float choice = (float)fmod(number * GOLDEN_SHARE, 1) * BELOW_ONE;
-  Ray ray = lamp ? lamp_emit(lamp, random) : glow_field_emit(field, choice, random, &flux);
+  Ray ray = lamp ? lamp_emit(lamp, random) : glow_field_emit(field, golden_fraction(number), random, &flux);
   HitFilter filter = landing_filter(number, 0);
   Hit hit;
   Point point = {.hit.object = NO_OBJECT};
@@ -95,11 +94,14 @@ static bool shoot(const Job *job, const Lamp *lamp, uint32_t number, Shower *sho
   if (lamp) flux = lamp_flux(lamp, ray.direction, length(point.position - ray.origin));
   flux *= journey.passing * (share / (float)job->photons);
   Albedos albedos = albedos_at(world, &point);
-  Photon photon = {.position = point.position + point.face * point.margin,
-                   .far_position = point.position - point.face * point.margin,
-                   .normal = point.smooth,
-                   .near = flux * (lamp ? albedos.near - albedos.thrown : albedos.near) / PI,
-                   .far = flux * albedos.far / PI};
+  Photon photon = {
+      .position = point.position + point.face * point.margin,
+      .far_position = point.position - point.face * point.margin,
+      .normal = point.smooth,
+      .near = flux * (lamp ? albedos.near - albedos.thrown : albedos.near) / PI,
+      .far = flux * albedos.far / PI,
+      .highlight = highlight_of(&albedos, point.smooth,
+                                &(Arrival){-journey.ray.direction, .thrown = lamp != NULL, .sum = 1}, 1)};
   if (total(photon.near + photon.far) > 0) g_array_append_val(shower->photons, photon);
   shower->hot_flux += total(flux);
   shower->hot_areas += total(flux) * area;
@@ -169,6 +171,16 @@ void hot_spots_clear(HotSpots *spots) {
   light_tree_clear(&spots->tree);
 }
 
+PhotonLight photon_light_at(const Photon *photon, vec3 place) {
+  bool is_near = dot(place - photon->position, photon->normal) > 0;
+  vec3 between = (is_near ? photon->position : photon->far_position) - place;
+  float distance = maxf(length(between), 1e-9F);
+  vec3 direction = between / distance;
+  vec3 along_normal = is_near ? photon->near * highlight_gain(&photon->highlight, direction) : photon->far;
+  return (PhotonLight){{place, direction, distance * SHORT_OF_A_LAMP},
+                       along_normal * fabsf(dot(direction, photon->normal))};
+}
+
 void hot_spots_sample(const HotSpots *spots, const World *world, const HotReceiver *receivers, int count) {
   static const Shadowing shadowing = {.takes_mean = true, .passes_glass = true};
   LightPick picks[BUNDLE];
@@ -179,18 +191,16 @@ void hot_spots_sample(const HotSpots *spots, const World *world, const HotReceiv
   light_tree_pick(&spots->tree, picks, count);
   for (int i = 0; i < count; i++) {
     const Photon *photon = &g_array_index(spots->photons, Photon, MAX(picks[i].source, 0));
-    bool is_near = dot(receivers[i].position - photon->position, photon->normal) > 0;
-    vec3 between = (is_near ? photon->position : photon->far_position) - receivers[i].position;
-    float squared = maxf(dot(between, between), 1e-18F);
-    vec3 direction = between / sqrtf(squared);
-    float spread = fabsf(dot(direction, photon->normal)) / squared;
+    PhotonLight light = photon_light_at(photon, receivers[i].position);
+    vec3 direction = light.ray.direction;
+    float falloff = 1 / square(light.ray.length);
     float response =
         gathering_response(receivers[i].lobe.alpha > 0 ? &receivers[i].lobe : NULL, receivers[i].normal, direction);
-    float share = share_of_photons(spots, dot(direction, receivers[i].normal) * spread);
-    lights[i] = picks[i].source < 0
-                    ? splat(0)
-                    : (is_near ? photon->near : photon->far) * (response * spread * share / picks[i].chance);
-    rays[i] = (Ray){receivers[i].position, direction, total(lights[i]) > 0 ? sqrtf(squared) * SHORT_OF_A_LAMP : 0};
+    float share =
+        share_of_photons(spots, dot(direction, receivers[i].normal) * dot(direction, photon->normal) * falloff);
+    lights[i] = picks[i].source < 0 ? splat(0) : light.intensity * (response * falloff * share / picks[i].chance);
+    rays[i] = light.ray;
+    if (!(total(lights[i]) > 0)) rays[i].length = 0;
   }
   rays_transmittances(world, &(RayBatch){.rays = rays, .count = count, .spread = RAYS_LOOSE, .shares_rule = true},
                       &shadowing, passing);

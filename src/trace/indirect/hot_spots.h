@@ -5,11 +5,21 @@
 
 #include "trace/estimate/gloss.h"
 #include "trace/indirect/cache.h"
+#include "trace/indirect/highlight.h"
 
 typedef struct Photon {
   vec3 position, far_position, normal;
   vec3 near, far;  // its intensity along the normal, on the side of the lamp and on the other
+  Highlight highlight;
 } Photon;
+
+// What it sends to a place.
+typedef struct PhotonLight {
+  Ray ray;         // from there to it
+  vec3 intensity;  // that way
+} PhotonLight;
+
+PhotonLight photon_light_at(const Photon *photon, vec3 place);
 
 // A zeroed one is empty.
 typedef struct HotSpots {
@@ -43,7 +53,7 @@ typedef struct HotReceiver {
   vec4 weight;  // on the mean luminance that it gets
   vec4 *sum;
   float random;
-  GlossLobe lobe;  // of a mirror or of sheen; else zeroed
+  GlossLobe lobe;  // zeroed for a matte one
 } HotReceiver;
 
 // One sample for each, of up to BUNDLE.

@@ -69,7 +69,7 @@ Landing landing_on_mirror(const World *world, const Point *point, vec3 direction
   vec3 bin = reflect(-direction, point->smooth) / MIRROR_BIN + (half > 0 ? 8.31F : 8.81F);
   landing_rekey(&landing, (uint64_t)bin[0] | (uint64_t)bin[1] << 4 | (uint64_t)bin[2] << 8);
   landing.key |= KEY_MIRROR;
-  for (int i = 0; i < 3; i++) landing.view[i] = (int8_t)(-127 * direction[i]);
+  landing.view = direction_pack(-direction);
   return landing;
 }
 
@@ -132,25 +132,6 @@ bool land(const World *world, Journey *journey, Hit hit, Point *point) {
     rays_first_hit(world, ray, &filter, &hit);
   }
   return false;
-}
-
-// What has landed on glass is all that did not pass.
-Albedos albedos_seen_from(const World *world, const Point *point, vec3 V) {
-  Surface s;
-  Bsdf bsdf;
-  point_surface(point, V, &s);
-  s.multiscatter = world->stage->settings->multiscatter;
-  bsdf_of_surface(&bsdf, &s, point->smooth, 1.5F);
-  bsdf_find_albedo(&bsdf);
-  float landed = point->material->is_glass ? maxf(1 - largest(s.transmitted_share), 1e-3F) : 1;
-  Albedos albedos = {.near = lanes_min(bsdf.albedo / landed, splat(1)), .alpha = square(s.roughness)};
-  if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_TRANSLUCENT))
-    albedos.far = s.translucent_share * bsdf.rest_gain / landed;
-  if (bsdf_lobe_bits(&bsdf) & LOBE_BIT(LOBE_SUBSURFACE)) albedos.sunk = bsdf.sunk / landed;
-  if (point->material->throws_photons)
-    albedos.thrown = lanes_min((s.mirror_share + s.coat_share) / landed, albedos.near);
-  albedos.glints = !point->is_flat || s.roughness > 0.3F;
-  return albedos;
 }
 
 void site_point(const World *world, const Landing *landing, Point *point) {

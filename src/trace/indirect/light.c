@@ -32,14 +32,9 @@ static float bright_level(const vec4 *values, uint32_t count) {
 
 static inline float dim_share(float bright, float light) { return sqrtf(minf(bright / maxf(light, 1e-30F), 1)); }
 
-static vec4 matte_value(const Job *job, const Transfer *transfer) {
-  const Sites *sites = &job->indirect->sites;
-  vec4 value = job->light->values[transfer->from];
-  if (!job->light->hot || job->light->hot[transfer->from][3] == 0) return value;
-  const Surfel *surfel = &job->work->pyramid->levels->surfels[transfer->to];
-  return value + job->light->hot[transfer->from] * hot_share_of_ray(&sites->spots,
-                                                                    cache_site(&sites->cache, transfer->from),
-                                                                    surfel->position, surfel->normal);
+static inline vec4 seen_by_ray(const Job *job, const vec4 *values, const Transfer *transfer, float hot_share) {
+  vec4 even = values[transfer->from];
+  return in_half(even + site_uneven_light(job->light, transfer, hot_share), copysignf(1, even[3]));
 }
 
 // From 0 to 1. What rays find of a hot spot is spread as its sampled light is, so it all counts as excess.
@@ -59,7 +54,10 @@ static void sum_matte(void *user, int tile) {
     job->excess[i].part = fixed[i].part - job->sums[i].part;
   }
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
-    vec4 value = matte_value(job, transfer);
+    const Surfel *surfel = &job->work->pyramid->levels->surfels[transfer->to];
+    float hot_share =
+        site_hot_share(&job->indirect->sites, job->light, transfer->from, &surfel->position, &surfel->normal);
+    vec4 value = seen_by_ray(job, job->light->values, transfer, hot_share);
     vec4 light = tinted(value, vec_at(transfer->weight));
     vec4 dim = light * dim_share(job->bright, fabsf(value[3])) * (1 - heat_of(job, transfer->from));
     job->sums[transfer->to].part += dim;
@@ -218,8 +216,7 @@ static void sum_gloss(void *user, int tile) {
     sums_add(&job->sums[i], chains_of(job, tile, i)->met);
   }
   EACH_TRANSFER (transfer, &job->indirect->gloss.landings.lists[tile]) {
-    vec4 value =
-        job->light->for_gloss[transfer->from] + (job->light->hot ? job->light->hot[transfer->from] : splat(0));
+    vec4 value = seen_by_ray(job, job->light->for_gloss, transfer, 1);
     job->sums[transfer->to].part += tinted(value, vec_at(transfer->weight));
   }
 }

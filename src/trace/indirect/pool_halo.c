@@ -82,13 +82,10 @@ vec3 pools_halo(const HotSpots *pools, const World *world, const Ray *ray, vec4 
         distance = start + (end - start) * (random[1] * STEPS - step);
   const Fog *fog = fogs_pick(fogs, ray, distance, random[2]);
   if (!fog) return splat(0);
-  vec3 place = ray->origin + ray->direction * distance;
-  bool is_near = dot(place - photon->position, photon->normal) > 0;
-  vec3 between = (is_near ? photon->position : photon->far_position) - place;
-  Ray to_photon = {place, normalize(between), length(between) * SHORT_OF_A_LAMP};
-  float spread = fabsf(dot(to_photon.direction, photon->normal)) / maxf(dot(between, between), square(least_gap));
+  PhotonLight light = photon_light_at(photon, ray->origin + ray->direction * distance);
+  float falloff = 1 / square(maxf(light.ray.length, least_gap));
   float stopped = maxf(fogs_passing(fogs, ray, start) - fogs_passing(fogs, ray, end), 0) * STEPS;
-  float phase = phase_density(fog->medium.anisotropy, dot(to_photon.direction, ray->direction));
-  return if_finite((is_near ? photon->near : photon->far) * fog->medium.albedo *
-                   rays_transmittance(world, &to_photon, &shadowing) * (gain * spread * stopped * phase));
+  float phase = phase_density(fog->medium.anisotropy, dot(light.ray.direction, ray->direction));
+  return if_finite(light.intensity * fog->medium.albedo * rays_transmittance(world, &light.ray, &shadowing) *
+                   (gain * falloff * stopped * phase));
 }

@@ -16,6 +16,8 @@ typedef struct Job {
   vec4 *hot;     // the part of that which belongs to hot spots, taken out of it; or NULL
   vec4 *thrown;  // and the part that photons carry, also taken out
   vec4 *before, *after;
+  SiteHighlight *highlights;
+  SiteLight light;
   const Generation *generation;
   vec4 *run_totals;
 } Job;
@@ -27,6 +29,8 @@ typedef struct Shadows {
   vec3 lights[MAX_BATCH_RAYS], thrown_shares[MAX_BATCH_RAYS];
   float hot_shares[MAX_BATCH_RAYS];
   uint32_t owners[MAX_BATCH_RAYS];
+  Arrival arrivals[MAX_BATCH_RAYS];  // of the sites from `first` on
+  uint32_t first;
   int count;
 } Shadows;
 
@@ -102,6 +106,8 @@ static void cast_shadows(const Job *job, Shadows *shadows) {
     vec3 thrown = light * shadows->thrown_shares[i] * passing[i][3];  // a bent photon would end here
     job->thrown[shadows->owners[i]] += thrown;
     light -= thrown;
+    arrival_add(&shadows->arrivals[shadows->owners[i] - shadows->first], shadows->rays[i].direction, light,
+                passing[i][3]);
     job->lit[shadows->owners[i]] += light * (1 - shadows->hot_shares[i]);
     if (job->hot) job->hot[shadows->owners[i]] += light * shadows->hot_shares[i];
   }
@@ -132,17 +138,31 @@ static void light_by_glow(const Job *job, uint32_t index) {
   if (job->hot) job->hot[index] += glow * share;
 }
 
+static void finish_direct_light(const Job *job, uint32_t index, const Arrival *arrival) {
+  const Site *site = cache_site(&job->sites->cache, index);
+  bool counts = job->work->world->stage->settings->bounces && total(job->lit[index]) < 1e30F;
+  vec3 direct = job->before[index] = job->lit[index] = counts ? job->lit[index] : splat(0);
+  SiteHighlight *own = &job->highlights[index];
+  own->shape.alpha = 0;
+  if (site_is_mirror(site)) return;
+  own->direct = direct;
+  own->shape = highlight_of(&g_array_index(job->sites->albedos, Albedos, index), site->normal, arrival,
+                            total(job->hot ? direct + job->hot[index] : direct));
+}
+
 static void light_sites(void *user, int first, int end) {
   const Job *job = user;
   const Lamps *lamps = &job->work->lit->lamps;
   Shadows shadows;
   shadows.count = 0;
+  shadows.first = (uint32_t)first;
   Span span = {(uint32_t)first, (uint32_t)(end - first)};
   EACH_IN_SPAN (i, span) job->lit[i] = g_array_index(job->sites->sums, RatioSums, i).part;
   if (job->hot)
     memcpy(job->hot + span.first, &g_array_index(job->sites->inner_glows, vec3, span.first),
            span.count * sizeof(vec4));
   memcpy(job->thrown + span.first, &g_array_index(job->sites->peaks, vec3, span.first), span.count * sizeof(vec4));
+  memcpy(shadows.arrivals, &g_array_index(job->sites->arrivals, Arrival, span.first), span.count * sizeof(Arrival));
   if (job->work->glow_field)
     EACH_IN_SPAN (i, span) light_by_glow(job, i);
   bool picks = lamps->count > MAX_LAMPS_SAMPLED_EACH;
@@ -152,6 +172,7 @@ static void light_sites(void *user, int first, int end) {
     EACH_IN_SPAN (i, span) aim_at_lamp(job, &shadows, i, lamp, 1);
     cast_shadows(job, &shadows);
   }
+  EACH_IN_SPAN (i, span) finish_direct_light(job, i, &shadows.arrivals[i - span.first]);
 }
 
 // It is the light of a second bounce, and is added to `lit` once the first has been taken from there.
@@ -179,12 +200,17 @@ static void light_by_hot_spots(void *user, int first, int end) {
       hot_spots_sample(&sites->spots, job->work->world, receivers, count);
       count = 0;
     }
+  }
+}
+
+// Likewise: what the rays find of hot spots and of highlights, which the even bounces leave out.
+static void light_unevenly(void *user, int first, int end) {
+  const Job *job = user;
+  for (int run = first; run < end; run++) {
     EACH_TRANSFER (transfer, &job->generation->lists.lists[run]) {
-      const Site *to = cache_site(&sites->cache, transfer->to);
-      if (!(total(job->hot[transfer->from]) > 0)) continue;
-      job->lit[transfer->to] +=
-          vec_at(transfer->weight) * job->hot[transfer->from] *
-          hot_share_of_ray(&sites->spots, cache_site(&sites->cache, transfer->from), to->position, to->normal);
+      const Site *to = cache_site(&job->sites->cache, transfer->to);
+      float share = site_hot_share(job->sites, &job->light, transfer->from, &to->position, &to->normal);
+      job->lit[transfer->to] += vec_at(transfer->weight) * site_uneven_light(&job->light, transfer, share);
     }
   }
 }
@@ -249,6 +275,13 @@ static bool bounce_often(Job *job, int bounces, Error *error) {
   return true;
 }
 
+static void each_run(Job *job, void (*work)(void *user, int first, int end)) {
+  for (guint i = 0; i < job->sites->generation_count; i++) {
+    job->generation = job->sites->generations->pdata[i];
+    parallel_ranges(job->generation->lists.count, 4, work, job);
+  }
+}
+
 static void mark_halves(const Sites *sites, vec4 *values) {
   for (uint32_t i = 0; values && i < cache_count(&sites->cache); i++)
     values[i] = in_half(values[i], site_half(cache_site(&sites->cache, i)));
@@ -264,16 +297,14 @@ bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float
   if (!(job.lit = scratch_reserve(&sites->lit, count, sizeof(vec4), error)) ||
       (hot_spots_exist(&sites->spots) && !(job.hot = scratch_reserve(&sites->hot, count, sizeof(vec4), error))) ||
       !(job.thrown = scratch_reserve(&sites->thrown, count, sizeof(vec4), error)) ||
+      !(job.highlights = scratch_reserve(&sites->highlights, count, sizeof(SiteHighlight), error)) ||
       !(job.before = scratch_reserve(&sites->values[0], count, sizeof(vec4), error)) ||
       !(job.after = scratch_reserve(&sites->values[1], count, sizeof(vec4), error)))
     return false;
   parallel_ranges((int)count, MAX_BATCH_RAYS, light_sites, &job);
-  for (uint32_t i = 0; i < count; i++)
-    job.before[i] = job.lit[i] = bounces && total(job.lit[i]) < 1e30F ? job.lit[i] : splat(0);
-  for (guint i = 0; job.hot && i < sites->generation_count; i++) {
-    job.generation = sites->generations->pdata[i];
-    parallel_ranges(job.generation->lists.count, 2, light_by_hot_spots, &job);
-  }
+  job.light = (SiteLight){.hot = job.hot, .highlights = job.highlights};
+  if (job.hot) each_run(&job, light_by_hot_spots);
+  each_run(&job, light_unevenly);
   if (!photon_map_is_empty(photons)) parallel_ranges((int)count, 256, light_by_photons, &job);
   if (!bounce_often(&job, bounces - 1, error)) return false;
   for (uint32_t i = 0; i < count; i++)
@@ -282,6 +313,6 @@ bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float
   mark_halves(sites, job.before);
   mark_halves(sites, job.after);
   mark_halves(sites, job.hot);
-  *light = (SiteLight){job.before, job.after, job.hot};
+  *light = (SiteLight){job.before, job.after, job.hot, job.highlights};
   return true;
 }

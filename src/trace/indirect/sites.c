@@ -1,6 +1,7 @@
 #include "trace/indirect/sites.h"
 
 #include "base/cancel.h"
+#include "base/golden.h"
 #include "base/parallel.h"
 #include "trace/indirect/walks.h"
 
@@ -18,7 +19,7 @@ static Albedos albedos_of(const World *world, const Site *site) {
   if (site->landing.key & KEY_WHITE) return (Albedos){.near = splat(1)};
   Point point;
   site_point(world, &site->landing, &point);
-  return site_is_mirror(site) ? albedos_seen_from(world, &point, landing_view(&site->landing))
+  return site_is_mirror(site) ? albedos_seen_from(world, &point, direction_unpack(site->landing.view))
                               : albedos_at(world, &point);
 }
 
@@ -26,7 +27,7 @@ static Albedos albedos_of(const World *world, const Site *site) {
 // rays must count alike.
 GlossLobe site_lobe(const Sites *sites, const World *world, uint32_t index) {
   const Site *site = cache_site(&sites->cache, index);
-  vec3 view = landing_view(&site->landing);
+  vec3 view = direction_unpack(site->landing.view);
   if (!site_is_own(sites, index))
     return (GlossLobe){site->normal, view,
                        .alpha = maxf(g_array_index(sites->albedos, Albedos, index).alpha, 0.1F)};
@@ -38,15 +39,19 @@ GlossLobe site_lobe(const Sites *sites, const World *world, uint32_t index) {
 }
 
 // Rays would find a sun in the map too rarely.
-static vec3 sample_sky_peak(const Job *job, const Beam *beam, uint32_t pattern) {
+static void add_sky_peak(const Job *job, const Beams *beams, const Beam *beam, uint32_t pattern, vec3 thrown) {
   const SkyDirections *sky = job->sky;
-  if (!sky || !sky->peak_count) return splat(0);
+  if (!sky || !sky->peak_count) return;
   PeakSample peak = sky_sample_peak(sky, job->work->points[pattern % PATTERN_LENGTH][2]);
   float response = gathering_response(beam->lobe, beam->normal, peak.direction);
   vec3 passing = splat(0);
   ThroughGlass glass = site_is_own(job->sites, beam->to) && sky_sends_photons(sky) ? UNBENT_PASSES : ALL_PASSES;
   if (response > 0) sky_rays_cast(job->work, &(Ray){beam->origin, peak.direction, INFINITY}, 1, glass, &passing);
-  return job->work->lit->sky.color * peak.light * passing * response;
+  vec3 light = job->work->lit->sky.color * peak.light * passing * response;
+  if (!sky_sends_photons(sky)) thrown = splat(0);
+  beams->sums[beam->to].part += light * (beam->weight - thrown);
+  g_array_index(job->sites->peaks, vec3, beam->to) += light * thrown;
+  arrival_add(beam->arrival, peak.direction, light * (beam->weight - thrown), sky_sends_photons(sky));
 }
 
 static void add_side(const Job *job, Beams *beams, uint32_t index, float side, vec3 albedo) {
@@ -67,15 +72,15 @@ static void add_side(const Job *job, Beams *beams, uint32_t index, float side, v
                .share = {site->pattern * 2 * (uint32_t)count % PATTERN_LENGTH + half, count},
                .is_of_site = true,
                .is_plain_sum = !site_is_own(job->sites, index),
-               .has_photons = site_is_own(job->sites, index) && !site_is_mirror(site),
+               .has_photons = site_is_own(job->sites, index) &&
+                              (!site_is_mirror(site) ||
+                               stage_material(job->work->world->stage, site->landing.object)->is_rough_metal),
                .min_cell = size * (number <= GROWING_GENERATIONS ? 1.2F : 1),
+               .arrival = &g_array_index(job->sites->arrivals, Arrival, index),
                .to = index};
   beams_add(beams, &beam);
-  vec3 peak = sample_sky_peak(job, &beam, 2 * site->pattern + half);
-  vec3 thrown = side > 0 && sky_sends_photons(job->sky) ? g_array_index(job->sites->albedos, Albedos, index).thrown
-                                                        : splat(0);
-  beams->sums[index].part += peak * (albedo - thrown);
-  g_array_index(job->sites->peaks, vec3, index) += peak * thrown;
+  add_sky_peak(job, beams, &beam, 2 * site->pattern + half,
+               side > 0 ? g_array_index(job->sites->albedos, Albedos, index).thrown : splat(0));
 }
 
 // In a late generation a site has one ray, so that no generation is larger than the one before.
@@ -114,6 +119,8 @@ static void connect_runs(void *user, int first, int end) {
       if (site_is_own(sites, i)) albedos = (Albedos){.near = 1 - behind, .far = behind};
       beams.sums[i] = (RatioSums){0};
       beams.glows[i] = splat(0);
+      g_array_index(sites->arrivals, Arrival, i) =
+          (Arrival){.random = golden_fraction(cache_site(&sites->cache, i)->pattern)};
       g_array_index(sites->inner_glows, vec3, i) = splat(0);
       if (job->walks && largest(albedos.sunk) > 0) add_walks(job, &beams, i, &albedos);
       g_array_index(sites->albedos, Albedos, i) = albedos;
@@ -140,6 +147,7 @@ static Generation *add_generation(Sites *sites, uint32_t first) {
   g_array_set_size(sites->sums, generation->end);
   g_array_set_size(sites->glows, generation->end);
   g_array_set_size(sites->peaks, generation->end);
+  g_array_set_size(sites->arrivals, generation->end);
   g_array_set_size(sites->inner_glows, generation->end);
   return generation;
 }
@@ -152,6 +160,7 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
     sites->glows = g_array_new(false, false, sizeof(vec4));
     sites->peaks = g_array_new(false, false, sizeof(vec3));
     sites->inner_glows = g_array_new(false, false, sizeof(vec3));
+    sites->arrivals = g_array_new(false, false, sizeof(Arrival));
   }
   sites->generation_count = 0;
   for (uint32_t done = 0; done < cache_count(&sites->cache);) {
@@ -175,10 +184,12 @@ void sites_clear(Sites *sites) {
   g_clear_pointer(&sites->glows, g_array_unref);
   g_clear_pointer(&sites->peaks, g_array_unref);
   g_clear_pointer(&sites->inner_glows, g_array_unref);
+  g_clear_pointer(&sites->arrivals, g_array_unref);
   g_clear_pointer(&sites->generations, g_ptr_array_unref);
   hot_spots_clear(&sites->spots);
   scratch_clear(&sites->lit);
   scratch_clear(&sites->hot);
   scratch_clear(&sites->thrown);
+  scratch_clear(&sites->highlights);
   for (int i = 0; i < 2; i++) scratch_clear(&sites->values[i]);
 }

@@ -1,6 +1,6 @@
-// The light of the cache's sites. Each but a mirror is taken to be matte, with all that its material gives back.
-// Its own rays land on further sites, and so on until none is new; the bounces are then passed along those rays, as
-// in radiosity.
+// The light of the cache's sites. Each one's own rays land on further sites, and so on until none is new. The
+// bounces are then passed along those rays, as in radiosity: each site but a mirror counts as matte, with all that
+// its material gives back. Only the light that comes straight from the sources also has a highlight.
 #pragma once
 
 #include "trace/indirect/beams.h"
@@ -15,22 +15,45 @@ typedef struct Sites {
   GArray *glows;           // of vec4: but for that of sampled glowing things
   GArray *peaks;           // of vec3: what each throws of the environment's peaks, which is no part of that
   GArray *inner_glows;     // of vec3: nor is what it has of lamps within it; see inner_glow.h
+  GArray *arrivals;        // of Arrival, for the light of `sums` and `glows`
   GPtrArray *generations;  // of LandingLists, with a list for each run of sites
   guint generation_count;
   uint32_t first_own, own_count;  // the sites of cache_set_own: they have no lamps' light, and an albedo of 1
   HotSpots spots;
-  Scratch lit, hot, thrown, values[2];
+  Scratch lit, hot, thrown, values[2], highlights;
 } Sites;
 
 // Casts the sites' rays. It depends on the materials and the environment, but not on the lamps.
 bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Error *error);
+
+typedef struct SiteHighlight {
+  vec3 direct;  // the luminance that it shapes, besides the hot spot's: what has come straight from the sources
+  Highlight shape;
+} SiteHighlight;
 
 // The luminance of each site, in two parts. The last lanes are as in_half gives them.
 typedef struct SiteLight {
   const vec4 *values;
   const vec4 *for_gloss;  // the same, with what photons bring to matte lobes instead
   const vec4 *hot;        // that belongs to the hot spots; NULL if there are none
+  const SiteHighlight *highlights;
 } SiteLight;
+
+// As hot_share_of_ray.
+static inline float site_hot_share(const Sites *sites, const SiteLight *light, uint32_t site, const vec3 *position,
+                                   const vec3 *normal) {
+  if (!light->hot || total(light->hot[site]) == 0) return 0;
+  return hot_share_of_ray(&sites->spots, cache_site(&sites->cache, site), *position, *normal);
+}
+
+// What a ray takes from its site beyond `values`: this share of its hot spot, and what its highlight adds or takes
+// away.
+static inline vec3 site_uneven_light(const SiteLight *light, const Transfer *transfer, float hot_share) {
+  const SiteHighlight *own = &light->highlights[transfer->from];
+  vec3 hot = light->hot ? light->hot[transfer->from] * hot_share : splat(0);
+  if (own->shape.alpha == 0) return hot;
+  return hot + (own->direct + hot) * (highlight_gain(&own->shape, direction_unpack(transfer->direction)) - 1);
+}
 
 // `reach` is about how far the surfels' rays go.
 bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float reach, SiteLight *light,
