@@ -15,6 +15,7 @@ float brdf_highlight_alpha(int shading, float shininess) {
 // About what it gives out towards V. Blinn's narrows with the angle of view, and Phong's sinks below the horizon.
 float brdf_highlight_albedo_seen(Surface s) {
   float width = brdf_highlight_alpha(s.shading, s.shininess), n_dot_v = max(dot(s.N, s.V), 0.0);
-  return brdf_highlight_albedo(s) *
-         (s.shading == SHADING_PHONG ? min(0.5 + 0.25 * n_dot_v / width, 1.0) : mix(n_dot_v, 1.0, 0.5 * width));
+  if (s.shading == SHADING_PHONG) return brdf_highlight_albedo(s) * min(0.5 + 0.25 * n_dot_v / width, 1.0);
+  float at_horizon = width * (0.29 + 0.5 * width * width * width);  // fitted to the integral, as is the power
+  return brdf_highlight_albedo(s) * (n_dot_v + at_horizon * pow(max(1.0 - n_dot_v, 1e-6), max(0.5 * s.shininess, 1.0)));
 }

@@ -108,6 +108,9 @@ Streak streak_of(Surface s, bool is_coat, vec3 N, float alpha) {
 vec3 slanted_reflection(Surface s, bool is_coat, vec3 mirrored, float alpha) {
   const int TAPS = 15;
   if (!ENVIRONMENT_MAPPED) return this_environment.color;
+  // Phong's stays round. What is left of it above the horizon lies a little higher.
+  if (SHADING == SHADING_PHONG)
+    return sunless_reflection(normalize(mirrored + s.N * (alpha * (1.0 - dot(mirrored, s.N)))), sqrt(alpha));
   vec3 N = normalize(mirrored + s.V + 1e-6 * s.N);
   Streak streak = streak_of(s, is_coat, N, alpha);
   bool is_long = streak.spread > 0.0 && !is_idle_helper();

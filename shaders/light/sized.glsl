@@ -101,6 +101,7 @@ const bool HAS_COATINGS = true;
 const bool HAS_COATINGS = false;
 #endif
 
+const bool IS_PHONG = SHADING == SHADING_PHONG && OWN_SHADE == 0;
 const bool HAS_COAT = HAS_COATINGS && (FEATURES & FEATURE_CLEARCOAT) != 0;
 const bool HAS_BEHIND = OWN_SHADE == 1 || (FEATURES & FEATURE_TRANSLUCENCY) != 0;
 const bool HAS_THROUGH = (FEATURES & (FEATURE_TRANSMISSION | FEATURE_THIN)) == (FEATURE_TRANSMISSION | FEATURE_THIN);
@@ -121,10 +122,12 @@ LampSamples sample_lamp(Surface s, LightRow light, LightArrival arrival) {
     vec3 N = is_coat ? s.clearcoat_normal : s.N;
     vec3 tangent = brdf_has(s, FEATURE_ANISOTROPY) && !is_coat ? s.anisotropy_tangent : normalize(any_tangent_of(N));
     if (OWN_SHADE == 1) tangent = highlight_axes(s, N)[0];
+    if (IS_PHONG) tangent = normalize(s.V - N * dot(N, s.V) + 1e-4 * tangent);
     mat3 axes = mat3(tangent, cross(N, tangent), side > COAT ? -N : N);
     vec3 V = normalize(vec3(dot(s.V, axes[0]), dot(s.V, axes[1]), max(dot(s.V, N), 1e-3)));
-    SideSamples own =
-        sample_side(light, arrival, axes, GlossyLobe(V, is_coat ? vec2(s.coat_alpha) : highlight_alphas(s)), is_wanted);
+    vec2 alphas = is_coat ? vec2(s.coat_alpha) : highlight_alphas(s);
+    if (IS_PHONG) alphas.y = min(alphas.y / V.z, 1.0);  // it stays round, where a slant would narrow the simple lobe
+    SideSamples own = sample_side(light, arrival, axes, GlossyLobe(V, alphas), is_wanted);
     if (is_wanted && side == 0) samples.front = own;
     if (is_wanted && side == COAT) samples.coat = own;
     if (is_wanted && side == BEHIND) samples.behind = own;

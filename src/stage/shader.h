@@ -20,6 +20,7 @@ typedef struct OwnLobes {
   int is_all_diffuse;          // 1 if it returns its highlight as `diffuse`, and else 0
   float matte, gloss, behind;  // about how much of the light leaves in each way
   float grazing_gain;          // how much more its highlight reflects at a slant than head-on, as a share of that
+  float tail_decay;            // as a GlossLobe has it
 } OwnLobes;
 
 static inline bool own_lobes_have_highlight(const OwnLobes *lobes) {

@@ -130,10 +130,17 @@ static double alpha_at_share(const double *values, double floor, double share) {
   return 1;
 }
 
-// Head-on, the half vector is tilted along one axis. A highlight that is returned as `diffuse` stands on a floor,
-// and `peak` gets its height above that. A lobe without GGX's long tails, such as a Gaussian, is narrower low down
-// than at half its height, and holds its light closer by about the square of that ratio.
-static double find_alpha(const Survey *survey, int axis, bool is_diffuse, double *peak) {
+// A cut through a highlight.
+typedef struct Profile {
+  double alpha;
+  double peak;       // its height above the floor that it stands on, if it is returned as `diffuse`
+  bool is_gaussian;  // or nearer to that than to GGX
+} Profile;
+
+// Head-on, the half vector is tilted along one axis. A lobe without GGX's long tails, such as a Gaussian, is
+// narrower low down than at half its height, and holds its light closer by about the square of that ratio.
+static Profile find_profile(const Survey *survey, int axis, bool is_diffuse) {
+  const double gaussian_ratio = 0.8;
   double values[WIDTH_STEPS], floor = is_diffuse ? INFINITY : 0;
   for (int first = 0; first < WIDTH_STEPS; first += POINTS) {
     Vec3 lights[POINTS] = {0};
@@ -148,10 +155,11 @@ static double find_alpha(const Survey *survey, int axis, bool is_diffuse, double
       floor = lesser(floor, values[first + i]);
     }
   }
-  *peak = values[0] - floor;
-  if (!(*peak > 0.02 * floor)) return 1;
+  double peak = values[0] - floor;
+  if (!(peak > 0.02 * floor)) return (Profile){1, peak};
   double at_half = alpha_at_share(values, floor, 0.5), ratio = alpha_at_share(values, floor, 0.1) / at_half;
-  return at_half < 1 && ratio < 1 ? at_half * ratio * ratio : at_half;
+  if (!(at_half < 1 && ratio < 1)) return (Profile){at_half, peak};
+  return (Profile){at_half * ratio * ratio, peak, ratio < (1 + gaussian_ratio) / 2};
 }
 
 static void set_roughness(const Survey *survey, double roughness) {
@@ -198,19 +206,24 @@ static double find_grazing_gain(const Survey *survey) {
 static void find_highlight(const Survey *survey, OwnLobes *lobes) {
   lobes->is_all_diffuse = !keep_shiniest(survey);
   lobes->grazing_gain = (float)find_grazing_gain(survey);
-  double roughness = clamp(member(survey, 0, "roughness")->f, 0.045, 1), peak = 0;
-  for (int axis = 0; axis < 2; axis++)
-    lobes->alphas[axis] = (float)lesser(find_alpha(survey, axis, lobes->is_all_diffuse, &peak), 1);
+  double roughness = clamp(member(survey, 0, "roughness")->f, 0.045, 1);
+  Profile profile;
+  for (int axis = 0; axis < 2; axis++) {
+    profile = find_profile(survey, axis, lobes->is_all_diffuse);
+    lobes->alphas[axis] = (float)lesser(profile.alpha, 1);
+  }
+  lobes->tail_decay = profile.is_gaussian ? 0.68F : 0;  // its `alphas` are 0.825 of a Gaussian's width
   lobes->at_alpha = (float)(roughness * roughness);
-  double other = roughness > 0.3 ? roughness / 2 : roughness * 2, other_peak = 0;
+  double other = roughness > 0.3 ? roughness / 2 : roughness * 2;
   set_roughness(survey, other);
-  double ratio = find_alpha(survey, 1, lobes->is_all_diffuse, &other_peak) / lobes->alphas[1];
+  double ratio = find_profile(survey, 1, lobes->is_all_diffuse).alpha / lobes->alphas[1];
   if (!own_lobes_have_highlight(lobes) && ratio < 1)
     lobes->alphas[0] = lobes->alphas[1] = 0.99F;  // a map may smooth it
   if (!own_lobes_have_highlight(lobes)) return;
   double follows = log(ratio) / log(other * other / lobes->at_alpha);
   lobes->follows = (float)(follows > 0 ? lesser(follows, 1) : 0);
-  lobes->gloss = (float)greater(lobes->gloss, lesser(peak * 4 * G_PI * lobes->alphas[0] * lobes->alphas[1], 1));
+  lobes->gloss =
+      (float)greater(lobes->gloss, lesser(profile.peak * 4 * G_PI * lobes->alphas[0] * lobes->alphas[1], 1));
 }
 
 static void resemble(MaterialRow *row, const OwnLobes *lobes) {

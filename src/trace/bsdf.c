@@ -336,11 +336,25 @@ BsdfSample bsdf_sample(const Bsdf *bsdf, vec3 random) {
   return sample;
 }
 
-static float mixed_density(const Bsdf *bsdf, vec3 L) {
+// How many of an own `shade`'s directions each of its lobes gets, for its albedo. A faint highlight needs as many
+// as a strong one.
+static void share_out_directions(const Bsdf *bsdf, int *counts) {
+  static const int needs[LOBE_SUBSURFACE + 1] = {
+      [LOBE_MATTE] = 5, [LOBE_MIRROR] = 8, [LOBE_COAT] = 3, [LOBE_TRANSLUCENT] = 2};
+  int all = 0, so_far = 0;
+  for (int i = 0; i < bsdf->lobe_count; i++) all += needs[bsdf->lobes[i].lobe];
+  for (int i = 0; i < bsdf->lobe_count; i++) {
+    int before = KERNEL_WIDTH * so_far / all;
+    so_far += needs[bsdf->lobes[i].lobe];
+    counts[i] = KERNEL_WIDTH * so_far / all - before;
+  }
+}
+
+static float mixed_density(const Bsdf *bsdf, const int *counts, vec3 L) {
   vec3 local = basis_in(&bsdf->basis, L);
   float sum = 0;
   for (int i = 0; i < bsdf->lobe_count; i++)
-    sum += lobe_density(bsdf, bsdf->lobes[i].lobe, L, local) * bsdf->lobes[i].chance;
+    if (counts[i]) sum += lobe_density(bsdf, bsdf->lobes[i].lobe, L, local) * (float)counts[i];
   return sum;
 }
 
@@ -351,15 +365,19 @@ void bsdf_find_albedo(Bsdf *bsdf) {
   const Surface *surfaces[KERNEL_WIDTH];
   vec3 directions[KERNEL_WIDTH], matte = splat(0), gloss = splat(0), behind = splat(0);
   Lobes lobes[KERNEL_WIDTH];
-  for (int i = 0; i < KERNEL_WIDTH; i++) {
-    float turn = golden_fraction((uint32_t)i), radius = ((float)(i * 7 % KERNEL_WIDTH) + 0.5F) / KERNEL_WIDTH;
-    surfaces[i] = s;
-    directions[i] = bsdf_sample(bsdf, vec(radius, turn, ((float)i + 0.5F) / KERNEL_WIDTH)).direction;
+  int counts[G_N_ELEMENTS(bsdf->lobes)];
+  share_out_directions(bsdf, counts);
+  for (int lobe = 0, next = 0; lobe < bsdf->lobe_count; lobe++) {
+    for (int i = 0; i < counts[lobe]; i++, next++) {
+      vec2 place = {((float)i + 0.5F) / (float)counts[lobe], golden_fraction((uint32_t)next)};
+      surfaces[next] = s;
+      directions[next] = basis_out(&bsdf->basis, lobe_sample(bsdf, bsdf->lobes[lobe].lobe, place, 0));
+    }
   }
   own_program_shade(s->own, surfaces, directions, lobes, KERNEL_WIDTH);
   float white = 0;
   for (int i = 0; i < KERNEL_WIDTH; i++) {
-    float density = mixed_density(bsdf, directions[i]) * KERNEL_WIDTH, cosine = dot(directions[i], s->N);
+    float density = mixed_density(bsdf, counts, directions[i]), cosine = dot(directions[i], s->N);
     if (!(density > 1e-20F)) continue;
     if (cosine < 0) behind += lobes[i].diffuse / density;
     if (cosine <= 0) continue;

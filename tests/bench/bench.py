@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+import crossings
 import from_python
 import tracers
 import truth
@@ -230,7 +231,8 @@ def shaders(rounds):
 
 PARTS = {"shaders": shaders, "fog": fog,
          "peers": peers, "scaling": scaling, "long_sweeps": long_sweeps, "features": features, "python": from_python.report,
-         "panoramas": panoramas, "window": window, "cpu_share": cpu_share, "tracers": tracers.report, "truth": truth.report}
+         "panoramas": panoramas, "window": window, "cpu_share": cpu_share, "tracers": tracers.report, "truth": truth.report,
+         "crossings": crossings.report}
 
 if __name__ == "__main__":
     if "DISPLAY" not in os.environ:  # the peers need one

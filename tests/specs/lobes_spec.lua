@@ -2,14 +2,17 @@
 local spec = require "spec"
 
 local SHEEN = { base_color = 0.02, roughness = 1, specular_weight = 0, sheen = 1 }
+local PHONG = { shading = "phong", diffuse = 0.05, specular = 0.5, shininess = 20 }
 local FLOORS = {
   { "a satin non-metal", { base_color = 0.1, roughness = 0.5 } },
   { "brushed metal", { base_color = 0.7, metallic = 1, roughness = 0.35, anisotropy = 0.7 } },
   { "rough metal", { base_color = 0.7, metallic = 1, roughness = 0.75 } },
   { "a satin coat", { base_color = 0.05, specular_weight = 0, clearcoat = 1, clearcoat_roughness = 0.4 } },
   { "sheen", SHEEN },
-  { "a classic highlight", { shading = "blinn_phong", diffuse = 0.05, specular = 0.5, shininess = 30 }, 0.2 }, -- its rays are GGX's
-  { "an own shader's stretched highlight", { shader = "ward" }, 0.25 },
+  { "a classic highlight", { shading = "blinn_phong", diffuse = 0.05, specular = 0.5, shininess = 30 }, 0.15 },
+  { "Phong's round highlight", PHONG },
+  { "an own shader's faint highlight", { shader = "burley", base_color = 0.1, roughness = 0.35 }, 0.15 },
+  { "an own shader's stretched highlight", { shader = "ward" }, 0.15 },
 }
 
 local function set_up(material)
@@ -48,6 +51,20 @@ spec.test("sheen weighs the environment as it does a lamp", function()
   ml.environment { intensity = 1, map = map }
   spec.near(mean() / expected, 1, 0.15)
 end)
+
+-- The sun lies so far out in these lobes that they show next to nothing of it, where GGX's long tail would.
+for _, case in ipairs { { "Phong's", PHONG }, { "Ward's", { shader = "ward", uniforms = { spread = { 0.2, 0.2 } } } } } do
+  spec.test(case[1] .. " highlight of the sky is as bright in a sun's shadow as it is without that sun", function()
+    set_up(case[2])
+    ml.box { position = { 0, 3, 0 }, size = { 1.5, 0.01, 1.5 }, material = spec.matte(0) }
+    local function mean_under(sun)
+      local function pixel(_, v) return math.abs(v - 0.5) > 31 / 64 and sun or 1 end
+      ml.environment { intensity = 1, map = ml.texture { size = { 256, 128 }, pixel = pixel } }
+      return mean()
+    end
+    spec.near(mean_under(3000) / mean_under(1), 1, 0.15)
+  end)
+end
 
 -- A small patch of luminance L gives the irradiance L A cos cos / d². The lamp's formula says what L is, towards the card.
 for _, case in ipairs {

@@ -94,12 +94,25 @@ static GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 no
                         finish.shininess) *
                (1 + finish.elongation);
   lobe.elongation = finish.elongation;
+  if (role == SURFEL_FRONT && !is_physical(material) && lobe.alpha < 1)
+    lobe.tail_decay = shader_has_shade(material->shader) ? material->own_lobes.tail_decay : 1;
+  // Phong's stays round at a slant, as GGX's is when it is seen head-on.
+  if (material->shading == SHADING_PHONG && !shader_has_shade(material->shader))
+    lobe.normal = lobe.view = reflect(lobe.view, lobe.normal);
   // For a typical reflectance. A coat's depends only on the view.
   if (role == SURFEL_FRONT)
     lobe.grazing_gain =
         is_physical(material) ? 1 / (0.04F + 0.8F * finish.metallic) - 1 : material->own_lobes.grazing_gain;
   lobe.has_masking = !is_behind && (is_physical(material) || lobe.grazing_gain > 0);
   return lobe;
+}
+
+float gloss_tail_weight(const GlossLobe *lobe, vec3 L) {
+  Basis basis = lobe_basis(lobe);
+  vec3 H = basis_in(&basis, L + lobe->view);
+  vec2 slope = H / (lobe_alphas(lobe) * maxf(H[2], 1e-3F) + (vec4){0, 0, 1, 1});
+  float squared = minf(square(slope[0]) + square(slope[1]), 50);
+  return lobe->tail_decay * expf(-lobe->tail_decay * squared) * square(1 + squared);
 }
 
 GlossLobe gloss_of_point(const Point *point, SurfelRole role, vec3 view) {

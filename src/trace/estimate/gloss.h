@@ -71,16 +71,21 @@ static inline float gloss_density(const GlossLobe *lobe, vec3 L) {
          (2 * PI * squared * (cosine + sqrtf(squared + (1 - squared) * square(cosine))));
 }
 
+// For a lobe with a `tail_decay`: its density of facets, over GGX's.
+float gloss_tail_weight(const GlossLobe *lobe, vec3 L);
+
 // How much a direction that gloss_sample gives counts, up to a factor: Schlick's Fresnel term, and the share of the
 // facets that it reaches. A rough floor so reflects more of what lies low than of what lies high.
 static inline float gloss_weight(const GlossLobe *lobe, vec3 L) {
   if (lobe->sheen_roughness > 0)
     return formula_sheen_response(lobe->normal, lobe->view, L, lobe->sheen_roughness) / gloss_density(lobe, L);
-  if (gloss_is_sharp(lobe) || !lobe->has_masking) return 1;
+  if (gloss_is_sharp(lobe)) return 1;
+  float tail = lobe->tail_decay > 0 ? gloss_tail_weight(lobe, L) : 1;
+  if (!lobe->has_masking) return tail;
   float slant = 1 - safe_sqrt((1 + dot(L, lobe->view)) / 2), cosine = maxf(dot(L, lobe->normal), 1e-3F);
   float reached = 2 * cosine / (cosine + sqrtf(square(lobe->alpha) + (1 - square(lobe->alpha)) * square(cosine)));
   float mirror_slant = 1 - minf(maxf(dot(lobe->view, lobe->normal), lobe->alpha), 1);
-  return reached * (1 + lobe->grazing_gain * square(square(slant)) * slant) /
+  return tail * reached * (1 + lobe->grazing_gain * square(square(slant)) * slant) /
          (1 + lobe->grazing_gain * square(square(mirror_slant)) * mirror_slant);
 }
 
