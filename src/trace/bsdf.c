@@ -34,8 +34,8 @@ static void add_classic_lobes(Bsdf *bsdf, const Surface *s) {
   vec3 glossy = s->specular * formula_highlight_albedo(s);
   float highlight = total(glossy);
   bsdf->rest_gain = 1 / lanes_max(s->diffuse + glossy, splat(1));
-  bsdf->albedo = (s->diffuse + glossy) * bsdf->rest_gain;
-  bsdf->gloss_albedo = glossy * bsdf->rest_gain;
+  bsdf->gloss_albedo = s->specular * formula_highlight_albedo_seen(s) * bsdf->rest_gain;
+  bsdf->albedo = s->diffuse * bsdf->rest_gain + bsdf->gloss_albedo;
   bsdf->shininess = s->shininess;
   add_lobe(bsdf, LOBE_MATTE, maxf(total(s->diffuse), highlight / 4));
   add_lobe(bsdf, s->shading == SHADING_PHONG ? LOBE_PHONG : LOBE_BLINN, highlight);

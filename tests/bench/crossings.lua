@@ -23,7 +23,7 @@ local SOURCES = {
   glow = function() ml.sphere { position = LAMP, radius = 0.25, material = { base_color = 0, emission = 20 } } end,
 }
 
-local function look(from, to) ml.camera { position = from, target = to, fov = 12 } end
+local function look(from, to, fov) ml.camera { position = from, target = to, fov = fov or 12 } end
 
 local function at_eye() return ml.group { position = EYE, rotation = { -math.deg(math.atan(EYE.y, EYE.z - TARGET.z)), 0, 0 } } end
 
@@ -45,8 +45,8 @@ local VIEWS = {
   -- The underside of a white card, which only the floor lights.
   as_bounce = function()
     local card = ml.vec3(0.3, 1, 1)
-    look(card - ml.vec3(0, 0.3, 0.01), card)
-    ml.box { position = card, size = { 0.3, 0.01, 0.3 }, material = { shading = "lambert", diffuse = 0.8 } }
+    look(card - ml.vec3(0, 0.8, 0.01), card, 50)
+    ml.box { position = card, size = { 1.2, 0.01, 1 }, material = { shading = "lambert", diffuse = 0.8 } }
   end,
 }
 

@@ -30,7 +30,7 @@ void beams_start(Beams *beams, const Work *work, RatioSums *sums, Landings *land
 static void add_sky(const Beams *beams, const struct Departure *from, vec3 direction, vec3 weight) {
   vec3 light = weight * beams->work->lit->sky.color * sky_dim_light(beams->sky, direction);
   beams->sums[from->to].part += in_half(light, from->half);
-  if (from->arrival) arrival_add(from->arrival, direction, light, 0);
+  if (from->incidence) incidence_add(from->incidence, direction, light, 0);
 }
 
 static vec4 *glow_sum(const Beams *beams, uint32_t to) {
@@ -54,7 +54,7 @@ static void add_glow_met(const Beams *beams, const struct Departure *from, const
     light *= unbent_share(&lit->world, *ray, point);
   *(density > 0 ? glow_sum(beams, from->to) : &beams->sums[from->to].part) +=
       in_half(from->weight * light, from->half);
-  if (from->arrival) arrival_add(from->arrival, ray->direction, from->weight * light, 0);
+  if (from->incidence) incidence_add(from->incidence, ray->direction, from->weight * light, 0);
 }
 
 static void add_sky_beyond_backdrop(const Beams *beams, const struct Departure *from, const Ray *ray,
@@ -184,7 +184,7 @@ static vec4 sample_glow(const Work *work, const Beam *beam, int first, int count
     vec4 light = in_half(beam->weight * sample.light * passing * share, pattern_half(point));
     sum += light;
     if (beam->slopes) add_slopes(beam, sample.direction, light);
-    if (beam->arrival) arrival_add(beam->arrival, sample.direction, light, 0);
+    if (beam->incidence) incidence_add(beam->incidence, sample.direction, light, 0);
   }
   return sum;
 }
@@ -222,7 +222,7 @@ void beams_add(Beams *beams, const Beam *beam) {
                                                            .half = pattern_half(point),
                                                            .min_cell = beam->min_cell,
                                                            .lobe = lobe ? *lobe : (GlossLobe){.alpha = 1},
-                                                           .arrival = beam->arrival,
+                                                           .incidence = beam->incidence,
                                                            .to = beam->to,
                                                            .point = point,
                                                            .is_of_site = beam->is_of_site,

@@ -20,13 +20,13 @@ typedef struct Beam {
   vec3 weight;            // of all its rays together
   const GlossLobe *lobe;  // NULL for the cosine
   Share share;
-  bool is_plain_sum;   // its light is not divided by the weight of its rays
-  bool is_of_site;     // it then takes the points of only one half
-  bool has_photons;    // they bring it what glass bends of glowing things' light
-  float min_cell;      // in metres, for where its rays land
-  GlowSlopes *slopes;  // may be NULL
-  Arrival *arrival;    // of a site's light that needs no other site; else NULL
-  uint32_t to;         // its place among the sums
+  bool is_plain_sum;     // its light is not divided by the weight of its rays
+  bool is_of_site;       // it then takes the points of only one half
+  bool has_photons;      // they bring it what glass bends of glowing things' light
+  float min_cell;        // in metres, for where its rays land
+  GlowSlopes *slopes;    // may be NULL
+  Incidence *incidence;  // of a site's light that needs no other site; else NULL
+  uint32_t to;           // its place among the sums
 } Beam;
 
 static inline float beam_density(const Beam *beam, vec3 direction) {
@@ -54,7 +54,7 @@ typedef struct Beams {
   struct Departure {
     vec3 weight, normal;
     GlossLobe lobe;
-    Arrival *arrival;
+    Incidence *incidence;
     float density, half, min_cell;
     uint32_t to, point;
     bool is_of_site, has_photons;

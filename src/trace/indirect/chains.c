@@ -124,18 +124,14 @@ static bool has_only_sharp_gloss(const Vertex *vertex) {
          (!(lobes & LOBE_BIT(LOBE_COAT)) || vertex->surface.coat_alpha <= GLOSS_SHARP_ALPHA);
 }
 
-// A classic highlight gives less at a slant, which is taken off the albedo.
-static Glosses unfollowed_glosses(const Vertex *vertex, bool has_sharp_ones, vec3 *albedo) {
+static Glosses unfollowed_glosses(const Vertex *vertex, bool has_sharp_ones) {
   const Bsdf *bsdf = &vertex->bsdf;
   const Surface *s = bsdf->surface;
   unsigned lobes = bsdf_lobe_bits(bsdf);
   float least = has_sharp_ones ? 0 : FAINT_CHAIN_ALPHA;
   Glosses glosses = {0};
   if (lobes & LOBE_BIT(LOBE_MIRROR) && bsdf->facets.stretch[0] >= least) glosses.front = s->mirror_share;
-  if (lobes & (LOBE_BIT(LOBE_PHONG) | LOBE_BIT(LOBE_BLINN))) {
-    glosses.front = s->specular * bsdf->rest_gain * formula_highlight_albedo_seen(s);
-    *albedo = s->diffuse * bsdf->rest_gain + glosses.front;
-  }
+  if (lobes & (LOBE_BIT(LOBE_PHONG) | LOBE_BIT(LOBE_BLINN))) glosses.front = bsdf->gloss_albedo;
   if (lobes & LOBE_BIT(LOBE_COAT) && s->coat_alpha >= least) glosses.coat = splat(s->coat_share);
   if (lobes & LOBE_BIT(LOBE_SHEEN) && vertex->point.material->staged->has_traced_sheen)
     glosses.coat = s->sheen_share;
@@ -163,8 +159,7 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
   bool is_followed = duty < IS_A_BRANCH || !is_faint(duty, mirrored, unmirrored);
   if (is_followed) matte = unmirrored;
   vertex->path->mirrors_lamps = has_leaf && duty < IS_A_BRANCH && has_only_sharp_gloss(vertex);
-  Glosses glosses =
-      has_leaf && duty != IS_A_BRANCH ? unfollowed_glosses(vertex, !is_followed, &matte) : (Glosses){0};
+  Glosses glosses = has_leaf && duty != IS_A_BRANCH ? unfollowed_glosses(vertex, !is_followed) : (Glosses){0};
   if (has_leaf && chains->leaves) chain_add_leaves(chains, vertex, matte, glosses);
   chains->albedo += matte * vertex->path->weight;
   bool is_sharp = !(lobes & GLASS_LOBES) || alpha <= GLOSS_SHARP_ALPHA;

@@ -5,7 +5,7 @@
 
 // Few rays would find a narrower or a brighter one, and it would leave blotches.
 #define MIN_ALPHA 0.15F
-#define MAX_GAIN 32.0F
+#define MAX_GAIN 128.0F
 
 #define UNSEEN_GAIN 0.05F  // at its peak; that of plaster is no more, and not worth each ray's time
 
@@ -18,17 +18,17 @@ static float sheen_albedo(float cosine, float roughness) {
   return minf(formula_albedo_table(ALBEDO_SHEEN, cosine, roughness), 1);
 }
 
-Highlight highlight_of(const Albedos *albedos, vec3 normal, const Arrival *arrival, float luminance) {
-  float cosine = dot(arrival->direction, normal);
-  vec3 thrown = albedos->thrown * arrival->thrown;
+Highlight highlight_of(const Albedos *albedos, vec3 normal, const Incidence *incidence, float luminance) {
+  float cosine = dot(incidence->direction, normal);
+  vec3 thrown = albedos->thrown * incidence->thrown;
   if (!(cosine > 0 && total(albedos->gloss - thrown + albedos->sheen) > 0)) return (Highlight){0};
-  vec3 scale = minf(arrival->sum / luminance, 1) / lanes_max(albedos->near - thrown, splat(1e-6F));
+  vec3 scale = minf(incidence->sum / luminance, 1) / lanes_max(albedos->near - thrown, splat(1e-6F));
   vec3 gloss = (albedos->gloss - thrown) * scale, sheen = albedos->sheen * scale;
   float alpha = maxf(albedos->alpha, MIN_ALPHA), peak_over_mean = 0.25F / square(alpha * cosine);
   if (largest(gloss * peak_over_mean + sheen) < UNSEEN_GAIN) return (Highlight){0};
   Highlight highlight = {.alpha = alpha, .grazing_gain = albedos->grazing_gain};
   vec_store(highlight.normal, normal);
-  vec_store(highlight.to_light, arrival->direction);
+  vec_store(highlight.to_light, incidence->direction);
   vec_store(highlight.uneven, lanes_min(gloss + sheen, splat(1)));
   vec_store(highlight.gloss, gloss / gloss_albedo(highlight.alpha, highlight.grazing_gain));
   if (!(total(sheen) > 0)) return highlight;

@@ -6,16 +6,16 @@
 
 // One of the directions that light arrives from, picked by how much of it is given back. Across many sites, that
 // comes to the same as a highlight for each.
-typedef struct Arrival {
+typedef struct Incidence {
   vec3 direction;
   float thrown;  // how far photons carry the gloss of that light, from 0 to 1
   float sum, random;
-} Arrival;
+} Incidence;
 
-static inline void arrival_add(Arrival *arrival, vec3 direction, vec3 given_back, float thrown) {
-  if (!reservoir_takes(&arrival->sum, &arrival->random, total(given_back))) return;
-  arrival->direction = direction;
-  arrival->thrown = thrown;
+static inline void incidence_add(Incidence *incidence, vec3 direction, vec3 given_back, float thrown) {
+  if (!reservoir_takes(&incidence->sum, &incidence->random, total(given_back))) return;
+  incidence->direction = direction;
+  incidence->thrown = thrown;
 }
 
 // A zeroed one looks the same from all sides.
@@ -26,8 +26,8 @@ typedef struct Highlight {
   float gloss[3], sheen[3];  // and each one's, over its albedo
 } Highlight;
 
-// `luminance` is the total of all that the place gives back. What did not come by `arrival` leaves evenly.
-Highlight highlight_of(const Albedos *albedos, vec3 normal, const Arrival *arrival, float luminance);
+// `luminance` is the total of all that the place gives back. What did not come by `incidence` leaves evenly.
+Highlight highlight_of(const Albedos *albedos, vec3 normal, const Incidence *incidence, float luminance);
 
 // For a ray that arrives in this direction.
 vec3 highlight_gain(const Highlight *highlight, vec3 direction);

@@ -101,7 +101,7 @@ static bool shoot(const Job *job, const Lamp *lamp, uint32_t number, Shower *sho
       .near = flux * (lamp ? albedos.near - albedos.thrown : albedos.near) / PI,
       .far = flux * albedos.far / PI,
       .highlight = highlight_of(&albedos, point.smooth,
-                                &(Arrival){-journey.ray.direction, .thrown = lamp != NULL, .sum = 1}, 1)};
+                                &(Incidence){-journey.ray.direction, .thrown = lamp != NULL, .sum = 1}, 1)};
   if (total(photon.near + photon.far) > 0) g_array_append_val(shower->photons, photon);
   shower->hot_flux += total(flux);
   shower->hot_areas += total(flux) * area;

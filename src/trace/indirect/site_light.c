@@ -29,7 +29,7 @@ typedef struct Shadows {
   vec3 lights[MAX_BATCH_RAYS], thrown_shares[MAX_BATCH_RAYS];
   float hot_shares[MAX_BATCH_RAYS];
   uint32_t owners[MAX_BATCH_RAYS];
-  Arrival arrivals[MAX_BATCH_RAYS];  // of the sites from `first` on
+  Incidence incidences[MAX_BATCH_RAYS];  // of the sites from `first` on
   uint32_t first;
   int count;
 } Shadows;
@@ -106,8 +106,8 @@ static void cast_shadows(const Job *job, Shadows *shadows) {
     vec3 thrown = light * shadows->thrown_shares[i] * passing[i][3];  // a bent photon would end here
     job->thrown[shadows->owners[i]] += thrown;
     light -= thrown;
-    arrival_add(&shadows->arrivals[shadows->owners[i] - shadows->first], shadows->rays[i].direction, light,
-                passing[i][3]);
+    incidence_add(&shadows->incidences[shadows->owners[i] - shadows->first], shadows->rays[i].direction, light,
+                  passing[i][3]);
     job->lit[shadows->owners[i]] += light * (1 - shadows->hot_shares[i]);
     if (job->hot) job->hot[shadows->owners[i]] += light * shadows->hot_shares[i];
   }
@@ -138,7 +138,7 @@ static void light_by_glow(const Job *job, uint32_t index) {
   if (job->hot) job->hot[index] += glow * share;
 }
 
-static void finish_direct_light(const Job *job, uint32_t index, const Arrival *arrival) {
+static void finish_direct_light(const Job *job, uint32_t index, const Incidence *incidence) {
   const Site *site = cache_site(&job->sites->cache, index);
   bool counts = job->work->world->stage->settings->bounces && total(job->lit[index]) < 1e30F;
   vec3 direct = job->before[index] = job->lit[index] = counts ? job->lit[index] : splat(0);
@@ -146,7 +146,7 @@ static void finish_direct_light(const Job *job, uint32_t index, const Arrival *a
   own->shape.alpha = 0;
   if (site_is_mirror(site)) return;
   own->direct = direct;
-  own->shape = highlight_of(&g_array_index(job->sites->albedos, Albedos, index), site->normal, arrival,
+  own->shape = highlight_of(&g_array_index(job->sites->albedos, Albedos, index), site->normal, incidence,
                             total(job->hot ? direct + job->hot[index] : direct));
 }
 
@@ -162,7 +162,8 @@ static void light_sites(void *user, int first, int end) {
     memcpy(job->hot + span.first, &g_array_index(job->sites->inner_glows, vec3, span.first),
            span.count * sizeof(vec4));
   memcpy(job->thrown + span.first, &g_array_index(job->sites->peaks, vec3, span.first), span.count * sizeof(vec4));
-  memcpy(shadows.arrivals, &g_array_index(job->sites->arrivals, Arrival, span.first), span.count * sizeof(Arrival));
+  memcpy(shadows.incidences, &g_array_index(job->sites->incidences, Incidence, span.first),
+         span.count * sizeof(Incidence));
   if (job->work->glow_field)
     EACH_IN_SPAN (i, span) light_by_glow(job, i);
   bool picks = lamps->count > MAX_LAMPS_SAMPLED_EACH;
@@ -172,7 +173,7 @@ static void light_sites(void *user, int first, int end) {
     EACH_IN_SPAN (i, span) aim_at_lamp(job, &shadows, i, lamp, 1);
     cast_shadows(job, &shadows);
   }
-  EACH_IN_SPAN (i, span) finish_direct_light(job, i, &shadows.arrivals[i - span.first]);
+  EACH_IN_SPAN (i, span) finish_direct_light(job, i, &shadows.incidences[i - span.first]);
 }
 
 // It is the light of a second bounce, and is added to `lit` once the first has been taken from there.

@@ -51,7 +51,7 @@ static void add_sky_peak(const Job *job, const Beams *beams, const Beam *beam, u
   if (!sky_sends_photons(sky)) thrown = splat(0);
   beams->sums[beam->to].part += light * (beam->weight - thrown);
   g_array_index(job->sites->peaks, vec3, beam->to) += light * thrown;
-  arrival_add(beam->arrival, peak.direction, light * (beam->weight - thrown), sky_sends_photons(sky));
+  incidence_add(beam->incidence, peak.direction, light * (beam->weight - thrown), sky_sends_photons(sky));
 }
 
 static void add_side(const Job *job, Beams *beams, uint32_t index, float side, vec3 albedo) {
@@ -76,7 +76,7 @@ static void add_side(const Job *job, Beams *beams, uint32_t index, float side, v
                               (!site_is_mirror(site) ||
                                stage_material(job->work->world->stage, site->landing.object)->is_rough_metal),
                .min_cell = size * (number <= GROWING_GENERATIONS ? 1.2F : 1),
-               .arrival = &g_array_index(job->sites->arrivals, Arrival, index),
+               .incidence = &g_array_index(job->sites->incidences, Incidence, index),
                .to = index};
   beams_add(beams, &beam);
   add_sky_peak(job, beams, &beam, 2 * site->pattern + half,
@@ -119,8 +119,8 @@ static void connect_runs(void *user, int first, int end) {
       if (site_is_own(sites, i)) albedos = (Albedos){.near = 1 - behind, .far = behind};
       beams.sums[i] = (RatioSums){0};
       beams.glows[i] = splat(0);
-      g_array_index(sites->arrivals, Arrival, i) =
-          (Arrival){.random = golden_fraction(cache_site(&sites->cache, i)->pattern)};
+      g_array_index(sites->incidences, Incidence, i) =
+          (Incidence){.random = golden_fraction(cache_site(&sites->cache, i)->pattern)};
       g_array_index(sites->inner_glows, vec3, i) = splat(0);
       if (job->walks && largest(albedos.sunk) > 0) add_walks(job, &beams, i, &albedos);
       g_array_index(sites->albedos, Albedos, i) = albedos;
@@ -147,7 +147,7 @@ static Generation *add_generation(Sites *sites, uint32_t first) {
   g_array_set_size(sites->sums, generation->end);
   g_array_set_size(sites->glows, generation->end);
   g_array_set_size(sites->peaks, generation->end);
-  g_array_set_size(sites->arrivals, generation->end);
+  g_array_set_size(sites->incidences, generation->end);
   g_array_set_size(sites->inner_glows, generation->end);
   return generation;
 }
@@ -160,7 +160,7 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
     sites->glows = g_array_new(false, false, sizeof(vec4));
     sites->peaks = g_array_new(false, false, sizeof(vec3));
     sites->inner_glows = g_array_new(false, false, sizeof(vec3));
-    sites->arrivals = g_array_new(false, false, sizeof(Arrival));
+    sites->incidences = g_array_new(false, false, sizeof(Incidence));
   }
   sites->generation_count = 0;
   for (uint32_t done = 0; done < cache_count(&sites->cache);) {
@@ -184,7 +184,7 @@ void sites_clear(Sites *sites) {
   g_clear_pointer(&sites->glows, g_array_unref);
   g_clear_pointer(&sites->peaks, g_array_unref);
   g_clear_pointer(&sites->inner_glows, g_array_unref);
-  g_clear_pointer(&sites->arrivals, g_array_unref);
+  g_clear_pointer(&sites->incidences, g_array_unref);
   g_clear_pointer(&sites->generations, g_ptr_array_unref);
   hot_spots_clear(&sites->spots);
   scratch_clear(&sites->lit);

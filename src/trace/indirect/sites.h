@@ -15,7 +15,7 @@ typedef struct Sites {
   GArray *glows;           // of vec4: but for that of sampled glowing things
   GArray *peaks;           // of vec3: what each throws of the environment's peaks, which is no part of that
   GArray *inner_glows;     // of vec3: nor is what it has of lamps within it; see inner_glow.h
-  GArray *arrivals;        // of Arrival, for the light of `sums` and `glows`
+  GArray *incidences;      // of Incidence, for the light of `sums` and `glows`
   GPtrArray *generations;  // of LandingLists, with a list for each run of sites
   guint generation_count;
   uint32_t first_own, own_count;  // the sites of cache_set_own: they have no lamps' light, and an albedo of 1
