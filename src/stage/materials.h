@@ -74,6 +74,10 @@ static inline bool material_is_volume(const StageMaterial *material) {
          (material->features & FEATURE_TRANSMISSION || (material->features & absorbing_body) == absorbing_body);
 }
 
+static inline bool material_passes_matte_light(const StageMaterial *material) {
+  return material->features & FEATURE_TRANSLUCENCY || material->own_lobes.behind > 0;
+}
+
 static inline bool material_tilts_normal(const StageMaterial *material) {
   return material->maps[MAP_NORMAL] || (material->shader && material->shader->sets_normal);
 }

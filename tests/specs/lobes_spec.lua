@@ -66,6 +66,20 @@ for _, case in ipairs { { "Phong's", PHONG }, { "Ward's", { shader = "ward", uni
   end)
 end
 
+-- A mirror of reflectance 1 lights the floor as the lamp's image would.
+for _, case in ipairs { { "sheen", SHEEN }, { "rough metal", { base_color = 0.7, metallic = 1, roughness = 0.8 } } } do
+  spec.test(case[1] .. " takes what a mirror throws for a lamp's light", function()
+    set_up(case[2])
+    ml.settings { bounces = 1, samples = 16 }
+    ml.camera { fov = 12 }
+    local lamp = ml.spot_light { position = { 0, 2, -3 }, target = { 0, 0, 0 }, inner = 15, outer = 16, intensity = 100 }
+    local expected = mean()
+    lamp.position, lamp.direction = { 0, 2, 0 }, { 0, -2, -3 }
+    ml.box { position = { 0, 1, -1.505 }, size = { 2, 1.6, 0.01 }, material = { base_color = 1, metallic = 1, roughness = 0 } }
+    spec.near(mean() / expected, 1, 0.15)
+  end)
+end
+
 -- A small patch of luminance L gives the irradiance L A cos cos / d². The lamp's formula says what L is, towards the card.
 for _, case in ipairs {
   { "rough metal", { base_color = 0.7, metallic = 1, roughness = 0.6 } },

@@ -25,6 +25,7 @@ typedef struct FilterState {
                                // dispersion
   Known *known[MAX_LEVELS];
   float *tolerances[MAX_LEVELS];  // the mean of each group's
+  vec4 *roots;                    // of the ratios of the level above; NULL unless they are light
   int level;
   void (*step)(const struct FilterState *filter, int tile);
 } FilterState;
@@ -36,12 +37,15 @@ static inline vec4 interpolated(const vec4 *above, const Link *link) {
 
 // Light falls off by powers, so its roots are interpolated. Otherwise a bright place would bleed far into a dim
 // one.
+static void take_roots(const FilterState *filter, int tile) {
+  int level = filter->level + 1;
+  EACH_IN_SPAN (i, filter->levels[level].tiles[tile])
+    filter->roots[i] = lanes_sqrt(lanes_sqrt(lanes_max(filter->ratios[level][i], splat(0))));
+}
+
 static inline vec4 predicted(const FilterState *filter, const Link *link) {
-  const vec4 *above = filter->ratios[filter->level + 1];
-  if (!filter->job->is_light) return interpolated(above, link);
-  vec4 root = splat(0);
-  for (int i = 0; i < 4; i++)
-    root += lanes_sqrt(lanes_sqrt(lanes_max(above[link->parents[i]], splat(0)))) * link->weights[i];
+  if (!filter->roots) return interpolated(filter->ratios[filter->level + 1], link);
+  vec4 root = interpolated(filter->roots, link);
   return root * root * root * root;
 }
 
@@ -289,14 +293,19 @@ bool filter_ratios(const FilterJob *job, Error *error) {
         !(filter.energies[level] = scratch_reserve(&job->memory->energies[level], count, sizeof(vec4), error)))
       return false;
   }
+  if (job->is_light &&
+      !(filter.roots = scratch_reserve(&job->memory->roots, filter.levels[1].count, sizeof(vec4), error)))
+    return false;
   clear_borders(&filter);
   for (int level = 0; level < job->top; level++) run(&filter, level, level + 1, sum_up);
   run(&filter, job->top, job->top, start_at_top);
   for (int level = job->top - 1; level >= 0; level--) {
     if (level > 0 && level + 1 >= job->bottom) {
+      if (filter.roots) run(&filter, level, level + 1, take_roots);
       run(&filter, level, level + 1, measure_blur);
       run(&filter, level, level + 1, undo_blur);
     }
+    if (filter.roots) run(&filter, level, level + 1, take_roots);
     run(&filter, level, level + 2, measure_detail);
     run(&filter, level, level + 1, weigh_detail);
     run(&filter, level, level, add_detail);
@@ -308,6 +317,7 @@ bool filter_ratios(const FilterJob *job, Error *error) {
 }
 
 void filter_memory_clear(FilterMemory *memory) {
+  scratch_clear(&memory->roots);
   for (int level = 0; level < MAX_LEVELS; level++) {
     scratch_clear(&memory->sums[level]);
     scratch_clear(&memory->ratios[level]);

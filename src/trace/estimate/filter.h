@@ -36,6 +36,7 @@ static inline void sums_add(RatioSums *sums, RatioSums more) {
 // A zeroed one is empty.
 typedef struct FilterMemory {
   Scratch sums[MAX_LEVELS], ratios[MAX_LEVELS], energies[MAX_LEVELS], known[MAX_LEVELS], tolerances[MAX_LEVELS];
+  Scratch roots;
 } FilterMemory;
 
 typedef struct FilterJob {
@@ -52,7 +53,7 @@ typedef struct FilterJob {
   // For reflections, which change with the normal: by how many radians each surfel's may differ from those that it
   // is smoothed with, however noisy it is. Else NULL.
   const float *tolerances;
-  bool is_light;  // and no share: it may be far brighter in one place than in the next
+  bool is_light;  // and no share: it may be far brighter in one place than in the next. Not with `tiles`
 } FilterJob;
 
 enum { WIDEST_FILTER = MAX_LEVELS - 2 };

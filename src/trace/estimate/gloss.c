@@ -1,5 +1,6 @@
 #include "trace/estimate/gloss.h"
 
+#include "formulas/albedo_tables.h"
 #include "trace/bsdf.h"
 
 static float alpha_of(Shading shading, float roughness, float shininess) {
@@ -79,8 +80,8 @@ static GlossLobe sheen_lobe(const MaterialRow *row, vec3 normal, vec3 view, cons
 }
 
 // `point` is NULL unless the finish varies.
-static GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 normal, vec3 view,
-                         const Point *point) {
+G_ALWAYS_INLINE static inline GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 normal,
+                                                vec3 view, const Point *point) {
   const MaterialRow *row = &material->row;
   GlossLobe lobe = {.normal = normal, .view = view, .alpha = 1};
   bool is_coat = role == SURFEL_COAT, is_behind = role != SURFEL_FRONT && !is_coat;
@@ -115,6 +116,13 @@ float gloss_tail_weight(const GlossLobe *lobe, vec3 L) {
   return lobe->tail_decay * expf(-lobe->tail_decay * squared) * square(1 + squared);
 }
 
+float gloss_over_matte(const GlossLobe *lobe, vec3 L) {
+  float mean_weight = lobe->has_masking ? formula_albedo_table(ALBEDO_WHITE, maxf(dot(lobe->normal, lobe->view), 0),
+                                                               sqrtf(lobe->alpha))
+                                        : 1;
+  return PI * gathering_response(lobe, lobe->normal, L) / (mean_weight * maxf(dot(L, lobe->normal), 0.05F));
+}
+
 GlossLobe gloss_of_point(const Point *point, SurfelRole role, vec3 view) {
   const StageMaterial *material = point->material->staged;
   return lobe_of(material, role, point->smooth, view, finish_varies(material, role) ? point : NULL);
@@ -128,6 +136,13 @@ GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t i
   if (varies) surfel_point(world, surfels, index, &point);
   return lobe_of(material, surfel_role(surfel), surfel->normal, vec_at(surfels->hits[index].view),
                  varies ? &point : NULL);
+}
+
+float gloss_alpha_of_surfel(const World *world, const Surfels *surfels, uint32_t index) {
+  const StageMaterial *material = stage_material(world->stage, surfels->hits[index].hit.object);
+  SurfelRole role = surfel_role(&surfels_finest(surfels)->surfels[index]);
+  return finish_varies(material, role) ? gloss_of_surfel(world, surfels, index).alpha
+                                       : lobe_of(material, role, splat(0), splat(0), NULL).alpha;
 }
 
 bool tile_has_dull_gloss(const Work *work, int tile) {

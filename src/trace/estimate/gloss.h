@@ -13,6 +13,7 @@
 #define LEAST_SHEEN_ROUGHNESS 0.35F  // a smoother one lies so close to the horizon that few rays would count
 
 GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t index);
+float gloss_alpha_of_surfel(const World *world, const Surfels *surfels, uint32_t index);
 // That of the front or the coat, at a point that is seen from this direction.
 GlossLobe gloss_of_point(const Point *point, SurfelRole role, vec3 view);
 
@@ -99,6 +100,9 @@ static inline float gathering_density(const GlossLobe *lobe, vec3 normal, vec3 L
 static inline float gathering_response(const GlossLobe *lobe, vec3 normal, vec3 L) {
   return gathering_density(lobe, normal, L) * (lobe ? gloss_weight(lobe, L) : 1);
 }
+
+// How much more it shows of light from L than a matte lobe of the same albedo does.
+float gloss_over_matte(const GlossLobe *lobe, vec3 L);
 
 // For a surfel that surfel_is_matte: NULL for the cosine, or else `lobe`, filled in with that of sheen or rough
 // metal.

@@ -92,7 +92,7 @@ static void sum_tile(void *user, int tile) {
   Sparseness sparseness = job->sparseness[tile] =
       tile_has_dull_gloss(job->work, tile) ? MAX(job->sky->guides[tile].sparseness, ONE_IN_4_CELLS) : EACH_CELL;
   memset(job->sums + span.first, 0, span.count * sizeof(RatioSums));
-  float alpha = sparseness ? gloss_of_surfel(job->work->world, job->work->surfels, span.first).alpha : 1;
+  float alpha = sparseness ? gloss_alpha_of_surfel(job->work->world, job->work->surfels, span.first) : 1;
   EACH_IN_SPAN (i, span) {
     const Surfel *surfel = &level->surfels[i];
     job->alphas[i] = alpha;

@@ -21,8 +21,7 @@ static inline bool surfel_is_sheen(const Surfel *surfel, const StageMaterial *ma
 // Whether the light from all round it is of any use.
 static inline bool surfel_is_matte(const Surfel *surfel, const StageMaterial *material) {
   return surfel_role(surfel) == SURFEL_FRONT || surfel_is_sheen(surfel, material) ||
-         (surfel_role(surfel) == SURFEL_BEHIND &&
-          (material->features & FEATURE_TRANSLUCENCY || material->own_lobes.behind > 0));
+         (surfel_role(surfel) == SURFEL_BEHIND && material_passes_matte_light(material));
 }
 
 // Of those that a matte surface would get. A mirror has little use for them, and sheen shares them with its base.

@@ -123,13 +123,13 @@ static Point walk_under_leaf(const Chains *chains, const Vertex *vertex, Leaf *l
 static void add_caustic(const Chains *chains, const Path *path, const Point *lit, float side, vec3 share,
                         Leaf *leaf) {
   if (lit->material->is_mirror || !(largest(share) > 0)) return;
-  vec3 position = lit->position + lit->face * (side * lit->margin), normal = lit->smooth * side,
-       gain = leaf->gain * share;
+  Receiver receiver = {lit->position + lit->face * (side * lit->margin), lit->smooth * side};
+  vec3 gain = leaf->gain * share;
   path->sums->terms[TERM_REST_GLOSS] +=
-      photon_map_dense_light(chains->photons, chains->work, position, normal) * leaf->albedo * gain * leaf->weight;
+      photon_map_dense_light(chains->photons, chains->work, &receiver) * leaf->albedo * gain * leaf->weight;
   leaf->has_caustic = pattern_keeps(leaf->point, leaf->thinning + 1);
   if (leaf->has_caustic)
-    leaf->caustic += photon_map_sparse_light(chains->photons, chains->work, position, normal) * with_mean(gain);
+    leaf->caustic += photon_map_sparse_light(chains->photons, chains->work, &receiver) * with_mean(gain);
 }
 
 // The parts that get a leaf of their own. A faint or wide reflection may as well count as matte.

@@ -159,11 +159,12 @@ static void sum_photons(void *user, int tile) {
     const StageMaterial *material = surfel_material(work, i);
     job->sums[i] = (RatioSums){0};
     if (!surfel_is_matte(surfel, material) || material_is_mirror_like(material)) continue;
-    job->matte[i] += photon_map_dense_light(photons, work, surfel->position, surfel->normal);
+    GlossLobe lobe;
+    Receiver receiver = {surfel->position, surfel->normal, matte_lobe(work, i, &lobe)};
+    job->matte[i] += photon_map_dense_light(photons, work, &receiver);
     if (!pattern_picks(surfel->x, surfel->y, sparseness)) continue;
     float area = (float)(1 << 2 * sparseness);
-    job->sums[i] = (RatioSums){photon_map_sparse_light(photons, work, surfel->position, surfel->normal) * area,
-                               in_half(splat(area), 0)};
+    job->sums[i] = (RatioSums){photon_map_sparse_light(photons, work, &receiver) * area, in_half(splat(area), 0)};
   }
 }
 
@@ -247,7 +248,7 @@ static void finish_gloss(void *user, int tile) {
   EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const RatioSums *sums = &job->sums[i];
-    float alpha = gloss_of_surfel(work->world, work->surfels, i).alpha;
+    float alpha = gloss_alpha_of_surfel(work->world, work->surfels, i);
     vec3 light = is_free_of_noise(chains_of(job, tile, i)) && total(sums->whole) > 0
                      ? sums->part / lanes_max(sums->whole, splat(1e-30F))
                      : lanes_max(groove_light(work, job->smoothed, i, alpha), splat(0));

@@ -1,5 +1,6 @@
 #include "trace/indirect/photon_grid.h"
 
+#include "trace/estimate/gloss.h"
 #include "trace/indirect/cache.h"
 
 static float radius_at(const PhotonGrid *grid, const Work *work, vec3 position) {
@@ -99,7 +100,8 @@ static float open_share(const World *world, vec3 position, vec3 normal, float ra
 
 // By Silverman's kernel. Splats on another surface, or beyond a wall, do not count. One that is in a bucket twice,
 // for two cells, is so in a row.
-SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, vec3 position, vec3 normal) {
+SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, const Receiver *receiver) {
+  vec3 position = receiver->position, normal = receiver->normal;
   SplatSums sums = {0};
   if (!grid->splats || largest(lanes_max(grid->low - position, position - grid->high)) > 0) return sums;
   float radius = radius_at(grid, work, position), per_squared = 1 / square(radius);
@@ -117,6 +119,7 @@ SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, vec3 positio
       continue;
     is_near_wall |= weight > 0 && own->clearance < radius;
     sums.count += own->count * weight;
+    if (receiver->lobe && weight > 0) weight *= gloss_over_matte(receiver->lobe, direction_unpack(own->to_source));
     sums.illuminance += own->flux * weight;
   }
   sums.illuminance *= 3 / PI * per_squared / (is_near_wall ? open_share(work->world, position, normal, radius) : 1);

@@ -24,4 +24,5 @@ typedef struct SplatSums {
   float count;  // of the photons, weighed by their nearness
 } SplatSums;
 
-SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, vec3 position, vec3 normal);
+// With a lobe, it is what would make a matte one as bright.
+SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, const Receiver *receiver);

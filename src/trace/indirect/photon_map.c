@@ -14,7 +14,7 @@ static void count_around(void *user, int first, int end) {
   const Job *job = user;
   for (int i = first; i < end; i++) {
     const Splat *own = &g_array_index(job->grid->splats, Splat, i);
-    job->counts[i] = photon_grid_sum(job->grid, job->work, own->position, own->normal).count;
+    job->counts[i] = photon_grid_sum(job->grid, job->work, &(Receiver){own->position, own->normal}).count;
   }
 }
 
@@ -77,16 +77,16 @@ void photon_map_clear(PhotonMap *map) {
   photon_beams_clear(&map->beams);
 }
 
-vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal) {
+vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {
   vec3 sum = splat(0);
-  for (int i = 0; i < DENSE_GRIDS; i++) sum += photon_grid_sum(&map->dense[i], work, position, normal).illuminance;
+  for (int i = 0; i < DENSE_GRIDS; i++) sum += photon_grid_sum(&map->dense[i], work, receiver).illuminance;
   return sum / PI;
 }
 
-vec3 photon_map_mirrored_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal) {
-  return photon_grid_sum(&map->mirrored, work, position, normal).illuminance / PI;
+vec3 photon_map_mirrored_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {
+  return photon_grid_sum(&map->mirrored, work, receiver).illuminance / PI;
 }
 
-vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal) {
-  return photon_grid_sum(&map->sparse, work, position, normal).illuminance / PI;
+vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {
+  return photon_grid_sum(&map->sparse, work, receiver).illuminance / PI;
 }

@@ -21,8 +21,8 @@ static inline bool photon_map_is_empty(const PhotonMap *map) { return !map->spar
 // The filter's `bottom` for the sparse ones. What is finer than their spread is chance, however the halves agree.
 static inline int photon_map_finest_level(const Work *work) { return (int)lrintf(log2f(widest_splat(work))); }
 
-// The mean luminance that they bring to a matte lobe, at a point that is clear of its surface. That of the sparse
+// The mean luminance that they bring to a lobe, at a point that is clear of its surface. That of the sparse
 // ones is as in_half gives it, and has yet to be smoothed.
-vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal);
-vec3 photon_map_mirrored_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal);
-vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, vec3 position, vec3 normal);
+vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, const Receiver *receiver);
+vec3 photon_map_mirrored_light(const PhotonMap *map, const Work *work, const Receiver *receiver);
+vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, const Receiver *receiver);

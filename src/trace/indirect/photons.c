@@ -90,12 +90,16 @@ static vec3 passing_to(const World *world, const Point *point, const Arrival *ar
 }
 
 // Only a share of the photons stop at a see-through surface, but all of them light it.
-static Splat splat_at(const Work *work, const Point *point, vec3 flux) {
+static Splat splat_at(const Work *work, const Point *point, vec3 direction, vec3 flux) {
   vec3 position = point->position + point->face * point->margin;
   float reach = 1.5F * widest_splat(work) * work_cell_size(work, position, 0);
   if (point->material->may_be_missed) flux /= maxf(point_opacity(point), 0.01F);
-  return (Splat){position, point->smooth, flux, 1,
-                 surface_clearance(work->world, position, point->face, reach, false)};
+  return (Splat){position,
+                 point->smooth,
+                 flux,
+                 1,
+                 surface_clearance(work->world, position, point->face, reach, false),
+                 .to_source = direction_pack(-direction)};
 }
 
 // False if it ends.
@@ -160,7 +164,7 @@ static Splat follow(const Work *work, const Point *start, vec3 direction, Way wa
       add_flight(flights, &work->world->fogs, ray, flux, material ? &vertex.point : NULL);
     if (!material || (path.step == 0 && material != start->material)) break;
     if (outcome == GOES_STRAIGHT_ON) continue;
-    if (is_thrown && lands_on(&vertex, outcome)) return splat_at(work, &vertex.point, path.weight);
+    if (is_thrown && lands_on(&vertex, outcome)) return splat_at(work, &vertex.point, ray.direction, path.weight);
     if (outcome == ENDS || !turn(&vertex, way)) break;
   }
   return (Splat){0};

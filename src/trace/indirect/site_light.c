@@ -223,10 +223,12 @@ static void light_by_photons(void *user, int first, int end) {
     const Site *site = cache_site(&job->sites->cache, i);
     if (site_is_own(job->sites, i) || site_is_mirror(site)) continue;
     const Albedos *albedos = &g_array_index(job->sites->albedos, Albedos, i);
-    job->lit[i] += albedos->near * photon_map_mirrored_light(job->photons, job->work, site->position, site->normal);
+    job->lit[i] += albedos->near *
+                   photon_map_mirrored_light(job->photons, job->work, &(Receiver){site->position, site->normal});
     if (largest(albedos->far) > 0)
-      job->lit[i] += albedos->far * photon_map_mirrored_light(job->photons, job->work,
-                                                              site_far_side(job->work->world, site), -site->normal);
+      job->lit[i] += albedos->far *
+                     photon_map_mirrored_light(job->photons, job->work,
+                                               &(Receiver){site_far_side(job->work->world, site), -site->normal});
   }
 }
 

@@ -23,6 +23,15 @@ static Albedos albedos_of(const World *world, const Site *site) {
                               : albedos_at(world, &point);
 }
 
+// They add up to 1, since its leaf has the true ones.
+static Albedos own_albedos_of(const World *world, const Site *site) {
+  if (site_is_mirror(site) || !material_passes_matte_light(stage_material(world->stage, site->landing.object)))
+    return (Albedos){.near = splat(1)};
+  Albedos albedos = albedos_of(world, site);
+  vec3 behind = albedos.far / lanes_max(albedos.near + albedos.far, splat(1e-9F));
+  return (Albedos){.near = 1 - behind, .far = behind};
+}
+
 // A shared one stands for a bin of directions, so its lobe is about that wide. Its light is a plain sum, so its
 // rays must count alike.
 GlossLobe site_lobe(const Sites *sites, const World *world, uint32_t index) {
@@ -112,11 +121,8 @@ static void connect_runs(void *user, int first, int end) {
     beams.glows = (vec4 *)(void *)sites->glows->data;
     Span span = generation_run(job->generation, run);
     EACH_IN_SPAN (i, span) {
-      Albedos albedos = albedos_of(job->work->world, cache_site(&sites->cache, i));
-      vec3 behind = site_is_mirror(cache_site(&sites->cache, i))
-                        ? splat(0)
-                        : albedos.far / lanes_max(albedos.near + albedos.far, splat(1e-9F));
-      if (site_is_own(sites, i)) albedos = (Albedos){.near = 1 - behind, .far = behind};
+      Albedos albedos =
+          (site_is_own(sites, i) ? own_albedos_of : albedos_of)(job->work->world, cache_site(&sites->cache, i));
       beams.sums[i] = (RatioSums){0};
       beams.glows[i] = splat(0);
       g_array_index(sites->incidences, Incidence, i) =
