@@ -67,7 +67,11 @@ for _, case in ipairs { { "Phong's", PHONG }, { "Ward's", { shader = "ward", uni
 end
 
 -- A mirror of reflectance 1 lights the floor as the lamp's image would.
-for _, case in ipairs { { "sheen", SHEEN }, { "rough metal", { base_color = 0.7, metallic = 1, roughness = 0.8 } } } do
+for _, case in ipairs {
+  { "sheen", SHEEN },
+  { "rough metal", { base_color = 0.7, metallic = 1, roughness = 0.8 } },
+  { "a dark satin floor", { base_color = 0.02, roughness = 0.35 } },
+} do
   spec.test(case[1] .. " takes what a mirror throws for a lamp's light", function()
     set_up(case[2])
     ml.settings { bounces = 1, samples = 16 }

@@ -116,11 +116,11 @@ float gloss_tail_weight(const GlossLobe *lobe, vec3 L) {
   return lobe->tail_decay * expf(-lobe->tail_decay * squared) * square(1 + squared);
 }
 
-float gloss_over_matte(const GlossLobe *lobe, vec3 L) {
+float gloss_over_matte(const GlossLobe *lobe, vec3 normal, vec3 L) {
   float mean_weight = lobe->has_masking ? formula_albedo_table(ALBEDO_WHITE, maxf(dot(lobe->normal, lobe->view), 0),
                                                                sqrtf(lobe->alpha))
                                         : 1;
-  return PI * gathering_response(lobe, lobe->normal, L) / (mean_weight * maxf(dot(L, lobe->normal), 0.05F));
+  return PI * gathering_response(lobe, normal, L) / (mean_weight * maxf(dot(L, normal), 0.05F));
 }
 
 GlossLobe gloss_of_point(const Point *point, SurfelRole role, vec3 view) {

@@ -102,7 +102,7 @@ static inline float gathering_response(const GlossLobe *lobe, vec3 normal, vec3 
 }
 
 // How much more it shows of light from L than a matte lobe of the same albedo does.
-float gloss_over_matte(const GlossLobe *lobe, vec3 L);
+float gloss_over_matte(const GlossLobe *lobe, vec3 normal, vec3 L);
 
 // For a surfel that surfel_is_matte: NULL for the cosine, or else `lobe`, filled in with that of sheen or rough
 // metal.

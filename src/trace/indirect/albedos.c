@@ -26,6 +26,6 @@ Albedos albedos_seen_from(const World *world, const Point *point, vec3 V) {
   GlossLobe lobe = gloss_of_point(point, SURFEL_FRONT, V);
   albedos.alpha = lobe.alpha;
   albedos.grazing_gain = lobe.grazing_gain;
-  albedos.glints = !point->is_flat || s.roughness > 0.3F;
+  albedos.glints = point_glints(point);
   return albedos;
 }

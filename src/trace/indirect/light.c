@@ -1,5 +1,6 @@
 // Carries the sites' light along the surfels' rays, and smooths it.
 #include "trace/estimate/grooves.h"
+#include "trace/indirect/caustics.h"
 #include "trace/indirect/hot_light.h"
 #include "trace/indirect/indirect.h"
 
@@ -148,37 +149,6 @@ static bool light_by_glow(Job *job, Error *error) {
   return true;
 }
 
-// The sparse photons are wider than a block of cells.
-static void sum_photons(void *user, int tile) {
-  const Job *job = user;
-  const Work *work = job->work;
-  const PhotonMap *photons = &job->indirect->photons;
-  Sparseness sparseness = work->pyramid->is_sheet[tile] ? ONE_IN_16_CELLS : EACH_CELL;
-  EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
-    const Surfel *surfel = &work->pyramid->levels->surfels[i];
-    const StageMaterial *material = surfel_material(work, i);
-    job->sums[i] = (RatioSums){0};
-    if (!surfel_is_matte(surfel, material) || material_is_mirror_like(material)) continue;
-    GlossLobe lobe;
-    Receiver receiver = {surfel->position, surfel->normal, matte_lobe(work, i, &lobe)};
-    job->matte[i] += photon_map_dense_light(photons, work, &receiver);
-    if (!pattern_picks(surfel->x, surfel->y, sparseness)) continue;
-    float area = (float)(1 << 2 * sparseness);
-    job->sums[i] = (RatioSums){photon_map_sparse_light(photons, work, &receiver) * area, in_half(splat(area), 0)};
-  }
-}
-
-static bool light_by_photons(Job *job, Error *error) {
-  if (photon_map_is_empty(&job->indirect->photons)) return true;
-  pyramid_each_tile(job->work->pyramid, sum_photons, job);
-  FilterJob filter = work_filter_job(job->work, job->sums, NULL, job->ratios);
-  filter.is_light = true;
-  filter.bottom = photon_map_finest_level(job->work);
-  if (!filter_ratios(&filter, error)) return false;
-  pyramid_each_tile(job->work->pyramid, add_to_matte, job);
-  return true;
-}
-
 static const ChainSums *chains_of(const Job *job, int tile, uint32_t surfel) {
   static const ChainSums none;
   bool has_chains = ((const bool *)job->indirect->has_chains.data)[tile];
@@ -308,7 +278,8 @@ bool indirect_light(Indirect *indirect, const Work *work, vec4 *matte, vec4 *glo
          (job.excess = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
          (job.ratios = scratch_reserve(&work->space->ratios, count, sizeof(vec4), error)) &&
          (job.tolerances = scratch_reserve(&work->space->words[0], count, sizeof(float), error)) &&
-         light_matte(&job, error) && light_by_glow(&job, error) && light_by_photons(&job, error) &&
-         reflect_glow(&job, error) && light_gloss(indirect, &job, error) &&
+         light_matte(&job, error) && light_by_glow(&job, error) &&
+         caustics_add_to_matte(&indirect->photons, work, matte, error) && reflect_glow(&job, error) &&
+         light_gloss(indirect, &job, error) && caustics_add_to_gloss(&indirect->photons, work, gloss, error) &&
          (!indirect->has_walks || share_locally(&job, error));
 }

@@ -24,6 +24,13 @@ static void merge_into(Splat *sum, const Splat *more) {
   sum->position += (more->position - sum->position) * (total(more->flux) / total(sum->flux));
 }
 
+// The images of two lamps make two highlights.
+static bool are_alike(const Splat *a, const Splat *b) {
+  return dot(a->normal, b->normal) > 0.9F &&
+         (!a->is_of_image || !b->is_of_image ||
+          dot(direction_unpack(a->to_source), direction_unpack(b->to_source)) > 0.9F);
+}
+
 // A slot remembers the last splat of its cells. Where several share one, fewer are merged.
 static void merge(PhotonGrid *grid, const Work *work, const GArray *splats, float merging) {
   uint32_t mask = (2U << g_bit_storage(splats->len)) - 1;
@@ -35,7 +42,7 @@ static void merge(PhotonGrid *grid, const Work *work, const GArray *splats, floa
     uint32_t *slot = &slots[hash_cell(ilogbf(side), cell[0], cell[1], cell[2]) & mask];
     Splat *last = *slot ? &g_array_index(grid->splats, Splat, *slot - 1) : NULL;
     vec3 between = last ? own->position - last->position : splat(0);
-    if (last && dot(last->normal, own->normal) > 0.9F && length(between) < minf(1.5F * side, last->clearance)) {
+    if (last && are_alike(last, own) && length(between) < minf(1.5F * side, last->clearance)) {
       merge_into(last, own);
     } else {
       *slot = g_array_append_vals(grid->splats, own, 1)->len;
@@ -119,7 +126,8 @@ SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, const Receiv
       continue;
     is_near_wall |= weight > 0 && own->clearance < radius;
     sums.count += own->count * weight;
-    if (receiver->lobe && weight > 0) weight *= gloss_over_matte(receiver->lobe, direction_unpack(own->to_source));
+    if (receiver->lobe && weight > 0)
+      weight *= gloss_over_matte(receiver->lobe, normal, direction_unpack(own->to_source));
     sums.illuminance += own->flux * weight;
   }
   sums.illuminance *= 3 / PI * per_squared / (is_near_wall ? open_share(work->world, position, normal, radius) : 1);

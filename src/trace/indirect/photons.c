@@ -2,6 +2,7 @@
 #include "trace/indirect/photons.h"
 
 #include "base/parallel.h"
+#include "trace/indirect/albedos.h"
 #include "trace/indirect/cache.h"
 #include "trace/path_state.h"
 
@@ -221,6 +222,7 @@ static Splat send(const Job *job, uint32_t number, GArray *flights) {
       follow(job->work, &point, -arrival.to_source.direction, way, sampler, arrival.lamp ? flights : NULL);
   float area = (float)(casters_photons(job->casters) / job->count) / caster->density;
   photon.is_mirrored = way != REFRACTED;
+  photon.is_of_image = photon.is_mirrored && !point_glints(&point);
   vec3 flux = arrival.illuminance * passing * (share * fabsf(cosine) * area);
   photon.flux = in_half(photon.flux * flux, pattern_half(number));
   if (flights) scale_flights(flights, first_flight, flux);

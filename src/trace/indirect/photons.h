@@ -15,6 +15,7 @@ typedef struct Splat {
   float count;                // of its photons
   float clearance;            // how far its surface is known to be free of walls
   bool is_mirrored;           // its caster has reflected it
+  bool is_of_image;           // and that shows an image of its source, and no glint
   PackedDirection to_source;  // along which it has come; where several have merged, the first one's
 } Splat;
 
