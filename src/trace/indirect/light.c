@@ -55,6 +55,7 @@ static void sum_matte(void *user, int tile) {
     job->excess[i].part = fixed[i].part - job->sums[i].part;
   }
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
+    site_light_fetch_ahead(job->light, &job->indirect->matte.landings.lists[tile], transfer);
     const Surfel *surfel = &job->work->pyramid->levels->surfels[transfer->to];
     float hot_share =
         site_hot_share(&job->indirect->sites, job->light, transfer->from, &surfel->position, &surfel->normal);

@@ -62,7 +62,8 @@ static void enter(PhotonGrid *grid, const Work *work, uint32_t index) {
       for (int y = low[1]; y <= high[1]; y++) {
         for (int x = low[0]; x <= high[0]; x++) {
           uint32_t place = grid->ends[hash_cell(level, x, y, z) & (grid->bucket_count - 1)]++;
-          if (grid->members) grid->members[place] = index;
+          if (grid->members)
+            grid->members[place] = (struct GridMember){{position[0], position[1], position[2]}, index};
         }
       }
     }
@@ -82,7 +83,7 @@ void photon_grid_index(PhotonGrid *grid, const Work *work) {
     sum += grid->ends[i];
     grid->ends[i] = sum - grid->ends[i];
   }
-  grid->members = g_new(uint32_t, sum + 1);
+  grid->members = g_new(struct GridMember, sum + 1);
   for (uint32_t i = 0; i < grid->splats->len; i++) enter(grid, work, i);
 }
 
@@ -115,19 +116,19 @@ SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, const Receiv
   LaneMask cell = cell_of(position, ilogbf(radius) + 1);
   uint32_t bucket = hash_cell(ilogbf(radius) + 1, cell[0], cell[1], cell[2]) & (grid->bucket_count - 1), last = ~0U;
   bool is_near_wall = false;
-  for (uint32_t i = bucket ? grid->ends[bucket - 1] : 0; i < grid->ends[bucket]; last = grid->members[i++]) {
-    const Splat *own = &g_array_index(grid->splats, Splat, grid->members[i]);
-    vec3 between = own->position - position;
-    float squared = dot(between, between), weight = square(maxf(1 - squared * per_squared, 0));
-    weight *= (float)(dot(own->normal, normal) > 0.5F) * (float)(fabsf(dot(between, normal)) < 0.3F * radius) *
-              (float)(grid->members[i] != last);
-    if (squared > square(own->clearance) && weight > 0 &&
-        !surface_sees(work->world, position, own->position, own->normal))
+  for (uint32_t i = bucket ? grid->ends[bucket - 1] : 0; i < grid->ends[bucket]; last = grid->members[i++].splat) {
+    vec3 between = vec_at(grid->members[i].position) - position;
+    float squared = dot(between, between), weight = square(1 - squared * per_squared);
+    if ((squared * per_squared >= 1) | (fabsf(dot(between, normal)) >= 0.3F * radius) |
+        (grid->members[i].splat == last))
       continue;
-    is_near_wall |= weight > 0 && own->clearance < radius;
+    const Splat *own = &g_array_index(grid->splats, Splat, grid->members[i].splat);
+    if (!(dot(own->normal, normal) > 0.5F)) continue;
+    if (squared > square(own->clearance) && !surface_sees(work->world, position, own->position, own->normal))
+      continue;
+    is_near_wall |= own->clearance < radius;
     sums.count += own->count * weight;
-    if (receiver->lobe && weight > 0)
-      weight *= gloss_over_matte(receiver->lobe, normal, direction_unpack(own->to_source));
+    if (receiver->lobe) weight *= gloss_over_matte(receiver->lobe, normal, direction_unpack(own->to_source));
     sums.illuminance += own->flux * weight;
   }
   sums.illuminance *= 3 / PI * per_squared / (is_near_wall ? open_share(work->world, position, normal, radius) : 1);

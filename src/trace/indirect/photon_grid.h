@@ -9,8 +9,11 @@ typedef struct PhotonGrid {
   float radius;    // of each, in the picture's cells
   vec3 low, high;  // around all that they light
   uint32_t bucket_count;
-  uint32_t *ends;     // of each bucket, among the members
-  uint32_t *members;  // the numbers of splats
+  uint32_t *ends;  // of each bucket, among the members
+  struct GridMember {
+    float position[3];  // a copy, since most members are too far away to need more
+    uint32_t splat;
+  } * members;
 } PhotonGrid;
 
 // Splats within about `merging` radii of each other become one. The grid has yet to be indexed.

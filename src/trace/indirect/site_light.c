@@ -209,6 +209,7 @@ static void light_unevenly(void *user, int first, int end) {
   const Job *job = user;
   for (int run = first; run < end; run++) {
     EACH_TRANSFER (transfer, &job->generation->lists.lists[run]) {
+      site_light_fetch_ahead(&job->light, &job->generation->lists.lists[run], transfer);
       const Site *to = cache_site(&job->sites->cache, transfer->to);
       float share = site_hot_share(job->sites, &job->light, transfer->from, &to->position, &to->normal);
       job->lit[transfer->to] += vec_at(transfer->weight) * site_uneven_light(&job->light, transfer, share);

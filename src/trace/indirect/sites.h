@@ -39,6 +39,16 @@ typedef struct SiteLight {
   const SiteHighlight *highlights;
 } SiteLight;
 
+// Sites lie all over memory, so those of the coming rays are fetched meanwhile.
+static inline void site_light_fetch_ahead(const SiteLight *light, const Landings *list, const Transfer *transfer) {
+  enum { AHEAD = 8 };
+  if ((const char *)(transfer + AHEAD) >= list->transfers->data + list->transfers->len * sizeof *transfer) return;
+  const SiteHighlight *highlight = &light->highlights[transfer[AHEAD].from];
+  if (light->hot) __builtin_prefetch(&light->hot[transfer[AHEAD].from]);
+  __builtin_prefetch(highlight);
+  __builtin_prefetch((const char *)(highlight + 1) - 1);
+}
+
 // As hot_share_of_ray.
 static inline float site_hot_share(const Sites *sites, const SiteLight *light, uint32_t site, const vec3 *position,
                                    const vec3 *normal) {
