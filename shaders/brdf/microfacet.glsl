@@ -110,6 +110,14 @@ void prepare_microfacets(inout Surface s) {
   s.transmitted_share = s.transmitted * entering;
 }
 
+// About what cook_torrance's own formula reflects of an even surround. Unlike `mirror_share`, it has no gain, and
+// Schlick's visibility term, which is taken where most of the lobe's light comes from.
+vec3 brdf_cook_torrance_albedo(Surface s) {
+  float n_dot_l = mix(s.n_dot_v, 0.6, s.roughness * s.roughness);
+  return s.mirror_share / s.energy_gain * brdf_vis_schlick(n_dot_l, s.n_dot_v, max(s.roughness, MIN_ROUGHNESS)) /
+         brdf_vis_smith(n_dot_l, s.n_dot_v, s.alpha, s.view_masking);
+}
+
 MicrofacetFactors microfacet_factors(Surface s, vec3 L) {
   vec3 H = brdf_half_vector(L, s.V);
   float n_dot_l = abs(dot(s.N, L)), v_dot_h = dot(s.V, H), grazing = brdf_grazing_weight(v_dot_h);

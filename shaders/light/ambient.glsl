@@ -53,6 +53,7 @@ vec2 highlight_alphas(Surface s) {
 // What each lobe gives out of an even surround. A classic highlight shows one only under `indirect`.
 vec3 matte_albedo(Surface s) { return SHADING_IS_PHYSICAL ? s.matte_share : s.diffuse * classic_gain(s); }
 vec3 glossy_albedo(Surface s) {
+  if (SHADING == SHADING_COOK_TORRANCE && INDIRECT) return brdf_cook_torrance_albedo(s);
   if (SHADING_IS_PHYSICAL || !INDIRECT) return SHADING_IS_PHYSICAL ? s.mirror_share : vec3(0.0);
   return s.specular * classic_gain(s) * brdf_highlight_albedo_seen(s);
 }

@@ -107,6 +107,8 @@ HighlightFactors formula_highlight_factors(const Surface *s, Lanes L) {
   return {factors.F.lanes, factors.D, factors.Vis};
 }
 
+Lanes formula_cook_torrance_albedo(const Surface *s) { return brdf_cook_torrance_albedo(*s).lanes; }
+
 float formula_albedo_table(int table, float n_dot_v, float roughness) {
   return read_albedo_table(table, n_dot_v, roughness);
 }

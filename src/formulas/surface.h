@@ -47,6 +47,8 @@ typedef struct HighlightFactors {
   float d, vis;
 } HighlightFactors;
 HighlightFactors formula_highlight_factors(const Surface *s, Lanes L);
+// Likewise; see shaders/brdf/microfacet.glsl.
+Lanes formula_cook_torrance_albedo(const Surface *s);
 // s->coat_fresnel, without the rest of the preparation.
 float formula_coat_fresnel(const Surface *s);
 float formula_albedo_table(int table, float n_dot_v, float roughness);

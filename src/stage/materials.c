@@ -152,9 +152,6 @@ bool stage_resolve_material(Building *building, const Material *material, StageM
   if (!resolve_shader(building, material, resolved)) return false;
   resolve_switches(stage, material, resolved);
   resolve_maps(stage, material, resolved);
-  resolved->is_rough_metal = stage->is_indirect && material_is_all_gloss(resolved) &&
-                             !(resolved->features & FEATURE_TRANSMISSION) &&
-                             resolved->row.roughness >= WIDE_ROUGHNESS;
   resolved->name = material->name ? arena_string(&stage->arena, material->name) : NULL;
   resolved->file = material->thing.file ? arena_string(&stage->arena, material->thing.file) : NULL;
   resolved->line = material->thing.line;

@@ -45,7 +45,6 @@ typedef struct StageMaterial {
   bool is_traced_glass;   // under `indirect`, rays find what shows through it, so it is drawn as if opaque
   bool has_traced_subsurface;  // likewise, rays walk under its surface
   bool has_traced_sheen;       // its sheen has rays of its own, in the place of a coat's
-  bool is_rough_metal;         // the rays of its matte lobe, which is black, follow its glossy one
   bool reflects;               // its highlight shows the environment too; a classic one's only under `indirect`
   bool needs_tangents;
   const Shader *shader;
@@ -90,21 +89,16 @@ static inline bool material_is_mostly_gloss(const StageMaterial *material) {
   return (material_is_metallic(material) && !is_classic) || material->features & FEATURE_TRANSMISSION;
 }
 
-// It has no matte lobe anywhere, and no sheen.
-static inline bool material_is_all_gloss(const StageMaterial *material) {
+// Next to none of its light is matte, or as widely spread.
+static inline bool material_is_mirror_like(const StageMaterial *material) {
+  const unsigned varying = 1U << MAP_METALLIC | 1U << MAP_ROUGHNESS;
   return material->shading >= SHADING_COOK_TORRANCE && !shader_has_shade(material->shader) &&
-         !material->maps[MAP_METALLIC] && !shader_sets(material->shader, MATERIAL_METALLIC) &&
-         !(material->features & FEATURE_SHEEN) &&
+         !(material->map_roles & varying) && !shader_sets(material->shader, MATERIAL_METALLIC) &&
+         !shader_sets(material->shader, MATERIAL_ROUGHNESS) && !(material->features & FEATURE_SHEEN) &&
          (material->row.metallic > 0.95F ||
           (material->features & FEATURE_TRANSMISSION && material->row.transmission > 0.95F &&
-           !material->maps[MAP_TRANSMISSION] && !shader_sets(material->shader, MATERIAL_TRANSMISSION)));
-}
-
-#define WIDE_ROUGHNESS 0.55F  // from here on, the rays for matte lobes serve a glossy one too
-
-static inline bool material_is_mirror_like(const StageMaterial *material) {
-  return material_is_all_gloss(material) && !material->maps[MAP_ROUGHNESS] &&
-         !shader_sets(material->shader, MATERIAL_ROUGHNESS) && material->row.roughness < WIDE_ROUGHNESS;
+           !material->maps[MAP_TRANSMISSION] && !shader_sets(material->shader, MATERIAL_TRANSMISSION))) &&
+         material->row.roughness < 0.55F;
 }
 
 static inline bool material_has_inside(const StageMaterial *material) {

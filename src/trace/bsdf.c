@@ -60,6 +60,7 @@ static void add_glass_lobe(Bsdf *bsdf, Surface *s, float glass_eta) {
 static float reflection_weight(float share) { return share > 0 ? share + 0.1F * safe_sqrt(share) : 0; }
 
 static void add_physical_lobes(Bsdf *bsdf, Surface *s, float glass_eta) {
+  if (s->shading == SHADING_COOK_TORRANCE) s->mirror_share = formula_cook_torrance_albedo(s);
   // Float maps and vertex colours can hold more than 1.
   vec3 albedo = s->matte_share + s->mirror_share + s->sheen_share + s->coat_share;
   bsdf->rest_gain = 1 / lanes_max(albedo + s->translucent_share + s->transmitted_share, splat(1));

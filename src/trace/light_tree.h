@@ -31,7 +31,8 @@ typedef struct GlossLobe {
   float elongation;       // it is 1 + this times as wide along `tangent`, and that much narrower across
   float grazing_gain;     // how much more it reflects at a slant than head-on, as a share of that
   float sheen_roughness;  // unless it is 0, rays go evenly, by an `alpha` of 1, and are weighed as sheen
-  float tail_decay;  // unless it is 0, rays are weighed as exp(-this × (slope / alpha)²), without GGX's long tails
+  float tail_decay;  // unless it is 0, it falls off as exp(-this × (slope / alpha)²), without GGX's long tails
+  float matte_part;  // how far the matte lobe's bounced light stands in for its own
   bool has_masking;  // its facets hide each other from what lies low
 } GlossLobe;
 

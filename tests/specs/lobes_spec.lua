@@ -7,10 +7,13 @@ local FLOORS = {
   { "a satin non-metal", { base_color = 0.1, roughness = 0.5 } },
   { "brushed metal", { base_color = 0.7, metallic = 1, roughness = 0.35, anisotropy = 0.7 } },
   { "rough metal", { base_color = 0.7, metallic = 1, roughness = 0.75 } },
+  { "a rough part metal", { base_color = 0.7, metallic = 0.8, roughness = 0.75 } },
+  { "a rough non-metal", { base_color = 0.25, roughness = 0.7 } },
+  { "cook_torrance's metal", { shading = "cook_torrance", base_color = 0.7, metallic = 1, roughness = 0.7 }, 0.15 },
   { "a satin coat", { base_color = 0.05, specular_weight = 0, clearcoat = 1, clearcoat_roughness = 0.4 } },
   { "sheen", SHEEN },
   { "a classic highlight", { shading = "blinn_phong", diffuse = 0.05, specular = 0.5, shininess = 30 }, 0.15 },
-  { "Phong's round highlight", PHONG },
+  { "Phong's round highlight", PHONG, 0.15 },
   { "an own shader's faint highlight", { shader = "burley", base_color = 0.1, roughness = 0.35 }, 0.15 },
   { "an own shader's stretched highlight", { shader = "ward" }, 0.15 },
 }
@@ -83,6 +86,46 @@ for _, case in ipairs {
     spec.near(mean() / expected, 1, 0.15)
   end)
 end
+
+spec.test("the irradiance of a floor does not depend on its own lobes", function()
+  set_up { name = "floor", base_color = 0.7, metallic = 1, roughness = 0.6 }
+  ml.sphere { position = { 0, 2, -4 }, radius = 0.5, material = spec.glowing(100) }
+  local expected = 100 * math.pi * 0.5 ^ 2 / 20 * 2 / math.sqrt(20)
+  spec.near(ml.render { view = "irradiance" }:mean() / expected, 1, 0.05)
+end)
+
+spec.test("a glowing strip leaves no specks in Phong's highlight", function()
+  ml.settings { indirect = true, size = { 480, 270 } }
+  ml.camera { position = { 0, 0.9, 3.2 }, target = { 0, 0.35, 0 }, fov = 38 }
+  ml.plane { size = 6, material = PHONG }
+  ml.box { position = { 0, 0.9, -1.2 }, size = { 2, 0.04, 0.04 }, material = spec.glowing(60) }
+  local image = ml.render {}
+  for y = 180, 260 do
+    for x = 140, 340 do
+      spec.within(2 * image:pixel(x, y) / (image:pixel(x - 3, y) + image:pixel(x + 3, y)), 0.95, 1.05)
+    end
+  end
+end)
+
+-- The floor mirrors the lamp's left half, and a card hides the right one.
+spec.test("a softbox's shadow on rough metal is that of the part of it that the lobe sees", function()
+  set_up { base_color = 0.7, metallic = 1, roughness = 0.6 }
+  ml.settings { indirect = false }
+  local lamp = ml.area_light { position = { 0, 1, -2 }, direction = { 0, 0, 1 }, size = { 0.75, 0.5 }, intensity = 10, shadows = true }
+  local expected = mean()
+  lamp.position, lamp.size, lamp.intensity = { 0.375, 1, -2 }, { 1.5, 0.5 }, 20
+  ml.box { position = { 0.875, 1, -1.99 }, size = { 1, 1, 0.001 }, material = spec.matte(0) }
+  spec.near(mean() / expected, 1, 0.06)
+end)
+
+-- Far beyond its focus, a ball has spread its light over tens of times its own shadow's area.
+spec.test("a glass ball casts a shadow in a satin floor's highlight", function()
+  set_up { base_color = 0, roughness = 0.4 }
+  ml.point_light { position = { 0, 2, -4 }, intensity = 100, radius = 0.05 }
+  local open = mean()
+  ml.sphere { position = { 0.3, 1, -2 }, radius = 0.4, material = "glass" }
+  spec.within(mean() / open, 0, 0.15)
+end)
 
 -- A small patch of luminance L gives the irradiance L A cos cos / d². The lamp's formula says what L is, towards the card.
 for _, case in ipairs {

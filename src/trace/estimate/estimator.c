@@ -354,7 +354,7 @@ static void take_request(Estimator *estimator, const Stage *stage, const Estimat
     if (estimator->lit->world.materials.all[m - stage->materials].may_hold_lamps)
       keys[KEY_LAMP_TRAITS] = keys[KEY_LAMPS];
     keys[KEY_MIRRORS] = hash_word(keys[KEY_MIRRORS], material_is_mirror_like(m));
-    if (m->has_traced_sheen || m->is_rough_metal) keys[KEY_MIRRORS] = hash_word(keys[KEY_MIRRORS], m->keys.shading);
+    if (m->has_traced_sheen) keys[KEY_MIRRORS] = hash_word(keys[KEY_MIRRORS], m->keys.shading);
     keys[KEY_GRID] = hash_bytes(keys[KEY_GRID], traits, sizeof traits);
   }
   keys[KEY_LAMP_TRAITS] = hash_word(keys[KEY_LAMP_TRAITS], estimator->lit->lamps.any_cannot_be_met);

@@ -9,8 +9,9 @@ static float alpha_of(Shading shading, float roughness, float shininess) {
 }
 
 static bool shader_shapes_gloss(const Shader *shader) {
-  return shader && (shader->sets_normal ||
-                    shader->sets & (FIELD_BIT(MATERIAL_ROUGHNESS) | FIELD_BIT(MATERIAL_CLEARCOAT_ROUGHNESS)));
+  return shader &&
+         (shader->sets_normal || shader->sets & (FIELD_BIT(MATERIAL_ROUGHNESS) | FIELD_BIT(MATERIAL_METALLIC) |
+                                                 FIELD_BIT(MATERIAL_CLEARCOAT_ROUGHNESS)));
 }
 
 // The path tracer mirrors back what a mapped normal sends under the surface. This normal does so for the lobe's
@@ -20,9 +21,10 @@ static vec3 folded_normal(vec3 normal, vec3 view, vec3 smooth) {
   return dot(mirrored, smooth) < 0 ? normalize(view + mirrored - smooth * (2 * dot(mirrored, smooth))) : normal;
 }
 
-// What sets the width of a lobe.
+// What sets the width of a lobe, and its strength.
 typedef struct Finish {
   float roughness, shininess, metallic;
+  vec3 base_color;
   float elongation;
 } Finish;
 
@@ -42,7 +44,7 @@ static bool finish_varies(const StageMaterial *material, SurfelRole role) {
     return material->maps[MAP_SHEEN_ROUGHNESS] || shader_sets(material->shader, MATERIAL_SHEEN_ROUGHNESS);
   if (role != SURFEL_FRONT && role != SURFEL_COAT && !(material->features & FEATURE_TRANSMISSION)) return false;
   unsigned maps = role == SURFEL_COAT ? 1U << MAP_CLEARCOAT_NORMAL | 1U << MAP_CLEARCOAT_ROUGHNESS
-                                      : 1U << MAP_NORMAL | 1U << MAP_ROUGHNESS;
+                                      : 1U << MAP_NORMAL | 1U << MAP_ROUGHNESS | 1U << MAP_METALLIC;
   return material->map_roles & maps || shader_shapes_gloss(material->shader) || is_brushed(material, role);
 }
 
@@ -65,7 +67,7 @@ static Finish finish_at(const Point *point, SurfelRole role, GlossLobe *lobe) {
   lobe->normal = role != SURFEL_FRONT && !is_coat
                      ? -s.N
                      : folded_normal(is_coat ? s.clearcoat_normal : s.N, lobe->view, lobe->normal);
-  Finish finish = {is_coat ? s.clearcoat_roughness : s.roughness, s.shininess, s.metallic};
+  Finish finish = {is_coat ? s.clearcoat_roughness : s.roughness, s.shininess, s.metallic, s.base_color};
   if (is_brushed(point->material->staged, role)) finish.elongation = align_with_grooves(&s, lobe);
   if (s.shading == SHADING_OWN)
     finish.roughness = sqrtf(sqrtf(own_alphas(&s)[0] * own_alphas(&s)[1]) / (1 + finish.elongation));
@@ -79,22 +81,46 @@ static GlossLobe sheen_lobe(const MaterialRow *row, vec3 normal, vec3 view, cons
   return (GlossLobe){normal, view, .alpha = 1, .sheen_roughness = maxf(s.sheen_roughness, LEAST_SHEEN_ROUGHNESS)};
 }
 
+// The pbr lobe's BRDF in the mirror direction, times π.
+static inline float peak_of(const GlossLobe *lobe, float head_on) {
+  float cosine = minf(maxf(dot(lobe->normal, lobe->view), 0.05F), 1), squared = square(lobe->alpha);
+  float reflectance = head_on + (1 - head_on) * square(square(1 - cosine)) * (1 - cosine);
+  return reflectance / (4 * squared * cosine * sqrtf(square(cosine) * (1 - squared) + squared));
+}
+
+// A fifth of the light may be off without showing, in the one direction where the lobe is brightest.
+static inline float faintness_of(const StageMaterial *material, const Finish *finish, const GlossLobe *lobe) {
+  float color = total(finish->base_color) / 3, gloss = 0, matte = (1 - finish->metallic) * color;
+  if (shader_has_shade(material->shader)) {
+    gloss = material->own_lobes.gloss;
+    matte = material->own_lobes.matte;
+  } else if (is_physical(material)) {
+    gloss = peak_of(lobe, 0.04F + finish->metallic * (color - 0.04F));
+  } else {
+    gloss = total(vec_at(material->row.specular));
+    matte = total(vec_at(material->row.diffuse));
+  }
+  return minf(maxf(2 - 5 * gloss / maxf(gloss + matte, 1e-9F), 0), 1);
+}
+
 // `point` is NULL unless the finish varies.
-G_ALWAYS_INLINE static inline GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 normal,
-                                                vec3 view, const Point *point) {
+static GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 normal, vec3 view,
+                         const Point *point) {
   const MaterialRow *row = &material->row;
   GlossLobe lobe = {.normal = normal, .view = view, .alpha = 1};
   bool is_coat = role == SURFEL_COAT, is_behind = role != SURFEL_FRONT && !is_coat;
   if (is_behind && !(material->features & FEATURE_TRANSMISSION)) return lobe;
   if (is_coat && material->has_traced_sheen) return sheen_lobe(row, normal, view, point);
-  Finish finish =
-      point ? finish_at(point, role, &lobe)
-            : (Finish){is_coat ? row->clearcoat_roughness : row->roughness, row->shininess, row->metallic};
+  Finish finish = point ? finish_at(point, role, &lobe)
+                        : (Finish){is_coat ? row->clearcoat_roughness : row->roughness, row->shininess,
+                                   row->metallic, vec_at(row->base_color)};
   if (is_behind) lobe.view -= lobe.normal * (2 * dot(lobe.view, lobe.normal));
   lobe.alpha = alpha_of(shader_has_shade(material->shader) ? SHADING_PBR : material->shading, finish.roughness,
                         finish.shininess) *
                (1 + finish.elongation);
   lobe.elongation = finish.elongation;
+  if (role == SURFEL_FRONT) lobe.matte_part = alpha_matte_part(lobe.alpha);
+  if (lobe.matte_part > 0) lobe.matte_part *= faintness_of(material, &finish, &lobe);
   if (role == SURFEL_FRONT && !is_physical(material) && lobe.alpha < 1)
     lobe.tail_decay = shader_has_shade(material->shader) ? material->own_lobes.tail_decay : 1;
   // Phong's stays round at a slant, as GGX's is when it is seen head-on.
@@ -109,6 +135,7 @@ G_ALWAYS_INLINE static inline GlossLobe lobe_of(const StageMaterial *material, S
 }
 
 float gloss_tail_weight(const GlossLobe *lobe, vec3 L) {
+  if (lobe->tail_decay == 0 || gloss_is_sharp(lobe)) return 1;
   Basis basis = lobe_basis(lobe);
   vec3 H = basis_in(&basis, L + lobe->view);
   vec2 slope = H / (lobe_alphas(lobe) * maxf(H[2], 1e-3F) + (vec4){0, 0, 1, 1});
@@ -136,13 +163,6 @@ GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t i
   if (varies) surfel_point(world, surfels, index, &point);
   return lobe_of(material, surfel_role(surfel), surfel->normal, vec_at(surfels->hits[index].view),
                  varies ? &point : NULL);
-}
-
-float gloss_alpha_of_surfel(const World *world, const Surfels *surfels, uint32_t index) {
-  const StageMaterial *material = stage_material(world->stage, surfels->hits[index].hit.object);
-  SurfelRole role = surfel_role(&surfels_finest(surfels)->surfels[index]);
-  return finish_varies(material, role) ? gloss_of_surfel(world, surfels, index).alpha
-                                       : lobe_of(material, role, splat(0), splat(0), NULL).alpha;
 }
 
 bool tile_has_dull_gloss(const Work *work, int tile) {

@@ -13,7 +13,6 @@
 #define LEAST_SHEEN_ROUGHNESS 0.35F  // a smoother one lies so close to the horizon that few rays would count
 
 GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t index);
-float gloss_alpha_of_surfel(const World *world, const Surfels *surfels, uint32_t index);
 // That of the front or the coat, at a point that is seen from this direction.
 GlossLobe gloss_of_point(const Point *point, SurfelRole role, vec3 view);
 
@@ -31,9 +30,10 @@ static inline bool surfel_reflects(const Surfel *surfel, const StageMaterial *ma
 }
 
 // A wide lobe sees about what the matte one does, which has had many more rays. This is how far that stands in for
-// it.
+// it in the environment's shadows. In other light the two can differ threefold, so GlossLobe.matte_part is less,
+// unless the lobe is faint.
 static inline float alpha_matte_part(float alpha) {
-  float t = minf(maxf((alpha - square(WIDE_ROUGHNESS)) * 4, 0), 1);
+  float t = minf(maxf((alpha - 0.3F) * 4, 0), 1);
   return t * t * (3 - 2 * t);
 }
 static inline float gloss_matte_part(const Surfel *surfel, float alpha) {
@@ -72,7 +72,7 @@ static inline float gloss_density(const GlossLobe *lobe, vec3 L) {
          (2 * PI * squared * (cosine + sqrtf(squared + (1 - squared) * square(cosine))));
 }
 
-// For a lobe with a `tail_decay`: its density of facets, over GGX's.
+// Its density of facets, over GGX's. This counts for small, bright sources; a whole ray's weight would make specks.
 float gloss_tail_weight(const GlossLobe *lobe, vec3 L);
 
 // How much a direction that gloss_sample gives counts, up to a factor: Schlick's Fresnel term, and the share of the
@@ -80,13 +80,11 @@ float gloss_tail_weight(const GlossLobe *lobe, vec3 L);
 static inline float gloss_weight(const GlossLobe *lobe, vec3 L) {
   if (lobe->sheen_roughness > 0)
     return formula_sheen_response(lobe->normal, lobe->view, L, lobe->sheen_roughness) / gloss_density(lobe, L);
-  if (gloss_is_sharp(lobe)) return 1;
-  float tail = lobe->tail_decay > 0 ? gloss_tail_weight(lobe, L) : 1;
-  if (!lobe->has_masking) return tail;
+  if (gloss_is_sharp(lobe) || !lobe->has_masking) return 1;
   float slant = 1 - safe_sqrt((1 + dot(L, lobe->view)) / 2), cosine = maxf(dot(L, lobe->normal), 1e-3F);
   float reached = 2 * cosine / (cosine + sqrtf(square(lobe->alpha) + (1 - square(lobe->alpha)) * square(cosine)));
   float mirror_slant = 1 - minf(maxf(dot(lobe->view, lobe->normal), lobe->alpha), 1);
-  return tail * reached * (1 + lobe->grazing_gain * square(square(slant)) * slant) /
+  return reached * (1 + lobe->grazing_gain * square(square(slant)) * slant) /
          (1 + lobe->grazing_gain * square(square(mirror_slant)) * mirror_slant);
 }
 
@@ -98,20 +96,17 @@ static inline float gathering_density(const GlossLobe *lobe, vec3 normal, vec3 L
 
 // About the lobe's value times the cosine, over its albedo.
 static inline float gathering_response(const GlossLobe *lobe, vec3 normal, vec3 L) {
-  return gathering_density(lobe, normal, L) * (lobe ? gloss_weight(lobe, L) : 1);
+  return gathering_density(lobe, normal, L) * (lobe ? gloss_weight(lobe, L) * gloss_tail_weight(lobe, L) : 1);
 }
 
 // How much more it shows of light from L than a matte lobe of the same albedo does.
 float gloss_over_matte(const GlossLobe *lobe, vec3 normal, vec3 L);
 
-// For a surfel that surfel_is_matte: NULL for the cosine, or else `lobe`, filled in with that of sheen or rough
-// metal.
-static inline const GlossLobe *matte_lobe(const Work *work, uint32_t index, GlossLobe *lobe) {
-  const StageMaterial *material = surfel_material(work, index);
-  if (!material->is_rough_metal && !surfel_is_sheen(&work->pyramid->levels->surfels[index], material)) return NULL;
-  *lobe = gloss_of_surfel(work->world, work->surfels, index);
-  lobe->alpha = maxf(lobe->alpha, square(WIDE_ROUGHNESS));
-  return lobe;
+// For a surfel that surfel_is_matte: NULL for the cosine, or else `sheen`, which it fills in.
+static inline const GlossLobe *matte_lobe(const Work *work, uint32_t index, GlossLobe *sheen) {
+  if (!surfel_is_sheen(&work->pyramid->levels->surfels[index], surfel_material(work, index))) return NULL;
+  *sheen = gloss_of_surfel(work->world, work->surfels, index);
+  return sheen;
 }
 
 typedef struct GlossSampler {

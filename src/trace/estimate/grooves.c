@@ -30,8 +30,7 @@ static float likeness(const Surfel *a, const Surfel *b, float tolerance) {
 vec3 groove_light(const Work *work, const vec4 *lights, uint32_t surfel, float alpha) {
   const Level *level = work->pyramid->levels;
   const Surfel *own = &level->surfels[surfel];
-  if (alpha <= GLOSS_SHARP_ALPHA || alpha_matte_part(alpha) == 1 || surfel_is_flat(own) ||
-      !material_is_mostly_gloss(surfel_material(work, surfel)))
+  if (alpha <= GLOSS_SHARP_ALPHA || surfel_is_flat(own) || !material_is_mostly_gloss(surfel_material(work, surfel)))
     return lights[surfel];
   float tolerance = gloss_tolerance(alpha);
   Groove groove = groove_at(work->surfels, surfel);

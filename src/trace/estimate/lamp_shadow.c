@@ -85,17 +85,6 @@ static bool aim_first_ray(const Job *job, uint32_t index, Ray *ray) {
   return false;
 }
 
-// Photons bring the light that glass bends to matte lobes, and chains find it for sharp ones. Those in between get
-// it in a straight line. This is the share of it that the surfel's lobe gets so; 0 if the ray has no bent light.
-static inline float gloss_part_of_bent(const Job *job, uint32_t index, vec4 passing) {
-  const Surfel *surfel = &job->level->surfels[index];
-  if (passing[3] == 1 || !(total(passing) > 0) || !surfel_reflects(surfel, surfel_material(job->work, index)))
-    return 0;
-  GlossLobe lobe = gloss_of_surfel(job->work->world, job->work->surfels, index);
-  return gloss_needs_chains(surfel_material(job->work, index), &lobe) ? 0
-                                                                      : 1 - gloss_matte_part(surfel, lobe.alpha);
-}
-
 static void cast_first_rays(void *user, int tile) {
   const Job *job = user;
   if (!tile_is_reached(job, tile)) return;
@@ -117,10 +106,7 @@ static void cast_first_rays(void *user, int tile) {
         owners[count++] = next;
     }
     lamp_rays_cast(&job->lamp, rays, owners, count, passing);
-    for (int i = 0; i < count; i++)
-      note_share(
-          job, owners[i],
-          gloss_part_of_bent(job, owners[i], passing[i]) > 0 ? UNSURE : pack_share(passing[i] * passing[i][3]));
+    for (int i = 0; i < count; i++) note_share(job, owners[i], pack_share(passing[i] * passing[i][3]));
   }
 }
 
@@ -149,17 +135,23 @@ static int rays_for_block(const Job *job, int column, int row) {
   return job->is_soft ? rays_for_step(job, brightest - darkest) : 8;
 }
 
-// The narrower of a surface's glossy lobes; but a coat's is widened, since the base shares its shadow. False if it
-// is so much wider than the lamp that it weighs all of the lamp alike.
-static bool find_gloss(const Job *job, uint32_t index, GlossLobe *lobe) {
+// The last weighs all of the lamp alike.
+typedef enum GlossWidth { NARROWER_THAN_LAMP, NEAR_LAMPS_WIDTH, FAR_WIDER_THAN_LAMP } GlossWidth;
+
+// The narrower of a surface's glossy lobes; but a coat's is widened, since the base shares its shadow.
+static GlossWidth find_gloss(const Job *job, uint32_t index, GlossLobe *lobe) {
   const Work *work = job->work;
   float breadth = lamp_rays_breadth(&job->lamp, job->level->surfels[index].position);
-  if (breadth < 0.02F || !job->lamp.lamp.can_be_met) return false;
+  if (breadth < 0.02F || !job->lamp.lamp.can_be_met) return FAR_WIDER_THAN_LAMP;
   *lobe = gloss_of_surfel(work->world, work->surfels, index);
   const StageMaterial *material = surfel_material(work, index);
   if (material->features & FEATURE_CLEARCOAT)
     lobe->alpha = minf(lobe->alpha, maxf(square(material->row.clearcoat_roughness), breadth / 6));
-  return lobe->alpha < minf(breadth, 0.5F);
+  if (lobe->alpha < minf(breadth, 0.5F)) return NARROWER_THAN_LAMP;
+  // At a slant it is narrower from side to side. On a metal, no matte light hides a small difference.
+  float width =
+      lobe->alpha * maxf(dot(lobe->normal, lobe->view), 0.3F) * (material_is_metallic(material) ? 0.3F : 1);
+  return width < breadth && material->reflects ? NEAR_LAMPS_WIDTH : FAR_WIDER_THAN_LAMP;
 }
 
 static inline RatioSums with_whole_of_one(RatioSums sums) {
@@ -200,6 +192,14 @@ static void aim_along_lobe(const Job *job, uint32_t index, const GlossLobe *lobe
   }
 }
 
+// A wider one needs none, but still sees one side of the lamp better than the other.
+static void weigh_by_lobe(const GlossLobe *lobe, vec3 normal, int count, Queue *queue) {
+  for (int i = queue->count - count; i < queue->count; i++)
+    if (queue->weights[1][i] > 0)
+      queue->weights[1][i] *=
+          gloss_density(lobe, queue->rays[i].direction) / maxf(dot(queue->rays[i].direction, normal), 0.05F);
+}
+
 static void aim_more_rays(const Job *job, uint32_t index, int count, Queue *queue) {
   const Surfel *surfel = &job->level->surfels[index];
   if (surfel_role(surfel) == SURFEL_INSIDE) count = samples_for(2, job->work->effort, 2, count);  // it is smooth
@@ -217,15 +217,15 @@ static void aim_more_rays(const Job *job, uint32_t index, int count, Queue *queu
     queue->owners[queue->count++] = index;
   }
   GlossLobe lobe;
-  if (find_gloss(job, index, &lobe)) aim_along_lobe(job, index, &lobe, count, queue);
+  GlossWidth width = find_gloss(job, index, &lobe);
+  if (width == NARROWER_THAN_LAMP) aim_along_lobe(job, index, &lobe, count, queue);
+  if (width == NEAR_LAMPS_WIDTH) weigh_by_lobe(&lobe, surfel->normal, count, queue);
 }
 
 static void sum_rays(Job *job, const Queue *queue, int first, int count) {
   uint32_t index = queue->owners[first];
   const vec3 *passing = queue->passing + first;
-  float bent_part = 0;
-  for (int i = 0; i < count && bent_part == 0; i++) bent_part = gloss_part_of_bent(job, index, passing[i]);
-  bool has_gloss = bent_part > 0;
+  bool has_gloss = false;
   for (int i = first; i < first + count; i++) has_gloss |= queue->weights[1][i] != queue->weights[0][i];
   if (has_gloss && !job->has_gloss) job->has_gloss = true;
   RatioSums sums[2];
@@ -233,8 +233,7 @@ static void sum_rays(Job *job, const Queue *queue, int first, int count) {
     RatioSums sum = {0};
     for (int i = 0; i < count; i++) {
       float weight = queue->weights[lobe][first + i];
-      float share = passing[i][3] + (1 - passing[i][3]) * (lobe ? bent_part : 0);
-      sum.part += in_half(passing[i] * (share * weight), pattern_half((uint32_t)i));
+      sum.part += in_half(passing[i] * (passing[i][3] * weight), pattern_half((uint32_t)i));
       sum.whole += in_half(splat(weight), pattern_half((uint32_t)i));
     }
     sums[lobe] = sums[1] = with_whole_of_one(sum);

@@ -40,9 +40,10 @@ static void try_peaks(const Lobe *gloss, const Surfel *surfel) {
   for (uint32_t point = first; table->peak_count && point < first + tries; point++) {
     PeakSample peak = sky_sample_peak(table, gloss->job->work->points[point][0]);
     if (!(dot(peak.direction, surfel->normal) > 0)) continue;
-    add_ray(
-        gloss, surfel->position, peak.direction,
-        in_half(peak.light * (gloss_density(&gloss->lobe, peak.direction) / (float)tries), pattern_half(point)));
+    add_ray(gloss, surfel->position, peak.direction,
+            in_half(peak.light * (gloss_density(&gloss->lobe, peak.direction) *
+                                  gloss_tail_weight(&gloss->lobe, peak.direction) / (float)tries),
+                    pattern_half(point)));
   }
 }
 
@@ -60,7 +61,7 @@ static void try_lobe(const Lobe *gloss, const Surfel *surfel) {
 }
 
 // Chains find the sky beyond glass, but only its dim part beyond smooth glass, unless their lobe is sharp. The
-// rays of beams.h find the dim part that glass bends.
+// rays of beams.h find the dim part that glass bends, and photons the peaks.
 static void add_surfel(const Job *job, SkyQueue queues[NONE_PASSES + 1], int tile, uint32_t index) {
   const Work *work = job->work;
   const Surfel *surfel = &work->pyramid->levels->surfels[index];
@@ -79,7 +80,9 @@ static void add_surfel(const Job *job, SkyQueue queues[NONE_PASSES + 1], int til
       gloss_share(work, index, &gloss.lobe, job->sparseness[tile], gloss_is_sharp(&gloss.lobe) ? 1 : boost);
   gloss.guide = sky_guide_for(job->sky, tile, index);
   try_lobe(&gloss, surfel);
-  gloss.queue = &queues[has_chains ? SMOOTH_PASSES : ALL_PASSES];
+  gloss.queue = &queues[has_chains                                               ? SMOOTH_PASSES
+                        : is_indirect && sky_sends_photons(job->sky->directions) ? UNBENT_PASSES
+                                                                                 : ALL_PASSES];
   if (!gloss_is_sharp(&gloss.lobe)) try_peaks(&gloss, surfel);
 }
 
@@ -92,7 +95,7 @@ static void sum_tile(void *user, int tile) {
   Sparseness sparseness = job->sparseness[tile] =
       tile_has_dull_gloss(job->work, tile) ? MAX(job->sky->guides[tile].sparseness, ONE_IN_4_CELLS) : EACH_CELL;
   memset(job->sums + span.first, 0, span.count * sizeof(RatioSums));
-  float alpha = sparseness ? gloss_alpha_of_surfel(job->work->world, job->work->surfels, span.first) : 1;
+  float alpha = sparseness ? gloss_of_surfel(job->work->world, job->work->surfels, span.first).alpha : 1;
   EACH_IN_SPAN (i, span) {
     const Surfel *surfel = &level->surfels[i];
     job->alphas[i] = alpha;

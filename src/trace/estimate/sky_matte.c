@@ -11,17 +11,10 @@ typedef struct Job {
   bool has_photons;  // that carry the peaks' light through glass
 } Job;
 
-// How much the light from a direction counts, where it would arrive and where it does.
-typedef struct Response {
-  float whole, part;
-} Response;
-
-// The shaders light sheen as they do a matte lobe, so its share must also make up the difference.
-static inline Response response(const GlossLobe *lobe, vec3 normal, vec3 direction) {
-  float cosine = maxf(dot(direction, normal), 0);
-  if (!lobe || cosine == 0) return (Response){cosine, cosine};
-  float own = PI * gathering_response(lobe, normal, direction);
-  return (Response){lobe->sheen_roughness > 0 ? cosine : own, own};
+// It takes the place of the cosine in the light that gets through, but not in the light that would.
+static inline float response(const GlossLobe *sheen, float cosine, vec3 direction) {
+  if (!sheen || cosine <= 0) return cosine;
+  return PI * formula_sheen_response(sheen->normal, sheen->view, direction, sheen->sheen_roughness);
 }
 
 // The loop has no branches that could not be predicted. It lists the directions that need a ray.
@@ -29,21 +22,21 @@ static void add_surfel(const Job *job, SkyQueue queues[2], uint32_t index, const
   const SkyDirections *table = job->sky->directions;
   const Surfel *surfel = &job->work->pyramid->levels->surfels[index];
   GlossLobe room;
-  const GlossLobe *lobe = matte_lobe(job->work, index, &room);
+  const GlossLobe *sheen = matte_lobe(job->work, index, &room);
   uint32_t unsure[MAX_DIRECTIONS / 8];
   for (uint32_t first = share.first; first < share.first + 2; first++) {
     RatioSums all = {0}, peaks = {0};
     int rays = 0;
     for (uint32_t point = first; point < share.first + (uint32_t)share.count; point += 2) {
-      Response weight = response(lobe, surfel->normal, table->directions[point]);
+      float cosine = dot(table->directions[point], surfel->normal);
       int state = guide->states[table->bins[point]];
-      vec4 light = table->weights[point] * weight.whole,
-           open = table->weights[point] * (weight.part * (float)(state & SKY_OPEN));
+      vec4 light = lanes_max(table->weights[point] * cosine, splat(0)), open = light * (float)(state & SKY_OPEN);
+      if (sheen && open[3] > 0) open = table->weights[point] * response(sheen, cosine, table->directions[point]);
       all = (RatioSums){all.part + open, all.whole + light};
       peaks = (RatioSums){peaks.part + open * table->directions[point][3],
                           peaks.whole + light * table->directions[point][3]};
       unsure[rays] = point;
-      rays += (state == SKY_UNSURE) & (weight.whole > 0);
+      rays += (state == SKY_UNSURE) & (cosine > 0);
     }
     vec4 scale = (vec4){1, 1, 1, pattern_half(first)} * (share.area / (float)share.count);
     sums_add(&job->sums[0][index], (RatioSums){(all.part - peaks.part) * scale, (all.whole - peaks.whole) * scale});
@@ -53,7 +46,7 @@ static void add_surfel(const Job *job, SkyQueue queues[2], uint32_t index, const
       vec3 direction = table->directions[unsure[i]];
       sky_queue_add(&queues[direction[3] > 0 && job->has_photons],
                     sky_ray(job->work, index, surfel->position, direction),
-                    table->weights[unsure[i]] * scale * response(lobe, surfel->normal, direction).part,
+                    table->weights[unsure[i]] * scale * response(sheen, dot(direction, surfel->normal), direction),
                     &job->sums[direction[3] > 0][index]);
     }
   }
@@ -68,14 +61,15 @@ static void add_rays_to_peaks(const Job *job, SkyQueue *queue, uint32_t index, i
   RatioSums *sums = memset(&job->sums[1][index], 0, sizeof *sums);
   float scale = 1 / (float)share.count;
   GlossLobe room;
-  const GlossLobe *lobe = matte_lobe(work, index, &room);
+  const GlossLobe *sheen = matte_lobe(work, index, &room);
   for (uint32_t point = share.first; point < share.first + (uint32_t)share.count; point++) {
     PeakSample peak = sky_sample_peak(table, work->points[point][0]);
-    Response weight = response(lobe, surfel->normal, peak.direction);
-    if (!(weight.whole > 0)) continue;
+    float cosine = dot(peak.direction, surfel->normal);
+    if (!(cosine > 0)) continue;
     vec4 light = in_half(peak.light * scale, pattern_half(point));
-    sums->whole += light * weight.whole;
-    sky_queue_add(queue, sky_ray(work, index, surfel->position, peak.direction), light * weight.part, sums);
+    sums->whole += light * cosine;
+    sky_queue_add(queue, sky_ray(work, index, surfel->position, peak.direction),
+                  light * response(sheen, cosine, peak.direction), sums);
   }
 }
 

@@ -44,14 +44,16 @@ static float unbent_share(const World *world, Ray ray, const Point *end) {
   return rays_transmittance(world, &ray, &shadowing)[3];
 }
 
-static void add_glow_met(const Beams *beams, const struct Departure *from, const Ray *ray, const Point *point) {
+static void add_glow_met(const Beams *beams, const struct Departure *from, const Ray *ray, const Point *point,
+                         bool is_bent) {
   const LitWorld *lit = beams->work->lit;
   float density =
       glow_density(&lit->glow, &lit->world,
                    &(Receiver){ray->origin, from->normal, from->lobe.alpha < 1 ? &from->lobe : NULL}, point);
   vec3 light = point_emission(point, -ray->direction) * power_heuristic(from->density, density);
   if (density > 0 && from->has_photons && lit->world.materials.any_glass)
-    light *= unbent_share(&lit->world, *ray, point);
+    light *= is_bent ? 0 : unbent_share(&lit->world, *ray, point);
+  light *= gloss_tail_weight(&from->lobe, ray->direction);
   *(density > 0 ? glow_sum(beams, from->to) : &beams->sums[from->to].part) +=
       in_half(from->weight * light, from->half);
   if (from->incidence) incidence_add(from->incidence, ray->direction, from->weight * light, 0);
@@ -114,8 +116,7 @@ void beams_flush(Beams *beams) {
   for (int i = 0; i < batch.count; i++) {
     struct Departure *from = &beams->departures[i];
     if (world->fogs.count) add_fog(beams, from, beams->rays[i], &hits[i]);
-    Journey journey = {beams->rays[i], from->weight, .number = from->point,
-                       .may_bend = from->lobe.alpha < 1 && !from->has_photons};
+    Journey journey = {beams->rays[i], from->weight, .number = from->point, .may_bend = from->lobe.alpha < 1};
     bool has_landed = land(world, &journey, hits[i], &point);
     bool sees_sky = beams->sky && (from->is_of_site || journey.is_bent);
     Ray ray = journey.ray;
@@ -124,7 +125,8 @@ void beams_flush(Beams *beams) {
       if (sees_sky) add_sky(beams, from, ray.direction, from->weight * fogs_passing(&world->fogs, &ray, INFINITY));
       continue;
     }
-    if (point.material->glows) add_glow_met(beams, from, &(Ray){beams->rays[i].origin, ray.direction}, &point);
+    if (point.material->glows)
+      add_glow_met(beams, from, &(Ray){beams->rays[i].origin, ray.direction}, &point, journey.is_bent);
     if (sees_sky && world->any_lets_lamps_by) add_sky_beyond_backdrop(beams, from, &ray, &point);
     float travelled = length(point.position - beams->rays[i].origin);
     float angle = beams->cell_angle * (world_lets_sky_by(world, point.hit.object) ? BACKDROP_CELL_SCALE : 1);
@@ -180,7 +182,8 @@ static vec4 sample_glow(const Work *work, const Beam *beam, int first, int count
     vec3 passing = rays_transmittance(work->world, &ray, &shadowing);
     float share = power_heuristic(sample.density, density * rays) * density / sample.density * rays /
                   (float)beam->share.count;
-    if (beam->lobe) share *= gloss_weight(beam->lobe, sample.direction);
+    if (beam->lobe)
+      share *= gloss_weight(beam->lobe, sample.direction) * gloss_tail_weight(beam->lobe, sample.direction);
     vec4 light = in_half(beam->weight * sample.light * passing * share, pattern_half(point));
     sum += light;
     if (beam->slopes) add_slopes(beam, sample.direction, light);

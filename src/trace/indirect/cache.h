@@ -5,7 +5,20 @@
 #include "base/hash.h"
 #include "rays/cast.h"
 #include "trace/estimate/scratch.h"
-#include "trace/indirect/packed_direction.h"
+
+// To within half a degree.
+typedef struct PackedDirection {
+  int8_t at[3];
+} PackedDirection;
+
+static inline PackedDirection direction_pack(vec3 direction) {
+  vec3 scaled = direction * 127;
+  return (PackedDirection){{(int8_t)scaled[0], (int8_t)scaled[1], (int8_t)scaled[2]}};
+}
+
+static inline vec3 direction_unpack(PackedDirection packed) {
+  return normalize(vec(packed.at[0], packed.at[1], packed.at[2]));
+}
 
 // Where a ray has met a surface.
 typedef struct Landing {

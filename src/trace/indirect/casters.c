@@ -6,7 +6,7 @@
 enum { MAX_DEPTH = 12 };
 
 #define SHARP_ALPHA 0.005F  // a rougher mirror throws a blurred patch, for which fewer photons are enough
-#define FAINT 0.1F          // how much a polished thing that is no mirror counts
+#define FAINT 0.1F          // how much a pale, polished thing counts
 
 typedef struct Search {
   const Work *work;
@@ -73,6 +73,12 @@ static void add_up(GArray *casters, float budget) {
   }
 }
 
+// The darker a polished non-metal is, the less its matte bounce hides the noise of what it throws.
+static float strength_of(const StageMaterial *material) {
+  float brightness = luminance(vec_at(material->row.base_color));
+  return material_is_metallic(material) ? 1 : minf(maxf(0.02F / maxf(brightness, 1e-3F), FAINT), 1);
+}
+
 GArray *casters_find(const Work *work, SourceKind kind, const Lamp *lamp, float budget) {
   const World *world = work->world;
   Search search = {.work = work, .lamp = lamp, .casters = g_array_new(false, false, sizeof(Caster))};
@@ -84,7 +90,7 @@ GArray *casters_find(const Work *work, SourceKind kind, const Lamp *lamp, float 
       continue;
     const Box *box = &world->geometry.boxes[object];
     if (lamp && !lamp_may_reach(lamp, box->centre, box_radius(box))) continue;
-    float strength = refracts || material_is_metallic(material) ? 1 : FAINT;
+    float strength = refracts ? 1 : strength_of(material);
     float blur = refracts ? 1 : maxf(square(material->row.roughness) / SHARP_ALPHA, 1);
     search.per_cell = 2 * strength * exp2f((float)work->effort) / blur;
     bool has_place = lamp ? !lamp->staged->is_distant : kind == NEARBY_LAMPS;

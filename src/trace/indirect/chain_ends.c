@@ -119,11 +119,13 @@ static Point walk_under_leaf(const Chains *chains, const Vertex *vertex, Leaf *l
   return end.point;
 }
 
-// On one side, which has this share of the leaf's albedo.
-static void add_caustic(const Chains *chains, const Path *path, const Point *lit, float side, vec3 share,
-                        Leaf *leaf) {
-  if (lit->material->is_mirror || !(largest(share) > 0)) return;
-  Receiver receiver = {lit->position + lit->face * (side * lit->margin), lit->smooth * side};
+static Receiver receiver_on(const Point *point, float side, const GlossLobe *lobe) {
+  return (Receiver){point->position + point->face * (side * point->margin), point->smooth * side, lobe};
+}
+
+// To a lobe that has this share of the leaf's albedo.
+static void add_caustic(const Chains *chains, const Path *path, Receiver receiver, vec3 share, Leaf *leaf) {
+  if (!(largest(share) > 0)) return;
   vec3 gain = leaf->gain * share;
   path->sums->terms[TERM_REST_GLOSS] +=
       photon_map_dense_light(chains->photons, chains->work, &receiver) * leaf->albedo * gain * leaf->weight;
@@ -137,30 +139,28 @@ static Glosses glosses_apart(const Vertex *vertex, vec3 albedo, Glosses glosses)
   float share = total(glosses.front + glosses.coat) / total(albedo);
   float strength = minf(maxf(25 * share - 2, 0), 1);
   if (!(strength > 0)) return (Glosses){0};
-  if (vertex->point.material->staged->is_rough_metal) glosses.front = splat(0);  // its matte leaf has that lobe
-  if (total(glosses.front) > 0)
-    glosses.front *= 1 - alpha_matte_part(gloss_of_point(&vertex->point, SURFEL_FRONT, vertex->surface.V).alpha);
+  GlossLobe lobe = gloss_of_point(&vertex->point, SURFEL_FRONT, vertex->surface.V);
+  glosses.front *= 1 - lobe.matte_part;
   return (Glosses){glosses.front * strength, glosses.coat * strength};
 }
 
-static Landing leaf_landing(const Chains *chains, const Vertex *vertex, const Point *point, bool is_glossy) {
-  const World *world = chains->work->world;
-  float size = min_cell_for(chains->work, chains->surfel), half = pattern_half(chains->point);
-  return is_glossy ? landing_on_mirror(world, point, vertex->path->ray.direction, size, half)
-                   : landing_of(world, point, size, half);
-}
-
-// It has only bounced light and the environment's; that of lamps and photons stays with the matte leaf. Its site is
+// The light that comes straight from lamps stays with the matte leaf. Its site is
 // for one of the two lobes, by chance.
 static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glosses glosses) {
   leaf.surfel.kind += SURFEL_CLASSES / 2;
   leaf.albedo = glosses.front + glosses.coat;
   leaf.gain = splat(1);
-  leaf.lamps = splat(0);
+  leaf.lamps = leaf.caustic = splat(0);
   leaf.has_lamps = leaf.has_caustic = false;
-  leaf.landing = leaf_landing(chains, vertex, &vertex->point, true);
+  leaf.landing = landing_on_mirror(chains->work->world, &vertex->point, vertex->path->ray.direction,
+                                   min_cell_for(chains->work, chains->surfel), pattern_half(chains->point));
   if (total(glosses.coat) > 0 && path_random(vertex->path, FOR_BSDF)[3] * total(leaf.albedo) < total(glosses.coat))
     leaf.landing.key |= KEY_COAT;
+  if (!photon_map_is_empty(chains->photons)) {
+    GlossLobe lobe =
+        gloss_of_point(&vertex->point, leaf.landing.key & KEY_COAT ? SURFEL_COAT : SURFEL_FRONT, vertex->surface.V);
+    add_caustic(chains, vertex->path, receiver_on(&vertex->point, 1, &lobe), splat(1), &leaf);
+  }
   g_array_append_val(chains->leaves, leaf);
 }
 
@@ -194,10 +194,11 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
   vec3 behind = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_TRANSLUCENT)
                     ? within_unit(vertex->surface.translucent_share / lanes_max(albedo, splat(1e-9F)))
                     : splat(0);
-  add_caustic(chains, vertex->path, &lit, 1, 1 - behind, &leaf);
-  add_caustic(chains, vertex->path, &lit, -1, behind, &leaf);
+  add_caustic(chains, vertex->path, receiver_on(&lit, 1, NULL), 1 - behind, &leaf);
+  add_caustic(chains, vertex->path, receiver_on(&lit, -1, NULL), behind, &leaf);
   if (is_kept) leaf.gain *= gain_in_glass(vertex, albedo);
-  if (is_kept) leaf.landing = leaf_landing(chains, vertex, &lit, lit.material->staged->is_rough_metal);
+  if (is_kept)
+    leaf.landing = landing_of(work->world, &lit, min_cell_for(work, chains->surfel), pattern_half(chains->point));
   g_array_append_val(chains->leaves, leaf);
   if (total(gloss) > 0) add_glossy_twin(chains, vertex, leaf, glosses);
 }

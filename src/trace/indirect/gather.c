@@ -22,6 +22,7 @@ static Beam beam_from(const Work *work, uint32_t index, Share share) {
                 .face = vec_at(work->surfels->hits[index].face),
                 .weight = splat(share.area),
                 .share = share,
+                .has_photons = true,
                 .min_cell = min_cell_for(work, surfel),
                 .to = index};
 }
@@ -82,9 +83,8 @@ static void gather_matte(void *user, int tile) {
     if (!surfel_is_matte(surfel, material) || !pattern_picks(surfel->x, surfel->y, sparseness)) continue;
     Beam beam =
         beam_from(work, i, share_of_block(work, surfel, MAX(matte_rays_for(material, count), 2), sparseness));
-    GlossLobe lobe;
-    beam.lobe = matte_lobe(work, i, &lobe);
-    beam.has_photons = true;
+    GlossLobe sheen;
+    beam.lobe = matte_lobe(work, i, &sheen);
     if (slopes) beam.slopes = &slopes[i];
     beams_add(&beams, &beam);
   }
@@ -103,7 +103,7 @@ static void gather_gloss(void *user, int tile) {
     if (job->walks) walks_take(work, i, job->walks, &beams, (RatioSums *)job->indirect->local_sums.data + i);
     if (!surfel_reflects(surfel, material) || !pattern_picks(surfel->x, surfel->y, sparseness)) continue;
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
-    if (gloss_matte_part(surfel, lobe.alpha) == 1 || gloss_needs_chains(material, &lobe)) continue;
+    if (lobe.matte_part == 1 || gloss_needs_chains(material, &lobe)) continue;
     Beam beam = beam_from(work, i, gloss_share(work, i, &lobe, sparseness, sparseness ? 2 : 1));
     beam.lobe = &lobe;
     beams_add(&beams, &beam);

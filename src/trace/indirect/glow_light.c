@@ -23,7 +23,7 @@ static GlossLobe lobe_of(const Job *job, uint32_t index) {
     return (GlossLobe){surfel->normal, .alpha = surfel_is_matte(surfel, material) ? 1 : 0};
   if (!surfel_reflects(surfel, material)) return (GlossLobe){.alpha = 0};
   GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, index);
-  return gloss_is_sharp(&lobe) || gloss_matte_part(surfel, lobe.alpha) == 1 ? (GlossLobe){.alpha = 0} : lobe;
+  return gloss_is_sharp(&lobe) || lobe.matte_part == 1 ? (GlossLobe){.alpha = 0} : lobe;
 }
 
 static void begin_tile(void *user, int number) {

@@ -84,13 +84,13 @@ static void sample_tile(void *user, int tile) {
     job->guides[i] = guide_at(job, surfel);
     if (!(job->gathered[i].whole[0] > 0)) continue;
     Share share = share_of_block(work, surfel, samples_for(sparseness ? 4 : 8, work->effort, 2, 256), sparseness);
-    GlossLobe lobe = {.alpha = 0};
-    matte_lobe(work, i, &lobe);
+    GlossLobe sheen = {.alpha = 0};
+    matte_lobe(work, i, &sheen);
     job->sums[i].whole = job->gathered[i].whole;
     for (uint32_t point = share.first; point < share.first + (uint32_t)share.count; point++) {
       vec4 weight = (vec4){1, 1, 1, pattern_half(point)} * (share.area / (float)share.count);
       receivers[count++] = (HotReceiver){surfel->position,   surfel->normal,         weight / job->guides[i],
-                                         &job->sums[i].part, work->points[point][0], lobe};
+                                         &job->sums[i].part, work->points[point][0], sheen};
       if (count == BUNDLE) hot_spots_sample(job->spots, work->world, receivers, count);
       count %= BUNDLE;
     }

@@ -3,6 +3,9 @@
 #include "trace/estimate/gloss.h"
 #include "trace/indirect/cache.h"
 
+#define ALIKE_DIRECTIONS 0.5F  // their cosine; the images of two lamps must make two highlights
+#define LEAST_ALPHA 0.05F      // a narrower lobe would pick out single photons
+
 static float radius_at(const PhotonGrid *grid, const Work *work, vec3 position) {
   return grid->radius * work_cell_size(work, position, 0);
 }
@@ -21,14 +24,9 @@ static uint32_t hash_cell(int level, int x, int y, int z) {
 static void merge_into(Splat *sum, const Splat *more) {
   sum->flux += more->flux;
   sum->count += more->count;
-  sum->position += (more->position - sum->position) * (total(more->flux) / total(sum->flux));
-}
-
-// The images of two lamps make two highlights.
-static bool are_alike(const Splat *a, const Splat *b) {
-  return dot(a->normal, b->normal) > 0.9F &&
-         (!a->is_of_image || !b->is_of_image ||
-          dot(direction_unpack(a->to_source), direction_unpack(b->to_source)) > 0.9F);
+  float share = total(more->flux) / total(sum->flux);
+  sum->position += (more->position - sum->position) * share;
+  sum->to_source += (more->to_source - sum->to_source) * share;
 }
 
 // A slot remembers the last splat of its cells. Where several share one, fewer are merged.
@@ -42,7 +40,8 @@ static void merge(PhotonGrid *grid, const Work *work, const GArray *splats, floa
     uint32_t *slot = &slots[hash_cell(ilogbf(side), cell[0], cell[1], cell[2]) & mask];
     Splat *last = *slot ? &g_array_index(grid->splats, Splat, *slot - 1) : NULL;
     vec3 between = last ? own->position - last->position : splat(0);
-    if (last && are_alike(last, own) && length(between) < minf(1.5F * side, last->clearance)) {
+    if (last && dot(last->normal, own->normal) > 0.9F && dot(last->to_source, own->to_source) > ALIKE_DIRECTIONS &&
+        length(between) < minf(1.5F * side, last->clearance)) {
       merge_into(last, own);
     } else {
       *slot = g_array_append_vals(grid->splats, own, 1)->len;
@@ -106,12 +105,20 @@ static float open_share(const World *world, vec3 position, vec3 normal, float ra
   return 1 - 0.5F * cut * cut * sqrtf(cut);
 }
 
+// The lobe is widened by the spread of the photons' directions (Toksvig 2005).
+static float gain_in_lobe(const Receiver *receiver, const Splat *own) {
+  GlossLobe lobe = *receiver->lobe;
+  float agreement = minf(length(own->to_source), 1);
+  lobe.alpha = minf(sqrtf(square(maxf(lobe.alpha, LEAST_ALPHA)) + (1 - agreement) / 2), 1);
+  return gloss_over_matte(&lobe, receiver->normal, normalize(own->to_source));
+}
+
 // By Silverman's kernel. Splats on another surface, or beyond a wall, do not count. One that is in a bucket twice,
 // for two cells, is so in a row.
 SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, const Receiver *receiver) {
   vec3 position = receiver->position, normal = receiver->normal;
   SplatSums sums = {0};
-  if (!grid->splats || largest(lanes_max(grid->low - position, position - grid->high)) > 0) return sums;
+  if (!photon_grid_may_light(grid, position)) return sums;
   float radius = radius_at(grid, work, position), per_squared = 1 / square(radius);
   LaneMask cell = cell_of(position, ilogbf(radius) + 1);
   uint32_t bucket = hash_cell(ilogbf(radius) + 1, cell[0], cell[1], cell[2]) & (grid->bucket_count - 1), last = ~0U;
@@ -128,7 +135,7 @@ SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, const Receiv
       continue;
     is_near_wall |= own->clearance < radius;
     sums.count += own->count * weight;
-    if (receiver->lobe) weight *= gloss_over_matte(receiver->lobe, normal, direction_unpack(own->to_source));
+    if (receiver->lobe) weight *= gain_in_lobe(receiver, own);
     sums.illuminance += own->flux * weight;
   }
   sums.illuminance *= 3 / PI * per_squared / (is_near_wall ? open_share(work->world, position, normal, radius) : 1);

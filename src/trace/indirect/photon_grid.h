@@ -22,6 +22,10 @@ PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius, 
 void photon_grid_index(PhotonGrid *grid, const Work *work);
 void photon_grid_clear(PhotonGrid *grid);
 
+static inline bool photon_grid_may_light(const PhotonGrid *grid, vec3 position) {
+  return grid->splats && !(largest(lanes_max(grid->low - position, position - grid->high)) > 0);
+}
+
 typedef struct SplatSums {
   vec4 illuminance;
   float count;  // of the photons, weighed by their nearness

@@ -51,15 +51,6 @@ static void keep_dense(PhotonGrid *grid, const Work *work, GArray *others) {
   photon_grid_index(grid, work);
 }
 
-static void index_images(PhotonMap *map, const Work *work, const GArray *splats) {
-  g_autoptr(GArray) images = g_array_new(false, false, sizeof(Splat));
-  for (guint i = 0; i < splats->len; i++)
-    if (g_array_index(splats, Splat, i).is_of_image) add_share(images, g_array_index(splats, Splat, i), 1);
-  if (!images->len) return;
-  map->images = photon_grid_of(work, images, widest_splat(work), 0.9F);
-  photon_grid_index(&map->images, work);
-}
-
 void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky) {
   g_autoptr(GArray) flights = g_array_new(false, false, sizeof(Flight));
   g_autoptr(GArray) splats = photons_throw(work, sky, flights);
@@ -71,7 +62,6 @@ void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky
     if (g_array_index(splats, Splat, i).is_mirrored) add_share(mirrored, g_array_index(splats, Splat, i), 1);
   map->mirrored = photon_grid_of(work, mirrored, 1.4F * widest_splat(work), 1.3F);
   photon_grid_index(&map->mirrored, work);
-  index_images(map, work, mirrored);
   for (int i = 0; i < DENSE_GRIDS; i++) {
     map->dense[i] = photon_grid_of(work, splats, ldexpf(widest_splat(work), i - DENSE_GRIDS), 0.7F);
     keep_dense(&map->dense[i], work, splats);
@@ -84,7 +74,6 @@ void photon_map_clear(PhotonMap *map) {
   for (int i = 0; i < DENSE_GRIDS; i++) photon_grid_clear(&map->dense[i]);
   photon_grid_clear(&map->sparse);
   photon_grid_clear(&map->mirrored);
-  photon_grid_clear(&map->images);
   photon_beams_clear(&map->beams);
 }
 
@@ -96,10 +85,6 @@ vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, const Receiv
 
 vec3 photon_map_mirrored_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {
   return photon_grid_sum(&map->mirrored, work, receiver).illuminance / PI;
-}
-
-vec4 photon_map_image_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {
-  return photon_grid_sum(&map->images, work, receiver).illuminance / PI;
 }
 
 vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {

@@ -2,7 +2,6 @@
 #include "trace/indirect/photons.h"
 
 #include "base/parallel.h"
-#include "trace/indirect/albedos.h"
 #include "trace/indirect/cache.h"
 #include "trace/path_state.h"
 
@@ -95,12 +94,9 @@ static Splat splat_at(const Work *work, const Point *point, vec3 direction, vec3
   vec3 position = point->position + point->face * point->margin;
   float reach = 1.5F * widest_splat(work) * work_cell_size(work, position, 0);
   if (point->material->may_be_missed) flux /= maxf(point_opacity(point), 0.01F);
-  return (Splat){position,
-                 point->smooth,
-                 flux,
-                 1,
-                 surface_clearance(work->world, position, point->face, reach, false),
-                 .to_source = direction_pack(-direction)};
+  return (Splat){position,   point->smooth,
+                 -direction, flux,
+                 1,          surface_clearance(work->world, position, point->face, reach, false)};
 }
 
 // False if it ends.
@@ -222,7 +218,6 @@ static Splat send(const Job *job, uint32_t number, GArray *flights) {
       follow(job->work, &point, -arrival.to_source.direction, way, sampler, arrival.lamp ? flights : NULL);
   float area = (float)(casters_photons(job->casters) / job->count) / caster->density;
   photon.is_mirrored = way != REFRACTED;
-  photon.is_of_image = photon.is_mirrored && !point_glints(&point);
   vec3 flux = arrival.illuminance * passing * (share * fabsf(cosine) * area);
   photon.flux = in_half(photon.flux * flux, pattern_half(number));
   if (flights) scale_flights(flights, first_flight, flux);

@@ -6,17 +6,15 @@
 #include "trace/estimate/sky_directions.h"
 #include "trace/fog/photon_beams.h"
 #include "trace/indirect/casters.h"
-#include "trace/indirect/packed_direction.h"
 
 // A photon that has landed; or several, that lie close together on one surface.
 typedef struct Splat {
-  vec3 position, normal;      // clear of the surface
-  vec4 flux;                  // as in_half gives it
-  float count;                // of its photons
-  float clearance;            // how far its surface is known to be free of walls
-  bool is_mirrored;           // its caster has reflected it
-  bool is_of_image;           // and that shows an image of its source, and no glint
-  PackedDirection to_source;  // along which it has come; where several have merged, the first one's
+  vec3 position, normal;  // clear of the surface
+  vec3 to_source;    // the mean of the directions that they have come from, which is shorter the more those differ
+  vec4 flux;         // as in_half gives it
+  float count;       // of its photons
+  float clearance;   // how far its surface is known to be free of walls
+  bool is_mirrored;  // its caster has reflected it
 } Splat;
 
 // Its radius, in the picture's cells. More effort brings more photons.
