@@ -35,7 +35,7 @@ def report(rounds=1, materials=()):
             distances.append(distance)
             if distance > FAR + 2 * noise:
                 print(f"| {' | '.join(values)} | {distance:.0%} | {ratio:.2f} | {noise:.0%} |", flush=True)
-    print(f"\nOf {len(distances)} crossings, the mean is {np.mean(distances):.1%} from the truth, and the median {np.median(distances):.1%}.")
+    print(f"\nOf {len(distances)} crossings, the mean is {np.mean(distances):.1%} off, and the median {np.median(distances):.1%}.")
 
 
 if __name__ == "__main__":
