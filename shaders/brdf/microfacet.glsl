@@ -101,7 +101,7 @@ void prepare_microfacets(inout Surface s) {
 
   float scale = split_sum.x - split_sum.y, bias = split_sum.y;
   s.lobe_albedo = split_sum.x;
-  s.energy_gain = brdf_energy_gain(s, s.f0);
+  s.energy_gain = s.shading == SHADING_COOK_TORRANCE ? vec3(1.0) : brdf_energy_gain(s, s.f0);
   s.mirror_share = (s.f0 * scale + s.f90 * bias) * s.energy_gain * s.under_coatings;
   vec3 reflected = (s.dielectric_f0 * scale + s.dielectric_f90 * bias) * brdf_energy_gain(s, s.dielectric_f0);
   float entering = max(1.0 - brdf_largest(reflected), 0.0) * s.under_coatings;
@@ -110,11 +110,11 @@ void prepare_microfacets(inout Surface s) {
   s.transmitted_share = s.transmitted * entering;
 }
 
-// About what cook_torrance's own formula reflects of an even surround. Unlike `mirror_share`, it has no gain, and
+// About what cook_torrance's own formula reflects of an even surround. Unlike `mirror_share`, it has
 // Schlick's visibility term, which is taken where most of the lobe's light comes from.
 vec3 brdf_cook_torrance_albedo(Surface s) {
   float n_dot_l = mix(s.n_dot_v, 0.6, s.roughness * s.roughness);
-  return s.mirror_share / s.energy_gain * brdf_vis_schlick(n_dot_l, s.n_dot_v, max(s.roughness, MIN_ROUGHNESS)) /
+  return s.mirror_share * brdf_vis_schlick(n_dot_l, s.n_dot_v, max(s.roughness, MIN_ROUGHNESS)) /
          brdf_vis_smith(n_dot_l, s.n_dot_v, s.alpha, s.view_masking);
 }
 

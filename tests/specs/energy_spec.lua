@@ -74,4 +74,16 @@ test("a tilted IES lamp turns by the shortest arc", function()
   end
 end)
 
+-- Seen head-on, GGX at an alpha of 1 reflects 1 - ln 2 in one scattering. Its Vis is cook_torrance's too, there.
+spec.test("cook_torrance does not give back what its rough facets lose, in either renderer", function()
+  ml.settings { size = 8, paths = 256, denoise = false }
+  ml.camera { position = { 0, 0, 5 }, fov = 2 }
+  ml.environment { color = 1 }
+  spec.wall { shading = "cook_torrance", base_color = 1, metallic = 1, roughness = 1 }
+  for _, renderer in ipairs { "raster", "path" } do
+    ml.settings { renderer = renderer }
+    spec.near(ml.render {}:mean(), 1 - math.log(2), 0.02)
+  end
+end)
+
 spec.run()
