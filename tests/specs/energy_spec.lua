@@ -78,7 +78,7 @@ end)
 spec.test("cook_torrance does not give back what its rough facets lose, in either renderer", function()
   ml.settings { size = 8, paths = 256, denoise = false }
   ml.camera { position = { 0, 0, 5 }, fov = 2 }
-  ml.environment { color = 1 }
+  ml.environment { intensity = 1 }
   spec.wall { shading = "cook_torrance", base_color = 1, metallic = 1, roughness = 1 }
   for _, renderer in ipairs { "raster", "path" } do
     ml.settings { renderer = renderer }

@@ -2,6 +2,7 @@
 #include "base/cancel.h"
 #include "base/hash.h"
 #include "trace/estimate/fog_view.h"
+#include "trace/estimate/lamp_rays.h"
 #include "trace/estimate/lamp_shadow.h"
 #include "trace/estimate/mirrored_edges.h"
 #include "trace/estimate/sky_shadow.h"
@@ -276,7 +277,8 @@ static bool bounce(Estimator *estimator, Error *error) {
 // Each lamp's shadow is kept by itself, so that one lamp may move while the others rest.
 static const LampShadow *shadow_lamp(Estimator *estimator, GHashTable *earlier, const StageLight *light,
                                      Error *error) {
-  KeySet reads = READS_RAYS | (light->is_sized ? READS(KEY_GLOSS) : 0);
+  KeySet reads = READS_RAYS | (light->is_sized ? READS(KEY_GLOSS) : 0) |
+                 (light_is_in_glass(estimator->stage, light) ? READS(KEY_MATERIALS) : 0);
   uint64_t key = hash_word(keys_combined(estimator->ledger.keys, reads), lamp_shadow_key(light));
   LampShadow *shadow = g_hash_table_lookup(estimator->shadows, &key);
   if (shadow) return shadow;

@@ -1,11 +1,25 @@
 #include "trace/estimate/lamp_rays.h"
 
 #include "rays/shaft.h"
+#include "scene/slab.h"
 
 // Light that is scattered under a surface comes from about this far around the lamp's direction, as a tangent.
 #define SUBSURFACE_SPREAD 0.3F
 
 // Glass lets light through in a straight line. Without `indirect`, that also stands in for the caustics.
+bool glass_holds_light(const Stage *stage, const StageObject *object, const StageLight *light) {
+  return stage_material(stage, (unsigned)(object - stage->objects))->is_traced_glass && !light->is_distant &&
+         box_contains(object->mesh->bounds, &object->world, light->frame.origin);
+}
+
+bool light_is_in_glass(const Stage *stage, const StageLight *light) {
+  bool has_glass = false;
+  for (guint i = 0; i < stage->material_count; i++) has_glass |= stage->materials[i].is_traced_glass;
+  for (guint i = 0; has_glass && i < stage->object_count; i++)
+    if (glass_holds_light(stage, &stage->objects[i], light)) return true;
+  return false;
+}
+
 LampRays lamp_rays_of(const Work *work, const StageLight *light) {
   LampRays rays = {
       .work = work,

@@ -9,6 +9,11 @@ typedef struct LampRays {
   Shadowing shadowing;
 } LampRays;
 
+// Light that the glass round a lamp has bent still comes from about there. So glossy lobes take it in a straight
+// line, and not by photons.
+bool glass_holds_light(const Stage *stage, const StageObject *object, const StageLight *light);
+bool light_is_in_glass(const Stage *stage, const StageLight *light);
+
 LampRays lamp_rays_of(const Work *work, const StageLight *light);
 // The sine of its angular radius from there; 0 unless it is sized.
 float lamp_rays_breadth(const LampRays *rays, vec3 position);

@@ -22,7 +22,7 @@ typedef struct Job {
   const Work *work;
   const Level *level;
   LampRays lamp;
-  bool is_soft;
+  bool is_soft, is_in_glass;
   int block_shift, block_columns, block_rows;
   Spectrum *blocks;
   uint8_t *tiles;       // a TileUse
@@ -85,6 +85,15 @@ static bool aim_first_ray(const Job *job, uint32_t index, Ray *ray) {
   return false;
 }
 
+// Of the light that glass has bent, the share that the surfel's glossy lobe gets in a straight line; see
+// light_is_in_glass. Chains find it for sharp lobes.
+static inline float gloss_part_of_bent(const Job *job, uint32_t index, vec4 passing) {
+  const StageMaterial *material = surfel_material(job->work, index);
+  if (passing[3] == 1 || !(total(passing) > 0) || !surfel_reflects(&job->level->surfels[index], material)) return 0;
+  GlossLobe lobe = gloss_of_surfel(job->work->world, job->work->surfels, index);
+  return gloss_needs_chains(material, &lobe) ? 0 : 1 - lobe.matte_part;
+}
+
 static void cast_first_rays(void *user, int tile) {
   const Job *job = user;
   if (!tile_is_reached(job, tile)) return;
@@ -106,7 +115,11 @@ static void cast_first_rays(void *user, int tile) {
         owners[count++] = next;
     }
     lamp_rays_cast(&job->lamp, rays, owners, count, passing);
-    for (int i = 0; i < count; i++) note_share(job, owners[i], pack_share(passing[i] * passing[i][3]));
+    for (int i = 0; i < count; i++)
+      note_share(job, owners[i],
+                 job->is_in_glass && gloss_part_of_bent(job, owners[i], passing[i]) > 0
+                     ? UNSURE
+                     : pack_share(passing[i] * passing[i][3]));
   }
 }
 
@@ -225,7 +238,10 @@ static void aim_more_rays(const Job *job, uint32_t index, int count, Queue *queu
 static void sum_rays(Job *job, const Queue *queue, int first, int count) {
   uint32_t index = queue->owners[first];
   const vec3 *passing = queue->passing + first;
-  bool has_gloss = false;
+  float bent_part = 0;
+  for (int i = 0; job->is_in_glass && i < count && bent_part == 0; i++)
+    bent_part = gloss_part_of_bent(job, index, passing[i]);
+  bool has_gloss = bent_part > 0;
   for (int i = first; i < first + count; i++) has_gloss |= queue->weights[1][i] != queue->weights[0][i];
   if (has_gloss && !job->has_gloss) job->has_gloss = true;
   RatioSums sums[2];
@@ -233,7 +249,8 @@ static void sum_rays(Job *job, const Queue *queue, int first, int count) {
     RatioSums sum = {0};
     for (int i = 0; i < count; i++) {
       float weight = queue->weights[lobe][first + i];
-      sum.part += in_half(passing[i] * (passing[i][3] * weight), pattern_half((uint32_t)i));
+      float share = passing[i][3] + (1 - passing[i][3]) * (lobe ? bent_part : 0);
+      sum.part += in_half(passing[i] * (share * weight), pattern_half((uint32_t)i));
       sum.whole += in_half(splat(weight), pattern_half((uint32_t)i));
     }
     sums[lobe] = sums[1] = with_whole_of_one(sum);
@@ -421,6 +438,7 @@ bool lamp_shadow_cast(const Work *work, const StageLight *light, LampShadow *sha
   Job job = {.work = work,
              .level = work->pyramid->levels,
              .lamp = lamp_rays_of(work, light),
+             .is_in_glass = light_is_in_glass(work->world->stage, light),
              .is_soft = light_has_ray_shadow(light) && is_soft(work->world->stage, light)};
   // In the faint end of a penumbra few rays are blocked, so more of them must agree.
   job.block_shift = job.is_soft ? FINE_BLOCK_SHIFT : 1;

@@ -26,5 +26,6 @@ Albedos albedos_seen_from(const World *world, const Point *point, vec3 V) {
   GlossLobe lobe = gloss_of_point(point, SURFEL_FRONT, V);
   albedos.alpha = lobe.alpha;
   albedos.grazing_gain = lobe.grazing_gain;
+  albedos.glints = point_glints(point);
   return albedos;
 }

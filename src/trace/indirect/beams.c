@@ -44,15 +44,14 @@ static float unbent_share(const World *world, Ray ray, const Point *end) {
   return rays_transmittance(world, &ray, &shadowing)[3];
 }
 
-static void add_glow_met(const Beams *beams, const struct Departure *from, const Ray *ray, const Point *point,
-                         bool is_bent) {
+static void add_glow_met(const Beams *beams, const struct Departure *from, const Ray *ray, const Point *point) {
   const LitWorld *lit = beams->work->lit;
   float density =
       glow_density(&lit->glow, &lit->world,
                    &(Receiver){ray->origin, from->normal, from->lobe.alpha < 1 ? &from->lobe : NULL}, point);
   vec3 light = point_emission(point, -ray->direction) * power_heuristic(from->density, density);
   if (density > 0 && from->has_photons && lit->world.materials.any_glass)
-    light *= is_bent ? 0 : unbent_share(&lit->world, *ray, point);
+    light *= unbent_share(&lit->world, *ray, point);
   light *= gloss_tail_weight(&from->lobe, ray->direction);
   *(density > 0 ? glow_sum(beams, from->to) : &beams->sums[from->to].part) +=
       in_half(from->weight * light, from->half);
@@ -125,8 +124,7 @@ void beams_flush(Beams *beams) {
       if (sees_sky) add_sky(beams, from, ray.direction, from->weight * fogs_passing(&world->fogs, &ray, INFINITY));
       continue;
     }
-    if (point.material->glows)
-      add_glow_met(beams, from, &(Ray){beams->rays[i].origin, ray.direction}, &point, journey.is_bent);
+    if (point.material->glows) add_glow_met(beams, from, &(Ray){beams->rays[i].origin, ray.direction}, &point);
     if (sees_sky && world->any_lets_lamps_by) add_sky_beyond_backdrop(beams, from, &ray, &point);
     float travelled = length(point.position - beams->rays[i].origin);
     float angle = beams->cell_angle * (world_lets_sky_by(world, point.hit.object) ? BACKDROP_CELL_SCALE : 1);

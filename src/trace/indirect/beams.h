@@ -1,6 +1,6 @@
 // Gathers what arrives through a lobe: rays go out to find the surfaces that light it, and glowing things are
-// sampled too. Glass refracts the rays of a glossy lobe, and lets those of a matte one pass in a straight line.
-// Both leave out what photons carry.
+// sampled too. Glass refracts the rays of a glossy lobe. To a matte one, light passes it in a straight line, but
+// for what photons carry.
 #pragma once
 
 #include "trace/estimate/gloss.h"

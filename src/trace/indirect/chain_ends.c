@@ -123,7 +123,7 @@ static Receiver receiver_on(const Point *point, float side, const GlossLobe *lob
   return (Receiver){point->position + point->face * (side * point->margin), point->smooth * side, lobe};
 }
 
-// To a lobe that has this share of the leaf's albedo.
+// On one side, which has this share of the leaf's albedo.
 static void add_caustic(const Chains *chains, const Path *path, Receiver receiver, vec3 share, Leaf *leaf) {
   if (!(largest(share) > 0)) return;
   vec3 gain = leaf->gain * share;
@@ -150,16 +150,18 @@ static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glo
   leaf.surfel.kind += SURFEL_CLASSES / 2;
   leaf.albedo = glosses.front + glosses.coat;
   leaf.gain = splat(1);
-  leaf.lamps = leaf.caustic = splat(0);
-  leaf.has_lamps = leaf.has_caustic = false;
+  leaf.lamps = splat(0);
+  leaf.has_lamps = false;
   leaf.landing = landing_on_mirror(chains->work->world, &vertex->point, vertex->path->ray.direction,
                                    min_cell_for(chains->work, chains->surfel), pattern_half(chains->point));
   if (total(glosses.coat) > 0 && path_random(vertex->path, FOR_BSDF)[3] * total(leaf.albedo) < total(glosses.coat))
     leaf.landing.key |= KEY_COAT;
-  if (!photon_map_is_empty(chains->photons)) {
+  leaf.has_caustic = chains->photons->glossy.splats && pattern_keeps(leaf.point, leaf.thinning + 1);
+  if (leaf.has_caustic) {
     GlossLobe lobe =
         gloss_of_point(&vertex->point, leaf.landing.key & KEY_COAT ? SURFEL_COAT : SURFEL_FRONT, vertex->surface.V);
-    add_caustic(chains, vertex->path, receiver_on(&vertex->point, 1, &lobe), splat(1), &leaf);
+    Receiver receiver = receiver_on(&vertex->point, 1, &lobe);
+    leaf.caustic = photon_map_glossy_light(chains->photons, chains->work, &receiver);
   }
   g_array_append_val(chains->leaves, leaf);
 }

@@ -22,7 +22,6 @@ static Beam beam_from(const Work *work, uint32_t index, Share share) {
                 .face = vec_at(work->surfels->hits[index].face),
                 .weight = splat(share.area),
                 .share = share,
-                .has_photons = true,
                 .min_cell = min_cell_for(work, surfel),
                 .to = index};
 }
@@ -85,6 +84,7 @@ static void gather_matte(void *user, int tile) {
         beam_from(work, i, share_of_block(work, surfel, MAX(matte_rays_for(material, count), 2), sparseness));
     GlossLobe sheen;
     beam.lobe = matte_lobe(work, i, &sheen);
+    beam.has_photons = true;
     if (slopes) beam.slopes = &slopes[i];
     beams_add(&beams, &beam);
   }

@@ -33,8 +33,8 @@ static float bright_level(const vec4 *values, uint32_t count) {
 
 static inline float dim_share(float bright, float light) { return sqrtf(minf(bright / maxf(light, 1e-30F), 1)); }
 
-static inline vec4 seen_by_ray(const Job *job, const Transfer *transfer, float hot_share) {
-  vec4 even = job->light->values[transfer->from];
+static inline vec4 seen_by_ray(const Job *job, const vec4 *values, const Transfer *transfer, float hot_share) {
+  vec4 even = values[transfer->from];
   return in_half(even + site_uneven_light(job->light, transfer, hot_share), copysignf(1, even[3]));
 }
 
@@ -59,7 +59,7 @@ static void sum_matte(void *user, int tile) {
     const Surfel *surfel = &job->work->pyramid->levels->surfels[transfer->to];
     float hot_share =
         site_hot_share(&job->indirect->sites, job->light, transfer->from, &surfel->position, &surfel->normal);
-    vec4 value = seen_by_ray(job, transfer, hot_share);
+    vec4 value = seen_by_ray(job, job->light->values, transfer, hot_share);
     vec4 light = tinted(value, vec_at(transfer->weight));
     vec4 dim = light * dim_share(job->bright, fabsf(value[3])) * (1 - heat_of(job, transfer->from));
     job->sums[transfer->to].part += dim;
@@ -188,7 +188,7 @@ static void sum_gloss(void *user, int tile) {
     sums_add(&job->sums[i], chains_of(job, tile, i)->met);
   }
   EACH_TRANSFER (transfer, &job->indirect->gloss.landings.lists[tile]) {
-    vec4 value = seen_by_ray(job, transfer, 1);
+    vec4 value = seen_by_ray(job, job->light->for_gloss, transfer, 1);
     job->sums[transfer->to].part += tinted(value, vec_at(transfer->weight));
   }
 }

@@ -3,8 +3,7 @@
 #include "trace/estimate/gloss.h"
 #include "trace/indirect/cache.h"
 
-#define ALIKE_DIRECTIONS 0.5F  // their cosine; the images of two lamps must make two highlights
-#define LEAST_ALPHA 0.05F      // a narrower lobe would pick out single photons
+#define LEAST_ALPHA 0.05F  // a narrower lobe would pick out single photons
 
 static float radius_at(const PhotonGrid *grid, const Work *work, vec3 position) {
   return grid->radius * work_cell_size(work, position, 0);
@@ -30,17 +29,18 @@ static void merge_into(Splat *sum, const Splat *more) {
 }
 
 // A slot remembers the last splat of its cells. Where several share one, fewer are merged.
-static void merge(PhotonGrid *grid, const Work *work, const GArray *splats, float merging) {
+static void merge(PhotonGrid *grid, const Work *work, const GArray *splats, Merging merging) {
   uint32_t mask = (2U << g_bit_storage(splats->len)) - 1;
   g_autofree uint32_t *slots = g_new0(uint32_t, mask + 1);
   for (guint i = 0; i < splats->len; i++) {
     const Splat *own = &g_array_index(splats, Splat, i);
-    float side = merging * radius_at(grid, work, own->position);
+    float side = merging.reach * radius_at(grid, work, own->position);
     LaneMask cell = cell_of(own->position, ilogbf(side));
     uint32_t *slot = &slots[hash_cell(ilogbf(side), cell[0], cell[1], cell[2]) & mask];
     Splat *last = *slot ? &g_array_index(grid->splats, Splat, *slot - 1) : NULL;
     vec3 between = last ? own->position - last->position : splat(0);
-    if (last && dot(last->normal, own->normal) > 0.9F && dot(last->to_source, own->to_source) > ALIKE_DIRECTIONS &&
+    if (last && dot(last->normal, own->normal) > 0.9F &&
+        dot(last->to_source, own->to_source) >= merging.least_cosine &&
         length(between) < minf(1.5F * side, last->clearance)) {
       merge_into(last, own);
     } else {
@@ -86,7 +86,7 @@ void photon_grid_index(PhotonGrid *grid, const Work *work) {
   for (uint32_t i = 0; i < grid->splats->len; i++) enter(grid, work, i);
 }
 
-PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius, float merging) {
+PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius, Merging merging) {
   PhotonGrid grid = {.splats = g_array_new(false, false, sizeof(Splat)), .radius = radius};
   merge(&grid, work, splats, merging);
   return grid;
@@ -118,7 +118,7 @@ static float gain_in_lobe(const Receiver *receiver, const Splat *own) {
 SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, const Receiver *receiver) {
   vec3 position = receiver->position, normal = receiver->normal;
   SplatSums sums = {0};
-  if (!photon_grid_may_light(grid, position)) return sums;
+  if (!grid->splats || largest(lanes_max(grid->low - position, position - grid->high)) > 0) return sums;
   float radius = radius_at(grid, work, position), per_squared = 1 / square(radius);
   LaneMask cell = cell_of(position, ilogbf(radius) + 1);
   uint32_t bucket = hash_cell(ilogbf(radius) + 1, cell[0], cell[1], cell[2]) & (grid->bucket_count - 1), last = ~0U;

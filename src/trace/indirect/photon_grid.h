@@ -16,15 +16,16 @@ typedef struct PhotonGrid {
   } * members;
 } PhotonGrid;
 
-// Splats within about `merging` radii of each other become one. The grid has yet to be indexed.
-PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius, float merging);
+// Splats become one if they are within about `reach` radii, and their directions are this alike.
+typedef struct Merging {
+  float reach, least_cosine;
+} Merging;
+
+// The grid has yet to be indexed.
+PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius, Merging merging);
 // Again whenever its splats have changed.
 void photon_grid_index(PhotonGrid *grid, const Work *work);
 void photon_grid_clear(PhotonGrid *grid);
-
-static inline bool photon_grid_may_light(const PhotonGrid *grid, vec3 position) {
-  return grid->splats && !(largest(lanes_max(grid->low - position, position - grid->high)) > 0);
-}
 
 typedef struct SplatSums {
   vec4 illuminance;

@@ -51,22 +51,34 @@ static void keep_dense(PhotonGrid *grid, const Work *work, GArray *others) {
   photon_grid_index(grid, work);
 }
 
+static bool is_mirrored(const Splat *own) { return own->is_mirrored; }
+static bool is_for_gloss(const Splat *own) { return own->is_for_gloss; }
+
+// Empty if there are none.
+static PhotonGrid grid_of_some(const Work *work, const GArray *splats, bool (*belongs)(const Splat *own),
+                               float radius, Merging merging) {
+  g_autoptr(GArray) some = g_array_new(false, false, sizeof(Splat));
+  for (guint i = 0; i < splats->len; i++)
+    if (belongs(&g_array_index(splats, Splat, i))) add_share(some, g_array_index(splats, Splat, i), 1);
+  if (!some->len) return (PhotonGrid){0};
+  PhotonGrid grid = photon_grid_of(work, some, radius, merging);
+  photon_grid_index(&grid, work);
+  return grid;
+}
+
 void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky) {
   g_autoptr(GArray) flights = g_array_new(false, false, sizeof(Flight));
   g_autoptr(GArray) splats = photons_throw(work, sky, flights);
   photon_map_clear(map);
   photon_beams_build(&map->beams, flights, work);
   if (!splats->len) return;
-  g_autoptr(GArray) mirrored = g_array_new(false, false, sizeof(Splat));
-  for (guint i = 0; i < splats->len; i++)
-    if (g_array_index(splats, Splat, i).is_mirrored) add_share(mirrored, g_array_index(splats, Splat, i), 1);
-  map->mirrored = photon_grid_of(work, mirrored, 1.4F * widest_splat(work), 1.3F);
-  photon_grid_index(&map->mirrored, work);
+  map->mirrored = grid_of_some(work, splats, is_mirrored, 1.4F * widest_splat(work), (Merging){1.3F, -1});
+  map->glossy = grid_of_some(work, splats, is_for_gloss, widest_splat(work), (Merging){0.9F, 0.95F});
   for (int i = 0; i < DENSE_GRIDS; i++) {
-    map->dense[i] = photon_grid_of(work, splats, ldexpf(widest_splat(work), i - DENSE_GRIDS), 0.7F);
+    map->dense[i] = photon_grid_of(work, splats, ldexpf(widest_splat(work), i - DENSE_GRIDS), (Merging){0.7F, -1});
     keep_dense(&map->dense[i], work, splats);
   }
-  map->sparse = photon_grid_of(work, splats, widest_splat(work), 0.9F);
+  map->sparse = photon_grid_of(work, splats, widest_splat(work), (Merging){0.9F, -1});
   photon_grid_index(&map->sparse, work);
 }
 
@@ -74,6 +86,7 @@ void photon_map_clear(PhotonMap *map) {
   for (int i = 0; i < DENSE_GRIDS; i++) photon_grid_clear(&map->dense[i]);
   photon_grid_clear(&map->sparse);
   photon_grid_clear(&map->mirrored);
+  photon_grid_clear(&map->glossy);
   photon_beams_clear(&map->beams);
 }
 
@@ -85,6 +98,10 @@ vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, const Receiv
 
 vec3 photon_map_mirrored_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {
   return photon_grid_sum(&map->mirrored, work, receiver).illuminance / PI;
+}
+
+vec4 photon_map_glossy_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {
+  return photon_grid_sum(&map->glossy, work, receiver).illuminance / PI;
 }
 
 vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {

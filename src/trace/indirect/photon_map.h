@@ -11,6 +11,7 @@ enum { DENSE_GRIDS = 3 };
 typedef struct PhotonMap {
   PhotonGrid dense[DENSE_GRIDS], sparse;
   PhotonGrid mirrored;  // those once more, as widely spread as sites are. To sites, light passes glass straight
+  PhotonGrid glossy;    // and those for gloss, whose directions are kept apart
   PhotonBeams beams;    // in fog
 } PhotonMap;
 
@@ -18,17 +19,12 @@ void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky
 void photon_map_clear(PhotonMap *map);
 static inline bool photon_map_is_empty(const PhotonMap *map) { return !map->sparse.splats; }
 
-static inline bool photon_map_may_be_dense(const PhotonMap *map, vec3 position) {
-  bool holds = false;
-  for (int i = 0; i < DENSE_GRIDS; i++) holds |= photon_grid_may_light(&map->dense[i], position);
-  return holds;
-}
-
 // The filter's `bottom` for the sparse ones. What is finer than their spread is chance, however the halves agree.
 static inline int photon_map_finest_level(const Work *work) { return (int)lrintf(log2f(widest_splat(work))); }
 
-// The mean luminance that they bring to a lobe, at a point that is clear of its surface. That of the sparse
-// ones is as in_half gives it, and has yet to be smoothed.
+// The mean luminance that they bring to a lobe, at a point that is clear of its surface. That of the last
+// two is as in_half gives it, and has yet to be smoothed.
 vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, const Receiver *receiver);
 vec3 photon_map_mirrored_light(const PhotonMap *map, const Work *work, const Receiver *receiver);
+vec4 photon_map_glossy_light(const PhotonMap *map, const Work *work, const Receiver *receiver);
 vec4 photon_map_sparse_light(const PhotonMap *map, const Work *work, const Receiver *receiver);

@@ -2,6 +2,8 @@
 #include "trace/indirect/photons.h"
 
 #include "base/parallel.h"
+#include "trace/estimate/lamp_rays.h"
+#include "trace/indirect/albedos.h"
 #include "trace/indirect/cache.h"
 #include "trace/path_state.h"
 
@@ -195,6 +197,13 @@ static void scale_flights(GArray *flights, guint first, vec3 flux) {
   g_array_set_size(flights, kept);
 }
 
+// The rays of glossy lobes find glints and glowing things by themselves, and more steadily.
+static bool is_for_gloss(const Stage *stage, const Point *caster, const Arrival *arrival, Way way) {
+  if (way != REFRACTED) return !point_glints(caster);
+  return !arrival->is_glow &&
+         !(arrival->lamp && glass_holds_light(stage, &stage->objects[caster->hit.object], arrival->lamp->staged));
+}
+
 static Splat send(const Job *job, uint32_t number, GArray *flights) {
   const World *world = job->work->world;
   Sampler sampler = {.seed = mix_bits(1 + number % 2 + 2 * (uint32_t)job->work->round), .index = number / 2};
@@ -218,6 +227,7 @@ static Splat send(const Job *job, uint32_t number, GArray *flights) {
       follow(job->work, &point, -arrival.to_source.direction, way, sampler, arrival.lamp ? flights : NULL);
   float area = (float)(casters_photons(job->casters) / job->count) / caster->density;
   photon.is_mirrored = way != REFRACTED;
+  photon.is_for_gloss = is_for_gloss(world->stage, &point, &arrival, way);
   vec3 flux = arrival.illuminance * passing * (share * fabsf(cosine) * area);
   photon.flux = in_half(photon.flux * flux, pattern_half(number));
   if (flights) scale_flights(flights, first_flight, flux);

@@ -10,11 +10,12 @@
 // A photon that has landed; or several, that lie close together on one surface.
 typedef struct Splat {
   vec3 position, normal;  // clear of the surface
-  vec3 to_source;    // the mean of the directions that they have come from, which is shorter the more those differ
-  vec4 flux;         // as in_half gives it
-  float count;       // of its photons
-  float clearance;   // how far its surface is known to be free of walls
-  bool is_mirrored;  // its caster has reflected it
+  vec3 to_source;     // the mean of the directions that they have come from, which is shorter the more those differ
+  vec4 flux;          // as in_half gives it
+  float count;        // of its photons
+  float clearance;    // how far its surface is known to be free of walls
+  bool is_mirrored;   // its caster has reflected it
+  bool is_for_gloss;  // nothing else brings its light to glossy lobes
 } Splat;
 
 // Its radius, in the picture's cells. More effort brings more photons.

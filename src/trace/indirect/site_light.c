@@ -12,8 +12,9 @@ typedef struct Job {
   const Sites *sites;
   const Work *work;
   const PhotonMap *photons;
-  vec4 *lit;  // straight from all sources
-  vec4 *hot;  // the part of that which belongs to hot spots, taken out of it; or NULL
+  vec4 *lit;     // straight from all sources
+  vec4 *hot;     // the part of that which belongs to hot spots, taken out of it; or NULL
+  vec4 *thrown;  // and the part that photons carry, also taken out
   vec4 *before, *after;
   SiteHighlight *highlights;
   SiteLight light;
@@ -102,7 +103,9 @@ static void cast_shadows(const Job *job, Shadows *shadows) {
   rays_transmittances(job->work->world, &batch, shadows->rules, passing);
   for (int i = 0; i < shadows->count; i++) {
     vec3 light = total(shadows->lights[i]) < 1e30F ? shadows->lights[i] * passing[i] : splat(0);
-    light *= 1 - shadows->thrown_shares[i] * passing[i][3];  // photons carry that, but a bent one would end here
+    vec3 thrown = light * shadows->thrown_shares[i] * passing[i][3];  // a bent photon would end here
+    job->thrown[shadows->owners[i]] += thrown;
+    light -= thrown;
     incidence_add(&shadows->incidences[shadows->owners[i] - shadows->first], shadows->rays[i].direction, light,
                   passing[i][3]);
     job->lit[shadows->owners[i]] += light * (1 - shadows->hot_shares[i]);
@@ -158,6 +161,7 @@ static void light_sites(void *user, int first, int end) {
   if (job->hot)
     memcpy(job->hot + span.first, &g_array_index(job->sites->inner_glows, vec3, span.first),
            span.count * sizeof(vec4));
+  memcpy(job->thrown + span.first, &g_array_index(job->sites->peaks, vec3, span.first), span.count * sizeof(vec4));
   memcpy(shadows.incidences, &g_array_index(job->sites->incidences, Incidence, span.first),
          span.count * sizeof(Incidence));
   if (job->work->glow_field)
@@ -296,6 +300,7 @@ bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float
   hot_spots_find(&sites->spots, work, bounces ? reach : 0, false);
   if (!(job.lit = scratch_reserve(&sites->lit, count, sizeof(vec4), error)) ||
       (hot_spots_exist(&sites->spots) && !(job.hot = scratch_reserve(&sites->hot, count, sizeof(vec4), error))) ||
+      !(job.thrown = scratch_reserve(&sites->thrown, count, sizeof(vec4), error)) ||
       !(job.highlights = scratch_reserve(&sites->highlights, count, sizeof(SiteHighlight), error)) ||
       !(job.before = scratch_reserve(&sites->values[0], count, sizeof(vec4), error)) ||
       !(job.after = scratch_reserve(&sites->values[1], count, sizeof(vec4), error)))
@@ -306,8 +311,12 @@ bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float
   each_run(&job, light_unevenly);
   if (!photon_map_is_empty(photons)) parallel_ranges((int)count, 256, light_by_photons, &job);
   if (!bounce_often(&job, bounces - 1, error)) return false;
+  for (uint32_t i = 0; i < count; i++)
+    job.after[i] =
+        job.before[i] + (bounces && g_array_index(sites->albedos, Albedos, i).glints ? job.thrown[i] : splat(0));
   mark_halves(sites, job.before);
+  mark_halves(sites, job.after);
   mark_halves(sites, job.hot);
-  *light = (SiteLight){job.before, job.hot, job.highlights};
+  *light = (SiteLight){job.before, job.after, job.hot, job.highlights};
   return true;
 }

@@ -59,6 +59,7 @@ static void add_sky_peak(const Job *job, const Beams *beams, const Beam *beam, u
   vec3 light = job->work->lit->sky.color * peak.light * passing * response;
   if (!sky_sends_photons(sky)) thrown = splat(0);
   beams->sums[beam->to].part += light * (beam->weight - thrown);
+  g_array_index(job->sites->peaks, vec3, beam->to) += light * thrown;
   incidence_add(beam->incidence, peak.direction, light * (beam->weight - thrown), sky_sends_photons(sky));
 }
 
@@ -80,7 +81,7 @@ static void add_side(const Job *job, Beams *beams, uint32_t index, float side, v
                .share = {site->pattern * 2 * (uint32_t)count % PATTERN_LENGTH + half, count},
                .is_of_site = true,
                .is_plain_sum = !site_is_own(job->sites, index),
-               .has_photons = site_is_own(job->sites, index),
+               .has_photons = site_is_own(job->sites, index) && !site_is_mirror(site),
                .min_cell = size * (number <= GROWING_GENERATIONS ? 1.2F : 1),
                .incidence = &g_array_index(job->sites->incidences, Incidence, index),
                .to = index};
@@ -127,6 +128,7 @@ static void connect_runs(void *user, int first, int end) {
       g_array_index(sites->inner_glows, vec3, i) = splat(0);
       if (job->walks && largest(albedos.sunk) > 0) add_walks(job, &beams, i, &albedos);
       g_array_index(sites->albedos, Albedos, i) = albedos;
+      g_array_index(sites->peaks, vec3, i) = splat(0);
       add_sides(job, &beams, i, &albedos);
     }
     beams_flush(&beams);
@@ -148,6 +150,7 @@ static Generation *add_generation(Sites *sites, uint32_t first) {
   g_array_set_size(sites->albedos, generation->end);
   g_array_set_size(sites->sums, generation->end);
   g_array_set_size(sites->glows, generation->end);
+  g_array_set_size(sites->peaks, generation->end);
   g_array_set_size(sites->incidences, generation->end);
   g_array_set_size(sites->inner_glows, generation->end);
   return generation;
@@ -159,6 +162,7 @@ bool sites_connect(Sites *sites, const Work *work, const SkyDirections *sky, Err
     sites->albedos = g_array_new(false, false, sizeof(Albedos));
     sites->sums = g_array_new(false, false, sizeof(RatioSums));
     sites->glows = g_array_new(false, false, sizeof(vec4));
+    sites->peaks = g_array_new(false, false, sizeof(vec3));
     sites->inner_glows = g_array_new(false, false, sizeof(vec3));
     sites->incidences = g_array_new(false, false, sizeof(Incidence));
   }
@@ -182,12 +186,14 @@ void sites_clear(Sites *sites) {
   g_clear_pointer(&sites->albedos, g_array_unref);
   g_clear_pointer(&sites->sums, g_array_unref);
   g_clear_pointer(&sites->glows, g_array_unref);
+  g_clear_pointer(&sites->peaks, g_array_unref);
   g_clear_pointer(&sites->inner_glows, g_array_unref);
   g_clear_pointer(&sites->incidences, g_array_unref);
   g_clear_pointer(&sites->generations, g_ptr_array_unref);
   hot_spots_clear(&sites->spots);
   scratch_clear(&sites->lit);
   scratch_clear(&sites->hot);
+  scratch_clear(&sites->thrown);
   scratch_clear(&sites->highlights);
   for (int i = 0; i < 2; i++) scratch_clear(&sites->values[i]);
 }

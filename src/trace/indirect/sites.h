@@ -13,13 +13,14 @@ typedef struct Sites {
   GArray *albedos;
   GArray *sums;            // of RatioSums: what each gives out of the light that needs no other site
   GArray *glows;           // of vec4: but for that of sampled glowing things
-  GArray *inner_glows;     // of vec3: and for what it has of lamps within it; see inner_glow.h
+  GArray *peaks;           // of vec3: what each throws of the environment's peaks, which is no part of that
+  GArray *inner_glows;     // of vec3: nor is what it has of lamps within it; see inner_glow.h
   GArray *incidences;      // of Incidence, for the light of `sums` and `glows`
   GPtrArray *generations;  // of LandingLists, with a list for each run of sites
   guint generation_count;
   uint32_t first_own, own_count;  // the sites of cache_set_own: they have no lamps' light, and an albedo of 1
   HotSpots spots;
-  Scratch lit, hot, values[2], highlights;
+  Scratch lit, hot, thrown, values[2], highlights;
 } Sites;
 
 // Casts the sites' rays. It depends on the materials and the environment, but not on the lamps.
@@ -33,7 +34,8 @@ typedef struct SiteHighlight {
 // The luminance of each site, in two parts. The last lanes are as in_half gives them.
 typedef struct SiteLight {
   const vec4 *values;
-  const vec4 *hot;  // that belongs to the hot spots; NULL if there are none
+  const vec4 *for_gloss;  // the same with its glint, which photons bring to matte lobes
+  const vec4 *hot;        // that belongs to the hot spots; NULL if there are none
   const SiteHighlight *highlights;
 } SiteLight;
 
