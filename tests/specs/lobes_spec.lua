@@ -118,6 +118,29 @@ spec.test("a softbox's shadow on rough metal is that of the part of it that the 
   spec.near(mean() / expected, 1, 0.06)
 end)
 
+-- From the middle of a ball, light leaves square to its face, and what is reflected there leaves later.
+spec.test("lamps in glass globes each keep their highlight", function()
+  set_up { base_color = 0, roughness = 0.22 }
+  for x = 0, 1 do
+    ml.point_light { position = { x, 1, -2 }, intensity = 10, radius = 0.02 }
+  end
+  local expected = mean()
+  for x = 0, 1 do
+    ml.sphere { position = { x, 1, -2 }, radius = 0.15, material = "glass" }
+  end
+  spec.near(mean() / expected, 1, 0.12)
+end)
+
+spec.test("behind frosted glass, a glowing panel makes the highlight that a softbox does", function()
+  set_up { base_color = 0, roughness = 0.25 }
+  ml.box { position = { 0, 1, -1.9 }, size = { 1.5, 1.5, 0.01 }, material = "frosted_glass" }
+  local lamp = ml.area_light { position = { 0, 1, -2 }, direction = { 0, 0, 1 }, size = 1, intensity = 10 }
+  local expected = mean()
+  lamp.visible = false
+  ml.plane { position = { 0, 1, -2 }, rotation = { 90, 0, 0 }, size = 1, material = spec.glowing(10) }
+  spec.near(mean() / expected, 1, 0.2)
+end)
+
 -- Far beyond its focus, a ball has spread its light over tens of times its own shadow's area.
 spec.test("a glass ball casts a shadow in a satin floor's highlight", function()
   set_up { base_color = 0, roughness = 0.4 }
