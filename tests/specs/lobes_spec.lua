@@ -121,12 +121,13 @@ end)
 -- From the middle of a ball, light leaves square to its face, and what is reflected there leaves later.
 spec.test("lamps in glass globes each keep their highlight", function()
   set_up { base_color = 0, roughness = 0.22 }
-  for x = 0, 1 do
+  ml.camera { fov = 1 }
+  for x = -1.5, 1.5, 0.75 do
     ml.point_light { position = { x, 1, -2 }, intensity = 10, radius = 0.02 }
   end
   local expected = mean()
-  for x = 0, 1 do
-    ml.sphere { position = { x, 1, -2 }, radius = 0.15, material = "glass" }
+  for x = -1.5, 1.5, 0.75 do
+    ml.sphere { position = { x, 1, -2 }, radius = 0.15, material = "frosted_glass" }
   end
   spec.near(mean() / expected, 1, 0.12)
 end)
