@@ -133,11 +133,13 @@ bool leaves_add_light(Leaves *leaves, const Work *work, const PhotonMap *photons
   size_t count = leaves->pyramid.levels->count;
   Job job = {.leaves = leaves, .owners = owners};
   if (!count) return true;
+  bool has_lamps =
+      work->lit->lamps.count || work->world->materials.any_subsurface;  // a walk may find something that glows
   job.values = values + sites->first_own;
   job.site_sums = &g_array_index(sites->sums, RatioSums, sites->first_own);
   return (job.own = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
          (job.ratios = scratch_reserve(&leaves->ratios, count, sizeof(vec4), error)) &&
-         add_filtered(job, FROM_LAMPS, work, error) &&
+         (!has_lamps || add_filtered(job, FROM_LAMPS, work, error)) &&
          (photon_map_is_empty(photons) || add_filtered(job, FROM_PHOTONS, work, error)) &&
          add_filtered(job, FROM_SITES, work, error);
 }
