@@ -63,7 +63,6 @@ static int rays_for_tile(const Work *work, int tile) {
     open += is_open;
   }
   if (!work->pyramid->is_sheet[tile]) return 3 * open > SCOUTS ? RAYS_ELSEWHERE / 2 : RAYS_ELSEWHERE;
-  if (nearness < 0.4F) return RAYS_IN_THE_OPEN / 2;
   return nearness < 1.2F ? RAYS_IN_THE_OPEN : nearness < 2.4F ? 2 * RAYS_IN_THE_OPEN : RAYS_ON_A_SHEET;
 }
 

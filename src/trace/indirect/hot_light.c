@@ -86,9 +86,9 @@ static void sample_tile(void *user, int tile) {
     Share share = share_of_block(work, surfel, samples_for(sparseness ? 4 : 8, work->effort, 2, 256), sparseness);
     GlossLobe sheen = {.alpha = 0};
     matte_lobe(work, i, &sheen);
-    job->sums[i].whole = job->gathered[i].whole;
     for (uint32_t point = share.first; point < share.first + (uint32_t)share.count; point++) {
       vec4 weight = (vec4){1, 1, 1, pattern_half(point)} * (share.area / (float)share.count);
+      job->sums[i].whole += in_half(weight, pattern_half(point));
       receivers[count++] = (HotReceiver){surfel->position,   surfel->normal,         weight / job->guides[i],
                                          &job->sums[i].part, work->points[point][0], sheen};
       if (count == BUNDLE) hot_spots_sample(job->spots, work->world, receivers, count);
