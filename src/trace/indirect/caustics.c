@@ -38,10 +38,11 @@ static void sum_matte(void *user, int tile) {
   }
 }
 
+// It is the lesser light, so a sliver may take that of its neighbours.
 static void sum_gloss(void *user, int tile) {
   Job *job = user;
   const Work *work = job->work;
-  Sparseness sparseness = sparseness_of(work, tile);
+  Sparseness sparseness = MAX(sparseness_of(work, tile), ONE_IN_4_CELLS);
   EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     job->sums[i] = (RatioSums){0};

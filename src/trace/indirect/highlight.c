@@ -7,7 +7,7 @@
 #define MIN_ALPHA 0.15F
 #define MAX_GAIN 128.0F
 
-#define UNSEEN_GAIN 0.05F  // at its peak; that of plaster is no more, and not worth each ray's time
+#define UNSEEN_GAIN 0.1F  // at its peak; that of plaster is no more, and not worth each ray's time
 
 static float gloss_albedo(float alpha, float grazing_gain) {
   return formula_albedo_table(ALBEDO_WHITE, TYPICAL_COSINE, sqrtf(alpha)) +

@@ -73,7 +73,7 @@ void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky
   photon_beams_build(&map->beams, flights, work);
   if (!splats->len) return;
   map->mirrored = grid_of_some(work, splats, is_mirrored, 1.4F * widest_splat(work), (Merging){1.3F, -1});
-  map->glossy = grid_of_some(work, splats, is_for_gloss, widest_splat(work), (Merging){0.4F, 0.99F});
+  map->glossy = grid_of_some(work, splats, is_for_gloss, widest_splat(work), (Merging){0.9F, 0.95F});
   for (int i = 0; i < DENSE_GRIDS; i++) {
     map->dense[i] = photon_grid_of(work, splats, ldexpf(widest_splat(work), i - DENSE_GRIDS), (Merging){0.7F, -1});
     keep_dense(&map->dense[i], work, splats);
