@@ -48,6 +48,11 @@ static inline bool gloss_needs_chains(const StageMaterial *material, const Gloss
   return lobe->alpha < (material_is_mostly_gloss(material) ? STRONG_CHAIN_ALPHA : FAINT_CHAIN_ALPHA);
 }
 
+// The share of a lobe's light that neither chains nor the matte lobe bring, so that it must gather it itself.
+static inline float gloss_own_share(const StageMaterial *material, const GlossLobe *lobe) {
+  return gloss_needs_chains(material, lobe) ? 0 : 1 - lobe->matte_part;
+}
+
 static inline Facets gloss_facets(const GlossLobe *lobe, const Basis *basis) {
   vec3 V = basis_in(basis, lobe->view);
   return (Facets){.V = vec(V[0], V[1], maxf(V[2], 1e-3F)), .stretch = lobe_alphas(lobe) + (vec4){0, 0, 1, 1}};

@@ -6,7 +6,6 @@
 // Light that is scattered under a surface comes from about this far around the lamp's direction, as a tangent.
 #define SUBSURFACE_SPREAD 0.3F
 
-// Glass lets light through in a straight line. Without `indirect`, that also stands in for the caustics.
 bool glass_holds_light(const Stage *stage, const StageObject *object, const StageLight *light) {
   return stage_material(stage, (unsigned)(object - stage->objects))->is_traced_glass && !light->is_distant &&
          box_contains(object->mesh->bounds, &object->world, light->frame.origin);
@@ -20,6 +19,7 @@ bool light_is_in_glass(const Stage *stage, const StageLight *light) {
   return false;
 }
 
+// Glass lets light through in a straight line. Without `indirect`, that also stands in for the caustics.
 LampRays lamp_rays_of(const Work *work, const StageLight *light) {
   LampRays rays = {
       .work = work,

@@ -88,10 +88,11 @@ static bool aim_first_ray(const Job *job, uint32_t index, Ray *ray) {
 // Of the light that glass has bent, the share that the surfel's glossy lobe gets in a straight line; see
 // light_is_in_glass. Chains find it for sharp lobes.
 static inline float gloss_part_of_bent(const Job *job, uint32_t index, vec4 passing) {
+  if (!job->is_in_glass || passing[3] == 1 || !(total(passing) > 0)) return 0;
   const StageMaterial *material = surfel_material(job->work, index);
-  if (passing[3] == 1 || !(total(passing) > 0) || !surfel_reflects(&job->level->surfels[index], material)) return 0;
+  if (!surfel_reflects(&job->level->surfels[index], material)) return 0;
   GlossLobe lobe = gloss_of_surfel(job->work->world, job->work->surfels, index);
-  return gloss_needs_chains(material, &lobe) ? 0 : 1 - lobe.matte_part;
+  return gloss_own_share(material, &lobe);
 }
 
 static void cast_first_rays(void *user, int tile) {
@@ -116,10 +117,9 @@ static void cast_first_rays(void *user, int tile) {
     }
     lamp_rays_cast(&job->lamp, rays, owners, count, passing);
     for (int i = 0; i < count; i++)
-      note_share(job, owners[i],
-                 job->is_in_glass && gloss_part_of_bent(job, owners[i], passing[i]) > 0
-                     ? UNSURE
-                     : pack_share(passing[i] * passing[i][3]));
+      note_share(
+          job, owners[i],
+          gloss_part_of_bent(job, owners[i], passing[i]) > 0 ? UNSURE : pack_share(passing[i] * passing[i][3]));
   }
 }
 
@@ -239,8 +239,7 @@ static void sum_rays(Job *job, const Queue *queue, int first, int count) {
   uint32_t index = queue->owners[first];
   const vec3 *passing = queue->passing + first;
   float bent_part = 0;
-  for (int i = 0; job->is_in_glass && i < count && bent_part == 0; i++)
-    bent_part = gloss_part_of_bent(job, index, passing[i]);
+  for (int i = 0; i < count && bent_part == 0; i++) bent_part = gloss_part_of_bent(job, index, passing[i]);
   bool has_gloss = bent_part > 0;
   for (int i = first; i < first + count; i++) has_gloss |= queue->weights[1][i] != queue->weights[0][i];
   if (has_gloss && !job->has_gloss) job->has_gloss = true;

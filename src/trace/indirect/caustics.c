@@ -49,7 +49,7 @@ static void sum_gloss(void *user, int tile) {
     if (!pattern_picks(surfel->x, surfel->y, sparseness) || !surfel_reflects(surfel, surfel_material(work, i)))
       continue;
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
-    float share = gloss_needs_chains(surfel_material(work, i), &lobe) ? 0 : 1 - lobe.matte_part;
+    float share = gloss_own_share(surfel_material(work, i), &lobe);
     Receiver receiver = {surfel->position, surfel->normal, &lobe};
     store(job, i, share > 0 ? photon_map_glossy_light(job->photons, work, &receiver) * share : splat(0),
           sparseness);

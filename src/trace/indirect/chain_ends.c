@@ -139,13 +139,13 @@ static Glosses glosses_apart(const Vertex *vertex, vec3 albedo, Glosses glosses)
   float share = total(glosses.front + glosses.coat) / total(albedo);
   float strength = minf(maxf(25 * share - 2, 0), 1);
   if (!(strength > 0)) return (Glosses){0};
-  GlossLobe lobe = gloss_of_point(&vertex->point, SURFEL_FRONT, vertex->surface.V);
-  glosses.front *= 1 - lobe.matte_part;
+  if (total(glosses.front) > 0)
+    glosses.front *= 1 - gloss_of_point(&vertex->point, SURFEL_FRONT, vertex->surface.V).matte_part;
   return (Glosses){glosses.front * strength, glosses.coat * strength};
 }
 
-// The light that comes straight from lamps stays with the matte leaf. Its site is
-// for one of the two lobes, by chance.
+// The light that comes straight from lamps stays with the matte leaf. Its site is for one of the two lobes, by
+// chance.
 static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glosses glosses) {
   leaf.surfel.kind += SURFEL_CLASSES / 2;
   leaf.albedo = glosses.front + glosses.coat;

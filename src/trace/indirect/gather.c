@@ -103,7 +103,7 @@ static void gather_gloss(void *user, int tile) {
     if (job->walks) walks_take(work, i, job->walks, &beams, (RatioSums *)job->indirect->local_sums.data + i);
     if (!surfel_reflects(surfel, material) || !pattern_picks(surfel->x, surfel->y, sparseness)) continue;
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
-    if (lobe.matte_part == 1 || gloss_needs_chains(material, &lobe)) continue;
+    if (gloss_own_share(material, &lobe) == 0) continue;
     Beam beam = beam_from(work, i, gloss_share(work, i, &lobe, sparseness, sparseness ? 2 : 1));
     beam.lobe = &lobe;
     beams_add(&beams, &beam);
