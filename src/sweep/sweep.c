@@ -1,5 +1,6 @@
 // moonlit sweep: renders the cells that are missing, then gathers them all.
 #include "sweep/sweep.h"
+#include "os/os.h"
 
 #include <glib/gstdio.h>
 
@@ -106,6 +107,7 @@ static bool run(Sweep *sweep, Error *error) {
 }
 
 bool job_sweep(const Options *options, Error *error) {
+  os_keep_freed_memory(OS_KEEP_EVERYTHING);
   g_autoptr(Session) session = session_open(options, error);
   if (!session) return false;
   g_autofree char *folder = options->output ? g_strdup(options->output) : fresh_folder(session->subject.path);

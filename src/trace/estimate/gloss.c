@@ -21,10 +21,10 @@ static vec3 folded_normal(vec3 normal, vec3 view, vec3 smooth) {
   return dot(mirrored, smooth) < 0 ? normalize(view + mirrored - smooth * (2 * dot(mirrored, smooth))) : normal;
 }
 
-// What sets the width of a lobe, and its strength.
+// What sets the width of a lobe, its strength and its axes.
 typedef struct Finish {
   float roughness, shininess, metallic;
-  vec3 base_color;
+  vec3 base_color, normal, tangent;
   float elongation;
 } Finish;
 
@@ -48,37 +48,35 @@ static bool finish_varies(const StageMaterial *material, SurfelRole role) {
   return material->map_roles & maps || shader_shapes_gloss(material->shader) || is_brushed(material, role);
 }
 
-// Gives the lobe its tangent, and returns its elongation.
-static float align_with_grooves(Surface *s, GlossLobe *lobe) {
+static void align_with_grooves(Surface *s, Finish *finish) {
   bool is_own = s->shading == SHADING_OWN;
   s->multiscatter = false;
   if (!is_own) formula_prepare_microfacets(s);
   vec2 alphas = is_own ? own_alphas(s) : s->alphas;
   vec3 along = !is_own ? s->anisotropy_tangent : alphas[0] > alphas[1] ? own_basis(s).x : own_basis(s).y;
-  lobe->tangent = normalize(along - lobe->normal * dot(lobe->normal, along));
-  return sqrtf(maxf(alphas[0] / alphas[1], alphas[1] / alphas[0])) - 1;
+  finish->tangent = normalize(along - finish->normal * dot(finish->normal, along));
+  finish->elongation = sqrtf(maxf(alphas[0] / alphas[1], alphas[1] / alphas[0])) - 1;
 }
 
-// It also turns the lobe.
-static Finish finish_at(const Point *point, SurfelRole role, GlossLobe *lobe) {
+static Finish finish_at(const Point *point, SurfelRole role, vec3 view) {
   bool is_coat = role == SURFEL_COAT;
   Surface s;
-  point_surface(point, lobe->view, &s);
-  lobe->normal = role != SURFEL_FRONT && !is_coat
-                     ? -s.N
-                     : folded_normal(is_coat ? s.clearcoat_normal : s.N, lobe->view, lobe->normal);
-  Finish finish = {is_coat ? s.clearcoat_roughness : s.roughness, s.shininess, s.metallic, s.base_color};
-  if (is_brushed(point->material->staged, role)) finish.elongation = align_with_grooves(&s, lobe);
+  point_surface(point, view, &s);
+  vec3 normal = role != SURFEL_FRONT && !is_coat
+                    ? -s.N
+                    : folded_normal(is_coat ? s.clearcoat_normal : s.N, view, point->smooth);
+  Finish finish = {is_coat ? s.clearcoat_roughness : s.roughness, s.shininess, s.metallic, s.base_color, normal};
+  if (is_brushed(point->material->staged, role)) align_with_grooves(&s, &finish);
   if (s.shading == SHADING_OWN)
     finish.roughness = sqrtf(sqrtf(own_alphas(&s)[0] * own_alphas(&s)[1]) / (1 + finish.elongation));
   return finish;
 }
 
-static GlossLobe sheen_lobe(const MaterialRow *row, vec3 normal, vec3 view, const Point *point) {
+static float sheen_roughness_of(const MaterialRow *row, vec3 view, const Point *point) {
   Surface s;
   s.sheen_roughness = row->sheen_roughness;
   if (point) point_surface(point, view, &s);
-  return (GlossLobe){normal, view, .alpha = 1, .sheen_roughness = maxf(s.sheen_roughness, LEAST_SHEEN_ROUGHNESS)};
+  return maxf(s.sheen_roughness, LEAST_SHEEN_ROUGHNESS);
 }
 
 // The pbr lobe's BRDF in the mirror direction, times π.
@@ -109,11 +107,14 @@ static GlossLobe lobe_of(const StageMaterial *material, SurfelRole role, vec3 no
   const MaterialRow *row = &material->row;
   GlossLobe lobe = {.normal = normal, .view = view, .alpha = 1};
   bool is_coat = role == SURFEL_COAT, is_behind = role != SURFEL_FRONT && !is_coat;
-  if (is_behind && !(material->features & FEATURE_TRANSMISSION)) return lobe;
-  if (is_coat && material->has_traced_sheen) return sheen_lobe(row, normal, view, point);
-  Finish finish = point ? finish_at(point, role, &lobe)
+  bool is_sheen = is_coat && material->has_traced_sheen;
+  if (is_sheen) lobe.sheen_roughness = sheen_roughness_of(row, view, point);
+  if (is_sheen || (is_behind && !(material->features & FEATURE_TRANSMISSION))) return lobe;
+  Finish finish = point ? finish_at(point, role, view)
                         : (Finish){is_coat ? row->clearcoat_roughness : row->roughness, row->shininess,
-                                   row->metallic, vec_at(row->base_color)};
+                                   row->metallic, vec_at(row->base_color), normal};
+  lobe.normal = finish.normal;
+  lobe.tangent = finish.tangent;
   if (is_behind) lobe.view -= lobe.normal * (2 * dot(lobe.view, lobe.normal));
   lobe.alpha = alpha_of(shader_has_shade(material->shader) ? SHADING_PBR : material->shading, finish.roughness,
                         finish.shininess) *

@@ -6,8 +6,6 @@
 #include "base/parallel.h"
 #include "rays/cast.h"
 
-enum { MAX_GROUPS = 48 };  // in one cell; further surfels join the most like of those
-
 static bool level_start(Level *level, int width, int height, int tiles, size_t capacity, Error *error) {
   level->width = width;
   level->height = height;

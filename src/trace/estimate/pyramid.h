@@ -9,6 +9,7 @@
 
 enum { MAX_LEVELS = 10, TILE_LEVEL = 4 };  // a cell of that level is one tile
 
+enum { MAX_GROUPS = 48 };  // in one cell; further surfels join the most like of those
 enum { SURFEL_CLASSES = 8 };
 
 typedef struct Surfel {

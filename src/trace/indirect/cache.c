@@ -15,7 +15,7 @@
 #define UNCLAIMED UINT64_MAX
 // With fewer landings, a ray from each to the site costs less than the probes for its clearance.
 enum { WORTH_PROBING = 12 };
-enum { ROUNDS = 3, MIN_SLOTS = 1 << 14, PROBES = 4, INDEX_BITS = 24, LIST_BITS = 22 };
+enum { ROUNDS = 3, MIN_SLOTS = 1 << 14, PROBES = 4, AHEAD = 8, INDEX_BITS = 24, LIST_BITS = 22 };
 
 typedef struct Slot {
   _Atomic uint64_t key;  // 0 while it is free
@@ -79,24 +79,28 @@ bool cache_truncate(Cache *cache, uint32_t count, Error *error) {
 static bool is_crowded(const Settling *job) { return job->taken > job->cache->slot_count / 2; }
 
 static void claim_slots(void *user, int first, int end) {
-  enum { AHEAD = 8 };
+  enum { UNCOUNTED_SLOTS = 8 };
   Settling *job = user;
   size_t count = job->cache->slot_count;
   for (int list = first; list < end; list++) {
     const Landings *own = &job->lists->lists[list];
+    size_t taken = 0;  // and not yet counted, since the threads would wait for each other
     for (uint32_t i = 0; i < own->at->len && !is_crowded(job); i++) {
       Transfer *transfer = &g_array_index(own->transfers, Transfer, i);
       if (transfer->from < CLAIMS) continue;
       const Landing *landing = &g_array_index(own->at, Landing, i);
       if (i + AHEAD < own->at->len) __builtin_prefetch(&job->slots[landing[AHEAD].key >> 8 & (count - 1)]);
       size_t index = 0;
-      if (find_slot(job->slots, count, landing->key, &index)) job->taken++;
+      taken += find_slot(job->slots, count, landing->key, &index);
+      if (taken == UNCOUNTED_SLOTS) job->taken += taken;
+      taken %= UNCOUNTED_SLOTS;
       transfer->from = CLAIMS | (uint32_t)index;
       if (job->slots[index].claims < WORTH_PROBING) job->slots[index].claims++;
       uint64_t claim = claim_of(landing, list, i),
                best = atomic_load_explicit(&job->slots[index].holder, memory_order_relaxed);
       while (claim < best && !atomic_compare_exchange_weak(&job->slots[index].holder, &best, claim)) continue;
     }
+    job->taken += taken;
   }
 }
 
@@ -146,9 +150,15 @@ float surface_clearance(const World *world, vec3 position, vec3 face, float reac
   return nearest;
 }
 
+static inline void fetch_slot_ahead(const Settling *job, const Landings *own, uint32_t index) {
+  uint32_t from = index + AHEAD < own->at->len ? g_array_index(own->transfers, Transfer, index + AHEAD).from : 0;
+  if (from >= CLAIMS) __builtin_prefetch(&job->slots[from - CLAIMS].holder);
+}
+
 // The index is compared first, which spares reading most landings.
 static inline bool has_won(const Settling *job, int list, uint32_t index) {
   const Landings *own = &job->lists->lists[list];
+  fetch_slot_ahead(job, own, index);
   uint32_t from = g_array_index(own->transfers, Transfer, index).from;
   uint64_t holder =
       from >= CLAIMS ? atomic_load_explicit(&job->slots[from - CLAIMS].holder, memory_order_relaxed) : UNCLAIMED;
@@ -216,6 +226,7 @@ static void adopt_sites(void *user, int first, int end) {
     const Landings *own = &job->lists->lists[list];
     for (uint32_t i = 0; i < own->at->len; i++) {
       Transfer *transfer = &g_array_index(own->transfers, Transfer, i);
+      fetch_slot_ahead(job, own, i);
       if (transfer->from < CLAIMS) continue;
       uint64_t holder = atomic_load_explicit(&job->slots[transfer->from - CLAIMS].holder, memory_order_relaxed);
       Landing *landing = &g_array_index(own->at, Landing, i);

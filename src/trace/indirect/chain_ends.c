@@ -3,6 +3,8 @@
 #include "trace/lobes/cosine.h"
 #include "trace/subsurface.h"
 
+enum { CAUSTIC_THINNING = 2 };  // the sparse photons are wider than several cells
+
 // What is left of light that goes from a pool's floor to its surface and back, at the slant of total reflection.
 static vec3 returning_share(const Vertex *vertex, vec3 albedo) {
   float depth = vertex->point.hit.distance * fabsf(dot(vertex->path->ray.direction, vertex->point.face));
@@ -129,7 +131,7 @@ static void add_caustic(const Chains *chains, const Path *path, Receiver receive
   vec3 gain = leaf->gain * share;
   path->sums->terms[TERM_REST_GLOSS] +=
       photon_map_dense_light(chains->photons, chains->work, &receiver) * leaf->albedo * gain * leaf->weight;
-  leaf->has_caustic = pattern_keeps(leaf->point, leaf->thinning + 1);
+  leaf->has_caustic = pattern_keeps(leaf->point, leaf->thinning + CAUSTIC_THINNING);
   if (leaf->has_caustic)
     leaf->caustic += photon_map_sparse_light(chains->photons, chains->work, &receiver) * with_mean(gain);
 }
@@ -156,7 +158,8 @@ static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glo
                                    min_cell_for(chains->work, chains->surfel), pattern_half(chains->point));
   if (total(glosses.coat) > 0 && path_random(vertex->path, FOR_BSDF)[3] * total(leaf.albedo) < total(glosses.coat))
     leaf.landing.key |= KEY_COAT;
-  leaf.has_caustic = chains->photons->glossy.splats && pattern_keeps(leaf.point, leaf.thinning + 1);
+  leaf.has_caustic = !photon_grid_is_empty(&chains->photons->glossy) &&
+                     pattern_keeps(leaf.point, leaf.thinning + CAUSTIC_THINNING);
   if (leaf.has_caustic) {
     GlossLobe lobe =
         gloss_of_point(&vertex->point, leaf.landing.key & KEY_COAT ? SURFEL_COAT : SURFEL_FRONT, vertex->surface.V);
@@ -166,8 +169,14 @@ static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glo
   g_array_append_val(chains->leaves, leaf);
 }
 
-// Fewer leaves are lit in a large picture, where more are smoothed together; and in the faint reflection of glass
-// that faces the viewer.
+// Fewer leaves are lit in a large picture, where more are smoothed together; and where a cell has several chains,
+// but shows little of each: in the faint reflection of glass that faces the viewer, and in a blurred one.
+static uint8_t thinning_of(const Chains *chains, bool is_faint) {
+  bool is_large = chains->work->effort < 0;
+  if (is_faint) return is_large && chains->is_on_lattice ? 1 : 2;
+  return is_large ? !chains->is_on_lattice : !chains->is_exact && chains->count >= 4;
+}
+
 void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses glosses) {
   const Work *work = chains->work;
   glosses = glosses_apart(vertex, albedo, glosses);
@@ -184,9 +193,9 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
                .half = takes_both ? 0 : pattern_half(chains->point),
                .owner = chains->owner,
                .point = chains->point,
-               .thinning = (uint8_t)(walks ? 0 : (work->effort < 0 && !chains->is_on_lattice) + is_faint)};
+               .thinning = walks ? 0 : thinning_of(chains, is_faint)};
   bool is_kept = pattern_keeps(leaf.point, leaf.thinning);
-  leaf.has_lamps = is_kept || (chains->is_exact && !is_faint);
+  leaf.has_lamps = is_kept || (!is_faint && (chains->is_exact || work->effort >= 0));
   if (leaf.has_lamps && work->lit->lamps.count) leaf.lamps = chain_lamp_light(chains, vertex, takes_both);
   leaf.surfel.position = vertex->point.position;
   leaf.surfel.normal = vertex->point.smooth;

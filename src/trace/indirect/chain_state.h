@@ -22,6 +22,7 @@ typedef struct Chains {
   GArray *leaves;  // NULL for a glance
   vec3 albedo;     // that a glance has met, by its weight
   uint32_t owner, point;
+  int count;       // of the chains
   uint32_t route;  // a hash of the objects that they have met
   float branch_gain, fog_variance;
   bool is_exact;  // the first lobe has no width

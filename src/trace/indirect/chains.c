@@ -262,6 +262,7 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
   GlossSampler sampler = gloss_sampler(work, chains->owner, lobe, share);
   int branching = (chains->surfel->x + chains->surfel->y) % 2 % share.count;  // so that both halves have branches
   bool each_branches = disperses || owner_facing(chains) < 0.25F;  // at a rim, no chain can stand for the others
+  chains->count = share.count;
   chains->branch_gain = each_branches ? 1 : (float)share.count;
   for (int i = 0; i < share.count; i++) {
     PixelSums met = {0};

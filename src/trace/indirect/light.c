@@ -15,8 +15,7 @@ typedef struct Job {
   RatioSums *sums, *excess;
   float *tolerances;  // of each surfel, for its reflection
   vec4 *matte, *gloss, *ratios;
-  vec4 *smoothed;  // by smooth_in_parts
-  vec4 *sampled;   // more light for that, which is smooth already; or NULL
+  vec4 *smoothed;  // by smooth_dim_part, and then smooth_excess
   _Atomic bool has_excess;
 } Job;
 
@@ -52,7 +51,7 @@ static void sum_matte(void *user, int tile) {
     // Rays find a beam in fog as rarely as they do a sunlit patch.
     float max = job->work->world->fogs.count ? job->bright * fixed[i].whole[0] : INFINITY;
     job->sums[i] = (RatioSums){fixed[i].part * minf(max / maxf(total(fixed[i].part), 1e-30F), 1), fixed[i].whole};
-    job->excess[i].part = fixed[i].part - job->sums[i].part;
+    job->excess[i] = (RatioSums){fixed[i].part - job->sums[i].part, fixed[i].whole};
   }
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
     site_light_fetch_ahead(job->light, &job->indirect->matte.landings.lists[tile], transfer);
@@ -74,8 +73,7 @@ static inline vec3 shape_of(const Job *job, uint32_t surfel) {
 // Each surfel counts alike, or a bright band would set the ratio for all the dim wall beside it.
 static void weigh_excess(void *user, int tile) {
   const Job *job = user;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
-    job->excess[i] = (RatioSums){job->excess[i].part / shape_of(job, i), job->sums[i].whole};
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->excess[i].part /= shape_of(job, i);
 }
 
 static void add_excess(void *user, int tile) {
@@ -94,20 +92,17 @@ static float bright_level_of_tiles(const Job *job) {
   return bright_level(lights, count);
 }
 
-static void add_sampled(void *user, int tile) {
-  const Job *job = user;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->smoothed[i] += job->sampled[i];
+// `filter` says how, and where the result goes.
+static bool smooth_dim_part(Job *job, FilterJob *filter, Error *error) {
+  filter->is_light = true;
+  job->smoothed = filter->ratios;
+  return filter_ratios(filter, error);
 }
 
-// The sums, and then their excess. `filter` says how, and where the result goes.
-static bool smooth_in_parts(Job *job, FilterJob filter, Error *error) {
-  filter.is_light = true;
-  job->smoothed = filter.ratios;
-  if (!filter_ratios(&filter, error)) return false;
-  if (job->sampled) pyramid_each_tile(job->work->pyramid, add_sampled, job);
-  if (!job->has_excess) return true;
-  // In the open, a lampshade may be all that the rays find, and far brighter than what it lights.
-  job->least_shape = 0.02F * minf(job->bright, job->sampled ? bright_level_of_tiles(job) : INFINITY);
+// By the same filter, and added to its result. Where that is far dimmer than `typical`, the excess is spread
+// evenly.
+static bool smooth_excess(Job *job, FilterJob filter, float typical, Error *error) {
+  job->least_shape = 0.02F * typical;
   pyramid_each_tile(job->work->pyramid, weigh_excess, job);
   filter.sums = job->excess;
   filter.ratios = job->ratios;
@@ -116,30 +111,33 @@ static bool smooth_in_parts(Job *job, FilterJob filter, Error *error) {
   return true;
 }
 
-static bool light_matte(Job *job, Error *error) {
-  job->bright = bright_level(job->light->values, job->indirect->matte_sites);
-  job->has_excess = true;
-  const Gathering *matte = &job->indirect->matte;
-  job->sampled = job->light->hot ? job->ratios : NULL;
-  if (job->sampled && !hot_light_find(&job->indirect->sites.spots, job->work, matte->sums.data,
-                                      matte->sparseness.data, job->sums, job->sampled, error))
-    return false;
-  pyramid_each_tile(job->work->pyramid, sum_matte, job);
-  return smooth_in_parts(job, work_filter_job(job->work, job->sums, matte->sparseness.data, job->matte), error);
-}
-
-static void sum_matte_glow(void *user, int tile) {
-  const Job *job = user;
-  const vec4 *found = job->indirect->matte.glow.found.data;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->sums[i].part = found[i];
-}
-
 static void add_to_matte(void *user, int tile) {
   const Job *job = user;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->matte[i] += lanes_max(job->ratios[i], splat(0));
 }
 
-// The sums still have the weights of the matte rays.
+static bool light_matte(Job *job, Error *error) {
+  const Gathering *matte = &job->indirect->matte;
+  FilterJob filter = work_filter_job(job->work, job->sums, matte->sparseness.data, job->matte);
+  job->bright = bright_level(job->light->values, job->indirect->matte_sites);
+  pyramid_each_tile(job->work->pyramid, sum_matte, job);
+  if (!smooth_dim_part(job, &filter, error)) return false;
+  if (!job->light->hot) return smooth_excess(job, filter, job->bright, error);
+  Gathered gathered = {matte->sums.data, matte->sparseness.data, job->matte};
+  if (!hot_light_find(&job->indirect->sites.spots, job->work, gathered, job->sums, job->ratios, error))
+    return false;
+  pyramid_each_tile(job->work->pyramid, add_to_matte, job);
+  // In the open, a lampshade may be all that the rays find, and far brighter than what it lights.
+  return smooth_excess(job, filter, minf(job->bright, bright_level_of_tiles(job)), error);
+}
+
+static void sum_matte_glow(void *user, int tile) {
+  const Job *job = user;
+  const RatioSums *fixed = job->indirect->matte.sums.data;
+  const vec4 *found = job->indirect->matte.glow.found.data;
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->sums[i] = (RatioSums){found[i], fixed[i].whole};
+}
+
 static bool light_by_glow(Job *job, Error *error) {
   const Gathering *matte = &job->indirect->matte;
   if (!job->work->glow_field) return true;
@@ -208,7 +206,7 @@ static void split_gloss(void *user, int tile) {
     vec4 dim =
         sums->part * (is_exact ? 1 : dim_share(BRIGHT_IN_GLOSS * job->bright * sums->whole[0], total(sums->part)));
     if (total(dim) < total(sums->part) && !job->has_excess) job->has_excess = true;
-    job->excess[i].part = sums->part - dim;
+    job->excess[i] = (RatioSums){sums->part - dim, sums->whole};
     sums->part = dim;
   }
 }
@@ -261,9 +259,9 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
       !(filter.ratios = scratch_reserve(&job->work->space->words[1], count, sizeof(vec4), error)))
     return false;
   job->has_excess = false;
-  job->sampled = NULL;
   pyramid_each_tile(pyramid, split_gloss, job);
-  if (!smooth_in_parts(job, filter, error)) return false;
+  if (!smooth_dim_part(job, &filter, error) || (job->has_excess && !smooth_excess(job, filter, job->bright, error)))
+    return false;
   pyramid_each_tile(pyramid, finish_gloss, job);
   pyramid_each_tile(pyramid, interpolate_gloss, job);
   return true;

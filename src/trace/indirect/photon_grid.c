@@ -5,6 +5,16 @@
 
 #define LEAST_ALPHA 0.05F  // a narrower lobe would pick out single photons
 
+typedef struct Bucket {
+  uint32_t end;  // among the members
+  float flux;    // of those, in all channels
+} Bucket;
+
+typedef struct Member {
+  float position[3];  // a copy, since most members are too far away to need more
+  uint32_t splat;
+} Member;
+
 static float radius_at(const PhotonGrid *grid, const Work *work, vec3 position) {
   return grid->radius * work_cell_size(work, position, 0);
 }
@@ -49,10 +59,15 @@ static void merge(PhotonGrid *grid, const Work *work, const GArray *splats, Merg
   }
 }
 
+static inline Bucket *bucket_of(const PhotonGrid *grid, int level, int x, int y, int z) {
+  return &g_array_index(grid->buckets, Bucket, hash_cell(level, x, y, z) & (grid->buckets->len - 1));
+}
+
 // In each cell that it overlaps, of each grid that a point within it may ask. Without `members`, it only counts.
-static void enter(PhotonGrid *grid, const Work *work, uint32_t index) {
+static void enter(PhotonGrid *grid, const Work *work, uint32_t index, Member *members) {
   vec3 position = g_array_index(grid->splats, Splat, index).position;
-  float radius = 1.05F * radius_at(grid, work, position);
+  float radius = 1.05F * radius_at(grid, work, position),
+        flux = total(g_array_index(grid->splats, Splat, index).flux);
   grid->low = lanes_min(grid->low, position - radius);
   grid->high = lanes_max(grid->high, position + radius);
   for (int level = ilogbf(0.9F * radius) + 1; level <= ilogbf(radius) + 1; level++) {
@@ -60,9 +75,10 @@ static void enter(PhotonGrid *grid, const Work *work, uint32_t index) {
     for (int z = low[2]; z <= high[2]; z++) {
       for (int y = low[1]; y <= high[1]; y++) {
         for (int x = low[0]; x <= high[0]; x++) {
-          uint32_t place = grid->ends[hash_cell(level, x, y, z) & (grid->bucket_count - 1)]++;
-          if (grid->members)
-            grid->members[place] = (struct GridMember){{position[0], position[1], position[2]}, index};
+          Bucket *bucket = bucket_of(grid, level, x, y, z);
+          if (members) members[bucket->end] = (Member){{position[0], position[1], position[2]}, index};
+          if (!members) bucket->flux += flux;
+          bucket->end++;
         }
       }
     }
@@ -70,38 +86,52 @@ static void enter(PhotonGrid *grid, const Work *work, uint32_t index) {
 }
 
 void photon_grid_index(PhotonGrid *grid, const Work *work) {
-  g_free(grid->ends);
-  g_clear_pointer(&grid->members, g_free);
   grid->low = splat(INFINITY);
   grid->high = splat(-INFINITY);
-  grid->bucket_count = 8U << g_bit_storage(grid->splats->len);
-  grid->ends = g_new0(uint32_t, grid->bucket_count);
-  for (uint32_t i = 0; i < grid->splats->len; i++) enter(grid, work, i);
+  g_array_set_size(g_array_set_size(grid->buckets, 0), 4U << g_bit_storage(grid->splats->len));
+  for (uint32_t i = 0; i < grid->splats->len; i++) enter(grid, work, i, NULL);
   uint32_t sum = 0;
-  for (uint32_t i = 0; i < grid->bucket_count; i++) {
-    sum += grid->ends[i];
-    grid->ends[i] = sum - grid->ends[i];
+  for (uint32_t i = 0; i < grid->buckets->len; i++) {
+    Bucket *bucket = &g_array_index(grid->buckets, Bucket, i);
+    sum += bucket->end;
+    bucket->end = sum - bucket->end;
   }
-  grid->members = g_new(struct GridMember, sum + 1);
-  for (uint32_t i = 0; i < grid->splats->len; i++) enter(grid, work, i);
+  g_array_set_size(grid->members, sum);
+  for (uint32_t i = 0; i < grid->splats->len; i++) enter(grid, work, i, &g_array_index(grid->members, Member, 0));
 }
 
-PhotonGrid photon_grid_of(const Work *work, const GArray *splats, float radius, Merging merging) {
-  PhotonGrid grid = {.splats = g_array_new(false, false, sizeof(Splat)), .radius = radius};
-  merge(&grid, work, splats, merging);
-  return grid;
+void photon_grid_fill(PhotonGrid *grid, const Work *work, const GArray *splats, float radius, Merging merging) {
+  if (!grid->splats)
+    *grid = (PhotonGrid){.splats = g_array_new(false, false, sizeof(Splat)),
+                         .buckets = g_array_new(false, true, sizeof(Bucket)),
+                         .members = g_array_new(false, false, sizeof(Member))};
+  g_array_set_size(grid->splats, 0);
+  grid->radius = radius;
+  merge(grid, work, splats, merging);
 }
 
 void photon_grid_clear(PhotonGrid *grid) {
   g_clear_pointer(&grid->splats, g_array_unref);
-  g_free(grid->ends);
-  g_free(grid->members);
-  *grid = (PhotonGrid){0};
+  g_clear_pointer(&grid->buckets, g_array_unref);
+  g_clear_pointer(&grid->members, g_array_unref);
+}
+
+static const Bucket *bucket_at(const PhotonGrid *grid, vec3 position, float radius) {
+  int level = ilogbf(radius) + 1;
+  LaneMask cell = cell_of(position, level);
+  return bucket_of(grid, level, cell[0], cell[1], cell[2]);
+}
+
+// A bucket's members lie within a square of three or four radii.
+float photon_grid_guess(const PhotonGrid *grid, const Work *work, vec3 position) {
+  if (!photon_grid_may_reach(grid, position)) return 0;
+  float radius = radius_at(grid, work, position);
+  return bucket_at(grid, position, radius)->flux / square(3.5F * radius);
 }
 
 // The share of the kernel that no wall cuts off. Without this, a patch would darken towards a corner.
-static float open_share(const World *world, vec3 position, vec3 normal, float radius) {
-  float cut = 1 - minf(1.2F * surface_clearance(world, position, normal, radius, true) / radius, 1);
+static float open_share(float clearance, float radius) {
+  float cut = 1 - minf(1.2F * clearance / radius, 1);
   return 1 - 0.5F * cut * cut * sqrtf(cut);
 }
 
@@ -118,26 +148,31 @@ static float gain_in_lobe(const Receiver *receiver, const Splat *own) {
 SplatSums photon_grid_sum(const PhotonGrid *grid, const Work *work, const Receiver *receiver) {
   vec3 position = receiver->position, normal = receiver->normal;
   SplatSums sums = {0};
-  if (!grid->splats || largest(lanes_max(grid->low - position, position - grid->high)) > 0) return sums;
+  if (!photon_grid_may_reach(grid, position)) return sums;
   float radius = radius_at(grid, work, position), per_squared = 1 / square(radius);
-  LaneMask cell = cell_of(position, ilogbf(radius) + 1);
-  uint32_t bucket = hash_cell(ilogbf(radius) + 1, cell[0], cell[1], cell[2]) & (grid->bucket_count - 1), last = ~0U;
-  bool is_near_wall = false;
-  for (uint32_t i = bucket ? grid->ends[bucket - 1] : 0; i < grid->ends[bucket]; last = grid->members[i++].splat) {
-    vec3 between = vec_at(grid->members[i].position) - position;
+  const Bucket *bucket = bucket_at(grid, position, radius);
+  const Member *members = &g_array_index(grid->members, Member, 0);
+  float clearance = INFINITY;  // the receiver's; it is probed once a splat is near a wall
+  bool is_probed = false;
+  uint32_t last = ~0U;
+  for (uint32_t i = (const char *)bucket > grid->buckets->data ? bucket[-1].end : 0; i < bucket->end;
+       last = members[i++].splat) {
+    vec3 between = vec_at(members[i].position) - position;
     float squared = dot(between, between), weight = square(1 - squared * per_squared);
-    if ((squared * per_squared >= 1) | (fabsf(dot(between, normal)) >= 0.3F * radius) |
-        (grid->members[i].splat == last))
+    if ((squared * per_squared >= 1) | (fabsf(dot(between, normal)) >= 0.3F * radius) | (members[i].splat == last))
       continue;
-    const Splat *own = &g_array_index(grid->splats, Splat, grid->members[i].splat);
+    const Splat *own = &g_array_index(grid->splats, Splat, members[i].splat);
     if (!(dot(own->normal, normal) > 0.5F)) continue;
-    if (squared > square(own->clearance) && !surface_sees(work->world, position, own->position, own->normal))
+    if (own->clearance < radius && !is_probed)
+      clearance = surface_clearance(work->world, position, normal, radius, true);
+    is_probed |= own->clearance < radius;
+    if (squared > square(own->clearance + minf(clearance, 0.7F * radius)) &&
+        !surface_sees(work->world, position, own->position, own->normal))
       continue;
-    is_near_wall |= own->clearance < radius;
     sums.count += own->count * weight;
     if (receiver->lobe) weight *= gain_in_lobe(receiver, own);
     sums.illuminance += own->flux * weight;
   }
-  sums.illuminance *= 3 / PI * per_squared / (is_near_wall ? open_share(work->world, position, normal, radius) : 1);
+  sums.illuminance *= 3 / PI * per_squared / open_share(clearance, radius);
   return sums;
 }

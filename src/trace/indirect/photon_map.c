@@ -54,32 +54,52 @@ static void keep_dense(PhotonGrid *grid, const Work *work, GArray *others) {
 static bool is_mirrored(const Splat *own) { return own->is_mirrored; }
 static bool is_for_gloss(const Splat *own) { return own->is_for_gloss; }
 
-// Empty if there are none.
-static PhotonGrid grid_of_some(const Work *work, const GArray *splats, bool (*belongs)(const Splat *own),
-                               float radius, Merging merging) {
+static void fill_with_some(PhotonGrid *grid, const Work *work, const GArray *splats,
+                           bool (*belongs)(const Splat *own), float radius, Merging merging) {
   g_autoptr(GArray) some = g_array_new(false, false, sizeof(Splat));
   for (guint i = 0; i < splats->len; i++)
     if (belongs(&g_array_index(splats, Splat, i))) add_share(some, g_array_index(splats, Splat, i), 1);
-  if (!some->len) return (PhotonGrid){0};
-  PhotonGrid grid = photon_grid_of(work, some, radius, merging);
-  photon_grid_index(&grid, work);
-  return grid;
+  photon_grid_fill(grid, work, some, radius, merging);
+  photon_grid_index(grid, work);
+}
+
+// Each hands on what is too sparse for it.
+static void build_matte_grids(PhotonMap *map, const Work *work, const GArray *splats) {
+  g_autoptr(GArray) left = g_array_new(false, false, sizeof(Splat));
+  for (int i = 0; i < DENSE_GRIDS; i++) {
+    photon_grid_fill(&map->dense[i], work, i ? left : splats, ldexpf(widest_splat(work), i - DENSE_GRIDS),
+                     (Merging){0.7F, -1});
+    keep_dense(&map->dense[i], work, left);
+  }
+  photon_grid_fill(&map->sparse, work, left, widest_splat(work), (Merging){0.9F, -1});
+  photon_grid_index(&map->sparse, work);
+}
+
+typedef struct Building {
+  PhotonMap *map;
+  const Work *work;
+  const GArray *splats;
+} Building;
+
+enum { MATTE_GRIDS, MIRRORED_GRID, GLOSSY_GRID, GRID_TASKS };
+
+static void build_grids(void *user, int task, G_GNUC_UNUSED int end) {
+  const Building *job = user;
+  const Work *work = job->work;
+  if (task == MATTE_GRIDS) build_matte_grids(job->map, work, job->splats);
+  if (task == MIRRORED_GRID)
+    fill_with_some(&job->map->mirrored, work, job->splats, is_mirrored, 1.4F * widest_splat(work),
+                   (Merging){1.3F, -1});
+  if (task == GLOSSY_GRID)
+    fill_with_some(&job->map->glossy, work, job->splats, is_for_gloss, widest_splat(work), (Merging){0.9F, 0.95F});
 }
 
 void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky) {
   g_autoptr(GArray) flights = g_array_new(false, false, sizeof(Flight));
   g_autoptr(GArray) splats = photons_throw(work, sky, flights);
-  photon_map_clear(map);
+  map->landed = splats->len;
   photon_beams_build(&map->beams, flights, work);
-  if (!splats->len) return;
-  map->mirrored = grid_of_some(work, splats, is_mirrored, 1.4F * widest_splat(work), (Merging){1.3F, -1});
-  map->glossy = grid_of_some(work, splats, is_for_gloss, widest_splat(work), (Merging){0.9F, 0.95F});
-  for (int i = 0; i < DENSE_GRIDS; i++) {
-    map->dense[i] = photon_grid_of(work, splats, ldexpf(widest_splat(work), i - DENSE_GRIDS), (Merging){0.7F, -1});
-    keep_dense(&map->dense[i], work, splats);
-  }
-  map->sparse = photon_grid_of(work, splats, widest_splat(work), (Merging){0.9F, -1});
-  photon_grid_index(&map->sparse, work);
+  parallel_ranges(GRID_TASKS, 1, build_grids, &(Building){map, work, splats});
 }
 
 void photon_map_clear(PhotonMap *map) {
@@ -94,6 +114,10 @@ vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, const Receiv
   vec3 sum = splat(0);
   for (int i = 0; i < DENSE_GRIDS; i++) sum += photon_grid_sum(&map->dense[i], work, receiver).illuminance;
   return sum / PI;
+}
+
+float photon_map_mirrored_guess(const PhotonMap *map, const Work *work, vec3 position) {
+  return photon_grid_guess(&map->mirrored, work, position) / PI;
 }
 
 vec3 photon_map_mirrored_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {

@@ -4,6 +4,7 @@
 #include "base/cancel.h"
 #include "base/golden.h"
 #include "base/parallel.h"
+#include "trace/indirect/hot_guide.h"
 #include "trace/indirect/sites.h"
 
 #define SETTLED_SHARE 0.03F  // of the light; when all further bounces would add less, they are extrapolated
@@ -18,6 +19,7 @@ typedef struct Job {
   vec4 *before, *after;
   SiteHighlight *highlights;
   SiteLight light;
+  HotGuide guide;
   const Generation *generation;
   vec4 *run_totals;
 } Job;
@@ -176,6 +178,31 @@ static void light_sites(void *user, int first, int end) {
   EACH_IN_SPAN (i, span) finish_direct_light(job, i, &shadows.incidences[i - span.first]);
 }
 
+// Light that is faint beside what a site has after one bounce is sought by only a few sites, which make up for the
+// others. Returns the weight of this one, or 0. `guess` is about what it would give back, in all channels.
+static float roulette(const Job *job, uint32_t index, float guess) {
+  float chance = minf(maxf(8 * guess / maxf(total(job->after[index]), 1e-30F), 1 / 8.0F), 1);
+  return golden_fraction(cache_site(&job->sites->cache, index)->pattern) < chance ? 1 / chance : 0;
+}
+
+static int add_hot_receivers(const Job *job, uint32_t index, HotReceiver *receivers) {
+  const Site *site = cache_site(&job->sites->cache, index);
+  const Albedos *albedos = &g_array_index(job->sites->albedos, Albedos, index);
+  bool has_far_side = largest(albedos->far) > 0;
+  float weight =
+      site_is_mirror(site) || has_far_side
+          ? 1
+          : roulette(job, index, total(albedos->near) * hot_guide_at(&job->guide, site->position, site->normal));
+  if (weight == 0) return 0;
+  receivers[0] = (HotReceiver){site->position, site->normal, albedos->near * weight, &job->lit[index],
+                               random_of(job, site)[3]};
+  if (site_is_mirror(site)) receivers[0].lobe = site_lobe(job->sites, job->work->world, index);
+  if (!has_far_side) return 1;
+  receivers[1] = (HotReceiver){site_far_side(job->work->world, site), -site->normal, albedos->far, &job->lit[index],
+                               receivers[0].random};
+  return 2;
+}
+
 // It is the light of a second bounce, and is added to `lit` once the first has been taken from there.
 static void light_by_hot_spots(void *user, int first, int end) {
   const Job *job = user;
@@ -185,18 +212,7 @@ static void light_by_hot_spots(void *user, int first, int end) {
     int count = 0;
     Span span = generation_run(job->generation, run);
     EACH_IN_SPAN (i, span) {
-      const Site *site = cache_site(&sites->cache, i);
-      const Albedos *albedos = &g_array_index(sites->albedos, Albedos, i);
-      receivers[count++] =
-          (HotReceiver){site->position,
-                        site->normal,
-                        albedos->near,
-                        &job->lit[i],
-                        random_of(job, site)[3],
-                        site_is_mirror(site) ? site_lobe(sites, job->work->world, i) : (GlossLobe){.alpha = 0}};
-      if (largest(albedos->far) > 0)
-        receivers[count++] = (HotReceiver){site_far_side(job->work->world, site), -site->normal, albedos->far,
-                                           &job->lit[i], random_of(job, site)[3]};
+      count += add_hot_receivers(job, i, receivers + count);
       if (count < BUNDLE - 1 && i + 1 < span.first + span.count) continue;
       hot_spots_sample(&sites->spots, job->work->world, receivers, count);
       count = 0;
@@ -224,10 +240,13 @@ static void light_by_photons(void *user, int first, int end) {
     const Site *site = cache_site(&job->sites->cache, i);
     if (site_is_own(job->sites, i) || site_is_mirror(site)) continue;
     const Albedos *albedos = &g_array_index(job->sites->albedos, Albedos, i);
-    job->lit[i] += albedos->near *
+    float guess = photon_map_mirrored_guess(job->photons, job->work, site->position);
+    float weight = guess > 0 ? roulette(job, i, guess * largest(albedos->near + albedos->far)) : 0;
+    if (weight == 0) continue;
+    job->lit[i] += albedos->near * weight *
                    photon_map_mirrored_light(job->photons, job->work, &(Receiver){site->position, site->normal});
     if (largest(albedos->far) > 0)
-      job->lit[i] += albedos->far *
+      job->lit[i] += albedos->far * weight *
                      photon_map_mirrored_light(job->photons, job->work,
                                                &(Receiver){site_far_side(job->work->world, site), -site->normal});
   }
@@ -286,9 +305,17 @@ static void each_run(Job *job, void (*work)(void *user, int first, int end)) {
   }
 }
 
-static void mark_halves(const Sites *sites, vec4 *values) {
-  for (uint32_t i = 0; values && i < cache_count(&sites->cache); i++)
-    values[i] = in_half(values[i], site_half(cache_site(&sites->cache, i)));
+// Leaves what SiteLight has, with the light for gloss in `after`.
+static void finish_sites(void *user, int first, int end) {
+  const Job *job = user;
+  bool has_bounces = job->work->world->stage->settings->bounces;
+  for (uint32_t i = (uint32_t)first; i < (uint32_t)end; i++) {
+    float half = site_half(cache_site(&job->sites->cache, i));
+    bool glints = has_bounces && g_array_index(job->sites->albedos, Albedos, i).glints;
+    job->after[i] = in_half(job->before[i] + (glints ? job->thrown[i] : splat(0)), half);
+    job->before[i] = in_half(job->before[i], half);
+    if (job->hot) job->hot[i] = in_half(job->hot[i], half);
+  }
 }
 
 bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float reach, SiteLight *light,
@@ -307,16 +334,13 @@ bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float
     return false;
   parallel_ranges((int)count, MAX_BATCH_RAYS, light_sites, &job);
   job.light = (SiteLight){.hot = job.hot, .highlights = job.highlights};
+  if (job.hot) job.guide = hot_guide_of(&sites->spots);
+  if (job.hot || !photon_map_is_empty(photons)) each_run(&job, bounce_runs);  // for `roulette`
   if (job.hot) each_run(&job, light_by_hot_spots);
   each_run(&job, light_unevenly);
   if (!photon_map_is_empty(photons)) parallel_ranges((int)count, 256, light_by_photons, &job);
   if (!bounce_often(&job, bounces - 1, error)) return false;
-  for (uint32_t i = 0; i < count; i++)
-    job.after[i] =
-        job.before[i] + (bounces && g_array_index(sites->albedos, Albedos, i).glints ? job.thrown[i] : splat(0));
-  mark_halves(sites, job.before);
-  mark_halves(sites, job.after);
-  mark_halves(sites, job.hot);
+  parallel_ranges((int)count, 2048, finish_sites, &job);
   *light = (SiteLight){job.before, job.after, job.hot, job.highlights};
   return true;
 }
