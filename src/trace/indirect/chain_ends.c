@@ -169,8 +169,8 @@ static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glo
   g_array_append_val(chains->leaves, leaf);
 }
 
-// Fewer leaves are lit in a large picture, where more are smoothed together; and where a cell has several chains,
-// but shows little of each: in the faint reflection of glass that faces the viewer, and in a blurred one.
+// Fewer leaves are lit in a large picture, where more are smoothed together; and where a cell has several chains
+// but shows little of each: in a blurred reflection, and in the faint one of glass, unless that is at a curved rim.
 static uint8_t thinning_of(const Chains *chains, bool is_faint) {
   bool is_large = chains->work->effort < 0;
   if (is_faint) return is_large && chains->is_on_lattice ? 1 : 2;
@@ -184,7 +184,8 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
   albedo = lanes_max(albedo - gloss, splat(0));
   bool walks = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_SUBSURFACE);
   bool is_faint = surfel_material(work, chains->owner)->is_traced_glass && !walks &&
-                  surfel_role(chains->surfel) != SURFEL_BEHIND && owner_facing(chains) > 0.4F;
+                  surfel_role(chains->surfel) != SURFEL_BEHIND &&
+                  (surfel_is_flat(chains->surfel) || owner_facing(chains) > 0.4F);
   bool takes_both = chains->is_exact && !walks;
   Leaf leaf = {.surfel = *chains->surfel,
                .weight = vertex->path->weight * leaf_eta_scale(vertex, albedo),
