@@ -13,7 +13,7 @@ struct Surfels {
 float surfel_mismatch(vec4 plane, Receiver receiver, float per_metre) {
   float turn = 1.0 - dot(plane.xyz, receiver.normal), gap = abs(dot(plane.xyz, receiver.offset) + plane.w) * per_metre;
   bool has_same_roles = (floatBitsToInt(plane.x) & 3) == SURFEL_ROLES;
-  return gap + 8.0 * turn + (has_same_roles ? 0.0 : 0.5);
+  return gap + 8.0 * turn + (has_same_roles ? 0.0 : 2.0);
 }
 
 // The cells around one, from the nearest on: the eight that touch it, and eight that are two away.

@@ -170,11 +170,30 @@ static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glo
 }
 
 // Fewer leaves are lit in a large picture, where more are smoothed together; and where a cell has several chains
-// but shows little of each: in a blurred reflection, and in the faint one of glass, unless that is at a curved rim.
+// but shows little of each: in a blurred reflection, and in the faint one of glass, unless that is at a rim.
 static uint8_t thinning_of(const Chains *chains, bool is_faint) {
-  bool is_large = chains->work->effort < 0;
-  if (is_faint) return is_large && chains->is_on_lattice ? 1 : 2;
-  return is_large ? !chains->is_on_lattice : !chains->is_exact && chains->count >= 4;
+  if (chains->work->effort < 0) return (uint8_t)(!chains->is_on_lattice + is_faint);
+  return is_faint || (!chains->is_exact && chains->count >= 4);
+}
+
+static bool is_faint_reflection(const Chains *chains) {
+  const StageMaterial *material = surfel_material(chains->work, chains->owner);
+  if (surfel_role(chains->surfel) == SURFEL_BEHIND) return false;
+  return material->is_traced_glass
+             ? owner_facing(chains) > 0.4F
+             : chains->count >= 4 && chains->work->effort >= 0 && material->features & FEATURE_TRANSMISSION;
+}
+
+// Every other chain of a cell may take the lamps' light from the one before, if that has met the same surface. They
+// are the same in each cell, so a sharp shadow stays straight.
+static bool borrow_lamps(const Chains *chains, Leaf *leaf) {
+  if (!chains->is_exact || chains->point % 2 == 0 || !chains->leaves->len) return false;
+  const Leaf *last = &g_array_index(chains->leaves, Leaf, chains->leaves->len - 1);
+  if (last->owner != leaf->owner || last->point != leaf->point - 1 ||
+      surfels_likeness(&last->surfel, &leaf->surfel, 0) < 0.9F)
+    return false;
+  leaf->lamps = last->lamps * with_mean(leaf_albedo_for_lamps(leaf) / leaf_albedo_for_lamps(last));
+  return true;
 }
 
 void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses glosses) {
@@ -183,9 +202,7 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
   vec3 gloss = glosses.front + glosses.coat;
   albedo = lanes_max(albedo - gloss, splat(0));
   bool walks = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_SUBSURFACE);
-  bool is_faint = surfel_material(work, chains->owner)->is_traced_glass && !walks &&
-                  surfel_role(chains->surfel) != SURFEL_BEHIND &&
-                  (surfel_is_flat(chains->surfel) || owner_facing(chains) > 0.4F);
+  bool is_faint = !walks && is_faint_reflection(chains);
   bool takes_both = chains->is_exact && !walks;
   Leaf leaf = {.surfel = *chains->surfel,
                .weight = vertex->path->weight * leaf_eta_scale(vertex, albedo),
@@ -196,12 +213,13 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
                .point = chains->point,
                .thinning = walks ? 0 : thinning_of(chains, is_faint)};
   bool is_kept = pattern_keeps(leaf.point, leaf.thinning);
-  leaf.has_lamps = is_kept || (!is_faint && (chains->is_exact || work->effort >= 0));
-  if (leaf.has_lamps && work->lit->lamps.count) leaf.lamps = chain_lamp_light(chains, vertex, takes_both);
   leaf.surfel.position = vertex->point.position;
   leaf.surfel.normal = vertex->point.smooth;
   leaf.surfel.cell_size *= 3;  // a reflection widens it by an unknown amount
   leaf.surfel.kind = (uint32_t)vertex->path->scatterings % (SURFEL_CLASSES / 2);
+  leaf.has_lamps = is_kept || chains->is_exact || work->effort >= 0;
+  if (leaf.has_lamps && work->lit->lamps.count && !(is_faint && borrow_lamps(chains, &leaf)))
+    leaf.lamps = chain_lamp_light(chains, vertex, takes_both);
   Point lit = walks ? walk_under_leaf(chains, vertex, &leaf) : vertex->point;
   vec3 behind = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_TRANSLUCENT)
                     ? within_unit(vertex->surface.translucent_share / lanes_max(albedo, splat(1e-9F)))

@@ -35,7 +35,12 @@ static void branch_off(Chains *chains, const Vertex *vertex, Branch branch) {
   turn(&copy, branch);
   path.step++;
   Course course = chains->course;
+  // The same chain branches in each cell, so that edges come out straight. Both halves must have branches, though.
+  uint32_t other_half = chains->branch_gain > 1 ? (chains->surfel->x + chains->surfel->y) % 2 : 0;
+  chains->point ^= other_half;
+  path.sampler.seed ^= other_half;
   if (largest(path.weight) > FAINT_SHARE * chains->branch_gain) follow(chains, &path, IS_A_BRANCH);
+  chains->point ^= other_half;
   chains->course = course;
 }
 
@@ -260,7 +265,6 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
   bool refracts = surfel_role(chains->surfel) == SURFEL_BEHIND, is_wide = false;
   bool disperses = refracts && surfel_material(work, chains->owner)->row.dispersion > 0;
   GlossSampler sampler = gloss_sampler(work, chains->owner, lobe, share);
-  int branching = (chains->surfel->x + chains->surfel->y) % 2 % share.count;  // so that both halves have branches
   bool each_branches = disperses || owner_facing(chains) < 0.25F;  // at a rim, no chain can stand for the others
   chains->count = share.count;
   chains->branch_gain = each_branches ? 1 : (float)share.count;
@@ -282,9 +286,9 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
     if (!refracts) whole = path.weight;
     if (!chains->is_exact) widen(chains, &path);
     follow(chains, &path,
-           !chains->is_exact                                     ? CHOOSES
-           : chains->leaves && (i == branching || each_branches) ? BRANCHES
-                                                                 : GOES_ONE_WAY);
+           !chains->is_exact                             ? CHOOSES
+           : chains->leaves && (i == 0 || each_branches) ? BRANCHES
+                                                         : GOES_ONE_WAY);
     vec3 light = met.terms[TERM_DIFFUSE] + met.terms[TERM_SPECULAR] + pixel_sums_rest(&met);
     sums->met.part += in_half(if_finite(light), pattern_half(point));
     if (path.apart.scatterings && total(met.terms[TERM_EMISSION]) < 1e30F)

@@ -26,6 +26,9 @@ typedef struct Leaf {
 
 #define NO_SITE 0xffffffffU
 
+// Light is smoothed apart from the albedo, so that textures stay sharp.
+static inline vec3 leaf_albedo_for_lamps(const Leaf *leaf) { return leaf->albedo + 0.02F; }
+
 typedef struct ChainSums {
   RatioSums met;  // the light that a surfel's chains meet on their way
   vec4 glow;      // but for that of sampled glowing things, straight to a blurred lobe

@@ -82,13 +82,10 @@ void leaves_add_sites(const Leaves *leaves, const Work *work, Sites *sites) {
   if (sites->own_count) pyramid_each_tile(&leaves->pyramid, site_tile, &(Siting){leaves, work->world, sites});
 }
 
-// Light is smoothed apart from the albedo, so that textures stay sharp.
-static vec3 albedo_for_lamps(const Leaf *leaf) { return leaf->albedo + 0.02F; }
-
 static RatioSums sums_of(const Job *job, const Leaf *leaf) {
   if (job->kind == FROM_LAMPS)
     return (RatioSums){total(leaf->lamps) < 1e30F ? leaf->lamps : splat(0),
-                       in_half(albedo_for_lamps(leaf) * (float)leaf->has_lamps, leaf->half)};
+                       in_half(leaf_albedo_for_lamps(leaf) * (float)leaf->has_lamps, leaf->half)};
   if (job->kind == FROM_PHOTONS)
     return leaf->has_caustic ? (RatioSums){leaf->caustic, vec(1, 1, 1)} : (RatioSums){0};
   if (leaf->site == NO_SITE) return (RatioSums){0};
@@ -105,8 +102,8 @@ static void add_tile(void *user, int tile) {
   const Job *job = user;
   const Leaf *leaf = (const Leaf *)(void *)leaves_of_tile(job->leaves, tile)->data;
   EACH_IN_SPAN (i, job->leaves->pyramid.levels->tiles[tile]) {
-    vec3 light =
-        lanes_max(job->ratios[i], splat(0)) * (job->kind == FROM_LAMPS ? albedo_for_lamps(leaf) : leaf->albedo);
+    vec3 light = lanes_max(job->ratios[i], splat(0)) *
+                 (job->kind == FROM_LAMPS ? leaf_albedo_for_lamps(leaf) : leaf->albedo);
     job->owners[leaf->owner].part += in_half(light * leaf->weight, pattern_half(leaf->point));
     leaf++;
   }
