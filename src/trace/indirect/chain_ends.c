@@ -49,25 +49,27 @@ static vec3 gain_in_glass(const Vertex *vertex, vec3 albedo) {
   return left / leaf_eta_scale(vertex, albedo);
 }
 
-static vec4 lamp_light_at(const Chains *chains, Vertex *lit, bool takes_both) {
+static Lobes lamp_light_at(const Chains *chains, Vertex *lit, bool takes_both) {
   Path path = *lit->path;
   path.weight = splat(1);
   path.eta_scale = 1;
+  path.order = 0;  // so that the two terms stay apart
   path.was_turned_back = true;
   lit->path = &path;
   lit->parts_media = false;
   bsdf_of_surface(&lit->bsdf, &lit->surface, lit->point.smooth, 1.5F);
-  vec4 light = splat(0);
+  Lobes light = {0};
   uint32_t halves = takes_both ? 2 : 1;
   if (takes_both) path.sampler.index = chains->point;
   for (uint32_t i = 0; i < halves && path.lit->lamps.count; i++, path.sampler.seed ^= 1) {
     PixelSums sums = {0};
     path.sums = &sums;
     gather_direct(lit, 1, SAMPLE_LAMPS_ALONE);
-    light += in_half(pixel_sums_rest(&sums), pattern_half(chains->point + i));
+    light.diffuse += in_half(sums.terms[TERM_DIFFUSE], pattern_half(chains->point + i)) / (float)halves;
+    light.specular += in_half(sums.terms[TERM_SPECULAR], pattern_half(chains->point + i)) / (float)halves;
   }
   lit->path = NULL;
-  return light / (float)halves;
+  return light;
 }
 
 static float least_roughness(const Chains *chains, const Vertex *vertex) {
@@ -75,7 +77,7 @@ static float least_roughness(const Chains *chains, const Vertex *vertex) {
   return vertex->point.is_flat ? chains->course.roughness : BLURRED_ROUGHNESS;
 }
 
-static vec4 widened_lamp_light(const Chains *chains, const Vertex *vertex, float least, bool takes_both) {
+static Lobes widened_lamp_light(const Chains *chains, const Vertex *vertex, float least, bool takes_both) {
   Vertex lit = {.point = vertex->point, .path = vertex->path};
   point_surface(&lit.point, vertex->surface.V, &lit.surface);
   lit.surface.multiscatter = vertex->surface.multiscatter;
@@ -85,7 +87,7 @@ static vec4 widened_lamp_light(const Chains *chains, const Vertex *vertex, float
   return lamp_light_at(chains, &lit, takes_both);
 }
 
-vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both) {
+Lobes chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both) {
   return widened_lamp_light(chains, vertex, least_roughness(chains, vertex), takes_both);
 }
 
@@ -100,7 +102,8 @@ void chain_add_highlights(Chains *chains, const Vertex *vertex) {
     least = minf(sqrtf(differentials_width(&turned) / 1.5F), BLURRED_ROUGHNESS);
   }
   path->mirrors_lamps = true;
-  vec3 light = widened_lamp_light(chains, vertex, least, false);
+  Lobes lobes = widened_lamp_light(chains, vertex, least, false);
+  vec3 light = lobes.diffuse + lobes.specular;
   path_add_rest(path, path->weight * path->eta_scale * light);
   chains->has_noise |= total(light) > 0 && path->lit->lamps.count > MAX_LAMPS_SAMPLED_EACH;
 }
@@ -117,7 +120,7 @@ static Point walk_under_leaf(const Chains *chains, const Vertex *vertex, Leaf *l
   Vertex lit = {.point = end.point, .path = vertex->path};
   lit.surface = (Surface){.shading = SHADING_LAMBERT, .diffuse = end.passing * vertex->bsdf.sunk};
   lit.surface.N = lit.surface.V = end.point.smooth;
-  leaf->lamps += in_half(lamp_light_at(chains, &lit, false), pattern_half(chains->point));
+  leaf->lamps += lamp_light_at(chains, &lit, false).diffuse;
   return end.point;
 }
 
@@ -196,6 +199,14 @@ static bool borrow_lamps(const Chains *chains, Leaf *leaf) {
   return true;
 }
 
+// The leaves of blurred chains are seen from all sides, so they cannot share their highlights.
+static void add_lamps(Chains *chains, const Vertex *vertex, bool takes_both, Leaf *leaf) {
+  Lobes light = chain_lamp_light(chains, vertex, takes_both);
+  leaf->lamps = light.diffuse + (chains->is_exact ? light.specular : splat(0));
+  float rarity = chains->work->effort < 0 ? (float)(1 << leaf->thinning) : 1;
+  if (!chains->is_exact) path_add_rest(vertex->path, leaf->weight * light.specular * rarity);
+}
+
 void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses glosses) {
   const Work *work = chains->work;
   glosses = glosses_apart(vertex, albedo, glosses);
@@ -219,7 +230,7 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
   leaf.surfel.kind = (uint32_t)vertex->path->scatterings % (SURFEL_CLASSES / 2);
   leaf.has_lamps = is_kept || chains->is_exact || work->effort >= 0;
   if (leaf.has_lamps && work->lit->lamps.count && !(is_faint && borrow_lamps(chains, &leaf)))
-    leaf.lamps = chain_lamp_light(chains, vertex, takes_both);
+    add_lamps(chains, vertex, takes_both, &leaf);
   Point lit = walks ? walk_under_leaf(chains, vertex, &leaf) : vertex->point;
   vec3 behind = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_TRANSLUCENT)
                     ? within_unit(vertex->surface.translucent_share / lanes_max(albedo, splat(1e-9F)))

@@ -38,7 +38,7 @@ static inline float owner_facing(const Chains *chains) {
 
 // The luminance that the vertex has straight from lamps, as in_half gives it. That is from the chain's own half of
 // the samples, or from both. Only both tell the edge of a sharp shadow from noise.
-vec4 chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both);
+Lobes chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both);
 // For a smooth mirror or glass, where no ray can meet a lamp that has no size.
 void chain_add_highlights(Chains *chains, const Vertex *vertex);
 // The parts of an albedo that are reflections, which no chain follows. Sheen counts as a coat.

@@ -107,8 +107,10 @@ static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   chains->has_noise = true;
   path->differentials = NULL;
   path->brightest_sky = chains->work->brightest_sky;
-  if (takes_lamps_apart && path->lit->lamps.count)
-    path_add_rest(path, path->weight * path->eta_scale * chain_lamp_light(chains, vertex, false));
+  if (takes_lamps_apart && path->lit->lamps.count) {
+    Lobes light = chain_lamp_light(chains, vertex, false);
+    path_add_rest(path, path->weight * path->eta_scale * (light.diffuse + light.specular));
+  }
   bool is_far_face = frost_gather_lamps(&chains->course.pane, vertex);
   chains->course.pane = frost_aim_at_lamp(vertex);
   gather_direct(vertex, 1, takes_lamps_apart || is_far_face ? SAMPLE_REST : sampling);
