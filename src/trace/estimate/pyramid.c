@@ -65,6 +65,19 @@ bool pyramid_parts(const Pyramid *pyramid, const Surfel *a, int level, const Sur
   return rays_first_hit(pyramid->world, &ray, &(HitFilter){.min_opacity = 1e-30F}, &hit);
 }
 
+// Among MAX_GROUPS. Its class counts most, and then the way that it faces.
+static int least_unlike(const Surfel *member, const Surfel *const *seeds) {
+  int best = 0;
+  float best_score = -INFINITY;
+  for (int i = 0; i < MAX_GROUPS; i++) {
+    float score = dot(member->normal, seeds[i]->normal) +
+                  (member->kind % SURFEL_CLASSES == seeds[i]->kind % SURFEL_CLASSES ? 2.0F : 0);
+    best = score > best_score ? i : best;
+    best_score = maxf(score, best_score);
+  }
+  return best;
+}
+
 // A group's first member stands for it until all have joined. Returns how many groups there are.
 static int group_cell(const Grouping *job, int x, int y, Surfel *groups) {
   const Level *below = &job->pyramid->levels[job->level - 1];
@@ -73,7 +86,7 @@ static int group_cell(const Grouping *job, int x, int y, Surfel *groups) {
   for (int quarter = 0; quarter < 4; quarter++) {
     EACH_IN_SPAN (i, level_cell(below, 2 * x + quarter % 2, 2 * y + quarter / 2)) {
       const Surfel *member = &below->surfels[i];
-      int best = count < MAX_GROUPS ? count : 0;
+      int best = count;
       float best_likeness = 0;
       for (int group = 0; group < count; group++) {
         float likeness = surfels_likeness(member, seeds[group], job->level - 1);
@@ -83,6 +96,7 @@ static int group_cell(const Grouping *job, int x, int y, Surfel *groups) {
         best = likeness > best_likeness ? group : best;
         best_likeness = maxf(likeness, best_likeness);
       }
+      if (best == MAX_GROUPS) best = least_unlike(member, seeds);
       if (best == count) {
         seeds[count] = member;
         groups[count++] = (Surfel){.kind = member->kind, .x = (uint16_t)x, .y = (uint16_t)y};

@@ -152,7 +152,7 @@ static Glosses glosses_apart(const Vertex *vertex, vec3 albedo, Glosses glosses)
 // The light that comes straight from lamps stays with the matte leaf. Its site is for one of the two lobes, by
 // chance.
 static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glosses glosses) {
-  leaf.surfel.kind += SURFEL_CLASSES / 2;
+  leaf.surfel.kind += TWIN_CLASSES;
   leaf.albedo = glosses.front + glosses.coat;
   leaf.gain = splat(1);
   leaf.lamps = splat(0);
@@ -227,7 +227,7 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
   leaf.surfel.position = vertex->point.position;
   leaf.surfel.normal = vertex->point.smooth;
   leaf.surfel.cell_size *= 3;  // a reflection widens it by an unknown amount
-  leaf.surfel.kind = (uint32_t)vertex->path->scatterings % (SURFEL_CLASSES / 2);
+  leaf.surfel.kind = (uint32_t)vertex->path->scatterings % TWIN_CLASSES;
   leaf.has_lamps = is_kept || chains->is_exact || work->effort >= 0;
   if (leaf.has_lamps && work->lit->lamps.count && !(is_faint && borrow_lamps(chains, &leaf)))
     add_lamps(chains, vertex, takes_both, &leaf);

@@ -26,8 +26,13 @@ typedef struct Leaf {
 
 #define NO_SITE 0xffffffffU
 
+enum { TWIN_CLASSES = SURFEL_CLASSES / 2 };  // the first class of the leaves that stand for a surface's gloss
+
 // Light is smoothed apart from the albedo, so that textures stay sharp.
-static inline vec3 leaf_albedo_for_lamps(const Leaf *leaf) { return leaf->albedo + 0.02F; }
+// A glossy twin leaves the lamps to its matte leaf.
+static inline vec3 leaf_albedo_for_lamps(const Leaf *leaf) {
+  return leaf->surfel.kind < TWIN_CLASSES ? leaf->albedo + 0.02F : splat(0);
+}
 
 typedef struct ChainSums {
   RatioSums met;  // the light that a surfel's chains meet on their way
