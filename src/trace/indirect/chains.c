@@ -5,7 +5,8 @@
 
 enum { MAX_SURFACES = 160, TRAPPED_AFTER = 120, BRANCH_TRAPPED_AFTER = 16 };
 
-#define FAINT_SHARE 0.003F  // of a surfel's light; no chain is begun for less
+#define FAINT_SHARE 0.003F       // of a surfel's light; no chain is begun for less
+#define RAYS_SEEN_TOGETHER 4.0F  // about how many chains of a rough lobe a pixel has
 
 // Where light comes both from before and behind a surface, a chain goes the brighter way. One of a surfel's chains
 // also sends a branch the other way, on behalf of all. A branch carries both shares the brighter way.
@@ -94,10 +95,10 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, vec3 matte
   return true;
 }
 
-// A ray stands for the solid angle that its density gives it, so one in a lobe's tail sees a wide highlight
-// (Colbert and Křivánek 2007).
+// A ray stands for its share of the solid angle that its density gives it, so one in a lobe's tail sees a wide
+// highlight (Colbert and Křivánek 2007).
 static void widen(Chains *chains, const Path *path) {
-  float alpha = 1 / sqrtf(4 * PI * path->last.density);
+  float alpha = 1 / sqrtf(4 * PI * RAYS_SEEN_TOGETHER * path->last.density);
   chains->course.roughness = maxf(chains->course.roughness, minf(sqrtf(alpha), BLURRED_ROUGHNESS));
 }
 
