@@ -181,7 +181,7 @@ static void light_sites(void *user, int first, int end) {
 // Light that is faint beside what a site has after one bounce is sought by only a few sites, which make up for the
 // others. Returns the weight of this one, or 0. `guess` is about what it would give back, in all channels.
 static float roulette(const Job *job, uint32_t index, float guess) {
-  float chance = minf(maxf(2 * guess / maxf(total(job->after[index]), 1e-30F), 1 / 16.0F), 1);
+  float chance = minf(maxf(4 * guess / maxf(total(job->after[index]), 1e-30F), 1 / 8.0F), 1);
   return golden_fraction(cache_site(&job->sites->cache, index)->pattern) < chance ? 1 / chance : 0;
 }
 

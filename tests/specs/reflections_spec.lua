@@ -1,0 +1,87 @@
+-- Under `indirect`, what shows in glass, water and satin metal is even, and as bright as it should be.
+local spec = require "spec"
+
+local function mean(options) return ml.vec3(ml.render(options or {}):mean()) end
+
+local function mean_of_row(image, y, first, last)
+  local sum = 0
+  for x = first, last do
+    sum = sum + spec.rgb(image, x, y).z
+  end
+  return sum / (last - first + 1)
+end
+
+-- The bars, their shadows and the wall are the same from left to right.
+for _, thin in ipairs { true, false } do
+  spec.test(("level shadows are even in the reflection of %s glass"):format(thin and "thin" or "solid"), function()
+    ml.settings { indirect = true, size = { 12, 48 }, samples = 4, bounces = 3 }
+    ml.camera { position = { 0, 0, 1 }, fov = 20 }
+    ml.box { size = { 4, 4, 0.01 }, material = ml.material("glass", { thin = thin, roughness = 0 }) }
+    ml.plane { size = 40, position = { 0, 0, 5 }, rotation = { -90, 0, 0 }, material = spec.matte(0.5) }
+    for y = 1.5, 3.7, 0.137 do
+      ml.box { position = { 0, y + 0.5, 2 }, size = { 40, 0.05, 0.01 }, material = spec.matte(0) }
+    end
+    ml.directional_light { to_light = { 0, 1, -1 }, intensity = 100 }
+    local image, typical = ml.render {}, mean().z
+    for y = 0, image.height - 1 do
+      for x = 4, 7 do
+        spec.within((spec.rgb(image, x, y).z - mean_of_row(image, y, 4, 7)) / typical, -0.05, 0.05)
+      end
+    end
+  end)
+end
+
+-- Wherever the shore crosses a pixel, that lies between the bank above and its image below.
+spec.test("a shoreline has no dashes", function()
+  ml.settings { indirect = true, size = { 4, 24 }, samples = 4 }
+  ml.environment { color = 0.1, intensity = 1 }
+  ml.directional_light { to_light = { 0, 1, 1 }, intensity = 3 }
+  ml.plane { size = 100, material = "water" }
+  ml.plane { size = 40, rotation = { 8, 0, 0 }, material = spec.matte(0.4) }
+  for step = 0, 7 do
+    ml.camera { position = { 0, 1.6, 50 }, target = { 0, step * 0.0045, 0 }, fov = 1 }
+    local image = ml.render {}
+    for y = 10, 14 do
+      local above, below = spec.rgb(image, 2, y - 1).y, spec.rgb(image, 2, y + 1).y
+      spec.within(spec.rgb(image, 2, y).y, 0.95 * math.min(above, below), 1.05 * math.max(above, below))
+    end
+  end
+end)
+
+spec.test("car paint is no brighter in a satin floor than the path tracer has it", function()
+  ml.settings { indirect = true, size = 96, samples = 4, paths = 64 }
+  ml.camera { position = { 0, 1.6, 4.5 }, target = { 0, -0.2, 0 }, fov = 25 }
+  ml.plane { size = 4, material = { base_color = 0.7, metallic = 1, roughness = 0.3 } }
+  local ring = ml.torus { position = { 0, 0.6, 0 }, radius = 0.5, tube_radius = 0.25, material = "car_paint" }
+  ml.area_light { position = { 0, 4, 0 }, size = { 3, 1 }, intensity = 20 }
+  for turn = 20, 80, 30 do
+    ring.rotation = { turn, 0, 0 }
+    spec.near(mean().z / mean({ renderer = "path" }).z, 1, 0.05)
+  end
+end)
+
+spec.test("a room of satin metal is dark between the images of its lamp and its floor", function()
+  ml.settings { indirect = true, size = 24, paths = 1024 }
+  ml.camera { position = { 0.5, 1.4, 0.8 }, target = { -0.3, 1.3, -0.9 }, fov = 20 }
+  ml.box { position = { 0, 1.15, 0 }, size = { 1.6, 2.4, 1.8 }, material = { base_color = 0.7, metallic = 1, roughness = 0.28 } }
+  ml.plane { size = 2, material = spec.matte(0.15) }
+  ml.plane { size = 2, position = { 0, 2.3, 0 }, material = spec.matte(0.75) }
+  ml.area_light { position = { 0, 2.29, 0 }, size = 0.5, intensity = 6 }
+  spec.near(mean().z / mean({ renderer = "path" }).z, 1, 0.12)
+end)
+
+-- Few samples are spent on light that is faint beside the rest. The two lamps have channels of their own.
+for _, case in ipairs { { "a mirror throws", { base_color = 1, metallic = 1, roughness = 0 } }, { "a hot spot gives", spec.matte() } } do
+  spec.test(("the light that %s is the same beside a far brighter one"):format(case[1]), function()
+    ml.settings { indirect = true, size = 48 }
+    ml.camera { position = { 0, 1, 1.9 }, target = { 0, 0, 0 }, fov = 30 }
+    ml.box { position = { 0, 1.5, 0 }, size = { 4, 3, 4 }, material = spec.matte(0.6) }
+    ml.plane { position = { 1.5, 1, -1 }, size = 0.6, material = case[2] }
+    ml.spot_light { position = { 1.5, 1.3, -1 }, inner = 35, outer = 40, color = { 1, 0, 0 }, intensity = 1 }
+    local alone = mean().x
+    ml.point_light { position = { -0.5, 1.5, 0 }, color = { 0, 0, 1 }, intensity = 1 }
+    spec.near(mean().x / alone, 1, 0.1)
+  end)
+end
+
+spec.run()
