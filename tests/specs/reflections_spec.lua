@@ -73,7 +73,7 @@ end)
 -- Few samples are spent on light that is faint beside the rest. The two lamps have channels of their own.
 for _, case in ipairs { { "a mirror throws", { base_color = 1, metallic = 1, roughness = 0 } }, { "a hot spot gives", spec.matte() } } do
   spec.test(("the light that %s is the same beside a far brighter one"):format(case[1]), function()
-    ml.settings { indirect = true, size = 48 }
+    ml.settings { indirect = true, size = 100 }
     ml.camera { position = { 0, 1, 1.9 }, target = { 0, 0, 0 }, fov = 30 }
     ml.box { position = { 0, 1.5, 0 }, size = { 4, 3, 4 }, material = spec.matte(0.6) }
     ml.plane { position = { 1.5, 1, -1 }, size = 0.6, material = case[2] }

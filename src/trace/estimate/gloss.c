@@ -181,6 +181,14 @@ static vec3 mirror_direction(const Surfels *surfels, uint32_t index) {
   return reflect(vec_at(surfels->hits[index].view), surfels_finest(surfels)->surfels[index].normal);
 }
 
+bool glass_reflects_plainly(const Work *work, uint32_t index) {
+  const Surfel *surfel = &work->pyramid->levels->surfels[index];
+  const StageMaterial *material = surfel_material(work, index);
+  return material->features & FEATURE_TRANSMISSION && !(material->map_roles & 1U << MAP_NORMAL) &&
+         surfel_role(surfel) != SURFEL_BEHIND &&
+         (surfel_is_flat(surfel) || dot(vec_at(work->surfels->hits[index].view), surfel->normal) > 0.4F);
+}
+
 Share gloss_share(const Work *work, uint32_t index, const GlossLobe *lobe, Sparseness sparseness, int boost) {
   const StageMaterial *material = surfel_material(work, index);
   bool is_faint = !material_is_mostly_gloss(material) ||
@@ -189,6 +197,8 @@ Share gloss_share(const Work *work, uint32_t index, const GlossLobe *lobe, Spars
   int count = is_faint               ? samples_for(sparseness ? 1 : 4, work->effort, 1, 32)
               : gloss_is_sharp(lobe) ? samples_for(16, work->effort, material->row.dispersion > 0 ? 16 : 8, 32)
                                      : samples_for(16, work->effort, 8, 256);
+  if (!is_faint && gloss_is_sharp(lobe) && glass_reflects_plainly(work, index))
+    count = samples_for(8, work->effort, 8, 32);
   if (work->mirrored_edges && work->mirrored_edges[index] && gloss_is_sharp(lobe)) count = MAX(count, 16);
   float thinning = sparseness == ONE_IN_16_CELLS ? 0.5F : 1;
   return share_of_block(work, &work->pyramid->levels->surfels[index], (float)(count * boost) * thinning,

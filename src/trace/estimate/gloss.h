@@ -21,6 +21,9 @@ static inline bool gloss_is_sharp(const GlossLobe *lobe) { return lobe->alpha <=
 // By how many radians the normal may turn before the lobe shows something else.
 static inline float gloss_tolerance(float alpha) { return maxf(2.2F * alpha, 0.11F); }
 
+// Whether a surfel is on the near side of glass, and not at a rim, where much is crowded into a cell.
+bool glass_reflects_plainly(const Work *work, uint32_t index);
+
 // The rays that it deserves. Those to the sky and those to other things are the same, so that they fit together.
 Share gloss_share(const Work *work, uint32_t index, const GlossLobe *lobe, Sparseness sparseness, int boost);
 

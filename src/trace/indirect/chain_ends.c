@@ -172,31 +172,12 @@ static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glo
   g_array_append_val(chains->leaves, leaf);
 }
 
-// Fewer leaves are lit in a large picture, where more are smoothed together; and where a cell has several chains
-// but shows little of each: in a blurred reflection, and in the faint one of glass, unless that is at a rim.
-static uint8_t thinning_of(const Chains *chains, bool is_faint) {
+// Fewer leaves have a site in a large picture, where more are smoothed together; and where a cell has several
+// chains but shows little of each.
+static uint8_t thinning_of(const Chains *chains) {
+  bool is_faint = glass_reflects_plainly(chains->work, chains->owner);
   if (chains->work->effort < 0) return (uint8_t)(!chains->is_on_lattice + is_faint);
   return is_faint || (!chains->is_exact && chains->count >= 4);
-}
-
-static bool is_faint_reflection(const Chains *chains) {
-  const StageMaterial *material = surfel_material(chains->work, chains->owner);
-  if (surfel_role(chains->surfel) == SURFEL_BEHIND) return false;
-  return material->is_traced_glass
-             ? owner_facing(chains) > 0.4F
-             : chains->count >= 4 && chains->work->effort >= 0 && material->features & FEATURE_TRANSMISSION;
-}
-
-// Every other chain of a cell may take the lamps' light from the one before, if that has met the same surface. They
-// are the same in each cell, so a sharp shadow stays straight.
-static bool borrow_lamps(const Chains *chains, Leaf *leaf) {
-  if (!chains->is_exact || chains->point % 2 == 0 || !chains->leaves->len) return false;
-  const Leaf *last = &g_array_index(chains->leaves, Leaf, chains->leaves->len - 1);
-  if (last->owner != leaf->owner || last->point != leaf->point - 1 ||
-      surfels_likeness(&last->surfel, &leaf->surfel, 0) < 0.9F)
-    return false;
-  leaf->lamps = last->lamps * with_mean(leaf_albedo_for_lamps(leaf) / leaf_albedo_for_lamps(last));
-  return true;
 }
 
 // The leaves of blurred chains are seen from all sides, so they cannot share their highlights.
@@ -213,7 +194,6 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
   vec3 gloss = glosses.front + glosses.coat;
   albedo = lanes_max(albedo - gloss, splat(0));
   bool walks = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_SUBSURFACE);
-  bool is_faint = !walks && is_faint_reflection(chains);
   bool takes_both = chains->is_exact && !walks;
   Leaf leaf = {.surfel = *chains->surfel,
                .weight = vertex->path->weight * leaf_eta_scale(vertex, albedo),
@@ -222,15 +202,14 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
                .half = takes_both ? 0 : pattern_half(chains->point),
                .owner = chains->owner,
                .point = chains->point,
-               .thinning = walks ? 0 : thinning_of(chains, is_faint)};
+               .thinning = walks ? 0 : thinning_of(chains)};
   bool is_kept = pattern_keeps(leaf.point, leaf.thinning);
   leaf.surfel.position = vertex->point.position;
   leaf.surfel.normal = vertex->point.smooth;
   leaf.surfel.cell_size *= 3;  // a reflection widens it by an unknown amount
   leaf.surfel.kind = (uint32_t)vertex->path->scatterings % TWIN_CLASSES;
   leaf.has_lamps = is_kept || chains->is_exact || work->effort >= 0;
-  if (leaf.has_lamps && work->lit->lamps.count && !(is_faint && borrow_lamps(chains, &leaf)))
-    add_lamps(chains, vertex, takes_both, &leaf);
+  if (leaf.has_lamps && work->lit->lamps.count) add_lamps(chains, vertex, takes_both, &leaf);
   Point lit = walks ? walk_under_leaf(chains, vertex, &leaf) : vertex->point;
   vec3 behind = bsdf_lobe_bits(&vertex->bsdf) & LOBE_BIT(LOBE_TRANSLUCENT)
                     ? within_unit(vertex->surface.translucent_share / lanes_max(albedo, splat(1e-9F)))

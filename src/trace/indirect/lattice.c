@@ -42,7 +42,6 @@ static Outlook outlook_of(const ChainSums *sums, const Leaf *leaves, guint count
   for (const Leaf *leaf = leaves; leaf != leaves + count; leaf++) {
     albedo += leaf->albedo * leaf->weight;
     facing += dot(leaf->surfel.normal, vec(0.3F, 0.5F, 0.8F)) * total(leaf->albedo * leaf->weight);
-    if (leaf->thinning) continue;  // it is faint
     light += leaf->lamps * leaf->weight;
     noise += fabsf(leaf->lamps[3]) * largest(leaf->weight * scale);
   }

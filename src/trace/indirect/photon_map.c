@@ -88,8 +88,7 @@ static void build_grids(void *user, int task, G_GNUC_UNUSED int end) {
   const Work *work = job->work;
   if (task == MATTE_GRIDS) build_matte_grids(job->map, work, job->splats);
   if (task == MIRRORED_GRID)
-    fill_with_some(&job->map->mirrored, work, job->splats, is_mirrored, 1.4F * widest_splat(work),
-                   (Merging){1.3F, -1});
+    fill_with_some(&job->map->mirrored, work, job->splats, is_mirrored, widest_splat(work), (Merging){1.3F, -1});
   if (task == GLOSSY_GRID)
     fill_with_some(&job->map->glossy, work, job->splats, is_for_gloss, widest_splat(work), (Merging){0.9F, 0.95F});
 }
