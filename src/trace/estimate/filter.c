@@ -66,7 +66,11 @@ static void run(FilterState *filter, int level, int highest_written,
   if (highest_written <= TILE_LEVEL && level < TILE_LEVEL - 1) return run_on_all_cores(filter, level, step);
   filter->level = level;
   filter->step = step;
-  for (int tile = 0; tile < pyramid_tile_count(filter->job->pyramid); tile++) step_if_used(filter, tile);
+  const Pyramid *pyramid = filter->job->pyramid;
+  int stride = 1 << MAX(level - TILE_LEVEL, 0);  // only the corner tile of a cell has any surfels
+  for (int row = 0; row < pyramid->rows; row += stride)
+    for (int column = 0; column < pyramid->columns; column += stride)
+      step_if_used(filter, row * pyramid->columns + column);
 }
 
 // Tiles are taken in order, so a cell's corner tile, which holds its surfels, comes before the others that add to
