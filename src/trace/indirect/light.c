@@ -39,7 +39,7 @@ static inline vec4 seen_by_ray(const Job *job, const vec4 *values, const Transfe
 
 // From 0 to 1. What rays find of a hot spot is spread as its sampled light is, so it all counts as excess.
 static float heat_of(const Job *job, uint32_t site) {
-  if (!job->light->hot) return 0;
+  if (!(job->light->traits[site] & SITE_IS_HOT)) return 0;
   float hot = fabsf(job->light->hot[site][3]);
   return minf(3 * hot / (hot + fabsf(job->light->values[site][3]) + 1e-30F), 1);
 }

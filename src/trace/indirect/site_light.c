@@ -18,6 +18,7 @@ typedef struct Job {
   vec4 *thrown;  // and the part that photons carry, also taken out
   vec4 *before, *after;
   SiteHighlight *highlights;
+  uint8_t *traits;
   SiteLight light;
   HotGuide guide;
   const Generation *generation;
@@ -144,12 +145,13 @@ static void finish_direct_light(const Job *job, uint32_t index, const Incidence 
   const Site *site = cache_site(&job->sites->cache, index);
   bool counts = job->work->world->stage->settings->bounces && total(job->lit[index]) < 1e30F;
   vec3 direct = job->before[index] = job->lit[index] = counts ? job->lit[index] : splat(0);
-  SiteHighlight *own = &job->highlights[index];
-  own->shape.alpha = 0;
+  job->traits[index] = job->hot && total(job->hot[index]) != 0 ? SITE_IS_HOT : 0;
   if (site_is_mirror(site)) return;
-  own->direct = direct;
-  own->shape = highlight_of(&g_array_index(job->sites->albedos, Albedos, index), site->normal, incidence,
-                            total(job->hot ? direct + job->hot[index] : direct));
+  Highlight shape = highlight_of(&g_array_index(job->sites->albedos, Albedos, index), site->normal, incidence,
+                                 total(job->hot ? direct + job->hot[index] : direct));
+  if (shape.alpha == 0) return;
+  job->highlights[index] = (SiteHighlight){direct, shape};
+  job->traits[index] |= SITE_HAS_HIGHLIGHT;
 }
 
 static void light_sites(void *user, int first, int end) {
@@ -226,6 +228,7 @@ static void light_unevenly(void *user, int first, int end) {
   for (int run = first; run < end; run++) {
     EACH_TRANSFER (transfer, &job->generation->lists.lists[run]) {
       site_light_fetch_ahead(&job->light, &job->generation->lists.lists[run], transfer);
+      if (!job->traits[transfer->from]) continue;
       const Site *to = cache_site(&job->sites->cache, transfer->to);
       float share = site_hot_share(job->sites, &job->light, transfer->from, &to->position, &to->normal);
       job->lit[transfer->to] += vec_at(transfer->weight) * site_uneven_light(&job->light, transfer, share);
@@ -329,11 +332,12 @@ bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float
       (hot_spots_exist(&sites->spots) && !(job.hot = scratch_reserve(&sites->hot, count, sizeof(vec4), error))) ||
       !(job.thrown = scratch_reserve(&sites->thrown, count, sizeof(vec4), error)) ||
       !(job.highlights = scratch_reserve(&sites->highlights, count, sizeof(SiteHighlight), error)) ||
+      !(job.traits = scratch_reserve(&sites->traits, count, 1, error)) ||
       !(job.before = scratch_reserve(&sites->values[0], count, sizeof(vec4), error)) ||
       !(job.after = scratch_reserve(&sites->values[1], count, sizeof(vec4), error)))
     return false;
   parallel_ranges((int)count, MAX_BATCH_RAYS, light_sites, &job);
-  job.light = (SiteLight){.hot = job.hot, .highlights = job.highlights};
+  job.light = (SiteLight){.hot = job.hot, .highlights = job.highlights, .traits = job.traits};
   if (job.hot) job.guide = hot_guide_of(&sites->spots);
   if (job.hot || !photon_map_is_empty(photons)) each_run(&job, bounce_runs);  // for `roulette`
   if (job.hot) each_run(&job, light_by_hot_spots);
@@ -341,6 +345,6 @@ bool sites_light(Sites *sites, const Work *work, const PhotonMap *photons, float
   if (!photon_map_is_empty(photons)) parallel_ranges((int)count, 256, light_by_photons, &job);
   if (!bounce_often(&job, bounces - 1, error)) return false;
   parallel_ranges((int)count, 2048, finish_sites, &job);
-  *light = (SiteLight){job.before, job.after, job.hot, job.highlights};
+  *light = (SiteLight){job.before, job.after, job.hot, job.highlights, job.traits};
   return true;
 }

@@ -195,5 +195,6 @@ void sites_clear(Sites *sites) {
   scratch_clear(&sites->hot);
   scratch_clear(&sites->thrown);
   scratch_clear(&sites->highlights);
+  scratch_clear(&sites->traits);
   for (int i = 0; i < 2; i++) scratch_clear(&sites->values[i]);
 }

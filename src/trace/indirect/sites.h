@@ -20,7 +20,7 @@ typedef struct Sites {
   guint generation_count;
   uint32_t first_own, own_count;  // the sites of cache_set_own: they have no lamps' light, and an albedo of 1
   HotSpots spots;
-  Scratch lit, hot, thrown, values[2], highlights;
+  Scratch lit, hot, thrown, values[2], highlights, traits;
 } Sites;
 
 // Casts the sites' rays. It depends on the materials and the environment, but not on the lamps.
@@ -31,20 +31,23 @@ typedef struct SiteHighlight {
   Highlight shape;
 } SiteHighlight;
 
+enum { SITE_IS_HOT = 1, SITE_HAS_HIGHLIGHT = 2 };
+
 // The luminance of each site, in two parts. The last lanes are as in_half gives them.
 typedef struct SiteLight {
   const vec4 *values;
   const vec4 *for_gloss;  // the same with its glint, which photons bring to matte lobes
   const vec4 *hot;        // that belongs to the hot spots; NULL if there are none
   const SiteHighlight *highlights;
+  const uint8_t *traits;  // of each site, so that most need not be read at all
 } SiteLight;
 
 // Sites lie all over memory, so those of the coming rays are fetched meanwhile.
 static inline void site_light_fetch_ahead(const SiteLight *light, const Landings *list, const Transfer *transfer) {
   enum { AHEAD = 8 };
   if ((const char *)(transfer + AHEAD) >= list->transfers->data + list->transfers->len * sizeof *transfer) return;
-  const SiteHighlight *highlight = &light->highlights[transfer[AHEAD].from];
-  if (light->hot) __builtin_prefetch(&light->hot[transfer[AHEAD].from]);
+  uint32_t site = transfer[AHEAD].from;
+  const SiteHighlight *highlight = &light->highlights[light->traits[site] & SITE_HAS_HIGHLIGHT ? site : 0];
   __builtin_prefetch(highlight);
   __builtin_prefetch((const char *)(highlight + 1) - 1);
 }
@@ -52,7 +55,7 @@ static inline void site_light_fetch_ahead(const SiteLight *light, const Landings
 // As hot_share_of_ray.
 static inline float site_hot_share(const Sites *sites, const SiteLight *light, uint32_t site, const vec3 *position,
                                    const vec3 *normal) {
-  if (!light->hot || total(light->hot[site]) == 0) return 0;
+  if (!(light->traits[site] & SITE_IS_HOT)) return 0;
   return hot_share_of_ray(&sites->spots, cache_site(&sites->cache, site), *position, *normal);
 }
 
@@ -60,8 +63,9 @@ static inline float site_hot_share(const Sites *sites, const SiteLight *light, u
 // away.
 static inline vec3 site_uneven_light(const SiteLight *light, const Transfer *transfer, float hot_share) {
   const SiteHighlight *own = &light->highlights[transfer->from];
-  vec3 hot = light->hot ? light->hot[transfer->from] * hot_share : splat(0);
-  if (own->shape.alpha == 0) return hot;
+  unsigned traits = light->traits[transfer->from];
+  vec3 hot = traits & SITE_IS_HOT ? light->hot[transfer->from] * hot_share : splat(0);
+  if (!(traits & SITE_HAS_HIGHLIGHT)) return hot;
   return hot + (own->direct + hot) * (highlight_gain(&own->shape, direction_unpack(transfer->direction)) - 1);
 }
 
