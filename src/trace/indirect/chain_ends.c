@@ -157,6 +157,8 @@ static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glo
   leaf.gain = splat(1);
   leaf.lamps = splat(0);
   leaf.has_lamps = false;
+  if (!chains->is_exact && chains->work->effort >= 0)
+    leaf.thinning = 0;  // a lobe's light varies more than the matte one's
   leaf.landing = landing_on_mirror(chains->work->world, &vertex->point, vertex->path->ray.direction,
                                    min_cell_for(chains->work, chains->surfel), pattern_half(chains->point));
   if (total(glosses.coat) > 0 && path_random(vertex->path, FOR_BSDF)[3] * total(leaf.albedo) < total(glosses.coat))

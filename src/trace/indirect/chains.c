@@ -36,12 +36,7 @@ static void branch_off(Chains *chains, const Vertex *vertex, Branch branch) {
   turn(&copy, branch);
   path.step++;
   Course course = chains->course;
-  // The same chain branches in each cell, so that edges come out straight. Both halves must have branches, though.
-  uint32_t other_half = chains->branch_gain > 1 ? (chains->surfel->x + chains->surfel->y) % 2 : 0;
-  chains->point ^= other_half;
-  path.sampler.seed ^= other_half;
   if (largest(path.weight) > FAINT_SHARE * chains->branch_gain) follow(chains, &path, IS_A_BRANCH);
-  chains->point ^= other_half;
   chains->course = course;
 }
 
@@ -270,11 +265,14 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
   GlossSampler sampler = gloss_sampler(work, chains->owner, lobe, share);
   bool each_branches = disperses || owner_facing(chains) < 0.25F;  // at a rim, no chain can stand for the others
   chains->count = share.count;
+  // The same chain branches in each cell, so that edges come out straight. But both halves must have branches.
+  bool swaps_halves =
+      chains->is_exact && !each_branches && share.count > 1 && (chains->surfel->x + chains->surfel->y) % 2;
   chains->branch_gain = each_branches ? 1 : (float)share.count;
   for (int i = 0; i < share.count; i++) {
     PixelSums met = {0};
     Differentials differentials = {0};
-    uint32_t point = chains->point = share.first + (uint32_t)i;
+    uint32_t point = chains->point = share.first + ((uint32_t)i ^ swaps_halves);
     Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = point % 2, .index = point / 2}, &met);
     if (chains->is_exact && work->antialiases) path.differentials = &differentials;
     if (!chains->is_exact) path.brightest_sky = work->brightest_sky;
