@@ -70,6 +70,40 @@ spec.test("a room of satin metal is dark between the images of its lamp and its 
   spec.near(mean().z / mean({ renderer = "path" }).z, 1, 0.12)
 end)
 
+local function face_mirror()
+  ml.settings { indirect = true, size = 48, samples = 4 }
+  ml.camera { position = { 0, 0, 1 }, fov = 30 }
+  spec.wall { base_color = 1, metallic = 1, roughness = 0 }
+end
+
+-- Its image is 5 m away, and a ball of radius r covers π r² / d² of the picture's plane.
+spec.test("a small glowing ball has all its light in a mirror, though it is glossy", function()
+  face_mirror()
+  ml.environment { color = 0.01, intensity = 1 }
+  ml.sphere { position = { 0, 0, 4 }, radius = 0.05, material = { base_color = 0, emission = 100 } }
+  local share = math.pi * (0.05 / 5) ^ 2 / (2 * math.tan(math.rad(15))) ^ 2
+  spec.near((mean().x - 0.01) / (100 * share), 1, 0.15)
+end)
+
+spec.test("satin metal keeps its shape in a mirror", function()
+  face_mirror()
+  ml.plane { size = 3, position = { 0, -0.5, 3 }, material = spec.glowing(1) }
+  for x = -0.4, 0.4, 0.16 do
+    for y = -0.4, 0.4, 0.16 do
+      ml.sphere { position = { x, y, 1.2 }, radius = 0.1, material = { base_color = 0.9, metallic = 1, roughness = 0.25 } }
+    end
+  end
+  local image, truth, distance, light = ml.render {}, ml.render { renderer = "path" }, 0, 0
+  for y = 8, 39 do
+    for x = 8, 39 do
+      distance = distance + math.abs(spec.rgb(image, x, y).x - spec.rgb(truth, x, y).x)
+      light = light + spec.rgb(truth, x, y).x
+    end
+  end
+  print(distance / light)
+  spec.within(distance / light, 0, 0.3)
+end)
+
 -- Few samples are spent on light that is faint beside the rest. The two lamps have channels of their own.
 for _, case in ipairs { { "a mirror throws", { base_color = 1, metallic = 1, roughness = 0 } }, { "a hot spot gives", spec.matte() } } do
   spec.test(("the light that %s is the same beside a far brighter one"):format(case[1]), function()

@@ -24,8 +24,8 @@ typedef struct FilterState {
   vec4 *energies[MAX_LEVELS];  // sums of what energy_of gives; later the share of detail to keep, 1, and a
                                // dispersion
   Known *known[MAX_LEVELS];
-  float *tolerances[MAX_LEVELS];  // the mean of each group's
-  vec4 *roots;                    // of the ratios of the level above; NULL unless they are light
+  vec4 *shapings[MAX_LEVELS];  // the mean of each group's
+  vec4 *roots;                 // of the ratios of the level above; NULL unless they are light
   int level;
   void (*step)(const struct FilterState *filter, int tile);
 } FilterState;
@@ -89,12 +89,12 @@ static void sum_up(const FilterState *filter, int tile) {
     above[links[i].parents[0]].part += below[i].part;
     above[links[i].parents[0]].whole += below[i].whole;
   }
-  if (!filter->job->tolerances) return;
+  if (!filter->job->shapings) return;
   const Level *own = &filter->levels[level];
-  clear_span(filter->tolerances[level + 1], own[1].tiles[tile], sizeof(float));
+  clear_span(filter->shapings[level + 1], own[1].tiles[tile], sizeof(vec4));
   EACH_IN_SPAN (i, own->tiles[tile])
-    filter->tolerances[level + 1][links[i].parents[0]] +=
-        filter->tolerances[level][i] * own->surfels[i].area / own[1].surfels[links[i].parents[0]].area;
+    filter->shapings[level + 1][links[i].parents[0]] +=
+        filter->shapings[level][i] * (own->surfels[i].area / own[1].surfels[links[i].parents[0]].area);
 }
 
 // Where nothing was counted, `otherwise`.
@@ -186,8 +186,9 @@ static void weigh_detail(const FilterState *filter, int tile) {
 // From 0 to 1: how surely a surfel shows something else than its group does.
 static inline float turn_from_group(const FilterState *filter, uint32_t index) {
   const Level *own = &filter->levels[filter->level];
-  vec3 turn = own->surfels[index].normal - own[1].surfels[own->links[index].parents[0]].normal;
-  return minf(square(dot(turn, turn) / square(filter->tolerances[filter->level][index])), 1);
+  vec4 shaping = filter->shapings[filter->level][index];
+  vec3 turn = normalize(shaping) - normalize(filter->shapings[filter->level + 1][own->links[index].parents[0]]);
+  return minf(square(dot(turn, turn) / square(shaping[3])), 1);
 }
 
 // Where the brightness has true detail, the noise of the hue would be kept along with it, and show as mottling.
@@ -215,7 +216,7 @@ static void add_detail(const FilterState *filter, int tile) {
     float noise = energies[1] * value * scarcity + 1e-30F;
     float gain = maxf(signal / (signal + noise),
                       unseen * minf(value, total(*ratio)) / maxf(sqrtf(noise), fabsf(total(detail)) / 9));
-    float turn = filter->job->tolerances && level > 0 ? turn_from_group(filter, i) : 0;
+    float turn = filter->job->shapings && level > 0 ? turn_from_group(filter, i) : 0;
     *ratio +=
         (mottles ? without_faint_hue(detail, *ratio, noise * (1 - turn)) : detail) * minf(maxf(gain, turn), 1);
     if (level == 0) continue;
@@ -286,13 +287,13 @@ bool filter_ratios(const FilterJob *job, Error *error) {
                         .levels = job->pyramid->levels,
                         .sums = {(RatioSums *)job->sums},
                         .ratios = {job->ratios},
-                        .tolerances = {(float *)job->tolerances}};
+                        .shapings = {(vec4 *)job->shapings}};
   for (int level = 1; level <= job->top + 1; level++) {
     size_t count = filter.levels[level].count;
     if (!(filter.sums[level] = scratch_reserve(&job->memory->sums[level], count, sizeof(RatioSums), error)) ||
         !(filter.known[level] = scratch_reserve(&job->memory->known[level], count, sizeof(Known), error)) ||
-        (job->tolerances && !(filter.tolerances[level] =
-                                  scratch_reserve(&job->memory->tolerances[level], count, sizeof(float), error))) ||
+        (job->shapings &&
+         !(filter.shapings[level] = scratch_reserve(&job->memory->shapings[level], count, sizeof(vec4), error))) ||
         !(filter.ratios[level] = scratch_reserve(&job->memory->ratios[level], count, sizeof(vec4), error)) ||
         !(filter.energies[level] = scratch_reserve(&job->memory->energies[level], count, sizeof(vec4), error)))
       return false;
@@ -326,7 +327,7 @@ void filter_memory_clear(FilterMemory *memory) {
     scratch_clear(&memory->sums[level]);
     scratch_clear(&memory->ratios[level]);
     scratch_clear(&memory->known[level]);
-    scratch_clear(&memory->tolerances[level]);
+    scratch_clear(&memory->shapings[level]);
     scratch_clear(&memory->energies[level]);
   }
 }

@@ -35,7 +35,7 @@ static inline void sums_add(RatioSums *sums, RatioSums more) {
 
 // A zeroed one is empty.
 typedef struct FilterMemory {
-  Scratch sums[MAX_LEVELS], ratios[MAX_LEVELS], energies[MAX_LEVELS], known[MAX_LEVELS], tolerances[MAX_LEVELS];
+  Scratch sums[MAX_LEVELS], ratios[MAX_LEVELS], energies[MAX_LEVELS], known[MAX_LEVELS], shapings[MAX_LEVELS];
   Scratch roots;
 } FilterMemory;
 
@@ -50,9 +50,9 @@ typedef struct FilterJob {
   // `top` is then below TILE_LEVEL.
   const uint8_t *tiles;
   const Sparseness *sparseness;  // of each tile, or NULL
-  // For reflections, which change with the normal: by how many radians each surfel's may differ from those that it
-  // is smoothed with, however noisy it is. Else NULL.
-  const float *tolerances;
+  // For reflections: the normal that shapes each surfel's, and in the last lane by how many radians that may differ
+  // from those that it is smoothed with, however noisy it is. Else NULL.
+  const vec4 *shapings;
   bool is_light;  // and no share: it may be far brighter in one place than in the next. Not with `tiles`
 } FilterJob;
 

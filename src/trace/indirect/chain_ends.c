@@ -104,8 +104,9 @@ void chain_add_highlights(Chains *chains, const Vertex *vertex) {
   path->mirrors_lamps = true;
   Lobes lobes = widened_lamp_light(chains, vertex, least, false);
   vec3 light = lobes.diffuse + lobes.specular;
-  path_add_rest(path, path->weight * path->eta_scale * light);
-  chains->has_noise |= total(light) > 0 && path->lit->lamps.count > MAX_LAMPS_SAMPLED_EACH;
+  bool has_noise = total(light) > 0 && path->lit->lamps.count > MAX_LAMPS_SAMPLED_EACH;
+  (has_noise ? chains->by_chance : path->sums)->terms[TERM_REST_GLOSS] += path->weight * path->eta_scale * light;
+  chains->has_noise |= has_noise;
 }
 
 // Its matte light is that of the place where one random walk comes out, which is returned.

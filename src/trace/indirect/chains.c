@@ -97,10 +97,18 @@ static void widen(Chains *chains, const Path *path) {
   chains->course.roughness = maxf(chains->course.roughness, minf(sqrtf(alpha), BLURRED_ROUGHNESS));
 }
 
+static void note_shaping(Chains *chains, const Vertex *vertex) {
+  if (bsdf_lobe_bits(&vertex->bsdf) & GLASS_LOBES) return;
+  chains->shaping += with_last(vertex->surface.N, gloss_tolerance(vertex->bsdf.facets.stretch[0]));
+  chains->shapings++;
+}
+
 static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   Path *path = vertex->path;
   bool takes_lamps_apart = chains->course.is_blurred && !(bsdf_lobe_bits(&vertex->bsdf) & GLASS_LOBES);
+  if (chains->is_exact && !chains->course.is_blurred && largest(path->weight) > 0.25F) note_shaping(chains, vertex);
   chains->has_noise = true;
+  path->sums = chains->by_chance;
   path->differentials = NULL;
   path->brightest_sky = chains->work->brightest_sky;
   if (takes_lamps_apart && path->lit->lamps.count) {
@@ -256,6 +264,10 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
   return goes_on;
 }
 
+static vec3 scattered_light(const PixelSums *sums) {
+  return if_finite(sums->terms[TERM_DIFFUSE] + sums->terms[TERM_SPECULAR] + pixel_sums_rest(sums));
+}
+
 // Returns whether a chain has spread its cell widely.
 static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, ChainSums *sums) {
   enum { WIDE = 8 };
@@ -270,10 +282,12 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
       chains->is_exact && !each_branches && share.count > 1 && (chains->surfel->x + chains->surfel->y) % 2;
   chains->branch_gain = each_branches ? 1 : (float)share.count;
   for (int i = 0; i < share.count; i++) {
-    PixelSums met = {0};
+    PixelSums met = {0}, sure = {0};
+    chains->by_chance = &met;
     Differentials differentials = {0};
     uint32_t point = chains->point = share.first + ((uint32_t)i ^ swaps_halves);
-    Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = point % 2, .index = point / 2}, &met);
+    Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = point % 2, .index = point / 2},
+                        chains->is_exact && !work->fog_glow ? &sure : &met);
     if (chains->is_exact && work->antialiases) path.differentials = &differentials;
     if (!chains->is_exact) path.brightest_sky = work->brightest_sky;
     chains->course = (Course){.is_blurred = !chains->is_exact};
@@ -290,8 +304,8 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
            !chains->is_exact                             ? CHOOSES
            : chains->leaves && (i == 0 || each_branches) ? BRANCHES
                                                          : GOES_ONE_WAY);
-    vec3 light = met.terms[TERM_DIFFUSE] + met.terms[TERM_SPECULAR] + pixel_sums_rest(&met);
-    sums->met.part += in_half(if_finite(light), pattern_half(point));
+    sums->met.part += in_half(scattered_light(&met), pattern_half(point));
+    sums->sure += scattered_light(&sure);
     if (path.apart.scatterings && total(met.terms[TERM_EMISSION]) < 1e30F)
       sums->glow += in_half(met.terms[TERM_EMISSION], pattern_half(point));
     sums->met.whole += in_half(whole, pattern_half(point));
@@ -307,7 +321,7 @@ Glance chains_glance(const Work *work, const ChainStart *start) {
                    .is_exact = true};
   ChainSums sums = {0};
   follow_share(&chains, &start->lobe, (Share){.count = 1}, &sums);
-  return (Glance){chains.route, total(sums.met.part), total(chains.albedo)};
+  return (Glance){chains.route, total(sums.met.part + sums.sure), total(chains.albedo)};
 }
 
 ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainStart *start, GArray *leaves) {
@@ -332,6 +346,7 @@ ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainS
                .share = share};
   if (!chains.is_exact && !refracts) sums.glow += beam_sample_glow(work, &beam, false);
   sums.route = chains.route;
+  if (chains.shapings) sums.shaping = chains.shaping / (float)chains.shapings;
   sums.fog_noise = sqrtf(chains.fog_variance);
   sums.is_exact = chains.is_exact && !chains.has_noise;
   return sums;

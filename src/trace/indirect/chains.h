@@ -37,6 +37,8 @@ static inline vec3 leaf_albedo_for_lamps(const Leaf *leaf) {
 typedef struct ChainSums {
   RatioSums met;  // the light that a surfel's chains meet on their way
   vec4 glow;      // but for that of sampled glowing things, straight to a blurred lobe
+  vec3 sure;      // and for what they meet before anything is left to chance, which needs no smoothing
+  vec4 shaping;   // as FilterJob has it, of a rough metal that they show sharply; or 0
   union {
     uint32_t route;       // a hash of the objects that they have met
     uint32_t sources[3];  // the surfels whose light it takes instead; see lattice.c

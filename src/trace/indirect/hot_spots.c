@@ -6,8 +6,7 @@
 
 enum { PHOTONS_OF_A_LAMP = 4096, ALL_PHOTONS = 32768, SCOUTS = 256 };
 
-#define WIDEST_PATCH \
-  4.0F  // times the square of the rays' reach; from that far, most of the rays would find such a one
+#define WIDEST_PATCH 1.5F  // times the square of the rays' reach; up to half of the rays find such a one
 
 // Over what area all of the lamp's light would be spread, were it as bright everywhere as here.
 static float patch_area(const Lamp *lamp, float flux, vec3 position, vec3 normal) {

@@ -37,7 +37,8 @@ static bool find_start(const Work *work, uint32_t index, ChainStart *start) {
 }
 
 static Outlook outlook_of(const ChainSums *sums, const Leaf *leaves, guint count) {
-  vec3 light = sums->met.part, albedo = splat(0), scale = 1 / lanes_max(sums->met.whole, splat(1e-30F));
+  vec3 light = sums->met.part + sums->sure, albedo = splat(0),
+       scale = 1 / lanes_max(sums->met.whole, splat(1e-30F));
   float noise = 0, facing = 0;
   for (const Leaf *leaf = leaves; leaf != leaves + count; leaf++) {
     albedo += leaf->albedo * leaf->weight;

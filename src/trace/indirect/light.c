@@ -13,7 +13,7 @@ typedef struct Job {
   float bright;       // light above this is compressed, and the excess is smoothed apart
   float least_shape;  // by which the excess is spread
   RatioSums *sums, *excess;
-  float *tolerances;  // of each surfel, for its reflection
+  vec4 *shapings;  // of each surfel, for its reflection
   vec4 *matte, *gloss, *ratios;
   vec4 *smoothed;  // by smooth_dim_part, and then smooth_excess
   _Atomic bool has_excess;
@@ -181,9 +181,13 @@ static void sum_gloss(void *user, int tile) {
     const Surfel *surfel = &job->work->pyramid->levels->surfels[i];
     const MaterialRow *row = &surfel_material(job->work, i)->row;
     float alpha = square(surfel_role(surfel) == SURFEL_COAT ? row->clearcoat_roughness : row->roughness);
-    job->tolerances[i] = surfel_role(surfel) == SURFEL_INSIDE ? 10 : gloss_tolerance(alpha);
+    const ChainSums *chains = chains_of(job, tile, i);
+    job->shapings[i] =
+        chains->shaping[3] > 0
+            ? chains->shaping
+            : with_last(surfel->normal, surfel_role(surfel) == SURFEL_INSIDE ? 10 : gloss_tolerance(alpha));
     job->sums[i] = fixed[i];
-    sums_add(&job->sums[i], chains_of(job, tile, i)->met);
+    sums_add(&job->sums[i], chains->met);
   }
   EACH_TRANSFER (transfer, &job->indirect->gloss.landings.lists[tile]) {
     vec4 value = seen_by_ray(job, job->light->for_gloss, transfer, 1);
@@ -217,9 +221,12 @@ static void finish_gloss(void *user, int tile) {
   EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
     const RatioSums *sums = &job->sums[i];
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
-    vec3 light = is_free_of_noise(chains_of(job, tile, i)) && total(sums->whole) > 0
-                     ? sums->part / lanes_max(sums->whole, splat(1e-30F))
+    const ChainSums *chains = chains_of(job, tile, i);
+    vec3 whole = lanes_max(sums->whole, splat(1e-30F));
+    vec3 light = is_free_of_noise(chains) && total(sums->whole) > 0
+                     ? sums->part / whole
                      : lanes_max(groove_light(work, job->smoothed, i, lobe.alpha), splat(0));
+    light += chains->sure / whole;
     if (work->glow_field) light += job->gloss[i];
     job->gloss[i] = light + (job->matte[i] - light) * lobe.matte_part;
   }
@@ -253,7 +260,7 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
     return false;
   size_t count = work_surfel_count(job->work);
   FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, NULL);
-  filter.tolerances = job->tolerances;
+  filter.shapings = job->shapings;
   // The leaves have used the excess's memory too, and may have moved it.
   if (!(job->excess = scratch_reserve(&job->work->space->sums[1], count, sizeof(RatioSums), error)) ||
       !(filter.ratios = scratch_reserve(&job->work->space->words[1], count, sizeof(vec4), error)))
@@ -274,7 +281,7 @@ bool indirect_light(Indirect *indirect, const Work *work, vec4 *matte, vec4 *glo
          (job.sums = scratch_reserve(&work->space->sums[0], count, sizeof(RatioSums), error)) &&
          (job.excess = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
          (job.ratios = scratch_reserve(&work->space->ratios, count, sizeof(vec4), error)) &&
-         (job.tolerances = scratch_reserve(&work->space->words[0], count, sizeof(float), error)) &&
+         (job.shapings = scratch_reserve(&work->space->words[0], count, sizeof(vec4), error)) &&
          light_matte(&job, error) && light_by_glow(&job, error) &&
          caustics_add_to_matte(&indirect->photons, work, matte, error) && reflect_glow(&job, error) &&
          light_gloss(indirect, &job, error) && caustics_add_to_gloss(&indirect->photons, work, gloss, error) &&
