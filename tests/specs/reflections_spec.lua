@@ -85,23 +85,33 @@ spec.test("a small glowing ball has all its light in a mirror, though it is glos
   spec.near((mean().x - 0.01) / (100 * share), 1, 0.15)
 end)
 
+-- A metal that loses no light is as bright as the even environment that it stands in. The blue lamp only adds noise.
+spec.test("satin metal has no dark outline in a mirror", function()
+  face_mirror()
+  ml.environment { color = 1, intensity = 1 }
+  ml.sphere { position = { 0, 0, 2 }, radius = 0.5, material = { base_color = 1, metallic = 1, roughness = 0.3 } }
+  ml.point_light { position = { 0, 3, 0.1 }, color = { 0, 0, 1 }, intensity = 50, radius = 0.1 }
+  local image = ml.render {}
+  for x = 0, image.width - 1 do
+    spec.near(spec.rgb(image, x, image.height // 2).x, 1, 0.05)
+  end
+end)
+
 spec.test("satin metal keeps its shape in a mirror", function()
   face_mirror()
-  ml.plane { size = 3, position = { 0, -0.5, 3 }, material = spec.glowing(1) }
-  for x = -0.4, 0.4, 0.16 do
-    for y = -0.4, 0.4, 0.16 do
-      ml.sphere { position = { x, y, 1.2 }, radius = 0.1, material = { base_color = 0.9, metallic = 1, roughness = 0.25 } }
-    end
+  ml.settings { size = 96, paths = 32 }
+  ml.plane { size = 3, position = { 0, -1, 2 }, material = spec.matte(0.8) }
+  ml.directional_light { to_light = { 0, 1, 0 }, intensity = 3 }
+  for i = 0, 15 do
+    local place = { i % 4 * 0.25 - 0.375, i // 4 * 0.25 - 0.375, 1.3 }
+    ml.sphere { position = place, radius = 0.1, material = { base_color = 0.9, metallic = 1, roughness = 0.3 } }
   end
   local image, truth, distance, light = ml.render {}, ml.render { renderer = "path" }, 0, 0
-  for y = 8, 39 do
-    for x = 8, 39 do
-      distance = distance + math.abs(spec.rgb(image, x, y).x - spec.rgb(truth, x, y).x)
-      light = light + spec.rgb(truth, x, y).x
-    end
+  for y = 10, 85 do
+    distance = distance + math.abs(mean_of_row(image, y, 10, 85) - mean_of_row(truth, y, 10, 85))
+    light = light + mean_of_row(truth, y, 10, 85)
   end
-  print(distance / light)
-  spec.within(distance / light, 0, 0.3)
+  spec.within(distance / light, 0, 0.28)
 end)
 
 -- Few samples are spent on light that is faint beside the rest. The two lamps have channels of their own.

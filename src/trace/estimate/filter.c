@@ -90,11 +90,11 @@ static void sum_up(const FilterState *filter, int tile) {
     above[links[i].parents[0]].whole += below[i].whole;
   }
   if (!filter->job->shapings) return;
-  const Level *own = &filter->levels[level];
-  clear_span(filter->shapings[level + 1], own[1].tiles[tile], sizeof(vec4));
-  EACH_IN_SPAN (i, own->tiles[tile])
+  clear_span(filter->shapings[level + 1], filter->levels[level + 1].tiles[tile], sizeof(vec4));
+  EACH_IN_SPAN (i, filter->levels[level].tiles[tile])
     filter->shapings[level + 1][links[i].parents[0]] +=
-        filter->shapings[level][i] * (own->surfels[i].area / own[1].surfels[links[i].parents[0]].area);
+        filter->shapings[level][i] *
+        (total(below[i].whole) / maxf(total(above[links[i].parents[0]].whole), 1e-30F));
 }
 
 // Where nothing was counted, `otherwise`.
@@ -188,7 +188,7 @@ static inline float turn_from_group(const FilterState *filter, uint32_t index) {
   const Level *own = &filter->levels[filter->level];
   vec4 shaping = filter->shapings[filter->level][index];
   vec3 turn = normalize(shaping) - normalize(filter->shapings[filter->level + 1][own->links[index].parents[0]]);
-  return minf(square(dot(turn, turn) / square(shaping[3])), 1);
+  return minf(square(dot(turn, turn) / (square(shaping[3]) + 1e-30F)), 1);
 }
 
 // Where the brightness has true detail, the noise of the hue would be kept along with it, and show as mottling.

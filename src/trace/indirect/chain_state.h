@@ -29,6 +29,7 @@ typedef struct Chains {
   bool is_on_lattice;
   bool has_noise;
   PixelSums *by_chance;  // where the chain that is under way adds its light, once that has noise
+  vec4 unsure;           // as ChainSums has it
   vec4 shaping;          // the sum of those that ChainSums has the mean of
   int shapings;
   Course course;

@@ -97,8 +97,9 @@ static void widen(Chains *chains, const Path *path) {
   chains->course.roughness = maxf(chains->course.roughness, minf(sqrtf(alpha), BLURRED_ROUGHNESS));
 }
 
+// A flat face needs none, and its creases would keep their noise.
 static void note_shaping(Chains *chains, const Vertex *vertex) {
-  if (bsdf_lobe_bits(&vertex->bsdf) & GLASS_LOBES) return;
+  if (vertex->point.is_flat || bsdf_lobe_bits(&vertex->bsdf) & GLASS_LOBES) return;
   chains->shaping += with_last(vertex->surface.N, gloss_tolerance(vertex->bsdf.facets.stretch[0]));
   chains->shapings++;
 }
@@ -108,6 +109,8 @@ static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   bool takes_lamps_apart = chains->course.is_blurred && !(bsdf_lobe_bits(&vertex->bsdf) & GLASS_LOBES);
   if (chains->is_exact && !chains->course.is_blurred && largest(path->weight) > 0.25F) note_shaping(chains, vertex);
   chains->has_noise = true;
+  if (path->sums != chains->by_chance)
+    chains->unsure += in_half(splat(total(path->weight * path->eta_scale) / 3), pattern_half(chains->point));
   path->sums = chains->by_chance;
   path->differentials = NULL;
   path->brightest_sky = chains->work->brightest_sky;
@@ -268,6 +271,9 @@ static vec3 scattered_light(const PixelSums *sums) {
   return if_finite(sums->terms[TERM_DIFFUSE] + sums->terms[TERM_SPECULAR] + pixel_sums_rest(sums));
 }
 
+// Every step through fog has some noise.
+static bool chains_may_be_sure(const Chains *chains) { return chains->is_exact && !chains->work->fog_glow; }
+
 // Returns whether a chain has spread its cell widely.
 static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, ChainSums *sums) {
   enum { WIDE = 8 };
@@ -287,7 +293,7 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
     Differentials differentials = {0};
     uint32_t point = chains->point = share.first + ((uint32_t)i ^ swaps_halves);
     Path path = path_of(work->lit, GATHER_LIGHT, (Sampler){.seed = point % 2, .index = point / 2},
-                        chains->is_exact && !work->fog_glow ? &sure : &met);
+                        chains_may_be_sure(chains) ? &sure : &met);
     if (chains->is_exact && work->antialiases) path.differentials = &differentials;
     if (!chains->is_exact) path.brightest_sky = work->brightest_sky;
     chains->course = (Course){.is_blurred = !chains->is_exact};
@@ -346,6 +352,7 @@ ChainSums chains_follow(const Work *work, const PhotonMap *photons, const ChainS
                .share = share};
   if (!chains.is_exact && !refracts) sums.glow += beam_sample_glow(work, &beam, false);
   sums.route = chains.route;
+  sums.unsure = chains_may_be_sure(&chains) ? chains.unsure : sums.met.whole;
   if (chains.shapings) sums.shaping = chains.shaping / (float)chains.shapings;
   sums.fog_noise = sqrtf(chains.fog_variance);
   sums.is_exact = chains.is_exact && !chains.has_noise;

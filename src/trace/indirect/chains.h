@@ -22,6 +22,7 @@ typedef struct Leaf {
   uint8_t thinning;       // of the sites, for pattern_keeps
   bool has_lamps;         // if not, it takes their light from those around it too
   bool has_caustic;
+  bool is_sure;  // nothing on the way to it was left to chance
 } Leaf;
 
 #define NO_SITE 0xffffffffU
@@ -38,6 +39,7 @@ typedef struct ChainSums {
   RatioSums met;  // the light that a surfel's chains meet on their way
   vec4 glow;      // but for that of sampled glowing things, straight to a blurred lobe
   vec3 sure;      // and for what they meet before anything is left to chance, which needs no smoothing
+  vec4 unsure;    // the weight of the chains that have gone on by chance, as in_half gives it
   vec4 shaping;   // as FilterJob has it, of a rough metal that they show sharply; or 0
   union {
     uint32_t route;       // a hash of the objects that they have met

@@ -10,7 +10,8 @@ typedef struct Job {
   const Leaves *leaves;
   const vec4 *values;  // of the leaves' sites
   const RatioSums *site_sums;
-  RatioSums *own, *owners;
+  RatioSums *own;
+  Owners owners;
   vec4 *ratios;
 } Job;
 
@@ -104,7 +105,8 @@ static void add_tile(void *user, int tile) {
   EACH_IN_SPAN (i, job->leaves->pyramid.levels->tiles[tile]) {
     vec3 light = lanes_max(job->ratios[i], splat(0)) *
                  (job->kind == FROM_LAMPS ? leaf_albedo_for_lamps(leaf) : leaf->albedo);
-    job->owners[leaf->owner].part += in_half(light * leaf->weight, pattern_half(leaf->point));
+    vec4 *sum = leaf->is_sure ? &job->owners.sure[leaf->owner] : &job->owners.sums[leaf->owner].part;
+    *sum += in_half(light * leaf->weight, pattern_half(leaf->point));
     leaf++;
   }
 }
@@ -126,7 +128,7 @@ static bool add_filtered(Job job, LeafLight kind, const Work *work, Error *error
 }
 
 bool leaves_add_light(Leaves *leaves, const Work *work, const PhotonMap *photons, const Sites *sites,
-                      const vec4 *values, RatioSums *owners, Error *error) {
+                      const vec4 *values, Owners owners, Error *error) {
   size_t count = leaves->pyramid.levels->count;
   Job job = {.leaves = leaves, .owners = owners};
   if (!count) return true;

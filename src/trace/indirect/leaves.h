@@ -4,6 +4,12 @@
 #include "trace/indirect/chains.h"
 #include "trace/indirect/sites.h"
 
+// The light of each surfel that has chains.
+typedef struct Owners {
+  RatioSums *sums;  // that has yet to be smoothed
+  vec4 *sure;
+} Owners;
+
 // A zeroed one is empty.
 typedef struct Leaves {
   GPtrArray *by_tile;  // of GArrays of Leaf; those of a cell lie together
@@ -23,5 +29,5 @@ bool leaves_index(Leaves *leaves, const Work *work, Error *error);
 void leaves_add_sites(const Leaves *leaves, const Work *work, Sites *sites);
 // `values` are those of all sites.
 bool leaves_add_light(Leaves *leaves, const Work *work, const PhotonMap *photons, const Sites *sites,
-                      const vec4 *values, RatioSums *owners, Error *error);
+                      const vec4 *values, Owners owners, Error *error);
 void leaves_clear(Leaves *leaves);

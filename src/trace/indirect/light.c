@@ -13,6 +13,7 @@ typedef struct Job {
   float bright;       // light above this is compressed, and the excess is smoothed apart
   float least_shape;  // by which the excess is spread
   RatioSums *sums, *excess;
+  vec4 *sure;      // the light of each surfel's chains that needs no smoothing
   vec4 *shapings;  // of each surfel, for its reflection
   vec4 *matte, *gloss, *ratios;
   vec4 *smoothed;  // by smooth_dim_part, and then smooth_excess
@@ -187,7 +188,8 @@ static void sum_gloss(void *user, int tile) {
             ? chains->shaping
             : with_last(surfel->normal, surfel_role(surfel) == SURFEL_INSIDE ? 10 : gloss_tolerance(alpha));
     job->sums[i] = fixed[i];
-    sums_add(&job->sums[i], chains->met);
+    sums_add(&job->sums[i], (RatioSums){chains->met.part, chains->unsure});
+    job->sure[i] = chains->sure;
   }
   EACH_TRANSFER (transfer, &job->indirect->gloss.landings.lists[tile]) {
     vec4 value = seen_by_ray(job, job->light->for_gloss, transfer, 1);
@@ -222,11 +224,11 @@ static void finish_gloss(void *user, int tile) {
     const RatioSums *sums = &job->sums[i];
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
     const ChainSums *chains = chains_of(job, tile, i);
-    vec3 whole = lanes_max(sums->whole, splat(1e-30F));
     vec3 light = is_free_of_noise(chains) && total(sums->whole) > 0
-                     ? sums->part / whole
+                     ? sums->part / lanes_max(sums->whole, splat(1e-30F))
                      : lanes_max(groove_light(work, job->smoothed, i, lobe.alpha), splat(0));
-    light += chains->sure / whole;
+    if (total(chains->met.whole) > 0)
+      light = (light * chains->unsure + job->sure[i]) / lanes_max(chains->met.whole, splat(1e-30F));
     if (work->glow_field) light += job->gloss[i];
     job->gloss[i] = light + (job->matte[i] - light) * lobe.matte_part;
   }
@@ -256,7 +258,7 @@ static bool light_gloss(Indirect *indirect, Job *job, Error *error) {
   const Pyramid *pyramid = job->work->pyramid;
   pyramid_each_tile(pyramid, sum_gloss, job);
   if (!leaves_add_light(&indirect->leaves, job->work, &indirect->photons, &indirect->sites, job->light->values,
-                        job->sums, error))
+                        (Owners){job->sums, job->sure}, error))
     return false;
   size_t count = work_surfel_count(job->work);
   FilterJob filter = work_filter_job(job->work, job->sums, indirect->gloss.sparseness.data, NULL);
@@ -282,6 +284,7 @@ bool indirect_light(Indirect *indirect, const Work *work, vec4 *matte, vec4 *glo
          (job.excess = scratch_reserve(&work->space->sums[1], count, sizeof(RatioSums), error)) &&
          (job.ratios = scratch_reserve(&work->space->ratios, count, sizeof(vec4), error)) &&
          (job.shapings = scratch_reserve(&work->space->words[0], count, sizeof(vec4), error)) &&
+         (job.sure = scratch_reserve(&work->space->flags[0], count, sizeof(vec4), error)) &&
          light_matte(&job, error) && light_by_glow(&job, error) &&
          caustics_add_to_matte(&indirect->photons, work, matte, error) && reflect_glow(&job, error) &&
          light_gloss(indirect, &job, error) && caustics_add_to_gloss(&indirect->photons, work, gloss, error) &&
