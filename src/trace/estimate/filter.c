@@ -67,7 +67,7 @@ static void run(FilterState *filter, int level, int highest_written,
   filter->level = level;
   filter->step = step;
   const Pyramid *pyramid = filter->job->pyramid;
-  int stride = 1 << MAX(level - TILE_LEVEL, 0);  // only the corner tile of a cell has any surfels
+  int stride = 1 << CLAMP(level - TILE_LEVEL, 0, MAX_LEVELS);  // only the corner tile of a cell has any surfels
   for (int row = 0; row < pyramid->rows; row += stride)
     for (int column = 0; column < pyramid->columns; column += stride)
       step_if_used(filter, row * pyramid->columns + column);
