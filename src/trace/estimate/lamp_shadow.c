@@ -160,7 +160,13 @@ static GlossWidth find_gloss(const Job *job, uint32_t index, GlossLobe *lobe) {
   const StageMaterial *material = surfel_material(work, index);
   if (material->features & FEATURE_CLEARCOAT)
     lobe->alpha = minf(lobe->alpha, maxf(square(material->row.clearcoat_roughness), breadth / 6));
-  if (lobe->alpha < minf(breadth, 0.5F)) return NARROWER_THAN_LAMP;
+  if (lobe->alpha < minf(breadth, 0.5F)) {
+    // Far out in its tail it is as smooth as a wide one, and its own rays would miss the lamp.
+    vec3 to_lamp = lamp_ray_to_centre(&job->lamp.lamp, job->level->surfels[index].position).direction;
+    return length(reflect(lobe->view, lobe->normal) - to_lamp) > 2 * (breadth + 2 * lobe->alpha)
+               ? NEAR_LAMPS_WIDTH
+               : NARROWER_THAN_LAMP;
+  }
   // At a slant it is narrower from side to side. On a metal, no matte light hides a small difference.
   float width =
       lobe->alpha * maxf(dot(lobe->normal, lobe->view), 0.3F) * (material_is_metallic(material) ? 0.3F : 1);

@@ -227,8 +227,9 @@ static void finish_gloss(void *user, int tile) {
     vec3 light = is_free_of_noise(chains) && total(sums->whole) > 0
                      ? sums->part / lanes_max(sums->whole, splat(1e-30F))
                      : lanes_max(groove_light(work, job->smoothed, i, lobe.alpha), splat(0));
-    if (total(chains->met.whole) > 0)
-      light = (light * chains->unsure + job->sure[i]) / lanes_max(chains->met.whole, splat(1e-30F));
+    vec3 whole = chains->met.whole;
+    light =
+        lanes_where(whole > 0, (light * chains->unsure + job->sure[i]) / lanes_max(whole, splat(1e-30F)), light);
     if (work->glow_field) light += job->gloss[i];
     job->gloss[i] = light + (job->matte[i] - light) * lobe.matte_part;
   }
