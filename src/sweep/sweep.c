@@ -1,12 +1,12 @@
 // moonlit sweep: renders the cells that are missing, then gathers them all.
 #include "sweep/sweep.h"
-#include "os/os.h"
 
 #include <glib/gstdio.h>
 
 #include "base/file.h"
 #include "base/path.h"
 #include "base/value_text.h"
+#include "os/os.h"
 #include "sweep/job.h"
 
 bool job_sweep_usage(const Options *options, Error *error) {

@@ -105,10 +105,8 @@ void chain_add_highlights(Chains *chains, const Vertex *vertex) {
   Lobes lobes = widened_lamp_light(chains, vertex, least, false);
   vec3 light = lobes.diffuse + lobes.specular;
   bool has_noise = total(light) > 0 && path->lit->lamps.count > MAX_LAMPS_SAMPLED_EACH;
-  if (has_noise && path->sums != chains->by_chance)
-    chains->unsure += in_half(splat(total(path->weight) / 3), pattern_half(chains->point));
-  (has_noise ? chains->by_chance : path->sums)->terms[TERM_REST_GLOSS] += path->weight * path->eta_scale * light;
-  chains->has_noise |= has_noise;
+  PixelSums *sums = has_noise ? chain_take_chance(chains, path, path->weight) : path->sums;
+  sums->terms[TERM_REST_GLOSS] += path->weight * path->eta_scale * light;
 }
 
 // Its matte light is that of the place where one random walk comes out, which is returned.
@@ -205,7 +203,7 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
                .albedo = albedo,
                .gain = splat(1),
                .half = takes_both ? 0 : pattern_half(chains->point),
-               .is_sure = vertex->path->sums != chains->by_chance,
+               .is_sure = chain_is_sure(chains, vertex->path),
                .owner = chains->owner,
                .point = chains->point,
                .thinning = walks ? 0 : thinning_of(chains)};

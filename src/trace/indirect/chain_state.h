@@ -35,6 +35,15 @@ typedef struct Chains {
   Course course;
 } Chains;
 
+static inline bool chain_is_sure(const Chains *chains, const Path *path) { return path->sums != chains->by_chance; }
+
+// For light with noise, which counts by `weight`. Returns where it is to be added.
+static inline PixelSums *chain_take_chance(Chains *chains, const Path *path, vec3 weight) {
+  chains->has_noise = true;
+  if (chain_is_sure(chains, path)) chains->unsure += in_half(splat(total(weight) / 3), pattern_half(chains->point));
+  return chains->by_chance;
+}
+
 // The cosine at which the surfel is seen.
 static inline float owner_facing(const Chains *chains) {
   return fabsf(dot(vec_at(chains->work->surfels->hits[chains->owner].view), chains->surfel->normal));

@@ -108,10 +108,7 @@ static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   Path *path = vertex->path;
   bool takes_lamps_apart = chains->course.is_blurred && !(bsdf_lobe_bits(&vertex->bsdf) & GLASS_LOBES);
   if (chains->is_exact && !chains->course.is_blurred && largest(path->weight) > 0.25F) note_shaping(chains, vertex);
-  chains->has_noise = true;
-  if (path->sums != chains->by_chance)
-    chains->unsure += in_half(splat(total(path->weight * path->eta_scale) / 3), pattern_half(chains->point));
-  path->sums = chains->by_chance;
+  path->sums = chain_take_chance(chains, path, path->weight * path->eta_scale);
   path->differentials = NULL;
   path->brightest_sky = chains->work->brightest_sky;
   if (takes_lamps_apart && path->lit->lamps.count) {

@@ -10,7 +10,7 @@ enum { DENSE_GRIDS = 3 };
 // A zeroed one is empty.
 typedef struct PhotonMap {
   PhotonGrid dense[DENSE_GRIDS], sparse;
-  PhotonGrid mirrored;  // those once more, for the sites. To those, light passes glass straight
+  PhotonGrid mirrored;  // those once more, for the sites, to which light passes glass straight
   PhotonGrid glossy;    // and those for gloss, whose directions are kept apart
   guint landed;         // how many have
   PhotonBeams beams;    // in fog
