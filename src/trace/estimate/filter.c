@@ -89,7 +89,13 @@ static void sum_up(const FilterState *filter, int tile) {
     above[links[i].parents[0]].part += below[i].part;
     above[links[i].parents[0]].whole += below[i].whole;
   }
-  if (!filter->job->shapings) return;
+}
+
+// Once the level above has all its sums, to which several tiles may add.
+static void average_shapings(const FilterState *filter, int tile) {
+  int level = filter->level;
+  const Link *links = filter->levels[level].links;
+  const RatioSums *below = filter->sums[level], *above = filter->sums[level + 1];
   clear_span(filter->shapings[level + 1], filter->levels[level + 1].tiles[tile], sizeof(vec4));
   EACH_IN_SPAN (i, filter->levels[level].tiles[tile])
     filter->shapings[level + 1][links[i].parents[0]] +=
@@ -303,6 +309,7 @@ bool filter_ratios(const FilterJob *job, Error *error) {
     return false;
   clear_borders(&filter);
   for (int level = 0; level < job->top; level++) run(&filter, level, level + 1, sum_up);
+  for (int level = 0; job->shapings && level < job->top; level++) run(&filter, level, level + 1, average_shapings);
   run(&filter, job->top, job->top, start_at_top);
   for (int level = job->top - 1; level >= 0; level--) {
     if (level > 0 && level + 1 >= job->bottom) {
