@@ -24,7 +24,7 @@ static struct {
   atomic_bool is_taken;
   _Atomic(Loop *) loop;
   atomic_uint loops_begun;
-  atomic_int busy_helpers, threads;
+  atomic_int busy_helpers, threads, reserved;
   int helpers;
   GMutex mutex;
   GCond changed;
@@ -36,6 +36,8 @@ int parallel_threads(void) {
 }
 
 void parallel_use_threads(int count) { pool.threads = count; }
+
+void parallel_reserve_cores(int change) { pool.reserved += change; }
 
 static void take_ranges(Loop *loop) {
 #ifdef __SSE2__
@@ -82,7 +84,7 @@ static void *help(void *unused) {
 
 void parallel_ranges(int count, int min, void (*work)(void *user, int first, int end), void *user) {
   Loop loop = {.work = work, .user = user, .count = count, .step = MAX(min, 1)};
-  int helpers = MIN(parallel_threads(), (count + loop.step - 1) / loop.step) - 1;
+  int helpers = MIN(parallel_threads() - pool.reserved, (count + loop.step - 1) / loop.step) - 1;
   if (helpers <= 0 || atomic_exchange(&pool.is_taken, true)) return take_ranges(&loop);
   for (; pool.helpers < helpers; pool.helpers++) g_thread_unref(os_thread_new("helper", help, NULL));
   loop.seats = helpers;

@@ -32,6 +32,12 @@ static GLuint next_program(Linker *linker) {
   return linker->linking;
 }
 
+static void stop(Linker *linker) {
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&linker->lock);
+  linker->stops = true;
+  g_cond_broadcast(&linker->changed);
+}
+
 // Without a second context it does nothing, and each program is linked when it is needed.
 static void *link_programs(void *data) {
   Linker *linker = data;
@@ -42,6 +48,7 @@ static void *link_programs(void *data) {
   }
   if (companion) os_gl_close(companion);
   os_gl_leave_thread();
+  stop(linker);
   return NULL;
 }
 
@@ -55,10 +62,7 @@ Linker *linker_new(const GpuContext *context) {
 }
 
 void linker_free(Linker *linker) {
-  g_mutex_lock(&linker->lock);
-  linker->stops = true;
-  g_cond_broadcast(&linker->changed);
-  g_mutex_unlock(&linker->lock);
+  stop(linker);
   g_thread_join(linker->thread);
   g_queue_clear(&linker->waiting);
   g_mutex_clear(&linker->lock);
@@ -77,4 +81,10 @@ void linker_take(Linker *linker, GLuint program) {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&linker->lock);
   g_queue_remove(&linker->waiting, GUINT_TO_POINTER(program));
   while (linker->linking == program) g_cond_wait(&linker->changed, &linker->lock);
+}
+
+void linker_wait(Linker *linker) {
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&linker->lock);
+  while (!linker->stops && (linker->linking || linker->waiting.length))
+    g_cond_wait(&linker->changed, &linker->lock);
 }

@@ -14,3 +14,5 @@ void linker_free(Linker *linker);
 void linker_add(Linker *linker, GLuint program);
 // Takes it back, and waits if it is being linked. It may not have been.
 void linker_take(Linker *linker, GLuint program);
+// Until it has nothing left to do. Any thread may wait.
+void linker_wait(Linker *linker);

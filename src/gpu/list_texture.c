@@ -11,7 +11,8 @@ static const struct {
 
 bool list_texture_reserve(ListTexture *list, ListFormat format, size_t count) {
   if (list->name && count <= list->capacity) return true;
-  size_t rows = list_aligned(MIN(count + count / (list->name ? 4 : 32) + 1, LIST_MAX_ITEMS)) / LIST_SIDE;
+  size_t rows =
+      list_aligned(MIN(count + count / (list->capacity > LIST_SIDE ? 4 : 32) + 1, LIST_MAX_ITEMS)) / LIST_SIDE;
   size_t layers = list_aligned(rows) / LIST_SIDE;
   // llvmpipe compiles each program anew when a texture's height starts or stops being a power of two.
   rows = MIN((size_t)1 << g_bit_storage(rows - 1), LIST_SIDE);

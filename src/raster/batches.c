@@ -182,6 +182,31 @@ static void prepare_programs(const Painter *painter, const Batches *batches, uns
 }
 
 // A software driver compiles each program further at its first draw. The later ones are linked meanwhile.
+static bool bind_batch(const Painter *painter, const Batches *batches, unsigned groups, const MaterialPass *pass,
+                       const Batch *batch, BoundMaterial *bound, Error *error) {
+  if (!material_bind(painter, pass, batch->material, mesh_has_colors(batch->mesh), bound, error)) return false;
+  material_place(bound, batch->object);
+  if (painter->device->programs->wants_notice) prepare_programs(painter, batches, groups, pass);
+  glBindVertexArray(gpu_vertex_array(painter->device->uploads, batch->mesh));
+  return true;
+}
+
+// One triangle of each is enough, and the viewport has no pixels.
+void batches_warm_up(const Painter *painter, const Batches *batches, guint count, const MaterialPass *pass) {
+  BoundMaterial bound = {0};
+  Error later;
+  draw_state_apply(&pass->state);
+  glViewport(0, 0, 0, 0);
+  for (guint i = 0; i < batches->list->len && count; i++) {
+    const Batch *batch = &g_array_index(batches->list, Batch, i);
+    if (!is_drawn(painter, batch, BATCHES_OPAQUE) || !batch->mesh->index_count) continue;
+    if (!bind_batch(painter, batches, BATCHES_OPAQUE, pass, batch, &bound, &later)) return;
+    instances_attach(batches->instances, batch->first);
+    glDrawElementsInstanced(GL_TRIANGLES, 3, GL_UNSIGNED_INT, NULL, 1);
+    count--;
+  }
+}
+
 bool batches_draw(const Painter *painter, const Batches *batches, unsigned groups, const MaterialPass *pass,
                   Error *error) {
   const Batch *list = (const Batch *)(const void *)batches->list->data;
@@ -195,10 +220,7 @@ bool batches_draw(const Painter *painter, const Batches *batches, unsigned group
   for (guint i = 0; i < batches->list->len; i++) {
     const Batch *batch = &list[i];
     if (!is_drawn(painter, batch, groups)) continue;
-    if (!material_bind(painter, pass, batch->material, mesh_has_colors(batch->mesh), &bound, error)) return false;
-    material_place(&bound, batch->object);
-    if (painter->device->programs->wants_notice) prepare_programs(painter, batches, groups, pass);
-    glBindVertexArray(gpu_vertex_array(painter->device->uploads, batch->mesh));
+    if (!bind_batch(painter, batches, groups, pass, batch, &bound, error)) return false;
     glFrontFace(batch->mirrored ? GL_CCW : GL_CW);  // the picture is upside down
     (batch->draws_backs ? glDisable : glEnable)(GL_CULL_FACE);
     long first_twin = (long)mesh_first_twin(batch->mesh);

@@ -47,3 +47,5 @@ void instances_attach(const GpuBuffer *instances, guint first);
 
 // Fragments of one run are shaded by one program from one row of the material table.
 static inline guint gbuffer_run_of(guint material, bool vertex_colors) { return 2 * material + vertex_colors; }
+// Has the driver get ready to draw the first `count` opaque ones, and draws nothing.
+void batches_warm_up(const Painter *painter, const Batches *batches, guint count, const MaterialPass *pass);

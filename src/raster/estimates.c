@@ -59,34 +59,48 @@ static bool write_planes(EstimateStore *store, const Estimates *estimates, Estim
   return write_parts(&store->planes, LIST_OF_VECTORS, parts, &store->plane_parts, key, error);
 }
 
+// `kinds` is NULL if there are no estimates.
+static void define_kinds(GString *defines, const Stage *stage, const EstimateKinds *kinds) {
+  define_flag(defines, "SURFELS", kinds != NULL);
+  define_flag(defines, "LAMP_SHADOWS", kinds && kinds->lamp_shadows);
+  define_flag(defines, "ENVIRONMENT_SHADOWS", kinds && kinds->sky_shadows);
+  define_flag(defines, "INDIRECT", kinds && kinds->bounces);
+  define_flag(defines, "GRAZING_GLOW", kinds && kinds->grazing_glow);
+  define_flag(defines, "FOG", kinds && kinds->fog);
+  define_flag(defines, "SUBMERGED", kinds && v3_largest(kinds->absorption) + kinds->trapped_share > 0);
+  define_flag(defines, "SHOWS_FOG", stage_shows_fog(stage));
+}
+
+static void offer(EstimateStore *store, const EstimateBlock *block, ShaderInputs *inputs) {
+  buffer_fill(&store->block, block, sizeof *block, 0);
+  buffer_bind_block(&store->block, BLOCK_ESTIMATES);
+  shader_inputs_add(inputs, "estimate_words", GL_TEXTURE_2D_ARRAY, store->words.name, 0);
+  shader_inputs_add(inputs, "estimate_planes", GL_TEXTURE_2D_ARRAY, store->planes.name, 0);
+}
+
+void estimates_offer_blank(EstimateStore *store, const Stage *stage, const EstimateKinds *kinds,
+                           ShaderInputs *inputs) {
+  define_kinds(inputs->defines, stage, kinds);
+  list_texture_reserve(&store->words, LIST_OF_WORDS, 0);
+  list_texture_reserve(&store->planes, LIST_OF_VECTORS, 0);
+  offer(store, &(EstimateBlock){0}, inputs);
+}
+
 bool estimates_upload(EstimateStore *store, Device *device, const Stage *stage, const Estimates *estimates,
                       const LightArray *lights, ShaderInputs *inputs, Error *error) {
-  bool any_shadow = false;
-  for (guint i = 0; estimates && i < stage->light_count; i++) any_shadow |= estimates->shadows[i] != NULL;
-  define_flag(inputs->defines, "SURFELS", estimates != NULL);
-  define_flag(inputs->defines, "LAMP_SHADOWS", any_shadow);
-  define_flag(inputs->defines, "ENVIRONMENT_SHADOWS", estimates && estimates->planes[ESTIMATE_SKY_MATTE].data);
-  define_flag(inputs->defines, "INDIRECT", estimates && estimates->planes[ESTIMATE_BOUNCE_MATTE].data);
-  define_flag(inputs->defines, "GRAZING_GLOW", estimates && estimates->planes[ESTIMATE_GRAZING].data);
-  define_flag(inputs->defines, "FOG", estimates && estimates->planes[ESTIMATE_FOG].data);
-  define_flag(inputs->defines, "SUBMERGED",
-              estimates && v3_largest(estimates->absorption) + estimates->trapped_share > 0);
-  define_flag(inputs->defines, "SHOWS_FOG", stage_shows_fog(stage));
+  define_kinds(inputs->defines, stage, estimates ? &estimates->kinds : NULL);
   store->latest = estimates;
   uint64_t *key = &device->ledger.keys[KEY_ESTIMATES];
   *key = 0;
   if (!estimates) return true;
   EstimateBlock block = {.cells = {estimates->width, estimates->height},
                          .cells_per_pixel = (float)estimates->cells_per_pixel};
-  for (int c = 0; c < 3; c++) block.medium[c] = (float)estimates->absorption.at[c];
-  block.medium[3] = (float)estimates->trapped_share;
+  for (int c = 0; c < 3; c++) block.medium[c] = (float)estimates->kinds.absorption.at[c];
+  block.medium[3] = (float)estimates->kinds.trapped_share;
   if (!write_words(store, stage, estimates, lights, &block, key, error) ||
       !write_planes(store, estimates, &block, key, error))
     return false;
-  buffer_fill(&store->block, &block, sizeof block, 0);
-  buffer_bind_block(&store->block, BLOCK_ESTIMATES);
-  shader_inputs_add(inputs, "estimate_words", GL_TEXTURE_2D_ARRAY, store->words.name, 0);
-  shader_inputs_add(inputs, "estimate_planes", GL_TEXTURE_2D_ARRAY, store->planes.name, 0);
+  offer(store, &block, inputs);
   device->stats.surfels = (long)estimates->surfel_count;
   device->stats.shadows_cast += estimates->shadows_cast;
   return true;

@@ -21,4 +21,7 @@ static inline bool stage_shows_fog(const Stage *stage) {
 // `estimates` may be NULL. Adds what the readers need to `inputs`, and sets KEY_ESTIMATES.
 bool estimates_upload(EstimateStore *store, Device *device, const Stage *stage, const Estimates *estimates,
                       const LightArray *lights, ShaderInputs *inputs, Error *error);
+// The same inputs, with nothing in them yet. They are enough to compile programs with.
+void estimates_offer_blank(EstimateStore *store, const Stage *stage, const EstimateKinds *kinds,
+                           ShaderInputs *inputs);
 void estimate_store_clear(EstimateStore *store);

@@ -162,11 +162,8 @@ int frame_tile_side(const Frame *frame) {
 }
 
 // The probe asks for what the picture does, so that it explains the same pixel.
-bool frame_light_pass(const Frame *frame, Estimator *estimator, const Aim *aim, ShaderInputs *inputs,
-                      Error *error) {
-  const Stage *stage = frame->painter.stage;
-  Device *device = frame->painter.device;
-  EstimateRequest request = estimate_request_for(stage);
+EstimateRequest frame_estimate_request(const Frame *frame, const Aim *aim) {
+  EstimateRequest request = estimate_request_for(frame->painter.stage);
   memcpy(request.lens, aim->lens, sizeof request.lens);
   request.antialiases &= frame->shows_light || frame->purpose == PURPOSE_PROBE;
   request.is_draft = frame->is_draft;
@@ -174,7 +171,15 @@ bool frame_light_pass(const Frame *frame, Estimator *estimator, const Aim *aim, 
     request.round = aim->pass;
     request.rounds = aim->passes;
   }
-  bool casts = frame->needs_lights && !frame->shows_shadow_map && stage_needs_estimates(stage);
+  return request;
+}
+
+bool frame_light_pass(const Frame *frame, Estimator *estimator, const Aim *aim, ShaderInputs *inputs,
+                      Error *error) {
+  const Stage *stage = frame->painter.stage;
+  Device *device = frame->painter.device;
+  EstimateRequest request = frame_estimate_request(frame, aim);
+  bool casts = frame_needs_estimates(frame);
   const Estimates *estimates = casts ? estimator_run(estimator, stage, &request, error) : NULL;
   *inputs = shader_inputs_from(&frame->surface_inputs);
   if ((casts && !estimates) ||

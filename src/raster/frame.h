@@ -59,6 +59,10 @@ int frame_tile_side(const Frame *frame);
 static inline bool frame_looks_through_lens(const Frame *frame) {
   return frame->painter.stage->viewpoint.lens_radius > 0 && frame->passes > 4;
 }
+static inline bool frame_needs_estimates(const Frame *frame) {
+  return frame->needs_lights && !frame->shows_shadow_map && stage_needs_estimates(frame->painter.stage);
+}
+EstimateRequest frame_estimate_request(const Frame *frame, const Aim *aim);
 // Has the rays cast for a pass, and gives all the inputs of the shaders that light surfaces in it.
 bool frame_light_pass(const Frame *frame, Estimator *estimator, const Aim *aim, ShaderInputs *inputs, Error *error);
 // How the forward shaders draw with those inputs.

@@ -1,41 +1,62 @@
 #include "raster/head_start.h"
 
+#include "base/activity.h"
 #include "base/cancel.h"
+#include "base/parallel.h"
 #include "os/os.h"
+#include "raster/forward.h"
 
-struct HeadStart {
+typedef struct HeadStart {
   Estimator *estimator;
   const Stage *stage;
-  GThread *thread;
-  atomic_bool is_over;
-};
+  EstimateRequest request;
+  const atomic_bool *is_over;
+  Linker *linker;  // that goes first; may be NULL
+} HeadStart;
 
-// Any error comes again when the picture asks.
 static void *estimate(void *data) {
-  HeadStart *start = data;
-  EstimateRequest request = estimate_request_for(start->stage);
+  const HeadStart *start = data;
   Error later;
-  cancel_heed(&start->is_over);
-  return (void *)estimator_run(start->estimator, start->stage, &request, &later);
+  cancel_heed(start->is_over);
+  if (start->linker) linker_wait(start->linker);
+  return (void *)estimator_run(start->estimator, start->stage, &start->request, &later);
+}
+
+static void join(GThread *thread, Device *device) {
+  const Estimates *estimates = g_thread_join(thread);
+  if (estimates) device->stats.shadows_cast += estimates->shadows_cast;
 }
 
 // Embree starts first, since it loads libraries too, and would wait for the driver's.
-HeadStart *head_start_begin(Estimator *estimator, const Stage *stage) {
+bool head_start_open_device(Estimator *estimator, const Stage *first, Device *device, int number,
+                            const GpuHost *host, Error *error) {
   Error later;
-  if (!stage || stage->settings->view != VIEW_COLOR || !stage_needs_estimates(stage) ||
-      !estimator_build_bvh(estimator, stage, &later))
-    return NULL;
-  HeadStart *start = g_new0(HeadStart, 1);
-  start->estimator = estimator;
-  start->stage = stage;
-  start->thread = os_thread_new("head start", estimate, start);
-  return start;
+  if (!first || first->settings->view != VIEW_COLOR || !stage_needs_estimates(first) ||
+      !estimator_build_bvh(estimator, first, &later))
+    return device_open(device, number, host, error);
+  atomic_bool is_over = false;
+  HeadStart start = {estimator, first, estimate_request_for(first), &is_over};
+  GThread *thread = os_thread_new("head start", estimate, &start);
+  bool is_open = device_open(device, number, host, error);
+  is_over = true;
+  join(thread, device);
+  return is_open;
 }
 
-int head_start_end(HeadStart *start) {
-  if (!start) return 0;
-  start->is_over = true;
-  const Estimates *estimates = g_thread_join(start->thread);
-  g_free(start);
-  return estimates ? estimates->shadows_cast : 0;
+// The first program shows whether the driver has them in its cache. If not, compiling takes longer than the rays
+// do, so those leave it a core, and where there are few, they wait for the linker too.
+void head_start_compile(Estimator *estimator, const Frame *frame, const Aim *aim) {
+  Device *device = frame->painter.device;
+  HeadStart start = {estimator, frame->painter.stage, frame_estimate_request(frame, aim), cancel_flag()};
+  EstimateKinds kinds;
+  Error later;
+  if (!estimator_find_kinds(estimator, start.stage, &kinds, &later)) return;
+  forward_warm_up(frame, aim, &kinds, 1);
+  if (parallel_threads() <= 2) start.linker = device->programs->linker;
+  parallel_reserve_cores(1);
+  GThread *thread = os_thread_new("head start", estimate, &start);
+  forward_warm_up(frame, aim, &kinds, frame->batches.list->len);
+  parallel_reserve_cores(-1);
+  activity_set("tracing rays");
+  join(thread, device);
 }

@@ -1,12 +1,11 @@
-// Loading a driver keeps one core busy for a while. The first picture's rays are cast meanwhile.
+// Loading a driver keeps one core busy for a while, and so does compiling programs. The first picture's rays are
+// cast meanwhile.
 #pragma once
 
-#include "trace/estimates.h"
+#include "raster/frame.h"
 
-typedef struct HeadStart HeadStart;
-
-// The estimator belongs to another thread until the end. NULL if the stage is, or needs no
-// rays.
-HeadStart *head_start_begin(Estimator *estimator, const Stage *stage);
-// The estimator keeps the passes that it has finished. Returns how many lamps' shadows were cast.
-int head_start_end(HeadStart *start);
+// The estimator keeps the passes that it has finished by then. `first` may be NULL.
+bool head_start_open_device(Estimator *estimator, const Stage *first, Device *device, int number,
+                            const GpuHost *host, Error *error);
+// Afterwards it has all the passes of this frame. Any error comes again when the picture is drawn.
+void head_start_compile(Estimator *estimator, const Frame *frame, const Aim *aim);

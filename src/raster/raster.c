@@ -25,6 +25,10 @@ static bool light_pass(Raster *raster, Job *job, int pass, Error *error) {
   job->lit_pass = -1;
   Aim aim = aim_of_pass(&job->stage->viewpoint, (Tile){0}, job->frame.samples, pass, job->frame.passes);
   activity_set("tracing rays");
+  if (!raster->is_warm && frame_needs_estimates(&job->frame)) {
+    head_start_compile(raster->estimator, &job->frame, &aim);
+    raster->is_warm = true;
+  }
   if (!frame_light_pass(&job->frame, raster->estimator, &aim, &job->pass_inputs, error)) return false;
   device_lap(&raster->device, PHASE_RAYS);
   job->lit_pass = pass;
@@ -235,9 +239,7 @@ Raster *raster_open(int device, const GpuHost *host, LitWorld *lit, const Stage 
   g_autofree Raster *raster = g_new0(Raster, 1);
   raster->backend = (Backend){.begin = begin, .advance = advance, .read = read_rendering, .close = close_raster};
   raster->estimator = estimator_new(lit);
-  HeadStart *start = head_start_begin(raster->estimator, first);
-  bool is_open = device_open(&raster->device, device, host, error);
-  raster->device.stats.shadows_cast = head_start_end(start);
+  bool is_open = head_start_open_device(raster->estimator, first, &raster->device, device, host, error);
   if (!is_open) estimator_free(raster->estimator);
   return is_open ? g_steal_pointer(&raster) : NULL;
 }

@@ -31,6 +31,7 @@ struct Raster {
   Darkroom darkroom;
   Target answers;  // of the probe and the BRDF
   GpuBuffer directions;
+  bool is_warm;  // a picture with estimates has been drawn
 };
 
 // Starts afresh in a new context if the present one will not do for this stage. That ends the picture under way.

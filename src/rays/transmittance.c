@@ -160,17 +160,33 @@ static void dim(const struct RTCFilterFunctionNArguments *arguments) { reject_hi
 // What lies in the same place as the surface that the path has met still blocks.
 static float start_of(const Query *query, unsigned ray) { return 0.9999F * shadowing_of(query, ray)->clear_for; }
 
+// In a studio most shadow rays meet only the backdrop, which Embree takes long to find out.
+static inline bool meets_only_backdrops(const Query *query, int index) {
+  const Shadowing *shadowing = shadowing_of(query, (unsigned)index);
+  const Ray *ray = &query->batch->rays[index];
+  if (!shadowing->lamp &&
+      !(shadowing->passes_backdrops && sky_passes_backdrops(ray->direction, shadowing->is_line_of_sight)))
+    return false;
+  vec3 scale = 1 / (ray->direction + 1e-30F);
+  vec3 a = (query->world->blockers[0] - ray->origin) * scale, b = (query->world->blockers[1] - ray->origin) * scale;
+  return maxf(largest(lanes_min(a, b)), 0) > minf(-largest(-lanes_max(a, b)), ray->length);
+}
+
 static void occlude_one(Query *query, int index, vec3 *passing) {
   const Ray *ray = &query->batch->rays[index];
   struct RTCRay cast = embree_ray(ray, start_of(query, (unsigned)index), (unsigned)index);
-  if (is_castable(ray)) embree_occlude(&query->embree, &cast);
+  if (is_castable(ray) && !(query->world->has_backdrop && meets_only_backdrops(query, index)))
+    embree_occlude(&query->embree, &cast);
   *passing = splat((float)(cast.tfar != -INFINITY));
 }
 
 static void occlude_packet(Query *query, int first, vec3 *passing) {
   struct RTCRay8 cast;
   PacketMask valid = fill_packet(&cast, query->batch->rays, first, query->batch->count);
-  embree_occlude_packet(&query->embree, valid.of, &cast);
+  int any = !query->world->has_backdrop;
+  for (int lane = 0; query->world->has_backdrop && lane < PACKET; lane++)
+    any |= valid.of[lane] = valid.of[lane] && !meets_only_backdrops(query, first + lane) ? -1 : 0;
+  if (any) embree_occlude_packet(&query->embree, valid.of, &cast);
   for (int lane = 0; lane < MIN(PACKET, query->batch->count - first); lane++)
     passing[first + lane] = splat((float)(cast.tfar[lane] != -INFINITY));
 }

@@ -14,6 +14,22 @@ static bool any_lets_lamps_by(const Stage *stage) {
   return found;
 }
 
+static void find_blockers(World *world) {
+  vec3 low = splat(INFINITY), high = splat(-INFINITY);
+  world->has_backdrop = false;
+  for (guint i = 0; i < world->stage->object_count; i++) {
+    world->has_backdrop |= world_lets_sky_by(world, i);
+    if (world_lets_sky_by(world, i)) continue;
+    const Box *box = &world->geometry.boxes[i];
+    vec3 reach = lanes_abs(box->half_axes[0]) + lanes_abs(box->half_axes[1]) + lanes_abs(box->half_axes[2]);
+    reach += 1e-4F * largest(reach + lanes_abs(box->centre));  // for rounding
+    low = lanes_min(low, box->centre - reach);
+    high = lanes_max(high, box->centre + reach);
+  }
+  world->blockers[0] = low;
+  world->blockers[1] = high;
+}
+
 static bool may_hold(const World *world, unsigned object, Vec3 position) {
   return world_material(world, object)->is_volume &&
          bounds_distance(world->stage->objects[object].bounds, position) == 0;
@@ -55,6 +71,7 @@ bool world_update(World *world, const Stage *stage, bool all_maps, Error *error)
   world->camera = ray_camera_of(stage, &stage->viewpoint, &world->geometry);
   world->contacts = contacts_find(world->contacts, stage, &world->geometry, &world->materials);
   world->any_lets_lamps_by = any_lets_lamps_by(stage);
+  find_blockers(world);
   world->camera_media = world_media_at(world, stage->viewpoint.frame.origin);
   return true;
 }

@@ -17,7 +17,9 @@ typedef struct World {
   Media camera_media;
   bool has_all_maps;
   bool any_lets_lamps_by;  // an object casts no shadow, or holds a lamp
-  Contact *contacts;       // by object
+  bool has_backdrop;
+  vec3 blockers[2];   // the corners of a box around all but the backdrops
+  Contact *contacts;  // by object
 } World;
 
 static inline const RayMaterial *world_material(const World *world, unsigned object) {

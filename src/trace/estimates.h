@@ -42,14 +42,21 @@ typedef struct LampShadow {
   uint64_t key;
 } LampShadow;
 
-typedef struct Estimates {
-  int width, height;  // in cells
-  double cells_per_pixel;
-  size_t surfel_count;
+// What a stage's estimates have, as far as that is known before any ray is cast. The programs depend only on this.
+typedef struct EstimateKinds {
+  bool lamp_shadows, sky_shadows, fog;
+  bool bounces, tilts, grazing_glow;  // each needs the one before it
   // Of the glass or water that the camera is in, under `indirect`: its absorption in a metre, and the share of a
   // matte surface's light that total reflection sends back.
   Vec3 absorption;
   double trapped_share;
+} EstimateKinds;
+
+typedef struct Estimates {
+  EstimateKinds kinds;
+  int width, height;  // in cells
+  double cells_per_pixel;
+  size_t surfel_count;
   Versioned cells;  // a word for each: its first surfel, above CELL_COUNT_BITS for their number
   Versioned planes[ESTIMATE_PLANE_COUNT];
   const LampShadow **shadows;  // by the stage's lights; NULL where neither rays nor fog dim one
@@ -71,13 +78,20 @@ static inline EstimateRequest estimate_request_for(const Stage *stage) {
       .rounds = 1, .samples = stage->settings->samples, .antialiases = stage->settings->samples > 1};
 }
 
-// Which further surfels a surface of this material has. Smooth, solid glass shows no lamp that is behind it.
+// Whether the shaders light it by lamps that are behind it. Smooth, solid glass shows none; and if it is traced,
+// chains find them.
+static inline bool material_is_lit_from_behind(const StageMaterial *material) {
+  bool passes_lamps =
+      material->features & FEATURE_TRANSMISSION &&
+      (material->features & FEATURE_THIN || (material->row.roughness > 0 && !material->is_traced_glass));
+  return passes_lamps || material->own_lobes.behind > 0 ||
+         material->features & (FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE);
+}
+
+// Which further surfels a surface of this material has.
 enum { HAS_FAR_SIDE = 1, HAS_COAT = 2 };
 static inline unsigned surfel_roles_of(const StageMaterial *material) {
-  bool passes_lamps = material->features & FEATURE_TRANSMISSION &&
-                      (material->features & FEATURE_THIN || material->row.roughness > 0);
-  bool has_far_side = passes_lamps || material->is_traced_glass || material->own_lobes.behind > 0 ||
-                      material->features & (FEATURE_TRANSLUCENCY | FEATURE_SUBSURFACE);
+  bool has_far_side = material_is_lit_from_behind(material) || material->is_traced_glass;
   bool has_coat = material->features & FEATURE_CLEARCOAT || material->has_traced_sheen;
   return (has_far_side ? HAS_FAR_SIDE : 0) | (has_coat ? HAS_COAT : 0);
 }
@@ -96,6 +110,8 @@ Estimator *estimator_new(LitWorld *lit);
 void estimator_free(Estimator *estimator);
 // The first step of a run, for whoever wants it done early.
 bool estimator_build_bvh(Estimator *estimator, const Stage *stage, Error *error);
+// All the steps of a run that come before its rays.
+bool estimator_find_kinds(Estimator *estimator, const Stage *stage, EstimateKinds *kinds, Error *error);
 // The result lasts until the next call. What the stage's keys allow is kept from the last, but never shows.
 const Estimates *estimator_run(Estimator *estimator, const Stage *stage, const EstimateRequest *request,
                                Error *error);

@@ -89,6 +89,10 @@ static bool sky_has_shadows(const Stage *stage) {
   return (stage->environment.shadows || stage->fog_count) && v3_largest(stage->environment.color) > 0;
 }
 
+static bool lamp_is_dimmed(const Stage *stage, const StageLight *light) {
+  return light_has_ray_shadow(light) || stage->fog_count;
+}
+
 bool stage_needs_estimates(const Stage *stage) {
   bool needs = stage->is_indirect || stage->fog_count || sky_has_shadows(stage);
   for (guint i = 0; i < stage->light_count; i++) needs |= light_has_ray_shadow(&stage->lights[i]);
@@ -239,10 +243,8 @@ static bool connect_sites(Estimator *estimator, Error *error) {
 static const Pass bounce_pass = {READS(KEY_CONNECTIONS) | READS(KEY_CHAINS), KEY_BOUNCE};
 // The scene has a use for those from ESTIMATE_BOUNCE_MATTE up to this one.
 static EstimatePlane last_bounce_plane(const Estimator *estimator) {
-  const Stage *stage = estimator->stage;
-  bool tilts = false;
-  for (guint i = 0; i < stage->material_count; i++) tilts |= material_tilts_normal(&stage->materials[i]);
-  return !tilts ? ESTIMATE_BOUNCE_GLOSS : estimator->work.glow_field ? ESTIMATE_GRAZING_FROM : ESTIMATE_BOUNCE_TILT;
+  const EstimateKinds *kinds = &estimator->estimates.kinds;
+  return kinds->grazing_glow ? ESTIMATE_GRAZING_FROM : kinds->tilts ? ESTIMATE_BOUNCE_TILT : ESTIMATE_BOUNCE_GLOSS;
 }
 
 static bool light_bounces(Estimator *estimator, Error *error) {
@@ -266,9 +268,6 @@ static bool bounce(Estimator *estimator, Error *error) {
       !provide(estimator, &connection_pass, connect_sites, error) ||
       !provide(estimator, &bounce_pass, light_bounces, error))
     return false;
-  const Media *media = &estimator->lit->world.camera_media;
-  estimator->estimates.absorption = vec_to_doubles(media_absorption(media));
-  estimator->estimates.trapped_share = 1 - 1 / square(media_ior(media, 0.5F));
   for (EstimatePlane plane = ESTIMATE_BOUNCE_MATTE; plane <= last_bounce_plane(estimator); plane++)
     offer_plane(estimator, plane, KEY_BOUNCE);
   return true;
@@ -301,7 +300,7 @@ static bool shadow_lamps(Estimator *estimator, Error *error) {
       (const LampShadow **)estimator->shadows_by_light->pdata;
   for (guint i = 0; i < stage->light_count; i++) {
     shadows[i] = NULL;
-    if ((light_has_ray_shadow(&stage->lights[i]) || stage->fog_count) &&
+    if (lamp_is_dimmed(stage, &stage->lights[i]) &&
         !(shadows[i] = shadow_lamp(estimator, earlier, &stage->lights[i], error)))
       return false;
   }
@@ -349,7 +348,7 @@ static void take_request(Estimator *estimator, const Stage *stage, const Estimat
   keys[KEY_MIRRORS] = keys[KEY_GLOWS] = keys[KEY_LAMP_TRAITS] = 0;
   keys[KEY_GRID] = hash_bytes(estimator->lit->world.geometry.key, grid, sizeof *grid);
   for (const StageMaterial *m = stage->materials; m < stage->materials + stage->material_count; m++) {
-    const unsigned traits[] = {surfel_roles_of(m), m->features & FEATURE_SUBSURFACE,
+    const unsigned traits[] = {surfel_roles_of(m), m->features & FEATURE_SUBSURFACE, material_is_lit_from_behind(m),
                                m->shader && m->shader->discards};
     if (estimator->lit->world.materials.all[m - stage->materials].glows)
       keys[KEY_GLOWS] = hash_word(hash_word(keys[KEY_GLOWS], (uint64_t)(m - stage->materials)), m->keys.shading);
@@ -366,9 +365,12 @@ static void take_request(Estimator *estimator, const Stage *stage, const Estimat
   keys[KEY_SKY_MAP] = sky_directions_key(&stage->environment);
 }
 
-static const GlowField *provide_glow_field(Estimator *estimator) {
+static bool needs_all_light(const Stage *stage) { return stage->is_indirect || fog_glow_is_traced(stage); }
+
+static const GlowField *provide_glow_field(Estimator *estimator, const Stage *stage) {
   const LitWorld *lit = estimator->lit;
   GlowField *field = &estimator->glow_field;
+  if (!needs_all_light(stage)) return NULL;
   if (field->key != lit->glow_key) glow_field_build(field, &lit->glow, &lit->world);
   field->key = lit->glow_key;
   return field->nodes ? field : NULL;
@@ -378,30 +380,41 @@ bool estimator_build_bvh(Estimator *estimator, const Stage *stage, Error *error)
   return lit_world_update(estimator->lit, stage, 0, error);
 }
 
+bool estimator_find_kinds(Estimator *estimator, const Stage *stage, EstimateKinds *kinds, Error *error) {
+  unsigned with = needs_all_light(stage) ? WITH_ALL_LIGHT : sky_has_shadows(stage) ? WITH_SKY : 0;
+  if (!lit_world_update(estimator->lit, stage, with, error)) return false;
+  *kinds = (EstimateKinds){
+      .sky_shadows = sky_has_shadows(stage), .fog = stage->fog_count > 0, .bounces = stage->is_indirect};
+  for (guint i = 0; i < stage->light_count; i++) kinds->lamp_shadows |= lamp_is_dimmed(stage, &stage->lights[i]);
+  if (!kinds->bounces) return true;
+  for (guint i = 0; i < stage->material_count; i++) kinds->tilts |= material_tilts_normal(&stage->materials[i]);
+  kinds->grazing_glow = kinds->tilts && provide_glow_field(estimator, stage);
+  const Media *media = &estimator->lit->world.camera_media;
+  kinds->absorption = vec_to_doubles(media_absorption(media));
+  kinds->trapped_share = 1 - 1 / square(media_ior(media, 0.5F));
+  return true;
+}
+
 const Estimates *estimator_run(Estimator *estimator, const Stage *stage, const EstimateRequest *request,
                                Error *error) {
-  bool needs_all = stage->is_indirect || fog_glow_is_traced(stage);
-  if (!lit_world_update(estimator->lit, stage,
-                        needs_all                ? WITH_ALL_LIGHT
-                        : sky_has_shadows(stage) ? WITH_SKY
-                                                 : 0,
-                        error))
-    return NULL;
+  EstimateKinds kinds;
+  if (!estimator_find_kinds(estimator, stage, &kinds, error)) return NULL;
   take_request(estimator, stage, request);
-  if (needs_all) estimator->work.glow_field = provide_glow_field(estimator);
+  estimator->work.glow_field = provide_glow_field(estimator, stage);
   if (!provide(estimator, &surfel_pass, find_surfels, error)) return NULL;
   const SurfelGrid *grid = &estimator->grid;
   uint64_t key = estimator->ledger.keys[KEY_SURFELS];
-  estimator->estimates = (Estimates){.width = grid->width,
+  estimator->estimates = (Estimates){.kinds = kinds,
+                                     .width = grid->width,
                                      .height = grid->height,
                                      .cells_per_pixel = grid->cells_per_pixel,
                                      .surfel_count = work_surfel_count(&estimator->work),
                                      .cells = {estimator->surfels.cells, key},
                                      .planes = {[ESTIMATE_SURFACE] = {estimator->surfels.planes, key}}};
   bool made = shadow_lamps(estimator, error) && see_mirrored_edges(estimator, error) &&
-              (!sky_has_shadows(stage) || shadow_sky(estimator, error)) &&
-              (!stage->is_indirect || provide(estimator, &photon_pass, throw_photons, error)) &&
-              (!stage->fog_count || see_fog(estimator, error)) && (!stage->is_indirect || bounce(estimator, error));
+              (!kinds.sky_shadows || shadow_sky(estimator, error)) &&
+              (!kinds.bounces || provide(estimator, &photon_pass, throw_photons, error)) &&
+              (!kinds.fog || see_fog(estimator, error)) && (!kinds.bounces || bounce(estimator, error));
   // The first picture may be the only one, and the driver can then use this memory, which is quicker than new.
   if (made && !estimator->has_run) workspace_clear(&estimator->space);
   estimator->has_run |= made;

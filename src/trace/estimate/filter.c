@@ -79,13 +79,21 @@ static void clear_span(void *array, Span span, size_t size) {
   memset((char *)array + span.first * size, 0, span.count * size);
 }
 
+static inline Sparseness sparseness_of(const FilterState *filter, int tile) {
+  return filter->job->sparseness ? filter->job->sparseness[tile] : EACH_CELL;
+}
+
+#define EACH_WITH_SUMS(index, filter, tile)                          \
+  EACH_PICKED (index, (filter)->levels[(filter)->level].tiles[tile], \
+               (filter)->level ? EACH_CELL : sparseness_of(filter, tile))
+
 static void sum_up(const FilterState *filter, int tile) {
   int level = filter->level;
   const Link *links = filter->levels[level].links;
   const RatioSums *below = filter->sums[level];
   RatioSums *above = filter->sums[level + 1];
   clear_span(above, filter->levels[level + 1].tiles[tile], sizeof *above);
-  EACH_IN_SPAN (i, filter->levels[level].tiles[tile]) {
+  EACH_WITH_SUMS (i, filter, tile) {
     above[links[i].parents[0]].part += below[i].part;
     above[links[i].parents[0]].whole += below[i].whole;
   }
@@ -97,7 +105,7 @@ static void average_shapings(const FilterState *filter, int tile) {
   const Link *links = filter->levels[level].links;
   const RatioSums *below = filter->sums[level], *above = filter->sums[level + 1];
   clear_span(filter->shapings[level + 1], filter->levels[level + 1].tiles[tile], sizeof(vec4));
-  EACH_IN_SPAN (i, filter->levels[level].tiles[tile])
+  EACH_WITH_SUMS (i, filter, tile)
     filter->shapings[level + 1][links[i].parents[0]] +=
         filter->shapings[level][i] *
         (total(below[i].whole) / maxf(total(above[links[i].parents[0]].whole), 1e-30F));
@@ -131,8 +139,7 @@ static inline vec4 energy_of(const RatioSums *sums, const RatioSums *group, vec3
 }
 
 static bool has_no_detail(const FilterState *filter, int tile) {
-  const FilterJob *job = filter->job;
-  return filter->level < MAX(job->bottom, job->sparseness ? job->sparseness[tile] : 0);
+  return filter->level < MAX(filter->job->bottom, sparseness_of(filter, tile));
 }
 
 static void measure_detail(const FilterState *filter, int tile) {
@@ -141,6 +148,7 @@ static void measure_detail(const FilterState *filter, int tile) {
   vec4 *near = filter->energies[level + 1], *wide = filter->energies[level + 2];
   clear_span(near, above->tiles[tile], sizeof *near);
   clear_span(wide, above[1].tiles[tile], sizeof *wide);
+  if (level == 0 && sparseness_of(filter, tile) == NO_CELLS) return;
   bool is_measured = !has_no_detail(filter, tile);
   EACH_IN_SPAN (i, own->tiles[tile]) {
     vec4 expected = predicted(filter, &own->links[i]);

@@ -33,6 +33,25 @@ static inline void sums_add(RatioSums *sums, RatioSums more) {
   sums->whole += more.whole;
 }
 
+// Even runs of a tile's surfels.
+typedef struct Picks {
+  Span run;
+  uint32_t stride, end;
+} Picks;
+
+// Those that pattern_picks. A sheet's cells lie in Morton's order, and each has as many surfels.
+static inline Picks picks_of(Span tile, Sparseness sparseness) {
+  if (sparseness == EACH_CELL) return (Picks){tile, tile.count, tile.first + tile.count};
+  if (sparseness == NO_CELLS) return (Picks){0};
+  uint32_t layers = tile.count / (SURFEL_TILE * SURFEL_TILE), side = 1U << sparseness;
+  uint32_t cell = spread_bits(side / 2) | spread_bits((side - 1) / 2) << 1;
+  return (Picks){{tile.first + cell * layers, layers}, side * side * layers, tile.first + tile.count};
+}
+
+#define EACH_PICKED(index, tile, sparseness)                                                                   \
+  for (Picks picks = picks_of(tile, sparseness); picks.run.first < picks.end; picks.run.first += picks.stride) \
+    EACH_IN_SPAN (index, picks.run)
+
 // A zeroed one is empty.
 typedef struct FilterMemory {
   Scratch sums[MAX_LEVELS], ratios[MAX_LEVELS], energies[MAX_LEVELS], known[MAX_LEVELS], shapings[MAX_LEVELS];
@@ -49,7 +68,8 @@ typedef struct FilterJob {
   // A TileUse for each, or NULL for all. Only used tiles are read and written, and all around them must border.
   // `top` is then below TILE_LEVEL.
   const uint8_t *tiles;
-  const Sparseness *sparseness;  // of each tile, or NULL
+  // Of each tile, or NULL. Only its picked surfels are read, and one with NO_CELLS gets no result.
+  const Sparseness *sparseness;
   // For reflections: the normal that shapes each surfel's, and in the last lane by how many radians that may differ
   // from those that it is smoothed with, however noisy it is. Else NULL.
   const vec4 *shapings;

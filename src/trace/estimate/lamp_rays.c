@@ -37,10 +37,16 @@ float lamp_rays_breadth(const LampRays *rays, vec3 position) {
                                   : lamp_sine_of_radius(lamp, position);
 }
 
-bool lamp_rays_reach(const LampRays *rays, const Surfel *surfel) {
+// A coat shares the shadow of its base, and walks light what is inside.
+static inline bool needs_shadow(const Work *work, uint32_t index, SurfelRole role) {
+  if (role == SURFEL_BEHIND) return material_is_lit_from_behind(surfel_material(work, index));
+  return role == SURFEL_FRONT || (role == SURFEL_INSIDE && !work->world->stage->is_indirect);
+}
+
+bool lamp_rays_reach(const LampRays *rays, uint32_t index) {
   const Lamp *lamp = &rays->lamp;
-  bool is_walked = surfel_role(surfel) == SURFEL_INSIDE && rays->work->world->stage->is_indirect;
-  if (is_walked || surfel_role(surfel) == SURFEL_COAT ||
+  const Surfel *surfel = &rays->work->pyramid->levels->surfels[index];
+  if (!needs_shadow(rays->work, index, surfel_role(surfel)) ||
       !lamp_may_reach(lamp, surfel->position, 2 * surfel->cell_size))
     return false;
   vec3 to_lamp = lamp->staged->is_distant ? lamp->position : lamp->position - surfel->position;

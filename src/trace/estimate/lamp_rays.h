@@ -18,7 +18,7 @@ LampRays lamp_rays_of(const Work *work, const StageLight *light);
 // The sine of its angular radius from there; 0 unless it is sized.
 float lamp_rays_breadth(const LampRays *rays, vec3 position);
 // False if no part of the lamp can light the surfel, or the fragments around it.
-bool lamp_rays_reach(const LampRays *lamp, const Surfel *surfel);
+bool lamp_rays_reach(const LampRays *lamp, uint32_t index);
 // Whether it is sure that nothing comes between the lamp and a flat tile.
 bool lamp_rays_are_clear(const LampRays *lamp, const TileBounds *tile);
 // The ray from `origin` on a surfel to a point of the lamp. Returns its weight in the surfel's irradiance, up to a

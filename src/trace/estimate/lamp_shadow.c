@@ -108,7 +108,7 @@ static void cast_first_rays(void *user, int tile) {
     uint32_t owners[MAX_BATCH_RAYS];
     int count = 0;
     for (; next < span.first + span.count && count < MAX_BATCH_RAYS; next++) {
-      if (!lamp_rays_reach(&job->lamp, &job->level->surfels[next]))
+      if (!lamp_rays_reach(&job->lamp, next))
         note_share(job, next, UNREACHED);
       else if (!aim_first_ray(job, next, &rays[count]))
         note_share(job, next, job->is_soft ? UNSURE : UNREACHED);

@@ -26,9 +26,10 @@ static inline uint32_t pattern_start(int x, int y, int count, int round) {
 vec4 even_point_in_cell(int index, int count);
 
 // Where light is smooth, one cell of a block takes the rays of them all, which costs less. This is how many times
-// the block's side has been doubled.
+// the block's side has been doubled. Only a sheet may be sparse; but any tile may have NO_CELLS, if it has no use
+// for that light.
 typedef uint8_t Sparseness;
-enum { EACH_CELL, ONE_IN_4_CELLS, ONE_IN_16_CELLS, ONE_IN_64_CELLS };
+enum { EACH_CELL, ONE_IN_4_CELLS, ONE_IN_16_CELLS, ONE_IN_64_CELLS, NO_CELLS };
 
 // One cell at each block's middle. Were it another in the next block, a steep gradient would get stripes.
 static inline bool pattern_picks(int x, int y, Sparseness sparseness) {

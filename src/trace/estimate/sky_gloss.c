@@ -86,28 +86,44 @@ static void add_surfel(const Job *job, SkyQueue queues[NONE_PASSES + 1], int til
   if (!gloss_is_sharp(&gloss.lobe)) try_peaks(&gloss, surfel);
 }
 
+// All of a tile with dull gloss has one lobe.
+static float alpha_of_tile(const Work *work, int tile) {
+  return gloss_of_surfel(work->world, work->surfels, work->pyramid->levels->tiles[tile].first).alpha;
+}
+
+static Sparseness sparseness_for(const Job *job, int tile) {
+  if (!tile_has_dull_gloss(job->work, tile)) return EACH_CELL;
+  return alpha_matte_part(alpha_of_tile(job->work, tile)) == 1
+             ? NO_CELLS
+             : MAX(job->sky->guides[tile].sparseness, ONE_IN_4_CELLS);
+}
+
 static void sum_tile(void *user, int tile) {
   const Job *job = user;
   const Level *level = job->work->pyramid->levels;
-  Span span = level->tiles[tile];
   SkyQueue queues[NONE_PASSES + 1];
   for (ThroughGlass glass = 0; glass <= NONE_PASSES; glass++) sky_queue_start(&queues[glass], job->work, glass);
-  Sparseness sparseness = job->sparseness[tile] =
-      tile_has_dull_gloss(job->work, tile) ? MAX(job->sky->guides[tile].sparseness, ONE_IN_4_CELLS) : EACH_CELL;
-  memset(job->sums + span.first, 0, span.count * sizeof(RatioSums));
-  float alpha = sparseness ? gloss_of_surfel(job->work->world, job->work->surfels, span.first).alpha : 1;
-  EACH_IN_SPAN (i, span) {
-    const Surfel *surfel = &level->surfels[i];
-    job->alphas[i] = alpha;
-    if (pattern_picks(surfel->x, surfel->y, sparseness) && surfel_reflects(surfel, surfel_material(job->work, i)))
-      add_surfel(job, queues, tile, i);
+  job->sparseness[tile] = sparseness_for(job, tile);
+  EACH_PICKED (i, level->tiles[tile], job->sparseness[tile]) {
+    job->sums[i] = (RatioSums){0};
+    job->alphas[i] = 1;
+    if (surfel_reflects(&level->surfels[i], surfel_material(job->work, i))) add_surfel(job, queues, tile, i);
   }
   for (ThroughGlass glass = 0; glass <= NONE_PASSES; glass++) sky_queue_flush(&queues[glass]);
+}
+
+static void finish_dull_tile(const Job *job, int tile) {
+  float matte_part = alpha_matte_part(alpha_of_tile(job->work, tile));
+  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
+    job->shares[i] = job->sparseness[tile] == NO_CELLS
+                         ? job->matte[i]
+                         : within_unit(job->ratios[i]) * (1 - matte_part) + job->matte[i] * matte_part;
 }
 
 // A sharp lobe needs no filter.
 static void finish_tile(void *user, int tile) {
   const Job *job = user;
+  if (job->sparseness[tile]) return finish_dull_tile(job, tile);
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
     const RatioSums *sums = &job->sums[i];
     vec3 share = job->alphas[i] <= GLOSS_SHARP_ALPHA && total(sums->whole) > 0

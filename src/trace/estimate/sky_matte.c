@@ -96,12 +96,10 @@ static void sum_tile(void *user, int tile) {
   sky_queue_start(&queues[1], work, UNBENT_PASSES);
   int directions = job->sky->guides[tile].directions;
   Sparseness sparseness = job->sparseness[tile] = job->sky->guides[tile].sparseness;
-  for (int i = 0; i <= (job->peak_shares != NULL); i++)
-    memset(job->sums[i] + level->tiles[tile].first, 0, level->tiles[tile].count * sizeof(RatioSums));
-  EACH_IN_SPAN (i, level->tiles[tile]) {
+  EACH_PICKED (i, level->tiles[tile], sparseness) {
     const Surfel *surfel = &level->surfels[i];
-    if (!pattern_picks(surfel->x, surfel->y, sparseness) || !surfel_is_matte(surfel, surfel_material(work, i)))
-      continue;
+    job->sums[0][i] = job->sums[1][i] = (RatioSums){0};
+    if (!surfel_is_matte(surfel, surfel_material(work, i))) continue;
     const TileGuide *guide = sky_guide_for(job->sky, tile, i);
     int count =
         guide->directions ? directions : MAX(directions / 2, samples_for(64, work->effort, 16, MAX_DIRECTIONS));

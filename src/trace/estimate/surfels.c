@@ -79,9 +79,11 @@ static inline void add_cell(const Search *search, Found *found, int x, int y, Ra
   }
 }
 
-// Blocks of 4 × 2 cells make the tightest packets, here and for the rays that later leave the surfels.
-static inline int column_in_tile(int index) { return (index & 3) | (index >> 2 & 12); }
-static inline int row_in_tile(int index) { return (index >> 2 & 3) | (index >> 4 & 12); }
+// Morton's order makes the tightest packets, here and for the rays that later leave the surfels.
+static inline int column_in_tile(int index) {
+  return (index & 1) | (index >> 1 & 2) | (index >> 2 & 4) | (index >> 3 & 8);
+}
+static inline int row_in_tile(int index) { return column_in_tile(index >> 1); }
 
 static void search_batch(const Search *search, Found *found, int left, int top, int first) {
   const SurfelGrid *grid = search->grid;

@@ -29,7 +29,7 @@ static Beam beam_from(const Work *work, uint32_t index, Share share) {
 static Span begin_tile(const Job *job, int tile, Sparseness sparseness, Beams *beams) {
   Span span = job->work->pyramid->levels->tiles[tile];
   RatioSums *sums = job->gathering->sums.data;
-  memset(sums + span.first, 0, span.count * sizeof *sums);
+  EACH_PICKED (i, span, sparseness) sums[i] = (RatioSums){0};
   ((Sparseness *)job->gathering->sparseness.data)[tile] = sparseness;
   beams_start(beams, job->work, sums, &job->gathering->landings.lists[tile], job->sky);
   if (job->work->glow_field) beams->glows = job->gathering->glow.found.data;
@@ -75,11 +75,11 @@ static void gather_matte(void *user, int tile) {
   Sparseness sparseness = !is_sheet ? EACH_CELL : count > 2 ? ONE_IN_4_CELLS : ONE_IN_16_CELLS;
   Beams beams;
   Span span = begin_tile(job, tile, sparseness, &beams);
-  EACH_IN_SPAN (i, span) {
+  EACH_PICKED (i, span, sparseness) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const StageMaterial *material = surfel_material(work, i);
     if (slopes) slopes[i] = (GlowSlopes){0};
-    if (!surfel_is_matte(surfel, material) || !pattern_picks(surfel->x, surfel->y, sparseness)) continue;
+    if (!surfel_is_matte(surfel, material)) continue;
     Beam beam =
         beam_from(work, i, share_of_block(work, surfel, MAX(matte_rays_for(material, count), 2), sparseness));
     GlossLobe sheen;
@@ -91,24 +91,32 @@ static void gather_matte(void *user, int tile) {
   beams_flush(&beams);
 }
 
+// Returns whether it needs a light of its own. Any other takes that of its matte lobe.
+static bool add_gloss_beam(const Work *work, uint32_t index, Sparseness sparseness, Beams *beams) {
+  const Surfel *surfel = &work->pyramid->levels->surfels[index];
+  const StageMaterial *material = surfel_material(work, index);
+  if (!surfel_reflects(surfel, material)) return material->is_traced_glass || surfel_role(surfel) == SURFEL_INSIDE;
+  GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, index);
+  if (gloss_own_share(material, &lobe) > 0) {
+    Beam beam = beam_from(work, index, gloss_share(work, index, &lobe, sparseness, sparseness ? 2 : 1));
+    beam.lobe = &lobe;
+    beams_add(beams, &beam);
+  }
+  return lobe.matte_part < 1 || material_is_mostly_gloss(material);
+}
+
 static void gather_gloss(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
   Sparseness sparseness = tile_has_dull_gloss(work, tile) ? ONE_IN_4_CELLS : EACH_CELL;
   Beams beams;
   Span span = begin_tile(job, tile, sparseness, &beams);
-  EACH_IN_SPAN (i, span) {
-    const Surfel *surfel = &work->pyramid->levels->surfels[i];
-    const StageMaterial *material = surfel_material(work, i);
-    if (job->walks) walks_take(work, i, job->walks, &beams, (RatioSums *)job->indirect->local_sums.data + i);
-    if (!surfel_reflects(surfel, material) || !pattern_picks(surfel->x, surfel->y, sparseness)) continue;
-    GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
-    if (gloss_own_share(material, &lobe) == 0) continue;
-    Beam beam = beam_from(work, i, gloss_share(work, i, &lobe, sparseness, sparseness ? 2 : 1));
-    beam.lobe = &lobe;
-    beams_add(&beams, &beam);
-  }
+  for (uint32_t i = span.first; job->walks && i < span.first + span.count; i++)
+    walks_take(work, i, job->walks, &beams, (RatioSums *)job->indirect->local_sums.data + i);
+  bool has_gloss = false;
+  EACH_PICKED (i, span, sparseness) has_gloss |= add_gloss_beam(work, i, sparseness, &beams);
   beams_flush(&beams);
+  if (!has_gloss) ((Sparseness *)job->gathering->sparseness.data)[tile] = NO_CELLS;
 }
 
 static bool gather(Job job, GlowLobe lobe, void (*gather_tile)(void *user, int tile), Error *error) {

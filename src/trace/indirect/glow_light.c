@@ -67,18 +67,24 @@ void glow_light_clear(GlowLight *glow) {
 
 static void weigh_by_guide(void *user, int tile) {
   const Job *job = user;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->sums[i].whole *= with_mean(job->guide[i]);
+  EACH_PICKED (i, job->work->pyramid->levels->tiles[tile], job->sparseness[tile])
+    job->sums[i].whole *= with_mean(job->guide[i]);
 }
 
 static void apply_guide(void *user, int tile) {
   const Job *job = user;
+  if (job->sparseness[tile] == NO_CELLS) return;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
     job->ratios[i] = lanes_max(job->ratios[i], splat(0)) * job->guide[i];
 }
 
 bool glow_light_finish(const GlowLight *glow, const Work *work, RatioSums *sums, const Sparseness *sparseness,
                        vec4 *lights, Error *error) {
-  Job job = {.work = work, .guide = glow->guide.data, .ratios = lights, .sums = sums};
+  Job job = {.work = work,
+             .guide = glow->guide.data,
+             .ratios = lights,
+             .sums = sums,
+             .sparseness = (Sparseness *)sparseness};
   pyramid_each_tile(work->pyramid, weigh_by_guide, &job);
   FilterJob filter = work_filter_job(work, sums, sparseness, lights);
   filter.bottom = glow->lobe == GLOW_ON_MATTE ? FINEST_CORRECTION : 0;

@@ -31,7 +31,7 @@ static void sample_tile(void *user, int tile) {
   int thinning = guide_tile(job, tile);
   HotReceiver receivers[BUNDLE];
   int count = 0;
-  EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
+  EACH_PICKED (i, work->pyramid->levels->tiles[tile], sparseness) {
     job->sums[i] = (RatioSums){0};
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     if (!(job->gathered.sums[i].whole[0] > 0)) continue;

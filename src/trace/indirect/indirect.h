@@ -13,6 +13,14 @@ typedef struct Gathering {
   GlowLight glow;         // if anything glows; that light is no part of `sums`
 } Gathering;
 
+static inline Sparseness gathering_sparseness(const Gathering *gathering, int tile) {
+  return ((const Sparseness *)gathering->sparseness.data)[tile];
+}
+
+// The surfels of a tile that have sums.
+#define EACH_GATHERER(index, gathering, work, tile) \
+  EACH_PICKED (index, (work)->pyramid->levels->tiles[tile], gathering_sparseness(gathering, tile))
+
 // A zeroed one is empty.
 typedef struct Indirect {
   Gathering matte, gloss;  // the latter has the walks too

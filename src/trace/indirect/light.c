@@ -10,8 +10,9 @@ typedef struct Job {
   const Indirect *indirect;
   const Work *work;
   const SiteLight *light;
-  float bright;       // light above this is compressed, and the excess is smoothed apart
-  float least_shape;  // by which the excess is spread
+  const Gathering *gathering;  // whose light is being smoothed
+  float bright;                // light above this is compressed, and the excess is smoothed apart
+  float least_shape;           // by which the excess is spread
   RatioSums *sums, *excess;
   vec4 *sure;      // the light of each surfel's chains that needs no smoothing
   vec4 *shapings;  // of each surfel, for its reflection
@@ -48,7 +49,7 @@ static float heat_of(const Job *job, uint32_t site) {
 static void sum_matte(void *user, int tile) {
   const Job *job = user;
   const RatioSums *fixed = job->indirect->matte.sums.data;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
+  EACH_GATHERER (i, job->gathering, job->work, tile) {
     // Rays find a beam in fog as rarely as they do a sunlit patch.
     float max = job->work->world->fogs.count ? job->bright * fixed[i].whole[0] : INFINITY;
     job->sums[i] = (RatioSums){fixed[i].part * minf(max / maxf(total(fixed[i].part), 1e-30F), 1), fixed[i].whole};
@@ -74,11 +75,12 @@ static inline vec3 shape_of(const Job *job, uint32_t surfel) {
 // Each surfel counts alike, or a bright band would set the ratio for all the dim wall beside it.
 static void weigh_excess(void *user, int tile) {
   const Job *job = user;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->excess[i].part /= shape_of(job, i);
+  EACH_GATHERER (i, job->gathering, job->work, tile) job->excess[i].part /= shape_of(job, i);
 }
 
 static void add_excess(void *user, int tile) {
   const Job *job = user;
+  if (gathering_sparseness(job->gathering, tile) == NO_CELLS) return;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
     job->smoothed[i] =
         lanes_max(job->smoothed[i], splat(0)) + lanes_max(job->ratios[i], splat(0)) * shape_of(job, i);
@@ -118,7 +120,7 @@ static void add_to_matte(void *user, int tile) {
 }
 
 static bool light_matte(Job *job, Error *error) {
-  const Gathering *matte = &job->indirect->matte;
+  const Gathering *matte = job->gathering = &job->indirect->matte;
   FilterJob filter = work_filter_job(job->work, job->sums, matte->sparseness.data, job->matte);
   job->bright = bright_level(job->light->values, job->indirect->matte_sites);
   pyramid_each_tile(job->work->pyramid, sum_matte, job);
@@ -136,7 +138,7 @@ static void sum_matte_glow(void *user, int tile) {
   const Job *job = user;
   const RatioSums *fixed = job->indirect->matte.sums.data;
   const vec4 *found = job->indirect->matte.glow.found.data;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) job->sums[i] = (RatioSums){found[i], fixed[i].whole};
+  EACH_GATHERER (i, job->gathering, job->work, tile) job->sums[i] = (RatioSums){found[i], fixed[i].whole};
 }
 
 static bool light_by_glow(Job *job, Error *error) {
@@ -161,7 +163,7 @@ static void sum_gloss_glow(void *user, int tile) {
   const Job *job = user;
   const RatioSums *fixed = job->indirect->gloss.sums.data;
   const vec4 *found = job->indirect->gloss.glow.found.data;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
+  EACH_GATHERER (i, job->gathering, job->work, tile) {
     const ChainSums *chains = chains_of(job, tile, i);
     job->sums[i] = (RatioSums){found[i] + chains->glow, fixed[i].whole + chains->met.whole};
   }
@@ -169,7 +171,7 @@ static void sum_gloss_glow(void *user, int tile) {
 
 // It is left in `gloss`, for finish_gloss.
 static bool reflect_glow(Job *job, Error *error) {
-  const Gathering *gloss = &job->indirect->gloss;
+  const Gathering *gloss = job->gathering = &job->indirect->gloss;
   if (!job->work->glow_field) return true;
   pyramid_each_tile(job->work->pyramid, sum_gloss_glow, job);
   return glow_light_finish(&gloss->glow, job->work, job->sums, gloss->sparseness.data, job->gloss, error);
@@ -178,7 +180,7 @@ static bool reflect_glow(Job *job, Error *error) {
 static void sum_gloss(void *user, int tile) {
   const Job *job = user;
   const RatioSums *fixed = job->indirect->gloss.sums.data;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
+  EACH_GATHERER (i, job->gathering, job->work, tile) {
     const Surfel *surfel = &job->work->pyramid->levels->surfels[i];
     const MaterialRow *row = &surfel_material(job->work, i)->row;
     float alpha = square(surfel_role(surfel) == SURFEL_COAT ? row->clearcoat_roughness : row->roughness);
@@ -200,7 +202,7 @@ static void sum_gloss(void *user, int tile) {
 // What is exact must not be taken for noise, nor shared with the cells around it.
 static void split_gloss(void *user, int tile) {
   Job *job = user;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile]) {
+  EACH_GATHERER (i, job->gathering, job->work, tile) {
     RatioSums *sums = &job->sums[i];
     const ChainSums *chains = chains_of(job, tile, i);
     const Surfel *surfel = &job->work->pyramid->levels->surfels[i];
@@ -220,7 +222,12 @@ static void split_gloss(void *user, int tile) {
 static void finish_gloss(void *user, int tile) {
   const Job *job = user;
   const Work *work = job->work;
-  EACH_IN_SPAN (i, work->pyramid->levels->tiles[tile]) {
+  Span span = work->pyramid->levels->tiles[tile];
+  if (gathering_sparseness(job->gathering, tile) == NO_CELLS) {
+    memcpy(job->gloss + span.first, job->matte + span.first, span.count * sizeof *job->gloss);
+    return;
+  }
+  EACH_IN_SPAN (i, span) {
     const RatioSums *sums = &job->sums[i];
     GlossLobe lobe = gloss_of_surfel(work->world, work->surfels, i);
     const ChainSums *chains = chains_of(job, tile, i);
@@ -237,6 +244,7 @@ static void finish_gloss(void *user, int tile) {
 
 static void interpolate_gloss(void *user, int tile) {
   const Job *job = user;
+  if (!((const bool *)job->indirect->has_chains.data)[tile]) return;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
     if (chains_of(job, tile, i)->is_interpolated)
       job->gloss[i] = lattice_light(chains_of(job, tile, i), job->gloss);

@@ -25,7 +25,7 @@ static void sum_slopes(void *user, int tile) {
   const Level *level = job->work->pyramid->levels;
   const RatioSums *sampled = job->indirect->matte.sums.data;
   const vec4 *found = job->indirect->matte.glow.found.data;
-  EACH_IN_SPAN (i, level->tiles[tile])
+  EACH_GATHERER (i, &job->indirect->matte, job->work, tile)
     job->sums[i] = job->glows ? weighted_by(job, job->glows[i].slope, sampled[i].part + found[i])
                               : weighted_by(job, splat(0), sampled[i].part);
   EACH_TRANSFER (transfer, &job->indirect->matte.landings.lists[tile]) {
@@ -42,13 +42,13 @@ static void sum_slopes(void *user, int tile) {
 static void sum_grazing(void *user, int tile) {
   const Job *job = user;
   const RatioSums *sampled = job->indirect->matte.sums.data;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
+  EACH_GATHERER (i, &job->indirect->matte, job->work, tile)
     job->sums[i] = (RatioSums){job->glows[i].grazing, sampled[i].whole};
 }
 
 static void sum_grazing_directions(void *user, int tile) {
   const Job *job = user;
-  EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
+  EACH_GATHERER (i, &job->indirect->matte, job->work, tile)
     job->sums[i] = weighted_by(job, job->glows[i].towards, job->glows[i].grazing);
 }
 
