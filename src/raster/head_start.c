@@ -1,6 +1,5 @@
 #include "raster/head_start.h"
 
-#include "base/activity.h"
 #include "base/cancel.h"
 #include "base/parallel.h"
 #include "os/os.h"
@@ -10,20 +9,28 @@ typedef struct HeadStart {
   Estimator *estimator;
   const Stage *stage;
   EstimateRequest request;
-  const atomic_bool *is_over;
   Linker *linker;  // that goes first; may be NULL
+  atomic_bool is_over;
+  GThread *thread;
 } HeadStart;
 
 static void *estimate(void *data) {
   const HeadStart *start = data;
   Error later;
-  cancel_heed(start->is_over);
+  cancel_heed(&start->is_over);
   if (start->linker) linker_wait(start->linker);
   return (void *)estimator_run(start->estimator, start->stage, &start->request, &later);
 }
 
-static void join(GThread *thread, Device *device) {
-  const Estimates *estimates = g_thread_join(thread);
+static void begin(HeadStart *start) {
+  parallel_reserve_cores(1);
+  start->thread = os_thread_new("head start", estimate, start);
+}
+
+static void end(HeadStart *start, Device *device) {
+  start->is_over = true;
+  const Estimates *estimates = g_thread_join(start->thread);
+  parallel_reserve_cores(-1);
   if (estimates) device->stats.shadows_cast += estimates->shadows_cast;
 }
 
@@ -34,29 +41,24 @@ bool head_start_open_device(Estimator *estimator, const Stage *first, Device *de
   if (!first || first->settings->view != VIEW_COLOR || !stage_needs_estimates(first) ||
       !estimator_build_bvh(estimator, first, &later))
     return device_open(device, number, host, error);
-  atomic_bool is_over = false;
-  HeadStart start = {estimator, first, estimate_request_for(first), &is_over};
-  GThread *thread = os_thread_new("head start", estimate, &start);
+  HeadStart start = {estimator, first, estimate_request_for(first)};
+  begin(&start);
   bool is_open = device_open(device, number, host, error);
-  is_over = true;
-  join(thread, device);
+  end(&start, device);
   return is_open;
 }
 
 // The first program shows whether the driver has them in its cache. If not, compiling takes longer than the rays
-// do, so those leave it a core, and where there are few, they wait for the linker too.
+// do, so where cores are few, those wait for the linker.
 void head_start_compile(Estimator *estimator, const Frame *frame, const Aim *aim) {
   Device *device = frame->painter.device;
-  HeadStart start = {estimator, frame->painter.stage, frame_estimate_request(frame, aim), cancel_flag()};
+  HeadStart start = {estimator, frame->painter.stage, frame_estimate_request(frame, aim)};
   EstimateKinds kinds;
   Error later;
   if (!estimator_find_kinds(estimator, start.stage, &kinds, &later)) return;
   forward_warm_up(frame, aim, &kinds, 1);
   if (parallel_threads() <= 2) start.linker = device->programs->linker;
-  parallel_reserve_cores(1);
-  GThread *thread = os_thread_new("head start", estimate, &start);
+  begin(&start);
   forward_warm_up(frame, aim, &kinds, frame->batches.list->len);
-  parallel_reserve_cores(-1);
-  activity_set("tracing rays");
-  join(thread, device);
+  end(&start, device);
 }

@@ -24,11 +24,11 @@ static bool light_pass(Raster *raster, Job *job, int pass, Error *error) {
   shader_inputs_clear(&job->pass_inputs);
   job->lit_pass = -1;
   Aim aim = aim_of_pass(&job->stage->viewpoint, (Tile){0}, job->frame.samples, pass, job->frame.passes);
-  activity_set("tracing rays");
   if (!raster->is_warm && frame_needs_estimates(&job->frame)) {
     head_start_compile(raster->estimator, &job->frame, &aim);
     raster->is_warm = true;
   }
+  activity_set("tracing rays");
   if (!frame_light_pass(&job->frame, raster->estimator, &aim, &job->pass_inputs, error)) return false;
   device_lap(&raster->device, PHASE_RAYS);
   job->lit_pass = pass;

@@ -164,12 +164,9 @@ static float start_of(const Query *query, unsigned ray) { return 0.9999F * shado
 static inline bool meets_only_backdrops(const Query *query, int index) {
   const Shadowing *shadowing = shadowing_of(query, (unsigned)index);
   const Ray *ray = &query->batch->rays[index];
-  if (!shadowing->lamp &&
-      !(shadowing->passes_backdrops && sky_passes_backdrops(ray->direction, shadowing->is_line_of_sight)))
-    return false;
-  vec3 scale = 1 / (ray->direction + 1e-30F);
-  vec3 a = (query->world->blockers[0] - ray->origin) * scale, b = (query->world->blockers[1] - ray->origin) * scale;
-  return maxf(largest(lanes_min(a, b)), 0) > minf(-largest(-lanes_max(a, b)), ray->length);
+  bool passes = shadowing->lamp ||
+                (shadowing->passes_backdrops && sky_passes_backdrops(ray->direction, shadowing->is_line_of_sight));
+  return passes && ray_misses_blockers(query->world, ray);
 }
 
 static void occlude_one(Query *query, int index, vec3 *passing) {

@@ -39,6 +39,13 @@ static inline bool sky_passes_backdrops(vec3 direction, bool is_line_of_sight) {
   return direction[1] > 0 && !is_line_of_sight;
 }
 
+// If so, it meets nothing but backdrops.
+static inline bool ray_misses_blockers(const World *world, const Ray *ray) {
+  vec3 scale = 1 / (ray->direction + 1e-30F);
+  vec3 a = (world->blockers[0] - ray->origin) * scale, b = (world->blockers[1] - ray->origin) * scale;
+  return maxf(largest(lanes_min(a, b)), 0) > minf(-largest(-lanes_max(a, b)), ray->length);
+}
+
 // The volumes that hold a place in the world.
 Media world_media_at(const World *world, Vec3 position);
 

@@ -7,6 +7,7 @@
 #define HUE_DOUBT 24.0F  // in variances
 
 enum { FIRST_LEVEL_OF_MANY_RAYS = 2 };
+enum { MOST_GROUPS_WITH_LINES = 12 };      // in a cell; more are scraps, as the leaves of a blurred reflection are
 enum { FEWEST_CELLS_THAT_MOTTLE = 1000 };  // in a level; a coarser one holds the tint that walls give each other
 
 // What a level has found out around a surfel, for the next.
@@ -251,6 +252,8 @@ static void smooth_edges(const FilterState *filter, int tile) {
   EACH_IN_SPAN (i, filter->levels[level].tiles[tile]) {
     float dispersion = filter->known[level][i].dispersion * filter->known[level][i].noise_kept;
     bool shows = dispersion > square(UNSEEN_NOISE / 4) * total(filter->ratios[level][i]);
+    const Surfel *surfel = &filter->levels[level].surfels[i];
+    shows &= level_cell(&filter->levels[level], surfel->x, surfel->y).count <= MOST_GROUPS_WITH_LINES;
     filter->energies[level][i] =
         shows ? smoothed_along_isophotes(filter->job->pyramid, level, filter->ratios[level], i, dispersion)
               : filter->ratios[level][i];

@@ -167,11 +167,9 @@ GlossLobe gloss_of_surfel(const World *world, const Surfels *surfels, uint32_t i
 }
 
 bool tile_has_dull_gloss(const Work *work, int tile) {
-  Span span = work->pyramid->levels->tiles[tile];
-  if (!work->pyramid->is_sheet[tile]) return false;
-  EACH_IN_SPAN (i, span)
-    if (work->surfels->hits[i].hit.object != work->surfels->hits[span.first].hit.object) return false;
-  const StageMaterial *material = surfel_material(work, span.first);
+  unsigned object = work->surfels->tile_bounds[tile].object;
+  if (!work->pyramid->is_sheet[tile] || object == NO_OBJECT) return false;
+  const StageMaterial *material = stage_material(work->world->stage, object);
   return !material_is_mostly_gloss(material) && !(material->features & FEATURE_CLEARCOAT) &&
          material->row.roughness > 0.22F && !(material->map_roles & 1U << MAP_ROUGHNESS) &&
          !shader_sets(material->shader, MATERIAL_ROUGHNESS);

@@ -51,7 +51,8 @@ typedef struct Pyramid {
   Level levels[MAX_LEVELS];
   const struct World *world;  // whose walls part the groups; may be NULL
   int columns, rows;          // of tiles
-  bool *is_sheet;  // for each tile: it shows only one smooth surface; each cell has its front, or that and its coat
+  // For each tile: it shows only one smooth surface. Each cell has its front, and all or none have a second surfel.
+  bool *is_sheet;
   Scratch sheets;
   Scratch readiness;  // a TileUse for each: what it has been built for
   bool is_begun, is_whole;

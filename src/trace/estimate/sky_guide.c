@@ -110,7 +110,8 @@ static int count_directions(const Work *work, Doubt doubt) {
   float base = 48 - 24 * minf(doubt.passing * 1.5F, 1);  // half as many in an open place, where noise shows less
   float wanted = minf(base * detail * sqrtf(doubt.share) / maxf(doubt.passing, 0.01F), 512 * scale);
   float affordable = MAX_RAYS * scale / maxf(doubt.share, 1e-3F);
-  return samples_for(1 << (int)lroundf(log2f(maxf(minf(wanted, affordable), 2))), work->effort, 2, MAX_DIRECTIONS);
+  int effort = doubt.passing > OPEN_SHARE ? work_eased(*work).effort : work->effort;
+  return samples_for(1 << (int)lroundf(log2f(maxf(minf(wanted, affordable), 2))), effort, 2, MAX_DIRECTIONS);
 }
 
 // Few directions mean a smooth shadow, unless one small light casts much of it.

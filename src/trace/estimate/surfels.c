@@ -112,6 +112,7 @@ static TileBounds bounds_of(const Found *found) {
                        .high = splat(-INFINITY),
                        .normal = vec_at(found->hits->face),
                        .height = INFINITY,
+                       .object = found->hits->hit.object,
                        .is_flat = true};
   float cell_size = 0;
   for (const Surfel *surfel = found->surfels; surfel < found->surfels + found->count; surfel++) {
@@ -121,25 +122,34 @@ static TileBounds bounds_of(const Found *found) {
     bounds.is_flat &= (surfel_role(surfel) == SURFEL_FRONT) && (dot(surfel->normal, bounds.normal) > 0.999999F);
     cell_size = maxf(cell_size, surfel->cell_size);
   }
+  for (uint32_t i = 1; i < found->count; i++)
+    if (found->hits[i].hit.object != bounds.object) bounds.object = NO_OBJECT;
   bounds.radius = length(bounds.high - bounds.low) * 0.75F + 2 * cell_size;
   return bounds;
 }
 
+// Whether a surfel's light is as smooth as that of the front, which it follows; or is all left to chains.
+static inline bool may_line_sheet(const Surfel *surfel, const StageMaterial *material) {
+  return surfel_role(surfel) == SURFEL_COAT || (surfel_role(surfel) == SURFEL_BEHIND && material->is_traced_glass &&
+                                                !material_is_lit_from_behind(material));
+}
+
 // It may bend by ten degrees, but has no step. Any step would part some surfel from the one before it.
-static bool is_sheet(const Found *found) {
+static bool is_sheet(const World *world, const Found *found) {
   uint32_t layers = found->count == 2 * TILE_CELLS ? 2 : 1;
   bool holds = found->count == layers * TILE_CELLS && surfel_role(found->surfels) == SURFEL_FRONT;
   for (uint32_t i = 1; holds && layers == 2 && i < found->count; i += 2)
-    holds = surfel_role(&found->surfels[i]) == SURFEL_COAT;
+    holds = surfel_role(&found->surfels[i]) == surfel_role(&found->surfels[1]) &&
+            may_line_sheet(&found->surfels[i], stage_material(world->stage, found->hits[i].hit.object));
   for (uint32_t i = layers; holds && i < found->count; i += layers) {
     const Surfel *surfel = &found->surfels[i];
     holds = surfel_role(surfel) == SURFEL_FRONT && dot(surfel->normal, found->surfels->normal) > 0.985F;
     if (surfel->x == surfel[-1].x && surfel->y == surfel[-1].y) return false;
-    if (found->hits[i].hit.object == found->hits[i - 1].hit.object &&
-        found->hits[i].hit.triangle == found->hits[i - 1].hit.triangle)
+    if (found->hits[i].hit.object == found->hits[i - layers].hit.object &&
+        found->hits[i].hit.triangle == found->hits[i - layers].hit.triangle)
       continue;
-    vec3 face = vec_at(found->hits[i].face), before = vec_at(found->hits[i - 1].face),
-         between = surfel->position - surfel[-1].position;
+    vec3 face = vec_at(found->hits[i].face), before = vec_at(found->hits[i - layers].face),
+         between = surfel->position - (surfel - layers)->position;
     holds &= dot(face, before) > 0.95F &&
              fabsf(dot(between, face + before)) < 2 * surfel->cell_size + length(between) * length(face - before);
   }
@@ -153,7 +163,7 @@ static void keep_tile(const Search *search, const Found *found, int tile, int le
   if (first + found->count > level->capacity) return;
   level->tiles[tile] = (Span){(uint32_t)first, found->count};
   surfels->tile_bounds[tile] = bounds_of(found);
-  surfels->pyramid.is_sheet[tile] = is_sheet(found);
+  surfels->pyramid.is_sheet[tile] = is_sheet(search->world, found);
   memcpy(level->surfels + first, found->surfels, found->count * sizeof(Surfel));
   memcpy(surfels->hits + first, found->hits, found->count * sizeof(SurfelHit));
   for (uint32_t i = 0; i < found->count; i++) {

@@ -43,10 +43,11 @@ typedef struct SurfelHit {
 // Around a tile's surfels.
 typedef struct TileBounds {
   vec3 low, high;
-  vec3 normal;   // of the first one's triangle
-  float height;  // the least of theirs along it
-  float radius;  // from the middle, with room for the fragments around them
-  bool is_flat;  // all are fronts with that normal
+  vec3 normal;      // of the first one's triangle
+  float height;     // the least of theirs along it
+  float radius;     // from the middle, with room for the fragments around them
+  unsigned object;  // that all lie on, or NO_OBJECT
+  bool is_flat;     // all are fronts with that normal
 } TileBounds;
 
 static inline vec3 tile_middle(const TileBounds *bounds) { return (bounds->low + bounds->high) / 2; }

@@ -45,6 +45,14 @@ static inline float work_ray_scale(const Work *work) {
          TYPICAL_PIXELS;
 }
 
+#define OPEN_SHARE (1 / 3.0F)  // of the sky; a place that sees more has little noise
+
+// For light that a large picture shows no more of than a typical one, so that it needs no more rays either.
+static inline Work work_eased(Work work) {
+  work.effort -= work.effort < 0;
+  return work;
+}
+
 // The side of a cell of the picture, were it as far from the camera as this place, but no nearer than `least`.
 static inline float work_cell_size(const Work *work, vec3 position, float least) {
   const Viewpoint *view = &work->world->camera.view;

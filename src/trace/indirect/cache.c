@@ -207,11 +207,12 @@ static void found_sites(void *user, int first, int end) {
   }
 }
 
-// The ray aims a little above, and more where the surface bulges between them.
+// The ray aims a little above, and more where the surface bulges between them. A backdrop by itself is no wall.
 bool surface_sees(const World *world, vec3 from, vec3 to, vec3 face) {
   vec3 between = to - from;
   between += face * (0.02F * length(between) + 2 * maxf(dot(between, face), 0));
-  return total(rays_transmittance(world, &(Ray){from, normalize(between), length(between)}, &any_wall)) > 0;
+  Ray ray = {from, normalize(between), length(between)};
+  return ray_misses_blockers(world, &ray) || total(rays_transmittance(world, &ray, &any_wall)) > 0;
 }
 
 static bool sees_site(const World *world, const Landing *landing, const Site *site) {

@@ -177,9 +177,10 @@ static void add_glossy_twin(Chains *chains, const Vertex *vertex, Leaf leaf, Glo
 
 // Fewer leaves have a site in a large picture, where more are smoothed together; and where a cell has several
 // chains but shows little of each.
-static uint8_t thinning_of(const Chains *chains) {
+static uint8_t thinning_of(const Chains *chains, const Path *path) {
   bool is_faint = glass_reflects_plainly(chains->work, chains->owner);
-  if (chains->work->effort < 0) return (uint8_t)(!chains->is_on_lattice + is_faint);
+  if (chains->work->effort < 0)
+    return (uint8_t)(!chains->is_on_lattice + (is_faint || largest(path->weight) < 0.25F));
   return is_faint || (!chains->is_exact && chains->count >= 4);
 }
 
@@ -206,7 +207,7 @@ void chain_add_leaves(Chains *chains, const Vertex *vertex, vec3 albedo, Glosses
                .is_sure = chain_is_sure(chains, vertex->path),
                .owner = chains->owner,
                .point = chains->point,
-               .thinning = walks ? 0 : thinning_of(chains)};
+               .thinning = walks ? 0 : thinning_of(chains, vertex->path)};
   bool is_kept = pattern_keeps(leaf.point, leaf.thinning);
   leaf.surfel.position = vertex->point.position;
   leaf.surfel.normal = vertex->point.smooth;

@@ -26,24 +26,27 @@ static Beam beam_from(const Work *work, uint32_t index, Share share) {
                 .to = index};
 }
 
-static Span begin_tile(const Job *job, int tile, Sparseness sparseness, Beams *beams) {
-  Span span = job->work->pyramid->levels->tiles[tile];
+static Span begin_tile(const Job *job, const Work *work, int tile, Sparseness sparseness, Beams *beams) {
+  Span span = work->pyramid->levels->tiles[tile];
   RatioSums *sums = job->gathering->sums.data;
   EACH_PICKED (i, span, sparseness) sums[i] = (RatioSums){0};
   ((Sparseness *)job->gathering->sparseness.data)[tile] = sparseness;
-  beams_start(beams, job->work, sums, &job->gathering->landings.lists[tile], job->sky);
-  if (job->work->glow_field) beams->glows = job->gathering->glow.found.data;
+  beams_start(beams, work, sums, &job->gathering->landings.lists[tile], job->sky);
+  if (work->glow_field) beams->glows = job->gathering->glow.found.data;
   return span;
 }
 
-// Light changes over about the distance to the surfaces that give it (Ward et al. 1988). Where those are far away
-// beside what the picture shows, or there are none, more cells share their rays. Where many rays find the open sky,
-// little of the light has bounced.
-static int rays_for_tile(const Work *work, int tile) {
+// What a few of a tile's rays have met.
+typedef struct Surroundings {
+  float nearness;  // the mean of the picture's side over their lengths
+  bool is_open;    // many find the sky, so little of the light has bounced
+} Surroundings;
+
+static Surroundings scout_tile(const Work *work, int tile) {
   enum { SCOUTS = 32 };
   const Level *level = work->pyramid->levels;
   const Surfel *surfels = &level->surfels[level->tiles[tile].first];
-  if (!level->tiles[tile].count) return RAYS_ELSEWHERE;
+  if (!level->tiles[tile].count) return (Surroundings){0};
   Ray rays[SCOUTS];
   Hit hits[SCOUTS];
   for (uint32_t i = 0; i < SCOUTS; i++) {
@@ -62,26 +65,36 @@ static int rays_for_tile(const Work *work, int tile) {
     nearness += is_open ? 0 : minf(shown / hits[i].distance, 16) / SCOUTS;
     open += is_open;
   }
-  if (!work->pyramid->is_sheet[tile]) return 3 * open > SCOUTS ? RAYS_ELSEWHERE / 2 : RAYS_ELSEWHERE;
-  return nearness < 1.2F ? RAYS_IN_THE_OPEN : nearness < 2.4F ? 2 * RAYS_IN_THE_OPEN : RAYS_ON_A_SHEET;
+  return (Surroundings){nearness, (float)open > OPEN_SHARE * SCOUTS};
+}
+
+// Light changes over about the distance to the surfaces that give it (Ward et al. 1988). Where those are far away
+// beside what the picture shows, or there are none, more cells share their rays.
+static int rays_for_tile(Surroundings around, bool is_sheet) {
+  if (!is_sheet) return around.is_open ? RAYS_ELSEWHERE / 2 : RAYS_ELSEWHERE;
+  return around.nearness < 1.2F   ? RAYS_IN_THE_OPEN
+         : around.nearness < 2.4F ? 2 * RAYS_IN_THE_OPEN
+                                  : RAYS_ON_A_SHEET;
 }
 
 static void gather_matte(void *user, int tile) {
   const Job *job = user;
-  const Work *work = job->work;
+  Surroundings around = scout_tile(job->work, tile);
+  const Work eased = work_eased(*job->work), *work = around.is_open ? &eased : job->work;
   GlowSlopes *slopes = work->glow_field ? job->indirect->glow_slopes.data : NULL;
   bool is_sheet = work->pyramid->is_sheet[tile];
-  int count = samples_for(rays_for_tile(work, tile), work->effort, 2, MAX_RAYS);
+  int count = samples_for(rays_for_tile(around, is_sheet), work->effort, 1, MAX_RAYS);
   Sparseness sparseness = !is_sheet ? EACH_CELL : count > 2 ? ONE_IN_4_CELLS : ONE_IN_16_CELLS;
   Beams beams;
-  Span span = begin_tile(job, tile, sparseness, &beams);
+  Span span = begin_tile(job, work, tile, sparseness, &beams);
   EACH_PICKED (i, span, sparseness) {
     const Surfel *surfel = &work->pyramid->levels->surfels[i];
     const StageMaterial *material = surfel_material(work, i);
     if (slopes) slopes[i] = (GlowSlopes){0};
     if (!surfel_is_matte(surfel, material)) continue;
-    Beam beam =
-        beam_from(work, i, share_of_block(work, surfel, MAX(matte_rays_for(material, count), 2), sparseness));
+    Beam beam = beam_from(
+        work, i,
+        share_of_block(work, surfel, MAX(matte_rays_for(material, count), work->effort < 0 ? 1 : 2), sparseness));
     GlossLobe sheen;
     beam.lobe = matte_lobe(work, i, &sheen);
     beam.has_photons = true;
@@ -110,7 +123,7 @@ static void gather_gloss(void *user, int tile) {
   const Work *work = job->work;
   Sparseness sparseness = tile_has_dull_gloss(work, tile) ? ONE_IN_4_CELLS : EACH_CELL;
   Beams beams;
-  Span span = begin_tile(job, tile, sparseness, &beams);
+  Span span = begin_tile(job, work, tile, sparseness, &beams);
   for (uint32_t i = span.first; job->walks && i < span.first + span.count; i++)
     walks_take(work, i, job->walks, &beams, (RatioSums *)job->indirect->local_sums.data + i);
   bool has_gloss = false;
@@ -179,7 +192,7 @@ void indirect_clear(Indirect *indirect) {
   gathering_clear(&indirect->matte);
   gathering_clear(&indirect->gloss);
   scratch_clear(&indirect->chain_sums);
-  scratch_clear(&indirect->has_chains);
+  scratch_clear(&indirect->chain_starts);
   scratch_clear(&indirect->local_sums);
   scratch_clear(&indirect->glow_slopes);
   photon_map_clear(&indirect->photons);

@@ -21,14 +21,16 @@ static inline Sparseness gathering_sparseness(const Gathering *gathering, int ti
 #define EACH_GATHERER(index, gathering, work, tile) \
   EACH_PICKED (index, (work)->pyramid->levels->tiles[tile], gathering_sparseness(gathering, tile))
 
+#define NO_CHAINS 0xffffffffU
+
 // A zeroed one is empty.
 typedef struct Indirect {
   Gathering matte, gloss;  // the latter has the walks too
   Scratch local_sums;      // for each surfel, if there are walks; see walks.h
   Scratch glow_slopes;     // likewise, if anything glows
   bool has_walks;
-  Scratch chain_sums;  // for each surfel, in the tiles that have chains
-  Scratch has_chains;  // for each tile
+  Scratch chain_sums;    // for each surfel of the tiles that have chains
+  Scratch chain_starts;  // for each tile: where its own lie among those, or NO_CHAINS
   PhotonMap photons;
   Leaves leaves;
   Sites sites;

@@ -1,12 +1,17 @@
 // Decides which surfels have chains. Most of a mirror's picture is smooth, so in a large picture a fifth of the
 // cells go first. They form a lattice that has a cell in every row and column, and beside every other cell. Where
-// one shows the same as the nearest four do, the cells beside it only take a glance, and if that shows nothing new,
-// their light is interpolated.
+// the picture runs evenly from one to the nearest four, the cells beside it only take a glance, and if that shows
+// nothing new, their light is interpolated.
+#include <stdatomic.h>
+
 #include "base/cancel.h"
+#include "trace/estimate/mirrored_edges.h"
 #include "trace/indirect/indirect.h"
 
 #define NO_SURFEL 0xffffffffU
-#define UNSEEN_STEP 0.04F  // as a share of the light, from one cell of the lattice to the next
+// These two are shares of the light, from one cell of the lattice to the next.
+#define UNSEEN_STEP 0.04F
+#define STEEPEST_RAMP 0.2F  // that is even enough to interpolate
 
 // What a surfel's chains show, as far as that is known before their leaves have their bounced light.
 typedef struct Outlook {
@@ -21,9 +26,23 @@ typedef struct Job {
   const Work *work;
   const Level *level;
   ChainSums *sums;
-  bool *has_chains;   // for each tile
-  Outlook *outlooks;  // NULL if there is no lattice
+  uint32_t *starts;   // see Indirect.chain_starts
+  Outlook *outlooks;  // as the sums; NULL if there is no lattice
+  atomic_uint used;   // of those two
 } Job;
+
+static inline int tile_of(const Job *job, const Surfel *surfel) {
+  return surfel->y / SURFEL_TILE * job->work->pyramid->columns + surfel->x / SURFEL_TILE;
+}
+
+// Among the sums, for a surfel of a tile that has chains.
+static inline uint32_t place_of(const Job *job, uint32_t index) {
+  int tile = tile_of(job, &job->level->surfels[index]);
+  return job->starts[tile] + (index - job->level->tiles[tile].first);
+}
+
+static inline ChainSums *sums_of(const Job *job, uint32_t index) { return &job->sums[place_of(job, index)]; }
+static inline Outlook *outlook_at(const Job *job, uint32_t index) { return &job->outlooks[place_of(job, index)]; }
 
 static int phase_of(const Surfel *surfel) { return (surfel->x + 2 * surfel->y) % 5; }
 
@@ -51,11 +70,31 @@ static Outlook outlook_of(const ChainSums *sums, const Leaf *leaves, guint count
   return (Outlook){{light[0], light[1], light[2]}, noise, {albedo[0], albedo[1], albedo[2]}, facing * scale[1]};
 }
 
-static bool outlooks_agree(const Outlook *a, const Outlook *b) {
-  float light = total(vec_at(a->light)), albedo = total(vec_at(a->albedo));
-  return total(lanes_abs(vec_at(a->light) - vec_at(b->light))) <= UNSEEN_STEP * light + a->noise + b->noise &&
-         total(lanes_abs(vec_at(a->albedo) - vec_at(b->albedo))) + fabsf(a->facing - b->facing) / 2 <=
-             UNSEEN_STEP * albedo;
+// For three values in a row: about by how much interpolating between them could be off.
+static inline float unevenness(vec3 before, vec3 middle, vec3 after) {
+  return maxf(total(lanes_abs(before + after - 2 * middle)),
+              total(lanes_abs(after - before)) * (UNSEEN_STEP / (2 * STEEPEST_RAMP)));
+}
+
+// Of a cell of the lattice and the four around it, in turn. The noise of one may seem small by chance.
+static bool outlooks_are_smooth(const Outlook *own, const Outlook *const around[4]) {
+  float noise = own->noise;
+  for (int i = 0; i < 4; i++) noise += around[i]->noise;
+  for (int i = 0; i < 2; i++) {
+    const Outlook *a = around[i], *b = around[i + 2];
+    float light = unevenness(vec_at(a->light), vec_at(own->light), vec_at(b->light));
+    float albedo = unevenness(vec_at(a->albedo), vec_at(own->albedo), vec_at(b->albedo)) +
+                   fabsf(a->facing + b->facing - 2 * own->facing) / 2;
+    if (!(light <= UNSEEN_STEP * total(vec_at(own->light)) + noise &&
+          albedo <= UNSEEN_STEP * total(vec_at(own->albedo))))
+      return false;
+  }
+  return true;
+}
+
+// A polished thing's faint reflection has had a first ray already.
+static inline bool needs_glance(const Work *work, uint32_t index) {
+  return !work->mirrored_edges || !mirrored_edges_cover(work, index);
 }
 
 // On the lattice, the pattern's points are given out by the lattice's own rows and columns, to keep them even.
@@ -68,25 +107,28 @@ static void follow(const Job *job, int tile, ChainStart start) {
   if (start.is_on_lattice)
     start.share.first = pattern_start((2 * surfel->x - surfel->y) / 5, (surfel->x + 2 * surfel->y) / 5,
                                       start.share.count, job->work->round);
-  job->sums[start.surfel] = chains_follow(job->work, &job->indirect->photons, &start, leaves);
+  ChainSums *sums = sums_of(job, start.surfel);
+  *sums = chains_follow(job->work, &job->indirect->photons, &start, leaves);
   guint count = leaves->len - before;
   if (!start.is_on_lattice) return;
-  job->outlooks[start.surfel] =
-      outlook_of(&job->sums[start.surfel], count ? &g_array_index(leaves, Leaf, before) : NULL, count);
-  job->outlooks[start.surfel].glance = chains_glance(job->work, &start);
+  Outlook *outlook = outlook_at(job, start.surfel);
+  *outlook = outlook_of(sums, count ? &g_array_index(leaves, Leaf, before) : NULL, count);
+  if (needs_glance(job->work, start.surfel)) outlook->glance = chains_glance(job->work, &start);
 }
 
 static void follow_first(void *user, int tile) {
-  const Job *job = user;
+  Job *job = user;
   Span span = job->level->tiles[tile];
-  job->has_chains[tile] = false;
+  job->starts[tile] = NO_CHAINS;
   if (tile_has_dull_gloss(job->work, tile)) return;
   EACH_IN_SPAN (i, span) {
-    bool waits = job->outlooks && phase_of(&job->level->surfels[i]) != 0;
+    bool waits = job->outlooks && phase_of(&job->level->surfels[i]) != 0, is_begun = job->starts[tile] != NO_CHAINS;
     ChainStart start;
-    if ((waits && job->has_chains[tile]) || !find_start(job->work, i, &start)) continue;
-    if (!job->has_chains[tile]) memset(job->sums + span.first, 0, span.count * sizeof *job->sums);
-    job->has_chains[tile] = true;
+    if ((waits && is_begun) || !find_start(job->work, i, &start)) continue;
+    if (!is_begun) {
+      job->starts[tile] = atomic_fetch_add(&job->used, span.count);
+      memset(job->sums + job->starts[tile], 0, span.count * sizeof *job->sums);
+    }
     if (!waits) follow(job, tile, start);
   }
 }
@@ -100,16 +142,16 @@ static uint32_t exact_neighbour(const Job *job, uint32_t index, const int step[2
   const SurfelHit *hits = job->work->surfels->hits;
   bool is_like = cell.count == own.count && hits[other].hit.object == hits[index].hit.object &&
                  surfels_likeness(surfel, &job->level->surfels[other], 1) > 0.7F;
-  return is_like && job->has_chains[y / SURFEL_TILE * job->work->pyramid->columns + x / SURFEL_TILE] &&
-                 job->sums[other].is_exact
-             ? other
-             : NO_SURFEL;
+  bool has_chains = is_like && job->starts[tile_of(job, &job->level->surfels[other])] != NO_CHAINS;
+  return has_chains && sums_of(job, other)->is_exact ? other : NO_SURFEL;
 }
 
 // Something small may lie between the cells of the lattice.
-static bool glances_agree(Glance a, Glance b) {
-  return a.route == b.route && fabsf(a.light - b.light) <= UNSEEN_STEP * a.light &&
-         fabsf(a.albedo - b.albedo) <= UNSEEN_STEP * a.albedo;
+static bool shows_nothing_new(const Job *job, const ChainStart *start, Glance known) {
+  if (!needs_glance(job->work, start->surfel)) return !job->work->mirrored_edges[start->surfel];
+  Glance own = chains_glance(job->work, start);
+  return own.route == known.route && fabsf(own.light - known.light) <= UNSEEN_STEP * known.light &&
+         fabsf(own.albedo - known.albedo) <= UNSEEN_STEP * known.albedo;
 }
 
 // False unless all is smooth around it. The sources are the corners of the lattice's triangle that holds it.
@@ -121,21 +163,23 @@ static bool interpolate(const Job *job, const ChainStart *start) {
   int phase = phase_of(&job->level->surfels[start->surfel]);
   uint32_t nearest = exact_neighbour(job, start->surfel, phases[phase].to_nearest), next[4];
   if (nearest == NO_SURFEL) return false;
+  const Outlook *around[4];
   for (int i = 0; i < 4; i++) {
     next[i] = exact_neighbour(job, nearest, along_lattice[i]);
-    if (next[i] == NO_SURFEL || job->sums[next[i]].route != job->sums[nearest].route ||
-        !outlooks_agree(&job->outlooks[nearest], &job->outlooks[next[i]]))
-      return false;
+    if (next[i] == NO_SURFEL || sums_of(job, next[i])->route != sums_of(job, nearest)->route) return false;
+    around[i] = outlook_at(job, next[i]);
   }
-  if (!glances_agree(job->outlooks[nearest].glance, chains_glance(job->work, start))) return false;
-  job->sums[start->surfel] = (ChainSums){
+  if (!outlooks_are_smooth(outlook_at(job, nearest), around) ||
+      !shows_nothing_new(job, start, outlook_at(job, nearest)->glance))
+    return false;
+  *sums_of(job, start->surfel) = (ChainSums){
       .sources = {nearest, next[phases[phase].sides[0]], next[phases[phase].sides[1]]}, .is_interpolated = true};
   return true;
 }
 
 static void follow_rest(void *user, int tile) {
   const Job *job = user;
-  if (!job->outlooks || !job->has_chains[tile]) return;
+  if (!job->outlooks || job->starts[tile] == NO_CHAINS) return;
   EACH_IN_SPAN (i, job->level->tiles[tile]) {
     ChainStart start;
     if (phase_of(&job->level->surfels[i]) == 0 || !find_start(job->work, i, &start)) continue;
@@ -148,7 +192,7 @@ bool indirect_follow_chains(Indirect *indirect, const Work *work, Error *error) 
   int tiles = pyramid_tile_count(work->pyramid);
   Job job = {indirect, work, work->pyramid->levels};
   if (!(job.sums = scratch_reserve(&indirect->chain_sums, count, sizeof(ChainSums), error)) ||
-      !(job.has_chains = scratch_reserve(&indirect->has_chains, (size_t)tiles, sizeof(bool), error)) ||
+      !(job.starts = scratch_reserve(&indirect->chain_starts, (size_t)tiles, sizeof(uint32_t), error)) ||
       (work->effort < 0 && !(job.outlooks = scratch_reserve(&work->space->sums[1], count, sizeof(Outlook), error))))
     return false;
 

@@ -151,10 +151,15 @@ static bool light_by_glow(Job *job, Error *error) {
   return true;
 }
 
+static inline uint32_t chain_start(const Job *job, int tile) {
+  return ((const uint32_t *)job->indirect->chain_starts.data)[tile];
+}
+
 static const ChainSums *chains_of(const Job *job, int tile, uint32_t surfel) {
   static const ChainSums none;
-  bool has_chains = ((const bool *)job->indirect->has_chains.data)[tile];
-  return has_chains ? (const ChainSums *)job->indirect->chain_sums.data + surfel : &none;
+  if (chain_start(job, tile) == NO_CHAINS) return &none;
+  const ChainSums *own = (const ChainSums *)job->indirect->chain_sums.data + chain_start(job, tile);
+  return own + (surfel - job->work->pyramid->levels->tiles[tile].first);
 }
 
 static inline bool is_free_of_noise(const ChainSums *chains) { return chains->is_exact && chains->fog_noise == 0; }
@@ -244,7 +249,7 @@ static void finish_gloss(void *user, int tile) {
 
 static void interpolate_gloss(void *user, int tile) {
   const Job *job = user;
-  if (!((const bool *)job->indirect->has_chains.data)[tile]) return;
+  if (chain_start(job, tile) == NO_CHAINS) return;
   EACH_IN_SPAN (i, job->work->pyramid->levels->tiles[tile])
     if (chains_of(job, tile, i)->is_interpolated)
       job->gloss[i] = lattice_light(chains_of(job, tile, i), job->gloss);
