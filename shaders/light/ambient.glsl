@@ -105,8 +105,9 @@ Streak streak_of(Surface s, bool is_coat, vec3 N, float alpha) {
                 sqrt(max(alpha * alpha - width * width, 0.0)) * stretch);
 }
 
-// The further out its round lobes lie, the further apart and the wider they are.
-vec3 slanted_reflection(Surface s, bool is_coat, vec3 mirrored, float alpha) {
+// The further out its round lobes lie, the further apart and the wider they are. One will do where next to none of
+// the environment is `open`, as in most of a room.
+vec3 slanted_reflection(Surface s, bool is_coat, vec3 mirrored, float alpha, vec3 open) {
   const int TAPS = 15;
   if (!ENVIRONMENT_MAPPED) return this_environment.color;
   // Phong's stays round. What is left of it above the horizon lies a little higher.
@@ -114,7 +115,7 @@ vec3 slanted_reflection(Surface s, bool is_coat, vec3 mirrored, float alpha) {
     return sunless_reflection(normalize(mirrored + s.N * (alpha * (1.0 - dot(mirrored, s.N)))), sqrt(alpha));
   vec3 N = normalize(mirrored + s.V + 1e-6 * s.N);
   Streak streak = streak_of(s, is_coat, N, alpha);
-  bool is_long = streak.spread > 0.0 && !is_idle_helper();
+  bool is_long = streak.spread > 0.0 && brdf_largest(open) > 1e-4 && !is_idle_helper();
   vec4 sum = vec4(0.0);
   int tap = is_long ? -(TAPS / 2) : 0;
   do {
@@ -127,8 +128,9 @@ vec3 slanted_reflection(Surface s, bool is_coat, vec3 mirrored, float alpha) {
   return sum.rgb / sum.a;
 }
 
-vec3 lobe_reflection(Surface s, bool is_coat, vec3 mirrored, float alpha) {
-  return INDIRECT ? slanted_reflection(s, is_coat, mirrored, alpha) : environment_reflection(mirrored, sqrt(alpha));
+vec3 lobe_reflection(Surface s, bool is_coat, vec3 mirrored, float alpha, vec3 open) {
+  return open * (INDIRECT ? slanted_reflection(s, is_coat, mirrored, alpha, open)
+                          : environment_reflection(mirrored, sqrt(alpha)));
 }
 
 // The width of the round lobe that is most like the highlight.
@@ -144,11 +146,11 @@ vec3 glossy_environment(Surface s, Receiver receiver, vec3 irradiance, SkyShadow
   // As in the path tracer, what a mapped normal sends under the surface is mirrored back.
   if (INDIRECT && (HAS_MAP(MAP_NORMAL) || OWN_NORMAL))
     mirrored -= receiver.normal * (2.0 * min(dot(mirrored, receiver.normal), 0.0));
-  vec3 gloss = glossy_albedo(s) * lobe_reflection(s, false, mirrored, alpha) * open.gloss;
+  vec3 gloss = glossy_albedo(s) * lobe_reflection(s, false, mirrored, alpha, open.gloss);
   if (brdf_has(s, FEATURE_SHEEN)) gloss += s.sheen_share * irradiance * (TRACED_SHEEN ? open.coat : open.matte);
   if (brdf_has(s, FEATURE_CLEARCOAT))
-    gloss += s.coat_share * open.coat *
-             lobe_reflection(s, true, reflect(-s.V, s.clearcoat_normal), max(s.coat_alpha, receiver.spread));
+    gloss += s.coat_share *
+             lobe_reflection(s, true, reflect(-s.V, s.clearcoat_normal), max(s.coat_alpha, receiver.spread), open.coat);
   return gloss;
 }
 

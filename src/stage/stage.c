@@ -181,6 +181,12 @@ static void derive_material_keys(const Stage *stage, uint64_t *keys) {
   }
 }
 
+uint64_t stage_light_key(const StageLight *light) {
+  uint64_t key = 0;
+  HASH_WITH_SERIAL(key, StageLight, light, pattern);
+  return key;
+}
+
 static void derive_keys(Stage *stage) {
   uint64_t *keys = stage->keys, labels = 0;
   for (const StageObject *object = stage->objects; object < stage->objects + stage->object_count; object++) {
@@ -197,7 +203,7 @@ static void derive_keys(Stage *stage) {
   keys[KEY_GLOSS] = keys[KEY_MATERIALS] = labels;
   derive_material_keys(stage, keys);
   for (guint i = 0; i < stage->light_count; i++)
-    HASH_WITH_SERIAL(keys[KEY_LAMPS], StageLight, &stage->lights[i], pattern);
+    keys[KEY_LAMPS] = hash_word(keys[KEY_LAMPS], stage_light_key(&stage->lights[i]));
   HASH_WITH_SERIAL(keys[KEY_ENVIRONMENT], StageEnvironment, &stage->environment, map);
   keys[KEY_SETTINGS] = hash_word(settings.shading, fogs);
   keys[KEY_FINISH] = settings.finish;

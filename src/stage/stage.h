@@ -81,3 +81,6 @@ static inline bool stage_blocks_light(const StageObject *object, const StageLigh
   return object->casts_shadow && object->number != light->parent_number &&
          !(object->is_part && object->id == light->parent_model_id);
 }
+
+// Of all that it is.
+uint64_t stage_light_key(const StageLight *light);

@@ -186,6 +186,8 @@ static Work work_of_bounces(Work work) {
 static const Pass photon_pass = {READS_RAYS | READS(KEY_MATERIALS) | READS_LIGHTS, KEY_PHOTONS};
 static bool throw_photons(Estimator *estimator, G_GNUC_UNUSED Error *error) {
   Work work = work_of_bounces(estimator->work);
+  estimator->indirect.photons.kept.scene_key =
+      keys_combined(estimator->ledger.keys, photon_pass.reads & ~READS(KEY_LAMPS));
   photon_map_build(&estimator->indirect.photons, &work, sky_if_lit(estimator));
   return true;
 }

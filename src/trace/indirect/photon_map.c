@@ -95,7 +95,7 @@ static void build_grids(void *user, int task, G_GNUC_UNUSED int end) {
 
 void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky) {
   g_autoptr(GArray) flights = g_array_new(false, false, sizeof(Flight));
-  g_autoptr(GArray) splats = photons_throw(work, sky, flights);
+  g_autoptr(GArray) splats = photons_throw(work, sky, &map->kept, flights);
   map->landed = splats->len;
   photon_beams_build(&map->beams, flights, work);
   parallel_ranges(GRID_TASKS, 1, build_grids, &(Building){map, work, splats});
@@ -107,6 +107,7 @@ void photon_map_clear(PhotonMap *map) {
   photon_grid_clear(&map->mirrored);
   photon_grid_clear(&map->glossy);
   photon_beams_clear(&map->beams);
+  g_clear_pointer(&map->kept.by_key, g_hash_table_unref);
 }
 
 vec3 photon_map_dense_light(const PhotonMap *map, const Work *work, const Receiver *receiver) {

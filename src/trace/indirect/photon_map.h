@@ -14,6 +14,7 @@ typedef struct PhotonMap {
   PhotonGrid glossy;    // and those for gloss, whose directions are kept apart
   guint landed;         // how many have
   PhotonBeams beams;    // in fog
+  KeptPhotons kept;
 } PhotonMap;
 
 void photon_map_build(PhotonMap *map, const Work *work, const SkyDirections *sky);

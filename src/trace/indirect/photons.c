@@ -1,6 +1,7 @@
 // A photon starts on a caster, at a point that a shadow ray finds lit. So none is wasted, whatever the shapes are.
 #include "trace/indirect/photons.h"
 
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "trace/estimate/lamp_rays.h"
 #include "trace/indirect/albedos.h"
@@ -301,29 +302,64 @@ static void share_budget(GArray *jobs) {
   }
 }
 
-static void throw_from_source(Job *job, GArray *photons, GArray *flights) {
-  guint landed = photons->len;
-  int runs = (job->count + PHOTONS_IN_RUN - 1) / PHOTONS_IN_RUN;
-  job->photons = &g_array_index(g_array_set_size(photons, landed + (guint)job->count), Splat, landed);
-  g_autofree GArray **flown = job->flights = g_new(GArray *, runs);
-  parallel_ranges(runs, 1, send_runs, job);
-  for (const Splat *photon = job->photons; photon < job->photons + job->count; photon++)
-    if (total(photon->flux) > 0 && total(photon->flux) < 1e30F) g_array_index(photons, Splat, landed++) = *photon;
-  g_array_set_size(photons, landed);
-  for (int run = 0; run < runs && flown[run]; run++) {
-    g_array_append_vals(flights, flown[run]->data, flown[run]->len);
-    g_array_unref(flown[run]);
-  }
+// What one source has thrown.
+typedef struct Thrown {
+  uint64_t key;
+  GArray *landed, *flights;
+} Thrown;
+
+static void thrown_free(void *data) {
+  Thrown *thrown = data;
+  g_array_unref(thrown->landed);
+  g_array_unref(thrown->flights);
+  g_free(thrown);
 }
 
-GArray *photons_throw(const Work *work, const SkyDirections *sky, GArray *flights) {
+static Thrown *throw_from_source(Job *job, uint64_t key) {
+  Thrown thrown = {key, g_array_new(false, false, sizeof(Splat)), g_array_new(false, false, sizeof(Flight))};
+  int runs = (job->count + PHOTONS_IN_RUN - 1) / PHOTONS_IN_RUN;
+  g_autofree Splat *photons = job->photons = g_new(Splat, job->count);
+  g_autofree GArray **flown = job->flights = g_new(GArray *, runs);
+  parallel_ranges(runs, 1, send_runs, job);
+  for (const Splat *photon = photons; photon < photons + job->count; photon++)
+    if (total(photon->flux) > 0 && total(photon->flux) < 1e30F) g_array_append_vals(thrown.landed, photon, 1);
+  for (int run = 0; run < runs && flown[run]; run++) {
+    g_array_append_vals(thrown.flights, flown[run]->data, flown[run]->len);
+    g_array_unref(flown[run]);
+  }
+  return g_memdup2(&thrown, sizeof thrown);
+}
+
+// A lamp without a size makes mirrors rougher for all photons.
+static uint64_t key_of(const Job *job, uint64_t scene_key) {
+  const LitWorld *lit = job->work->lit;
+  const uint64_t parts[] = {job->kind, (uint64_t)job->count, lit->lamps.any_cannot_be_met,
+                            job->lamp ? stage_light_key(job->lamp->staged) : lit->world.stage->keys[KEY_LAMPS]};
+  return hash_bytes(scene_key, parts, sizeof parts);
+}
+
+static const Thrown *provide_thrown(Job *job, KeptPhotons *kept, GHashTable *earlier) {
+  uint64_t key = key_of(job, kept->scene_key);
+  Thrown *thrown = g_hash_table_lookup(kept->by_key, &key);
+  if (thrown) return thrown;
+  if (!earlier || !g_hash_table_steal_extended(earlier, &key, NULL, (void **)&thrown))
+    thrown = throw_from_source(job, key);
+  g_hash_table_insert(kept->by_key, &thrown->key, thrown);
+  return thrown;
+}
+
+GArray *photons_throw(const Work *work, const SkyDirections *sky, KeptPhotons *kept, GArray *flights) {
   g_autoptr(GArray) jobs = find_sources((Job){.work = work, .sky = sky});
+  g_autoptr(GHashTable) earlier = kept->by_key;
+  kept->by_key = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, thrown_free);
   GArray *photons = g_array_new(false, false, sizeof(Splat));
   parallel_ranges((int)jobs->len, 1, scout_sources, jobs);
   share_budget(jobs);
   for (guint i = 0; i < jobs->len; i++) {
     Job *job = &g_array_index(jobs, Job, i);
-    if (job->count) throw_from_source(job, photons, flights);
+    const Thrown *thrown = job->count ? provide_thrown(job, kept, earlier) : NULL;
+    if (thrown) g_array_append_vals(photons, thrown->landed->data, thrown->landed->len);
+    if (thrown) g_array_append_vals(flights, thrown->flights->data, thrown->flights->len);
     g_array_unref(job->casters);
   }
   return photons;

@@ -21,6 +21,12 @@ typedef struct Splat {
 // Its radius, in the picture's cells. More effort brings more photons.
 static inline float widest_splat(const Work *work) { return maxf(11 * exp2f((float)work->effort / -2), 8); }
 
+// Each source's photons, so that one lamp may change while the others rest. A zeroed one is empty.
+typedef struct KeptPhotons {
+  GHashTable *by_key;
+  uint64_t scene_key;  // of all that they depend on, but for the lamps; whoever throws them sets it
+} KeptPhotons;
+
 // Returns those that have landed, and adds the lamps' ways through fog to `flights`. Neither order depends on the
 // threads. `sky` may be NULL.
-GArray *photons_throw(const Work *work, const SkyDirections *sky, GArray *flights);
+GArray *photons_throw(const Work *work, const SkyDirections *sky, KeptPhotons *kept, GArray *flights);
