@@ -28,12 +28,6 @@ bool mirrored_edges_matter(const Work *work) {
   return any && work->antialiases;
 }
 
-bool mirrored_edges_cover(const Work *work, uint32_t index) {
-  const Surfel *surfel = &work->pyramid->levels->surfels[index];
-  const StageMaterial *material = surfel_material(work, index);
-  return surfel_reflects(surfel, material) && is_polished(material, surfel_role(surfel) == SURFEL_COAT);
-}
-
 // Flat faces that meet at a crease differ too.
 static uint32_t sight_of(const World *world, const Ray *ray, const Hit *hit, Point *last) {
   if (hit->object == NO_OBJECT) return OPEN_SKY;
@@ -63,8 +57,11 @@ static void look_from_tile(void *user, int tile) {
   uint32_t waiting[MAX_BATCH_RAYS];
   int count = 0;
   EACH_IN_SPAN (i, level->tiles[tile]) {
+    const StageMaterial *material = surfel_material(job->work, i);
     job->sights[i] = NOT_ASKED;
-    if (mirrored_edges_cover(job->work, i)) waiting[count++] = i;
+    if (surfel_reflects(&level->surfels[i], material) &&
+        is_polished(material, surfel_role(&level->surfels[i]) == SURFEL_COAT))
+      waiting[count++] = i;
     if (count == MAX_BATCH_RAYS) look_from(job, waiting, count);
     count %= MAX_BATCH_RAYS;
   }

@@ -8,5 +8,3 @@
 bool mirrored_edges_find(const Work *work, Scratch *edges, Error *error);
 // Whether there can be any.
 bool mirrored_edges_matter(const Work *work);
-// Whether a surfel is one of those that are looked at.
-bool mirrored_edges_cover(const Work *work, uint32_t index);

@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 
 #include "base/cancel.h"
-#include "trace/estimate/mirrored_edges.h"
 #include "trace/indirect/indirect.h"
 
 #define NO_SURFEL 0xffffffffU
@@ -92,11 +91,6 @@ static bool outlooks_are_smooth(const Outlook *own, const Outlook *const around[
   return true;
 }
 
-// A polished thing's faint reflection has had a first ray already.
-static inline bool needs_glance(const Work *work, uint32_t index) {
-  return !work->mirrored_edges || !mirrored_edges_cover(work, index);
-}
-
 // On the lattice, the pattern's points are given out by the lattice's own rows and columns, to keep them even.
 static void follow(const Job *job, int tile, ChainStart start) {
   const Surfel *surfel = &job->level->surfels[start.surfel];
@@ -113,7 +107,7 @@ static void follow(const Job *job, int tile, ChainStart start) {
   if (!start.is_on_lattice) return;
   Outlook *outlook = outlook_at(job, start.surfel);
   *outlook = outlook_of(sums, count ? &g_array_index(leaves, Leaf, before) : NULL, count);
-  if (needs_glance(job->work, start.surfel)) outlook->glance = chains_glance(job->work, &start);
+  outlook->glance = chains_glance(job->work, &start);
 }
 
 static void follow_first(void *user, int tile) {
@@ -147,11 +141,9 @@ static uint32_t exact_neighbour(const Job *job, uint32_t index, const int step[2
 }
 
 // Something small may lie between the cells of the lattice.
-static bool shows_nothing_new(const Job *job, const ChainStart *start, Glance known) {
-  if (!needs_glance(job->work, start->surfel)) return !job->work->mirrored_edges[start->surfel];
-  Glance own = chains_glance(job->work, start);
-  return own.route == known.route && fabsf(own.light - known.light) <= UNSEEN_STEP * known.light &&
-         fabsf(own.albedo - known.albedo) <= UNSEEN_STEP * known.albedo;
+static bool glances_agree(Glance a, Glance b) {
+  return a.route == b.route && fabsf(a.light - b.light) <= UNSEEN_STEP * a.light &&
+         fabsf(a.albedo - b.albedo) <= UNSEEN_STEP * a.albedo;
 }
 
 // False unless all is smooth around it. The sources are the corners of the lattice's triangle that holds it.
@@ -170,7 +162,7 @@ static bool interpolate(const Job *job, const ChainStart *start) {
     around[i] = outlook_at(job, next[i]);
   }
   if (!outlooks_are_smooth(outlook_at(job, nearest), around) ||
-      !shows_nothing_new(job, start, outlook_at(job, nearest)->glance))
+      !glances_agree(outlook_at(job, nearest)->glance, chains_glance(job->work, start)))
     return false;
   *sums_of(job, start->surfel) = (ChainSums){
       .sources = {nearest, next[phases[phase].sides[0]], next[phases[phase].sides[1]]}, .is_interpolated = true};

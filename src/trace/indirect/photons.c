@@ -267,8 +267,7 @@ static GArray *find_sources(Job job) {
 
 // A small picture still shows all of a scene's light, unless it is a draft.
 static float budget_of(const Work *work) {
-  Work eased = work_eased(*work);
-  return TYPICAL_PHOTONS * maxf(work_ray_scale(&eased), work->effort > 0 ? 0.3F : 0);
+  return TYPICAL_PHOTONS * maxf(work_ray_scale(work), work->effort > 0 ? 0.3F : 0);
 }
 
 // A few photons tell how much light each source throws.
