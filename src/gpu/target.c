@@ -52,6 +52,11 @@ void target_fill(Region part, float value) {
   draw_state_apply(&(DrawState){.within = part});
   glClearColor(value, value, value, value);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  // After a clear, Mesa 22 forgets that the target is new, and a program that stays bound works out gl_FragCoord
+  // for the height of the one before. This reminds it.
+  GLint source = GL_NONE;
+  glGetIntegerv(GL_READ_BUFFER, &source);
+  glReadBuffer((GLenum)source);
 }
 
 void target_clear(Target *target) {
