@@ -1,5 +1,6 @@
 // From a triangle's varyings and the material's maps to a Fragment.
 #include "fragment.glsl"
+#include "light/footprint.glsl"
 #include "material/alpha.glsl"
 #include "steps/renormalize.glsl"
 #include "varyings.glsl"
@@ -8,6 +9,21 @@
 float reflection_spread(Surface s) {
   vec3 mirrored = reflect(-s.V, s.N), across = dFdx(mirrored), down = dFdy(mirrored);
   return min(sqrt(max(dot(across, across), dot(down, down))) / 4.0, 0.06);
+}
+
+vec3 mirrored_step(vec3 N, vec3 V, vec3 normal_step, vec3 view_step) {
+  normal_step -= N * dot(N, normal_step);
+  return 2.0 * (N * (dot(normal_step, V) + dot(N, view_step)) + normal_step * dot(N, V)) - view_step;
+}
+
+// The root of the covariance of the mirrored view's steps to the next pixels. No slope holds for more than about a
+// radian.
+vec3 mirrored_footprint(vec3 N, vec3 V) {
+  mat3 axes = mirror_axes(N, V);
+  float scale = (gl_FrontFacing ? 1.0 : -1.0) / max(length(varying_normal), 0.5);
+  vec3 sum = covariance_of(mirrored_step(N, V, dFdx(varying_normal) * scale, dFdx(V)), axes) +
+             covariance_of(mirrored_step(N, V, dFdy(varying_normal) * scale, dFdy(V)), axes);
+  return root_of(sum / max(sum.x + sum.y, 1.0));
 }
 
 vec3 triangle_normal(vec3 towards_viewer) {
@@ -51,6 +67,7 @@ bool build_fragment(MaterialRow m, out Fragment f) {
   f.labels = vec4(varying_labels.yzw, 0.0);
   f.face_normal = vec4(triangle_normal(s.V), 0.0);
   f.mesh_normal.xyz = s.N;
+  f.footprint = vec4(mirrored_footprint(s.N, s.V), 0.0);
   if (HAS_MAP(MAP_CLEARCOAT_NORMAL))
     f.coat_normal.xyz = normal_from_map(s, f.texels, MAP_CLEARCOAT_NORMAL, s.clearcoat_normal_strength);
   if (HAS_MAP(MAP_NORMAL)) s.N = normal_from_map(s, f.texels, MAP_NORMAL, s.normal_strength);

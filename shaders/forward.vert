@@ -22,7 +22,7 @@ void light_vertex(vec3 tint) {
   own_surface(s);
   for (int side = 0; side < 2; side++, s.N = -s.N, s.clearcoat_normal = -s.clearcoat_normal) {
     Surface lit = s;  // lighting changes it
-    LightSums sums = light_surface(lit, Receiver(s.offset, s.N, vec2(0.0), 0.0, instance_extras.x > 0.0));
+    LightSums sums = light_surface(lit, Receiver(s.offset, s.N, vec2(0.0), 0.0, vec3(0.0), instance_extras.x > 0.0));
     varying_light[4 * side] = vec4(sums.ambient, 0.0);
     varying_light[4 * side + 1] = vec4(sums.diffuse, 0.0);
     varying_light[4 * side + 2] = vec4(sums.specular, 0.0);

@@ -16,10 +16,11 @@ struct Fragment {
   vec4 face_normal;
   vec4 coat_normal;
   vec4 object_position;
+  vec4 footprint;  // see light/footprint.glsl
   Texels texels;
 };
 
 Fragment blank_fragment() {
   vec4 none = vec4(0.0);
-  return Fragment(none, none, none, none, none, vec4(1.0), none, none, none, none, none, none, no_texels());
+  return Fragment(none, none, none, none, none, vec4(1.0), none, none, none, none, none, none, none, no_texels());
 }

@@ -48,7 +48,8 @@ vec4 light_fragment(Fragment f, MaterialRow m) {
   vec2 pixel = (vec2(f.place.w - row * float(TILE_STRIDE), row) + 0.5) * this_frame.tile_scale + this_frame.tile_corner;
   Surface s = surface_of(f, m, mesh_normal);
   if (OWN_OPACITY && HALF_OPACITY_CUTS && s.opacity < 0.5) discard;
-  LightSums light = light_pixel(s, f, Receiver(f.place.xyz, mesh_normal, pixel, f.mesh_normal.w, f.bitangent.w > 0.0));
+  LightSums light = light_pixel(
+      s, f, Receiver(f.place.xyz, mesh_normal, pixel, f.mesh_normal.w, f.footprint.xyz, f.bitangent.w > 0.0));
   if (FOG) dim_on_the_way(s, light, vec3(fog_in_front.a), vec3(1.0));
   if (SUBMERGED) {
     dim_on_the_way(s, light, exp(this_estimates.medium.rgb * dot(f.place.xyz, s.V)),

@@ -15,6 +15,7 @@ vec3 ambient(Surface s);
 #if OWN_SHADE
 #include "light/own_shade.glsl"
 #endif
+#include "light/glint.glsl"
 #include "light/sized.glsl"
 
 struct LightSums {
@@ -36,9 +37,11 @@ void add_one_light(inout LightSums sums, inout LightTallies tallies, Surface s, 
   LightRow light = light_at(index);
   LightArrival arrival = light_arrival(light, s.offset);
   float cosine = max(dot(s.N, arrival.L), 0.0), reaching = arrival.falloff * arrival.cone;
+  vec3 glints = HAS_PLANE_footprint ? take_glints(s, receiver, light, arrival) : vec3(0.0);
   Lobes lobes;
   if (LIGHTS_SIZED) lobes = sized_lamp_lobes(s, light, arrival, cosine);
   else lobes = shade(s, arrival.L);
+  if (HAS_PLANE_footprint) lobes.specular += glints;
   vec3 arriving = arrival.pattern * reaching;
   vec3 diffuse = lobes.diffuse * (light.diffuse * arriving),
        specular = lobes.specular * ((LIGHTS_WEIGHED ? light.specular : light.diffuse) * arriving);

@@ -162,10 +162,14 @@ int frame_tile_side(const Frame *frame) {
 }
 
 // The probe asks for what the picture does, so that it explains the same pixel.
+static bool antialiases(const Frame *frame) {
+  return frame->painter.stage->settings->samples > 1 && (frame->shows_light || frame->purpose == PURPOSE_PROBE);
+}
+
 EstimateRequest frame_estimate_request(const Frame *frame, const Aim *aim) {
   EstimateRequest request = estimate_request_for(frame->painter.stage);
   memcpy(request.lens, aim->lens, sizeof request.lens);
-  request.antialiases &= frame->shows_light || frame->purpose == PURPOSE_PROBE;
+  request.antialiases = antialiases(frame);
   request.is_draft = frame->is_draft;
   if (frame_looks_through_lens(frame)) {
     request.round = aim->pass;
@@ -190,15 +194,17 @@ bool frame_light_pass(const Frame *frame, Estimator *estimator, const Aim *aim, 
 }
 
 MaterialPass frame_forward_pass(const Frame *frame, const ShaderInputs *inputs) {
-  return (MaterialPass){
-      .vertex = "forward.vert",
-      .fragment = "forward.frag",
-      .use = USE_LIGHTING,
-      .translucence = frame->shows_light                  ? DRAWN_BLENDED
-                      : frame->purpose == PURPOSE_PICTURE ? DRAWN_IF_MOSTLY_THERE
-                                                          : DRAWN_SOLID,
-      .needs = {.data = !frame->shows_light, .reflections = frame->painter.stage->environment.map != NULL},
-      .inputs = inputs,
-      .refraction = frame->refraction,
-      .clustered = frame->lights.clustered};
+  const Stage *stage = frame->painter.stage;
+  return (MaterialPass){.vertex = "forward.vert",
+                        .fragment = "forward.frag",
+                        .use = USE_LIGHTING,
+                        .translucence = frame->shows_light                  ? DRAWN_BLENDED
+                                        : frame->purpose == PURPOSE_PICTURE ? DRAWN_IF_MOSTLY_THERE
+                                                                            : DRAWN_SOLID,
+                        .needs = {.data = !frame->shows_light,
+                                  .reflections = stage->environment.map != NULL,
+                                  .glints = stage->is_indirect && antialiases(frame)},
+                        .inputs = inputs,
+                        .refraction = frame->refraction,
+                        .clustered = frame->lights.clustered};
 }

@@ -7,11 +7,19 @@
   X(place)        \
   X(normal)       \
   X(mesh_normal)  \
-  X(tangent) X(bitangent) X(color) X(uvs) X(centre) X(labels) X(face_normal) X(coat_normal) X(object_position)
+  X(tangent)      \
+  X(bitangent) X(color) X(uvs) X(centre) X(labels) X(face_normal) X(coat_normal) X(object_position) X(footprint)
 #define PLANE_CONSTANT(member) PLANE_##member,
 #define PLANE_NAME(member) #member,
 enum { PLANES(PLANE_CONSTANT) PLANE_FIRST_TEXEL };
 #define PLANE(member) ((Planes)1 << PLANE_##member)
+
+// Only a lobe about the mesh's own normal does.
+static bool may_glint(const StageMaterial *material) {
+  return material->shading == SHADING_PBR && !shader_has_shade(material->shader) &&
+         material->interpolation == INTERPOLATION_FRAGMENT &&
+         (!material->maps[MAP_NORMAL] || material->features & FEATURE_CLEARCOAT);
+}
 
 Planes planes_of(const StageMaterial *material, bool vertex_colors, PlaneNeeds needs) {
   // These maps have done their work by the time that there is a fragment.
@@ -27,6 +35,7 @@ Planes planes_of(const StageMaterial *material, bool vertex_colors, PlaneNeeds n
   if (material->interpolation == INTERPOLATION_FLAT) planes |= PLANE(centre);
   if (needs.data) planes |= PLANE(labels) | PLANE(face_normal);
   if (material->maps[MAP_CLEARCOAT_NORMAL]) planes |= PLANE(coat_normal);
+  if (needs.glints && may_glint(material)) planes |= PLANE(footprint);
   return planes;
 }
 
@@ -41,5 +50,6 @@ void planes_define(GString *defines, Planes planes) {
   }
   g_string_append_c(defines, '\n');
   define_flag(defines, "HAS_PLANE_mesh_normal", planes & PLANE(mesh_normal));
+  define_flag(defines, "HAS_PLANE_footprint", planes & PLANE(footprint));
   define_flag(defines, "HAS_PLANE_coat_normal", planes & PLANE(coat_normal));
 }

@@ -8,6 +8,7 @@
 typedef struct PlaneNeeds {
   bool data;         // what only the data views show
   bool reflections;  // how much of an environment map a pixel sees
+  bool glints;       // and how much of a lamp; see shaders/light/glint.glsl
 } PlaneNeeds;
 
 typedef uint64_t Planes;  // a bit for each

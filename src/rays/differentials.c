@@ -5,6 +5,17 @@
 #define STEP 0.04F   // in radians
 #define WIDEST 2.0F  // no slope holds further than this
 
+Differentials differentials_of_camera(const Viewpoint *view, const Ray *ray, float cell_size) {
+  float distance =
+      view->orthographic ? INFINITY : maxf(length(ray->origin - vec_of(view->frame.origin)), cell_size);
+  Differentials cell;
+  for (int i = 0; i < 2; i++) {
+    vec3 step = cell.origin[i] = vec_of(view->frame.axis[i]) * cell_size;
+    cell.direction[i] = (step - ray->direction * dot(step, ray->direction)) / distance;
+  }
+  return cell;
+}
+
 void differentials_turn(Differentials *differentials, const Point *point, vec3 normal, vec3 from, vec3 to,
                         float eta) {
   float before = dot(from, normal), after = copysignf(maxf(fabsf(dot(to, normal)), 1e-3F), dot(to, normal));
@@ -18,6 +29,14 @@ void differentials_turn(Differentials *differentials, const Point *point, vec3 n
     differentials->origin[i] = shift * scale;
     differentials->direction[i] = turn * scale;
   }
+}
+
+Differentials differentials_at(const Differentials *differentials, vec3 middle, float distance) {
+  Differentials cell = *differentials;
+  for (int i = 0; i < 2; i++)
+    cell.direction[i] +=
+        (cell.origin[i] - middle * dot(cell.origin[i], middle)) / maxf(distance, length(cell.origin[i]));
+  return cell;
 }
 
 // The cell as a rectangle. A long one is made wider, since it is bent too.

@@ -8,10 +8,16 @@ typedef struct Differentials {
   vec3 origin[2], direction[2];  // for a step to the right, and a step down
 } Differentials;
 
+// For a ray from the camera that has been moved on to where a cell has this side.
+Differentials differentials_of_camera(const Viewpoint *view, const Ray *ray, float cell_size);
 // Where the ray that has met the point is reflected or refracted about `normal`. `eta` is the index of refraction
 // that it leaves, over the one that it enters; 1 if it stays in its medium.
 void differentials_turn(Differentials *differentials, const Point *point, vec3 normal, vec3 from, vec3 to,
                         float eta);
+
+// The cell's directions as a lamp at `distance` along the ray has them, whose own direction changes with the
+// origin.
+Differentials differentials_at(const Differentials *differentials, vec3 middle, float distance);
 
 // Of the cell's longer side, in radians.
 float differentials_width(const Differentials *differentials);

@@ -376,16 +376,18 @@ static void meet_lamp(void *user, int index) {
 static void meet_lamp_in_cell(Passing passing, int index) {
   const Path *path = passing.path;
   const Lamp *lamp = &path->lit->lamps.all[index];
-  vec3 from = path->last.receiver.position, to_centre = lamp_ray_to_centre(lamp, from).direction;
-  LightSample sample;
   if (!lamp->can_be_met) return;
-  if (!lamp_meet(lamp, from, to_centre, &sample) ||
-      PI * square(differentials_width(path->differentials)) * sample.density < 1)
+  vec3 from = path->last.receiver.position;
+  Ray to_centre = lamp_ray_to_centre(lamp, from);
+  Differentials cell = differentials_at(path->differentials, path->ray.direction, to_centre.length);
+  LightSample sample;
+  if (!lamp_meet(lamp, from, to_centre.direction, &sample) ||
+      PI * square(differentials_width(&cell)) * sample.density < 1)
     return meet_lamp(&passing, index);
-  float share = differentials_share(path->differentials, path->ray.direction, to_centre, 1 / sample.density);
+  float share = differentials_share(&cell, path->ray.direction, to_centre.direction, 1 / sample.density);
   if (!(share > 1e-6F)) return;
   Path aimed = *path;
-  aimed.ray.direction = to_centre;
+  aimed.ray.direction = to_centre.direction;
   path_dim(&aimed, splat(share));
   meet_lamp(&(Passing){&aimed, passing.hit}, index);
 }

@@ -414,6 +414,7 @@ test("a frame does not depend on the one before", function()
   local ball = ml.sphere { material = { base_color = 0.8, roughness = 0.3 } }
   ml.sphere { position = { 0.6, 0.6, 1 }, radius = 0.3, material = CLEAR }
   local lamp = ml.point_light { position = { 1, 2, 2 }, radius = 0.1, intensity = 20 }
+  local other = ml.spot_light { position = { -1, 2, 2 }, target = { 0.6, 0.6, 1 }, intensity = 20 }
   local first = ml.render {}
   ball.position = { 1, 0, 0 }
   lamp.position = { -2, 1, 1 }
@@ -421,8 +422,18 @@ test("a frame does not depend on the one before", function()
   ball.position = { 0, 0, 0 }
   ml.render {}
   lamp.position = { 1, 2, 2 }
-  local change = ml.render {} - first
-  spec.within(change:max() + (-change):max(), 0, 0)
+  local function assert_as_first()
+    local change = ml.render {} - first
+    spec.within(change:max() + (-change):max(), 0, 0)
+  end
+  assert_as_first()
+  for field, value in pairs { color = { 1, 0, 0 }, outer = 60, position = { -2, 2, 2 } } do
+    local before = other[field]
+    other[field] = value
+    ml.render {}
+    other[field] = before
+    assert_as_first()
+  end
 end)
 
 spec.test("the studio leaves a script's own choice alone", function()

@@ -97,6 +97,27 @@ spec.test("satin metal has no dark outline in a mirror", function()
   end
 end)
 
+-- Its facets hide nothing from each other.
+spec.test("a polished ring has no dark specks in an even surround", function()
+  ml.settings { indirect = true, size = 128, samples = 4, bounces = 256, background = 1 }
+  ml.camera { position = { 0, 1.5, 2.5 } }
+  ml.environment { color = 1, intensity = 1 }
+  ml.torus { radius = 0.7, tube_radius = 0.3, material = { base_color = 1, metallic = 1, roughness = 0 } }
+  spec.within(ml.render {}:min(), 0.85, 1.01)
+end)
+
+-- A large picture interpolates where its reflections seem even. The floor reflects 0.04, and the pane passes 0.92.
+spec.test("small lights behind a pane all show in a polished floor, in a large picture", function()
+  ml.settings { indirect = true, size = { 900, 520 }, samples = 4 }
+  ml.camera { position = { 0, 0, 1 }, ortho_height = 5.2 }
+  spec.wall { base_color = 0, roughness = 0 }.scale = 2
+  ml.plane { size = 12, position = { 0, 0, 2 }, rotation = { 90, 0, 0 }, material = ml.material("glass", { thin = true, roughness = 0 }) }
+  for i = 1, 40 do
+    ml.sphere { position = { i * 0.1037 - 2, i * 0.618 % 1, 3 }, radius = 0.008, material = spec.glowing(1e5) }
+  end
+  spec.near(mean().x, 0.04 * 0.92 * 1e5 * 40 * math.pi * 0.008 ^ 2 / (9 * 5.2), 0.15)
+end)
+
 spec.test("satin metal keeps its shape in a mirror", function()
   face_mirror()
   ml.settings { size = 96, paths = 32 }

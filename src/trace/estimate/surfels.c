@@ -4,6 +4,8 @@
 
 enum { MAX_LAYERS = 17, MAX_IN_CELL = 3 * MAX_LAYERS, TILE_CELLS = SURFEL_TILE * SURFEL_TILE };
 
+#define STEEPEST_FACET 0.15F  // the slope of one of a smooth surface, over the one beside it
+
 typedef struct Search {
   Surfels *surfels;
   const World *world;
@@ -252,7 +254,8 @@ void surfel_position_steps(const Surfels *surfels, uint32_t index, const Neighbo
   vec3 face = vec_at(surfels->hits[index].face);
   for (int i = 0; i < 4; i++) {
     steps[i] = all[neighbours->of[i]].position - all[index].position;
-    steps[i] -= face * minf(dot(steps[i], face), 0);
+    float rise = surfel_is_flat(&all[index]) ? 0 : STEEPEST_FACET * length(steps[i]);
+    steps[i] += face * (rise - minf(dot(steps[i], face), 0));
   }
 }
 

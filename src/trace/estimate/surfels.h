@@ -87,7 +87,7 @@ Neighbours surfel_neighbours(const Surfels *surfels, uint32_t index);
 static inline vec3 change_within_cell(const vec3 steps[4], float x, float y) {
   return steps[x > 0.5F] * fabsf(x - 0.5F) + steps[2 + (y > 0.5F)] * fabsf(y - 0.5F);
 }
-// Those of the position, which never lead under the surfel's triangle.
+// Those of the position, which never lead under the surfel's triangle, or those that rise beside it.
 void surfel_position_steps(const Surfels *surfels, uint32_t index, const Neighbours *neighbours, vec3 steps[4]);
 
 // As the viewer's ray met it.

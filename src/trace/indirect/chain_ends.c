@@ -109,6 +109,35 @@ void chain_add_highlights(Chains *chains, const Vertex *vertex) {
   sums->terms[TERM_REST_GLOSS] += path->weight * path->eta_scale * light;
 }
 
+// The share of the ray's cell that the lamp's image fills, over its solid angle. The smoothest lobe has some width.
+static float image_density(const Path *path, const Lamp *lamp, const Ray *to_lamp) {
+  float solid_angle = 2 * PI * (lamp->disc_height + square(square(MIN_ROUGHNESS)));
+  Differentials cell = {0};
+  if (path->differentials) cell = differentials_at(path->differentials, path->ray.direction, to_lamp->length);
+  if (dot(to_lamp->direction, path->ray.direction) < 1 - 8 * square(differentials_width(&cell)) - 2 * solid_angle)
+    return 0;
+  return differentials_share(&cell, path->ray.direction, to_lamp->direction, solid_angle) / solid_angle;
+}
+
+void chain_add_refracted_lamps(Path *path) {
+  const Lamps *lamps = &path->lit->lamps;
+  for (const Lamp *lamp = lamps->all; lamp < lamps->all + lamps->count; lamp++) {
+    if (lamp->can_be_met) continue;
+    Ray ray = lamp_ray_to_centre(lamp, path->ray.origin);
+    float density = image_density(path, lamp, &ray);
+    LightSample sample;
+    if (!(density > 0) || !lamp_sample(lamp, ray.origin, splat(0), &sample)) continue;
+    Shadowing shadowing = {.absorption = media_absorption(&path->media),
+                           .lamp = lamp->staged,
+                           .sampler = path->sampler,
+                           .is_in_body = path->media.count > 0,
+                           .is_line_of_sight = true};
+    path->sums->terms[TERM_REST_GLOSS] += path->weight * lamp->specular * sample.light *
+                                          rays_transmittance(path->world, &ray, &shadowing) *
+                                          (density * path->eta_scale);
+  }
+}
+
 // Its matte light is that of the place where one random walk comes out, which is returned.
 static Point walk_under_leaf(const Chains *chains, const Vertex *vertex, Leaf *leaf) {
   const Path *path = vertex->path;

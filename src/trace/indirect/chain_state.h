@@ -54,6 +54,8 @@ static inline float owner_facing(const Chains *chains) {
 Lobes chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both);
 // For a smooth mirror or glass, where no ray can meet a lamp that has no size.
 void chain_add_highlights(Chains *chains, const Vertex *vertex);
+// Likewise, for a chain that has just been refracted, and that nothing has turned back since the camera.
+void chain_add_refracted_lamps(Path *path);
 // The parts of an albedo that are reflections, which no chain follows. Sheen counts as a coat.
 typedef struct Glosses {
   vec3 front, coat;

@@ -87,6 +87,9 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, vec3 matte
     return path_scatter(
         vertex, &(BsdfSample){.lobe = LOBE_CLEAR_SHEET, .lobe_chance = total(on.share) / total(major.share)}, 0);
   turn(vertex, major);
+  if (lobes & LOBE_BIT(LOBE_REFRACTION) && !vertex->path->was_turned_back &&
+      vertex->path->lit->lamps.any_cannot_be_met)
+    chain_add_refracted_lamps(vertex->path);
   return true;
 }
 
@@ -249,8 +252,9 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
   vec3 view = vec_at(chains->work->surfels->hits[chains->owner].view), place = gloss_sample(sampler, number).origin;
   path->ray =
       (Ray){place + view * (chains->surfel->cell_size / maxf(owner_facing(chains), 0.05F)), -view, INFINITY};
-  for (int i = 0; path->differentials && i < 2; i++)
-    path->differentials->origin[i] = vec_of(path->world->camera.view.frame.axis[i]) * chains->surfel->cell_size;
+  if (path->differentials)
+    *path->differentials =
+        differentials_of_camera(&path->world->camera.view, &path->ray, chains->surfel->cell_size);
   Vertex vertex;
   if (find_vertex(chains, path, &vertex) != SCATTERS || !(bsdf_lobe_bits(&vertex.bsdf) & GLASS_LOBES)) return false;
   path->weight /= lanes_max(glass_transmitted_share(path->world, &vertex.point, view), splat(1e-6F));
