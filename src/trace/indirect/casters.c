@@ -1,6 +1,7 @@
 // A caster gets photons for its size in the picture, and more for its share of the lamp's light.
 #include "trace/indirect/casters.h"
 
+#include "base/golden.h"
 #include "scene/slab.h"
 
 enum { MAX_DEPTH = 12 };
@@ -65,12 +66,10 @@ static void add_patch(const Search *search, Patch patch) {
 // Neither reason for photons may crowd out the other.
 static void add_up(GArray *casters, float budget) {
   Caster *all = (Caster *)(void *)casters->data;
-  double for_size = 0, sum = 0;
+  double for_size = 0;
   for (guint i = 0; i < casters->len; i++) for_size += (double)all[i].for_size * all[i].area;
-  for (guint i = 0; i < casters->len; i++) {
+  for (guint i = 0; i < casters->len; i++)
     all[i].density += all[i].for_size * (float)(budget / greater(for_size, budget));
-    all[i].end = sum += (double)all[i].density * all[i].area;
-  }
 }
 
 // The darker a polished non-metal is, the less its matte bounce hides the noise of what it throws.
@@ -102,15 +101,39 @@ GArray *casters_find(const Work *work, SourceKind kind, const Lamp *lamp, float 
   return search.casters;
 }
 
-const Caster *casters_at(const GArray *casters, double share) {
+double casters_photons(const GArray *casters) {
+  double sum = 0;
+  for (guint i = 0; i < casters->len; i++)
+    sum += (double)g_array_index(casters, Caster, i).density * g_array_index(casters, Caster, i).area;
+  return sum;
+}
+
+// Triangles that follow each other have numbers that do.
+static uint32_t number_of(const Patch *patch) { return mix_bits(patch->object + patch->code) + patch->triangle; }
+
+int casters_allot(GArray *casters, int count) {
+  double all = casters_photons(casters);
+  uint32_t end = 0;
+  for (guint i = 0; i < casters->len; i++) {
+    Caster *caster = &g_array_index(casters, Caster, i);
+    float deserved = all > 0 ? (float)((double)caster->density * caster->area * count / all) : 0;
+    uint32_t own = (uint32_t)(deserved + golden_fraction(number_of(&caster->patch)));
+    caster->end = end += own;
+    caster->stands_for = own ? caster->area / (deserved < 1 ? deserved : (float)own) : 0;
+  }
+  return (int)end;
+}
+
+PhotonStart casters_start(const GArray *casters, uint32_t photon) {
   guint low = 0, high = casters->len - 1;
   while (low < high) {
     guint middle = (low + high) / 2;
-    if (g_array_index(casters, Caster, middle).end > share * casters_photons(casters)) {
+    if (g_array_index(casters, Caster, middle).end > photon) {
       high = middle;
     } else {
       low = middle + 1;
     }
   }
-  return &g_array_index(casters, Caster, low);
+  const Caster *caster = &g_array_index(casters, Caster, low);
+  return (PhotonStart){caster, mix_bits(number_of(&caster->patch)), photon - (low ? caster[-1].end : 0)};
 }

@@ -25,17 +25,26 @@ typedef enum SourceKind { ONE_LAMP, NEARBY_LAMPS, DISTANT_LAMPS, SKY_PEAKS, GLOW
 typedef struct Caster {
   Patch patch;
   float area;
-  float density;   // of its photons, in a square metre
-  float for_size;  // as many as its size in the picture asks for
-  double end;      // their number, with those of all before it
+  float density;     // of its photons, in a square metre
+  float for_size;    // as many as its size in the picture asks for
+  uint32_t end;      // the number that casters_allot gave it and all before it
+  float stands_for;  // the area that each of those does
 } Caster;
 
 // `lamp` is NULL unless it is ONE_LAMP. `budget` is the number for a lamp
 // that lights nothing else.
 GArray *casters_find(const Work *work, SourceKind kind, const Lamp *lamp, float budget);
 
-static inline double casters_photons(const GArray *casters) {
-  return casters->len ? g_array_index(casters, Caster, casters->len - 1).end : 0;
-}
-// At this share of all their photons.
-const Caster *casters_at(const GArray *casters, double share);
+// How many they deserve together.
+double casters_photons(const GArray *casters);
+// Shares about `count` among them, and returns how many that makes.
+int casters_allot(GArray *casters, int count);
+
+// Where one of those starts. As the lamp moves, a caster keeps its photons but for the last few, so that a caustic
+// does not shimmer.
+typedef struct PhotonStart {
+  const Caster *caster;
+  uint32_t seed, number;  // the caster's own
+} PhotonStart;
+
+PhotonStart casters_start(const GArray *casters, uint32_t photon);

@@ -1,6 +1,7 @@
 // A photon starts on a caster, at a point that a shadow ray finds lit. So none is wasted, whatever the shapes are.
 #include "trace/indirect/photons.h"
 
+#include "base/golden.h"
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "trace/estimate/lamp_rays.h"
@@ -205,12 +206,14 @@ static bool is_for_gloss(const Stage *stage, const Point *caster, const Arrival 
          !(arrival->lamp && glass_holds_light(stage, &stage->objects[caster->hit.object], arrival->lamp->staged));
 }
 
-static Splat send(const Job *job, uint32_t number, GArray *flights) {
+static Splat send(const Job *job, uint32_t which, GArray *flights) {
   const World *world = job->work->world;
-  Sampler sampler = {.seed = mix_bits(1 + number % 2 + 2 * (uint32_t)job->work->round), .index = number / 2};
+  PhotonStart start = casters_start(job->casters, which);
+  uint32_t number = start.seed + start.number;
+  Sampler sampler = {.seed = mix_bits(start.seed + number % 2 + 2 * (uint32_t)job->work->round),
+                     .index = start.number / 2};
   vec4 random = sampler_point(sampler.seed, sampler.index);
-  const Caster *caster = casters_at(job->casters, (number + 0.5) / job->count);
-  Hit place = patch_place(&caster->patch, random[0], random[1]);
+  Hit place = patch_place(&start.caster->patch, random[0], random[1]);
   Point point;
   point_on_triangle(world, &place, &point);
   Arrival arrival;
@@ -221,15 +224,14 @@ static Splat send(const Job *job, uint32_t number, GArray *flights) {
   vec3 passing = passing_to(world, &point, &arrival);
   if (!(largest(passing) > 0)) return (Splat){0};
   float share = 0;
-  Way way = choose_way(world, &point, &arrival, (float)mix_bits(~number) * 0x1p-32F * BELOW_ONE, &share);
+  Way way = choose_way(world, &point, &arrival, golden_fraction(number), &share);
   if (!(share > 0)) return (Splat){0};
   guint first_flight = flights ? flights->len : 0;
   Splat photon =
       follow(job->work, &point, -arrival.to_source.direction, way, sampler, arrival.lamp ? flights : NULL);
-  float area = (float)(casters_photons(job->casters) / job->count) / caster->density;
   photon.is_mirrored = way != REFRACTED;
   photon.is_for_gloss = is_for_gloss(world->stage, &point, &arrival, way);
-  vec3 flux = arrival.illuminance * passing * (share * fabsf(cosine) * area);
+  vec3 flux = arrival.illuminance * passing * (share * fabsf(cosine) * start.caster->stands_for);
   photon.flux = in_half(photon.flux * flux, pattern_half(number));
   if (flights) scale_flights(flights, first_flight, flux);
   return photon;
@@ -275,7 +277,7 @@ static void scout_sources(void *user, int first, int end) {
   GArray *jobs = user;
   for (Job *job = &g_array_index(jobs, Job, first); job < &g_array_index(jobs, Job, end); job++) {
     job->casters = casters_find(job->work, job->kind, job->lamp, budget_of(job->work));
-    job->count = casters_photons(job->casters) > 0 ? SCOUTS : 0;
+    job->count = casters_allot(job->casters, SCOUTS);
     g_autoptr(GArray) flights = flights_new(job->work);
     for (int i = 0; i < job->count; i++) {
       Splat photon = send(job, (uint32_t)i, flights);
@@ -316,6 +318,7 @@ static void thrown_free(void *data) {
 
 static Thrown *throw_from_source(Job *job, uint64_t key) {
   Thrown thrown = {key, g_array_new(false, false, sizeof(Splat)), g_array_new(false, false, sizeof(Flight))};
+  job->count = casters_allot(job->casters, job->count);
   int runs = (job->count + PHOTONS_IN_RUN - 1) / PHOTONS_IN_RUN;
   g_autofree Splat *photons = job->photons = g_new(Splat, job->count);
   g_autofree GArray **flown = job->flights = g_new(GArray *, runs);
