@@ -22,3 +22,20 @@ vec3 root_of(vec3 c) {
   return (c + vec3(area, area, 0.0)) * inversesqrt(c.x + c.y + 2.0 * area);
 }
 vec3 square_of(vec3 c) { return vec3(c.xy * c.xy + c.z * c.z, c.z * (c.x + c.y)); }
+
+struct PrincipalAxes {
+  vec2 first;  // the one that is nearer to x
+  vec2 variances;
+};
+
+PrincipalAxes principal_axes(vec3 c) {
+  vec2 excess = vec2(0.5 * (c.x - c.y), c.z);
+  float size = length(excess), side = excess.x < 0.0 ? -1.0 : 1.0;
+  return PrincipalAxes(normalize(excess * side + vec2(size + 1e-15, 0.0)),
+                       0.5 * (c.x + c.y) + side * vec2(size, -size));
+}
+
+vec3 covariance_along(PrincipalAxes axes) {
+  vec3 first = axes.first.xyx * axes.first.xyy;
+  return first * axes.variances.x + vec3(first.yx, -first.z) * axes.variances.y;
+}

@@ -85,7 +85,9 @@ SideSamples sample_side(LightRow light, LightArrival arrival, mat3 axes, GlossyL
   bool is_up = panel.centre.z + (is_point ? 0.0 : panel.is_round ? length(rise) : rise.x + rise.y) > 0.0;
   // A point on the lamp itself has no directions to it, and gets no number.
   LampSample centre = LampSample(arrival.L, is_up ? arrival.facing : 0.0);
-  if (is_point || !is_up || !(matte.weight + gloss.weight < 1e30)) return SideSamples(centre, centre);
+  // Where a small one lies on the horizon of an outline, rounding leaves nothing of its direction.
+  bool is_astray = length(gloss.L - L) > 4.0 * breadth + 0.01;
+  if (is_point || is_astray || !is_up || !(matte.weight + gloss.weight < 1e30)) return SideSamples(centre, centre);
   float scale =
       arrival.distance * arrival.distance / ((panel.is_round ? PI : 4.0) * light.half_size.x * light.half_size.y);
   return SideSamples(LampSample(axes * matte.L, matte.weight * scale),

@@ -16,13 +16,20 @@ Differentials differentials_of_camera(const Viewpoint *view, const Ray *ray, flo
   return cell;
 }
 
+Differentials differentials_of_cone(vec3 direction, float width) {
+  Basis basis = basis_about(direction);
+  return (Differentials){.direction = {basis_out(&basis, vec(width, 0, 0)), basis_out(&basis, vec(0, width, 0))}};
+}
+
 void differentials_turn(Differentials *differentials, const Point *point, vec3 normal, vec3 from, vec3 to,
                         float eta) {
   float before = dot(from, normal), after = copysignf(maxf(fabsf(dot(to, normal)), 1e-3F), dot(to, normal));
   for (int i = 0; i < 2; i++) {
     vec3 turn = differentials->direction[i], shift = differentials->origin[i] + turn * point->hit.distance;
     shift -= from * (dot(shift, point->face) / minf(dot(from, point->face), -1e-3F));
+    // At a slant, a cell covers many ripples, whose slopes do not add up.
     vec3 tilt = point_normal_change(point, shift);
+    tilt *= minf(point->mesh->normal_spread / maxf(length(tilt), 1e-20F), 1);
     float steepening = dot(turn, normal) + dot(from, tilt);
     turn = turn * eta - tilt * (eta * before - after) - normal * ((eta - eta * eta * before / after) * steepening);
     float scale = minf(WIDEST / maxf(length(turn), 1e-20F), 1);

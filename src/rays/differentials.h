@@ -10,6 +10,8 @@ typedef struct Differentials {
 
 // For a ray from the camera that has been moved on to where a cell has this side.
 Differentials differentials_of_camera(const Viewpoint *view, const Ray *ray, float cell_size);
+// For a ray that starts at a point, and stands for others within this angle.
+Differentials differentials_of_cone(vec3 direction, float width);
 // Where the ray that has met the point is reflected or refracted about `normal`. `eta` is the index of refraction
 // that it leaves, over the one that it enters; 1 if it stays in its medium.
 void differentials_turn(Differentials *differentials, const Point *point, vec3 normal, vec3 from, vec3 to,

@@ -77,7 +77,7 @@ bool mesh_finish(Mesh *mesh) {
   mesh->bytes = mesh->index_count * sizeof *mesh->indices;
   for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++) mesh->bytes += mesh_attribute_bytes(mesh, a);
   bytes_in_use += mesh->bytes;
-  mesh->bounds = bounds_empty();
+  Bounds normals = mesh->bounds = bounds_empty();
   for (size_t v = 0; v < mesh->vertex_count; v++) {
     mesh->bounds = bounds_add(mesh->bounds, mesh_position(mesh, v));
     Vec3 normal = v3_from_floats(mesh_at(mesh, ATTRIBUTE_NORMAL, v));
@@ -85,8 +85,11 @@ bool mesh_finish(Mesh *mesh) {
       if (!smooth) smooth = smooth_normals(mesh);
       normal = v3_length(smooth[v]) > 0 ? smooth[v] : v3(0, 1, 0);
     }
-    v3_store(v3_normalize(normal), mesh_at(mesh, ATTRIBUTE_NORMAL, v));
+    normal = v3_normalize(normal);
+    normals = bounds_add(normals, normal);
+    v3_store(normal, mesh_at(mesh, ATTRIBUTE_NORMAL, v));
   }
+  mesh->normal_spread = mesh->vertex_count ? (float)v3_length(v3_sub(normals.max, normals.min)) / 2 : 0;
   return !smooth || !normals_cancel(mesh, smooth);
 }
 

@@ -24,6 +24,7 @@ typedef struct Mesh {
   uint32_t *indices;                   // counter-clockwise
   Vec3 origin;                         // what the positions are measured from, so that floats suffice far away
   Bounds bounds;                       // of the positions
+  float normal_spread;                 // half the diagonal of the box around its normals
   // The last `twin_count` triangles lie back to back with others, so only their fronts are there. The last
   // `inward_twin_count` of those line the inside of a body. See scene/twin_faces.h.
   size_t twin_count, inward_twin_count;

@@ -95,7 +95,7 @@ Lobes chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_bo
 void chain_add_highlights(Chains *chains, const Vertex *vertex) {
   Path *path = vertex->path;
   float least = least_roughness(chains, vertex);
-  if (path->differentials) {
+  if (path->differentials && !chains->course.is_blurred) {
     Differentials turned = *path->differentials;
     const Surface *s = &vertex->surface;
     differentials_turn(&turned, &vertex->point, s->N, -s->V, reflect(s->V, s->N), 1);

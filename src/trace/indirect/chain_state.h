@@ -9,8 +9,10 @@
 
 // What the chain that is under way has met. A branch starts with a copy.
 typedef struct Course {
-  bool is_blurred;  // a lobe that has a width
-  float roughness;  // to which a flat surface's highlight is then widened
+  bool is_blurred;     // a lobe that has a width
+  float roughness;     // to which a flat surface's highlight is then widened
+  float spread;        // of the rays that it stands for, in radians
+  Differentials cone;  // of those, once it has met glass
   PaneLobe pane;
 } Course;
 

@@ -40,6 +40,13 @@ static void branch_off(Chains *chains, const Vertex *vertex, Branch branch) {
   chains->course = course;
 }
 
+// Curved glass shows a lamp so small that the rays of a blurred lobe would seldom meet it. So each takes the lamps
+// over the solid angle that it stands for, as a sharp one does over its cell.
+static void spread_out(Chains *chains, Path *path) {
+  chains->course.cone = differentials_of_cone(path->ray.direction, chains->course.spread);
+  path->differentials = &chains->course.cone;
+}
+
 // Such a reflection is left to a branch, or counts as matte. That would be far off for a dark, polished floor.
 static bool is_faint(Duty duty, vec3 mirrored, vec3 matte) {
   return largest(mirrored) < 0.25F && (duty != CHOOSES || total(mirrored) < 0.3F * total(matte));
@@ -55,6 +62,7 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, vec3 matte
   Branch back = {reflect(V, N), mirrored, has_leaf && !vertex->path->mirrors_lamps}, on = {-V, splat(0)};
   back.direction -= vertex->point.smooth * (2 * minf(dot(back.direction, vertex->point.smooth), 0));
   if (lobes & LOBE_BIT(LOBE_REFRACTION)) {
+    if (chains->course.is_blurred && !vertex->path->differentials) spread_out(chains, vertex->path);
     float reflectance = boundary_reflectance(bsdf->boundary, maxf(dot(V, N), 0));
     back.share += bsdf->only_transmits ? 0 : reflectance;
     on = (Branch){normalize(boundary_refract(bsdf->boundary, V, N)), bsdf->refracted * (1 - reflectance)};
@@ -95,9 +103,10 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, vec3 matte
 
 // A ray stands for its share of the solid angle that its density gives it, so one in a lobe's tail sees a wide
 // highlight (Colbert and Křivánek 2007).
-static void widen(Chains *chains, const Path *path) {
+static void widen(Chains *chains, const Path *path, float lobe_alpha) {
   float alpha = 1 / sqrtf(4 * PI * RAYS_SEEN_TOGETHER * path->last.density);
   chains->course.roughness = maxf(chains->course.roughness, minf(sqrtf(alpha), BLURRED_ROUGHNESS));
+  chains->course.spread = minf(2 * alpha, 6 * lobe_alpha);
 }
 
 // A flat face needs none, and its creases would keep their noise.
@@ -127,7 +136,7 @@ static bool go_by_chance(Chains *chains, Vertex *vertex, Sampling sampling) {
   if (takes_lamps_apart) path_skip_lamps(path);
   if (is_far_face) path->last.lamp_weight = (Lobes){0};
   chains->course.is_blurred = true;
-  widen(chains, path);
+  widen(chains, path, vertex->bsdf.facets.stretch[0]);
   return goes_on;
 }
 
@@ -306,7 +315,9 @@ static bool follow_share(Chains *chains, const GlossLobe *lobe, Share share, Cha
                    : start_reflection(chains, &path, lobe, &sampler, i)))
       continue;
     if (!refracts) whole = path.weight;
-    if (!chains->is_exact) widen(chains, &path);
+    // Edge-on, the shaders' share is far from Fresnel's, and a fragment beside this one would get a speck.
+    if (refracts && chains->is_exact) path_dim(&path, splat(minf(1.5F * largest(whole) / largest(path.weight), 1)));
+    if (!chains->is_exact) widen(chains, &path, lobe->alpha);
     follow(chains, &path,
            !chains->is_exact                             ? CHOOSES
            : chains->leaves && (i == 0 || each_branches) ? BRANCHES
