@@ -56,21 +56,25 @@ static Footprint footprint_of(const Differentials *differentials, vec3 middle) {
   const vec3 *sides = differentials->direction;
   int longer = length(sides[1]) > length(sides[0]);
   float size = length(sides[longer]);
-  vec3 along = normalize(sides[longer]), across = cross(middle, along);
-  return (Footprint){along, across, size, maxf(fabsf(dot(sides[!longer], across)), size * minf(size, 1))};
+
+  vec3 along = size > 1e-9F ? sides[longer] / size : basis_about(middle).x, across = cross(middle, along);
+  return (Footprint){along, across, size,
+                     maxf(fabsf(dot(sides[!longer], across)), size * minf(square(size) / 4, 1))};
 }
 
 float differentials_width(const Differentials *differentials) {
   return maxf(length(differentials->direction[0]), length(differentials->direction[1]));
 }
 
-// Both are taken as Gaussians, whose variances add up. That of the cell is a tent filter's.
+// Their variances add up. The bell is that of shaders/light/glint.glsl, which has the reasons.
 float differentials_share(const Differentials *differentials, vec3 middle, vec3 direction, float solid_angle) {
   Footprint cell = footprint_of(differentials, middle);
-  float own = solid_angle / (4 * PI), along = own + square(cell.length) / 6, across = own + square(cell.width) / 6;
+  float own = solid_angle / (4 * PI), along = own + 0.144F * square(cell.length),
+        across = own + 0.144F * square(cell.width);
   float x = square(dot(direction, cell.along)), y = square(dot(direction, cell.across));
   float stretch = 2 * (1 - dot(direction, middle)) / maxf(x + y, 1e-12F);  // from sines to chords, which keep areas
-  return solid_angle * expf(-stretch * (x / along + y / across) / 2) / (2 * PI * sqrtf(along * across));
+  float left = maxf(1 - 0.1F * stretch * (x / along + y / across), 0);
+  return solid_angle * left * left * left * 0.4F / (PI * sqrtf(along * across));
 }
 
 int differentials_count(const Differentials *differentials) {

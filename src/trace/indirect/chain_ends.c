@@ -91,51 +91,14 @@ Lobes chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_bo
   return widened_lamp_light(chains, vertex, least_roughness(chains, vertex), takes_both);
 }
 
-// They are as wide as the cell has spread by then, or they would sparkle.
 void chain_add_highlights(Chains *chains, const Vertex *vertex) {
   Path *path = vertex->path;
-  float least = least_roughness(chains, vertex);
-  if (path->differentials && !chains->course.is_blurred) {
-    Differentials turned = *path->differentials;
-    const Surface *s = &vertex->surface;
-    differentials_turn(&turned, &vertex->point, s->N, -s->V, reflect(s->V, s->N), 1);
-    least = minf(sqrtf(differentials_width(&turned) / 1.5F), BLURRED_ROUGHNESS);
-  }
   path->mirrors_lamps = true;
-  Lobes lobes = widened_lamp_light(chains, vertex, least, false);
+  Lobes lobes = chain_lamp_light(chains, vertex, false);
   vec3 light = lobes.diffuse + lobes.specular;
   bool has_noise = total(light) > 0 && path->lit->lamps.count > MAX_LAMPS_SAMPLED_EACH;
   PixelSums *sums = has_noise ? chain_take_chance(chains, path, path->weight) : path->sums;
   sums->terms[TERM_REST_GLOSS] += path->weight * path->eta_scale * light;
-}
-
-// The share of the ray's cell that the lamp's image fills, over its solid angle. The smoothest lobe has some width.
-static float image_density(const Path *path, const Lamp *lamp, const Ray *to_lamp) {
-  float solid_angle = 2 * PI * (lamp->disc_height + square(square(MIN_ROUGHNESS)));
-  Differentials cell = {0};
-  if (path->differentials) cell = differentials_at(path->differentials, path->ray.direction, to_lamp->length);
-  if (dot(to_lamp->direction, path->ray.direction) < 1 - 8 * square(differentials_width(&cell)) - 2 * solid_angle)
-    return 0;
-  return differentials_share(&cell, path->ray.direction, to_lamp->direction, solid_angle) / solid_angle;
-}
-
-void chain_add_refracted_lamps(Path *path) {
-  const Lamps *lamps = &path->lit->lamps;
-  for (const Lamp *lamp = lamps->all; lamp < lamps->all + lamps->count; lamp++) {
-    if (lamp->can_be_met) continue;
-    Ray ray = lamp_ray_to_centre(lamp, path->ray.origin);
-    float density = image_density(path, lamp, &ray);
-    LightSample sample;
-    if (!(density > 0) || !lamp_sample(lamp, ray.origin, splat(0), &sample)) continue;
-    Shadowing shadowing = {.absorption = media_absorption(&path->media),
-                           .lamp = lamp->staged,
-                           .sampler = path->sampler,
-                           .is_in_body = path->media.count > 0,
-                           .is_line_of_sight = true};
-    path->sums->terms[TERM_REST_GLOSS] += path->weight * lamp->specular * sample.light *
-                                          rays_transmittance(path->world, &ray, &shadowing) *
-                                          (density * path->eta_scale);
-  }
 }
 
 // Its matte light is that of the place where one random walk comes out, which is returned.

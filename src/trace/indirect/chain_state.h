@@ -54,10 +54,8 @@ static inline float owner_facing(const Chains *chains) {
 // The luminance that the vertex has straight from lamps, as in_half gives it. That is from the chain's own half of
 // the samples, or from both. Only both tell the edge of a sharp shadow from noise.
 Lobes chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both);
-// For a smooth mirror or glass, where no ray can meet a lamp that has no size.
+// For a smooth mirror or glass, where no ray can meet a lamp that has no size, and lamp_images.h cannot serve.
 void chain_add_highlights(Chains *chains, const Vertex *vertex);
-// Likewise, for a chain that has just been refracted, and that nothing has turned back since the camera.
-void chain_add_refracted_lamps(Path *path);
 // The parts of an albedo that are reflections, which no chain follows. Sheen counts as a coat.
 typedef struct Glosses {
   vec3 front, coat;

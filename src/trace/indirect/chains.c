@@ -2,10 +2,12 @@
 #include "trace/estimate/fog_glow.h"
 #include "trace/estimate/fog_shafts.h"
 #include "trace/indirect/chain_state.h"
+#include "trace/indirect/lamp_images.h"
 
 enum { MAX_SURFACES = 160, TRAPPED_AFTER = 120, BRANCH_TRAPPED_AFTER = 16 };
 
 #define FAINT_SHARE 0.003F       // of a surfel's light; no chain is begun for less
+#define REFRACTED_SPREAD 0.7F    // in radians, over alpha; of two faces of common glass
 #define RAYS_SEEN_TOGETHER 4.0F  // about how many chains of a rough lobe a pixel has
 
 // Where light comes both from before and behind a surface, a chain goes the brighter way. One of a surfel's chains
@@ -25,18 +27,41 @@ static void turn(Vertex *vertex, Branch branch) {
   if (branch.skips_lamps) path_skip_lamps(vertex->path);
 }
 
+// A copy of a vertex, whose path may go another way.
+typedef struct Fork {
+  Vertex vertex;
+  Path path;
+  Differentials differentials;
+} Fork;
+
+static void fork_vertex(const Vertex *vertex, Fork *fork) {
+  fork->vertex = *vertex;
+  fork->path = *vertex->path;
+  fork->vertex.path = &fork->path;
+  if (!fork->path.differentials) return;
+  fork->differentials = *fork->path.differentials;
+  fork->path.differentials = &fork->differentials;
+}
+
+// Those without a size, whichever way the chain goes on.
+static void mirror_lamps(Chains *chains, const Vertex *vertex, Branch back) {
+  if (chains->course.is_blurred || !path_sees_lamp_images(vertex->path))
+    return chain_add_highlights(chains, vertex);
+  Fork fork;
+  fork_vertex(vertex, &fork);
+  turn(&fork.vertex, back);
+  path_add_lamp_images(&fork.path, 2 * vertex->bsdf.facets.stretch[0]);
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): a branch has no branches
 static void branch_off(Chains *chains, const Vertex *vertex, Branch branch) {
-  Path path = *vertex->path;
-  Vertex copy = *vertex;
-  copy.path = &path;
-  Differentials differentials = path.differentials ? *path.differentials : (Differentials){0};
-  if (path.differentials) path.differentials = &differentials;
+  Fork fork;
+  fork_vertex(vertex, &fork);
   branch.share *= chains->branch_gain;
-  turn(&copy, branch);
-  path.step++;
+  turn(&fork.vertex, branch);
+  fork.path.step++;
   Course course = chains->course;
-  if (largest(path.weight) > FAINT_SHARE * chains->branch_gain) follow(chains, &path, IS_A_BRANCH);
+  if (largest(fork.path.weight) > FAINT_SHARE * chains->branch_gain) follow(chains, &fork.path, IS_A_BRANCH);
   chains->course = course;
 }
 
@@ -75,6 +100,8 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, vec3 matte
   } else if (lobes & GLASS_LOBES) {
     on.share = lobes & LOBE_BIT(LOBE_CLEAR_SHEET) ? bsdf->through_sheet : vertex->surface.transmitted_share;
   }
+  if (!has_leaf && bsdf->surface && !bsdf->only_transmits && vertex->path->lit->lamps.any_cannot_be_met)
+    mirror_lamps(chains, vertex, back);
   // A branch leaves glass as soon as it can. Near the critical angle, the brighter way would never lead out.
   bool goes_on =
       total(on.share) > (duty == IS_A_BRANCH && lobes & LOBE_BIT(LOBE_REFRACTION) ? 0.1F : 1) * total(back.share);
@@ -96,8 +123,8 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, vec3 matte
         vertex, &(BsdfSample){.lobe = LOBE_CLEAR_SHEET, .lobe_chance = total(on.share) / total(major.share)}, 0);
   turn(vertex, major);
   if (lobes & LOBE_BIT(LOBE_REFRACTION) && !vertex->path->was_turned_back &&
-      vertex->path->lit->lamps.any_cannot_be_met)
-    chain_add_refracted_lamps(vertex->path);
+      vertex->path->lit->lamps.any_cannot_be_met && path_sees_lamp_images(vertex->path))
+    path_add_lamp_images(vertex->path, REFRACTED_SPREAD * bsdf->facets.stretch[0]);
   return true;
 }
 
@@ -186,8 +213,6 @@ static bool pass_vertex(Chains *chains, Vertex *vertex, Duty duty) {
   if (has_leaf && chains->leaves) chain_add_leaves(chains, vertex, matte, glosses);
   chains->albedo += matte * vertex->path->weight;
   bool is_sharp = !(lobes & GLASS_LOBES) || alpha <= GLOSS_SHARP_ALPHA;
-  if (is_sharp && !has_leaf && s && chains->work->lit->lamps.any_cannot_be_met)
-    chain_add_highlights(chains, vertex);
   if (is_sharp) return go_exactly(chains, vertex, mirrored, unmirrored, duty);
   bsdf_keep_glass(bsdf);
   return go_by_chance(chains, vertex, SAMPLE_ALL);
