@@ -20,7 +20,8 @@ struct Glint {
   float core, rest;
 };
 
-// A lamp whose image is several pixels long keeps its shape, however thin it is.
+// A lamp whose image is several pixels long keeps its shape, however thin it is. But on a wire, no panel could be
+// widened enough.
 Glint glint_of(LightRow light, LightArrival arrival, mat3 axes, float cosine, float alpha, vec3 steps) {
   vec3 pixel = PIXEL_VARIANCE * steps;
   vec3 lobe = 2.0 * alpha * alpha * vec3(1.0, max(cosine * cosine, 1e-4), 0.0), lamp = vec3(0.0);
@@ -29,8 +30,9 @@ Glint glint_of(LightRow light, LightArrival arrival, mat3 axes, float cosine, fl
     lamp = (covariance_of(panel.across, axes) + covariance_of(panel.up, axes)) /
            (arrival.distance * arrival.distance * (panel.is_round ? 4.0 : 3.0));
   }
-  float share = smoothstep(0.45, 1.25, covariance_ratio(pixel, lamp + lobe)) *
-                (1.0 - smoothstep(13.0, 38.0, covariance_ratio(lamp, pixel + lobe)));
+  float keeps_shape =
+      smoothstep(13.0, 38.0, covariance_ratio(lamp, pixel + lobe)) * (1.0 - smoothstep(0.1, 0.3, steps.x + steps.y));
+  float share = smoothstep(0.45, 1.25, covariance_ratio(pixel, lamp + lobe)) * (1.0 - keeps_shape);
   vec3 spread = pixel + 0.3 * lamp + 0.6 * lobe, L = arrival.L * axes;
   vec2 offset = 2.0 * L.xy / max(1.0 + L.z, 1e-3);
   float squared = covariance_ratio(offset.xyx * offset.xyy, spread), area = sqrt(determinant_of(spread));

@@ -25,6 +25,7 @@ static bool is_filtered_out(void *user, unsigned ray, const Hit *hit) {
   bool culls = (filter->culls_backs && !material->staged->double_sided && !material->is_volume) ||
                hit_is_twin(query->world, hit);
   if (!culls && !material->may_be_missed) return false;
+  if (material->may_be_missed && hit->distance <= filter->passed) return true;
   Point point;
   point_of_hit(query->world, &query->batch->rays[ray], hit, &point);
   if (culls && point.side < 0) return true;

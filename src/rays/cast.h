@@ -9,6 +9,7 @@ typedef struct HitFilter {
   Sampler sampler;  // with `step`, it decides where a surface is see-through
   uint32_t step;
   float min_opacity;  // unless it is 0: in place of that, a surface is there if it is at least this opaque
+  float passed;       // see-through surfaces up to this distance are not there
   bool culls_backs;   // those that the rasteriser does not draw
   bool skips_object;
   unsigned object;

@@ -325,6 +325,10 @@ static void guide_denoiser(const Vertex *vertex) {
   if (!is_mirror) set_guides(vertex->path, is_classic ? s->diffuse : s->base_color, s->N);
 }
 
+static void gather_up_to(Path *path, const Hit *hit) {
+  if (path->scatterings) gather_on_the_way(path, hit->object != NO_OBJECT ? hit : NULL);
+}
+
 // Casts each path's ray, and adds the light that it meets on the way.
 static void cast(const World *world, Path *const *paths, int count, Hit *hits) {
   if (count < 1) return;
@@ -336,8 +340,7 @@ static void cast(const World *world, Path *const *paths, int count, Hit *hits) {
   }
   rays_first_hits(world, &(RayBatch){.rays = rays, .count = count, .spread = path_spread(paths[0], 0)}, filters,
                   hits);
-  for (int i = 0; i < count; i++)
-    if (paths[i]->scatterings) gather_on_the_way(paths[i], hits[i].object != NO_OBJECT ? &hits[i] : NULL);
+  for (int i = 0; i < count; i++) gather_up_to(paths[i], &hits[i]);
 }
 
 static void run_shaders(Vertex *vertices, int count) {
@@ -382,9 +385,8 @@ static int arrive(const World *world, Path *const *paths, const Hit *hits, int c
   return met;
 }
 
-Outcome path_find_vertex(Path *path, Vertex *vertex, SmoothFog *fog) {
-  Hit hit;
-  cast(path->world, &path, 1, &hit);
+Outcome path_meet(Path *path, Hit hit, Vertex *vertex, SmoothFog *fog) {
+  gather_up_to(path, &hit);
   if (path->world->fogs.count)
     fog_cross_smoothly(path, hit.object != NO_OBJECT ? hit.distance : path->ray.length, fog);
   return arrive(path->world, &path, &hit, 1, vertex) ? meet_surface(vertex) : ENDS;

@@ -124,6 +124,7 @@ static inline void path_set_filter(const Path *path, HitFilter *filter) {
   filter->step = path->step;
   filter->min_opacity = path->order == 0 && path->gather != GATHER_LIGHT ? 0.5F : 0;
   filter->culls_backs = path->scatterings == 0;
+  filter->passed = 0;
   filter->skips_object = false;
 }
 
@@ -230,9 +231,16 @@ typedef struct SmoothFog {
   float beam_detail, blur;  // for those
   float variance;           // of the light that marching the lamps has added to the path; it is added to
 } SmoothFog;
-// Casts its ray, and adds the light that it meets. If it SCATTERS, the vertex is whole. Where `fog` is NULL, fog
-// only dims.
-Outcome path_find_vertex(Path *path, Vertex *vertex, SmoothFog *fog);
+static inline Hit path_cast(const Path *path) {
+  HitFilter filter;
+  Hit hit;
+  path_set_filter(path, &filter);
+  rays_first_hit(path->world, &path->ray, &filter, &hit);
+  return hit;
+}
+// Adds the light that its ray meets on the way to that hit. If it SCATTERS, the vertex is whole. Where `fog` is
+// NULL, fog only dims.
+Outcome path_meet(Path *path, Hit hit, Vertex *vertex, SmoothFog *fog);
 // By chance, or through a clear sheet. False if the path ends. `random` is for Russian roulette.
 bool path_scatter(Vertex *vertex, const BsdfSample *sample, float random);
 // Along the one direction of a lobe that has no width, whose share is `factor`.

@@ -48,6 +48,25 @@ test("the image of a thin tube is unbroken", function()
   end
 end)
 
+-- A rod turns the view about its axis only, so along it, the lamp's image is as short as in a flat mirror.
+test("a panel's glint on a thin rod is there, and short", function()
+  ml.settings { size = 128 }
+  ml.cylinder { radius = 0.004, height = 2, rotation = { 0, 0, 45 }, material = MIRROR }
+  ml.area_light { position = { 0, 0, 2 }, target = { 0, 0, 0 }, size = 0.15, intensity = 1 }
+  local image = ml.render {}
+  spec.near(image:mean() / ml.render { renderer = "path", paths = 256 }:mean(), 1, 0.35)
+  spec.within(spec.at(image, { 0.05, -0.05, 0 }).x / image:max(), 0, 0.01)
+end)
+
+-- As in a periscope. Its image is 2 + 1 + 2 m away.
+test("a lamp without a size shows by way of two mirrors", function()
+  ml.camera { position = { 0, 0, 2 } }
+  ml.plane { size = 2, rotation = { 45, 0, 0 }, material = MIRROR }
+  ml.plane { size = 1, position = { 0, 1, 0 }, rotation = { 135, 0, 0 }, material = MIRROR }
+  ml.point_light { position = { 0.03, 1.02, 2 }, intensity = 25 * PICTURE }
+  spec.near(mean(), 1, 0.08)
+end)
+
 -- Each face passes 0.96 of the light.
 test("a small lamp shows through a slab of glass", function()
   ml.box { size = { 4, 4, 0.01 }, material = { base_color = 1, transmission = 1, roughness = 0, ior = 1.5 } }

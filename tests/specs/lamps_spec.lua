@@ -192,4 +192,13 @@ test("a blurred bulb has no ring as wide as the backdrop's blur", function()
   near(spec.rgb(image, 66, 50), 0)
 end)
 
+test("a small sun leaves no speck where a metal's outline meets its terminator", function()
+  ml.settings { size = { 480, 270 }, samples = 4 }
+  ml.camera { position = { 0, 1.6, 4.5 }, target = { 0, 0.35, 0 }, fov = 32 }
+  ml.cylinder { position = { -0.6, 0.45, 0 }, radius = 0.25, height = 0.9, material = { metallic = 1, roughness = 0.08 } }
+  ml.plane { size = 20, material = spec.matte(0) }
+  ml.directional_light { direction = { 0.3, -1, 0.6 }, softness = 0.27, intensity = 0.7 }
+  spec.within(ml.render { indirect = true }:max(), 0, 0.7)
+end)
+
 spec.run()

@@ -118,6 +118,41 @@ spec.test("small lights behind a pane all show in a polished floor, in a large p
   spec.near(mean().x, 0.04 * 0.92 * 1e5 * 40 * math.pi * 0.008 ^ 2 / (9 * 5.2), 0.15)
 end)
 
+-- Each of the two sheets hides 0.6 of what is behind it.
+spec.test("things that are partly there are even in a mirror", function()
+  face_mirror()
+  ml.environment { color = { 0, 0, 1 }, intensity = 1 }
+  for depth, color in ipairs { { 1, 0, 0 }, { 0, 1, 0 } } do
+    ml.plane { size = 8, position = { 0, 0, 1 + depth }, rotation = { -90, 0, 0 }, material = { shading = "unlit", base_color = color, opacity = 0.6 } }
+  end
+  local image = ml.render {}
+  spec.near(ml.vec3(image:min()), { 0.6, 0.24, 0.16 }, 0.02)
+  spec.near(ml.vec3(image:max()), { 0.6, 0.24, 0.16 }, 0.02)
+end)
+
+spec.test("a satin metal floor shows the lamp that is behind a glass ball", function()
+  ml.settings { indirect = true, size = 80, samples = 4, paths = 1024 }
+  ml.camera { position = { 0, 1.6, 3.5 }, target = { 0, 0, 1.2 }, fov = 25 }
+  ml.plane { size = 20, material = { base_color = 0.5, metallic = 1, roughness = 0.25 } }
+  ml.sphere { position = { 0, 0.5, -0.5 }, radius = 0.5, material = "glass" }
+  ml.point_light { position = { 0, 1.3, -4 }, intensity = 30, radius = 0.15 }
+  spec.near(mean().x / mean { renderer = "path" }.x, 1, 0.3)
+end)
+
+-- A light moves its caustic evenly, so the middle one of three frames is the mean of the others.
+spec.test("a caustic does not shimmer as its lamp moves", function()
+  ml.settings { indirect = true, size = { 160, 100 }, samples = 4 }
+  ml.camera { position = { 0, 1.6, 3.5 }, target = { 0, 0, 0.8 }, fov = 14 }
+  ml.plane { size = 20, material = { base_color = 0.3, roughness = 0.35 } }
+  ml.sphere { position = { 0, 0.5, -0.5 }, radius = 0.5, material = "glass" }
+  local lamp, frames = ml.point_light { intensity = 30, radius = 0.15 }, {}
+  for i = 1, 3 do
+    lamp.position = { 0.01 * i, 2, -4 }
+    frames[i] = ml.render {}
+  end
+  spec.within((frames[1] + frames[3] - frames[2] * 2):abs():mean() / frames[2]:mean(), 0, 0.02)
+end)
+
 spec.test("satin metal keeps its shape in a mirror", function()
   face_mirror()
   ml.settings { size = 96, paths = 32 }

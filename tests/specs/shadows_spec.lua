@@ -49,6 +49,16 @@ test("a floor of any size is lit, and holds a sharp shadow", function()
   end
 end)
 
+-- Each covers a quarter of the pixels that it crosses. They lie between the middles of those.
+test("shadows that are thinner than a pixel are all there", function()
+  spec.wall(spec.matte())
+  ml.camera { ortho_height = 2 }
+  ml.settings { size = 64 }
+  for i = -3, 4 do solid("box", { position = { 0, (4 * i + 0.2) / 32 + 2, 2 }, size = { 8, 1 / 128, 1e-4 } }) end
+  ml.directional_light { to_light = { 0, 1, 1 }, intensity = pi * math.sqrt(2), shadows = true }
+  near(1 - ml.render { samples = 4 }:mean(), 8 / 4 / 64, 0.1)
+end)
+
 test("a distant moon leaves nearby shadows alone", function()
   solid("plane", { size = 20 })
   solid("box", { position = { 0, 0.5, 0 } })

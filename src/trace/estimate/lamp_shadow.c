@@ -1,6 +1,7 @@
 #include "trace/estimate/lamp_shadow.h"
 
 #include "base/cancel.h"
+#include "base/golden.h"
 #include "base/hash.h"
 #include "trace/estimate/fine_shadows.h"
 #include "trace/estimate/gloss.h"
@@ -74,14 +75,27 @@ static void note_clear_tile(const Job *job, int tile) {
       job->blocks[y * job->block_columns + x] = (Spectrum){FULL_SUM, FULL_SUM, FULL_SUM * cells, cells};
 }
 
+// The shadow of a wire may pass between the middles of the cells. On a flat sheet, the first rays start all over
+// them, on the line to the cell across the corner. Any that disagree then bring more.
+static vec3 first_origin(const Job *job, int tile, uint32_t index) {
+  const Surfel *surfel = &job->level->surfels[index];
+  if (!job->work->antialiases || !job->work->pyramid->is_sheet[tile] || !surfel_is_flat(surfel))
+    return surfel->position;
+  const Surfel *across =
+      &job->level->surfels[job->level->cells[(surfel->y ^ 1) * job->level->width + (surfel->x ^ 1)].first];
+  if (across->kind != surfel->kind) return surfel->position;
+  return surfel->position +
+         (across->position - surfel->position) * (golden_fraction(surfel->x + 8U * surfel->y) - 0.5F);
+}
+
 // A point of the lamp that is below the horizon tells nothing, so others are tried.
-static bool aim_first_ray(const Job *job, uint32_t index, Ray *ray) {
+static bool aim_first_ray(const Job *job, uint32_t index, vec3 origin, Ray *ray) {
   enum { TRIES = 4 };
   const Surfel *surfel = &job->level->surfels[index];
-  if (!job->is_soft) return lamp_rays_aim(&job->lamp, index, surfel->position, splat(0), ray) > 0;
+  if (!job->is_soft) return lamp_rays_aim(&job->lamp, index, origin, splat(0), ray) > 0;
   uint32_t first = pattern_start(surfel->x, surfel->y, 1, job->work->round);
   for (uint32_t i = 0; i < TRIES; i++)
-    if (lamp_rays_aim(&job->lamp, index, surfel->position, job->work->points[first ^ 2 * i], ray) > 0) return true;
+    if (lamp_rays_aim(&job->lamp, index, origin, job->work->points[first ^ 2 * i], ray) > 0) return true;
   return false;
 }
 
@@ -110,7 +124,7 @@ static void cast_first_rays(void *user, int tile) {
     for (; next < span.first + span.count && count < MAX_BATCH_RAYS; next++) {
       if (!lamp_rays_reach(&job->lamp, next))
         note_share(job, next, UNREACHED);
-      else if (!aim_first_ray(job, next, &rays[count]))
+      else if (!aim_first_ray(job, next, first_origin(job, tile, next), &rays[count]))
         note_share(job, next, job->is_soft ? UNSURE : UNREACHED);
       else
         owners[count++] = next;

@@ -33,7 +33,8 @@ static inline void add_surfel(Found *found, const Surfel *front, SurfelRole role
   surfel->position = point->position + face * point->margin;
   surfel->normal = point->smooth * side;
   surfel->kind =
-      role | (point->is_flat ? mix_bits(mix_bits(point->hit.object) + point->hit.triangle) * SURFEL_CLASSES : 0);
+      role |
+      (point->is_flat ? mix_bits(mix_bits(point->hit.object + 1) + point->hit.triangle) * SURFEL_CLASSES : 0);
   found->hits[found->count++] =
       (SurfelHit){.face = {face[0], face[1], face[2]}, .view = {view[0], view[1], view[2]}, .hit = point->hit};
 }

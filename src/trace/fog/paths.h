@@ -8,7 +8,7 @@
 // count is returned. Those that scatter first, and go on, are added to `turned`.
 int fog_cross(Path **paths, Hit *hits, int count, Path **turned, int *turned_count);
 
-// For the rasteriser's estimates: the path always gets to `distance`. See path_find_vertex.
+// For the rasteriser's estimates: the path always gets to `distance`. See path_meet.
 void fog_cross_smoothly(Path *path, float distance, SmoothFog *fog);
 
 // One sample of the luminance that the fog scatters into a path's ray, within its length: of that which comes

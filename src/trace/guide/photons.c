@@ -73,7 +73,7 @@ static Photon follow(const LitWorld *lit, Ray ray, uint32_t *state) {
   path.last.skips_sky = path.has_guides = true;
   for (vec3 glint = ray.origin; path.step < MAX_TURNS; path.step++) {
     Vertex vertex;
-    Outcome outcome = path_find_vertex(&path, &vertex, NULL);
+    Outcome outcome = path_meet(&path, path_cast(&path), &vertex, NULL);
     if (outcome == GOES_STRAIGHT_ON) continue;
     if (outcome == ENDS || !vertex.bsdf.lobe_count) break;
     if (path.scatterings && vertex.bsdf.lobes[0].lobe == LOBE_MATTE)

@@ -6,9 +6,10 @@
 
 enum { MAX_SURFACES = 160, TRAPPED_AFTER = 120, BRANCH_TRAPPED_AFTER = 16 };
 
-#define FAINT_SHARE 0.003F       // of a surfel's light; no chain is begun for less
-#define REFRACTED_SPREAD 0.7F    // in radians, over alpha; of two faces of common glass
-#define RAYS_SEEN_TOGETHER 4.0F  // about how many chains of a rough lobe a pixel has
+#define FAINT_SHARE 0.003F        // of a surfel's light; no chain is begun for less
+#define REFRACTED_SPREAD 0.7F     // in radians, over alpha; of two faces of common glass
+#define LEAST_SPLIT_WEIGHT 0.03F  // see cast_through_layers
+#define RAYS_SEEN_TOGETHER 4.0F   // about how many chains of a rough lobe a pixel has
 
 // Where light comes both from before and behind a surface, a chain goes the brighter way. One of a surfel's chains
 // also sends a branch the other way, on behalf of all. A branch carries both shares the brighter way.
@@ -34,13 +35,17 @@ typedef struct Fork {
   Differentials differentials;
 } Fork;
 
-static void fork_vertex(const Vertex *vertex, Fork *fork) {
-  fork->vertex = *vertex;
-  fork->path = *vertex->path;
-  fork->vertex.path = &fork->path;
-  if (!fork->path.differentials) return;
-  fork->differentials = *fork->path.differentials;
+static void fork_path(const Path *path, Fork *fork) {
+  fork->path = *path;
+  if (!path->differentials) return;
+  fork->differentials = *path->differentials;
   fork->path.differentials = &fork->differentials;
+}
+
+static void fork_vertex(const Vertex *vertex, Fork *fork) {
+  fork_path(vertex->path, fork);
+  fork->vertex = *vertex;
+  fork->vertex.path = &fork->path;
 }
 
 // Those without a size, whichever way the chain goes on.
@@ -227,10 +232,10 @@ static float beam_detail(const Chains *chains, const Path *path) {
 }
 
 // Through glass, a chain sees about the fog that its cell would.
-static Outcome find_vertex(Chains *chains, Path *path, Vertex *vertex) {
+static Outcome meet(Chains *chains, Path *path, Hit hit, Vertex *vertex) {
   const Work *work = chains->work;
   const FogGlow *glow = work->fog_glow;
-  if (!glow) return path_find_vertex(path, vertex, NULL);
+  if (!glow) return path_meet(path, hit, vertex, NULL);
   vec3 direction = -vec_at(work->surfels->hits[chains->owner].view);
   const FogShafts *shafts = work->fog_shafts;
   int x = chains->surfel->x, y = chains->surfel->y;
@@ -239,20 +244,59 @@ static Outcome find_vertex(Chains *chains, Path *path, Vertex *vertex) {
       path->was_turned_back ? shafts->mean : fog_shafts_at(shafts, x / shafts->stride, y / shafts->stride);
   SmoothFog fog = {luminance + seen.luminance, seen.halo_share,           work->glow_field,
                    work->photon_beams,         beam_detail(chains, path), chains->surfel->cell_size};
-  Outcome outcome = path_find_vertex(path, vertex, &fog);
+  Outcome outcome = path_meet(path, hit, vertex, &fog);
   chains->fog_variance += fog.variance;
   return outcome;
 }
 
+// False if the chain ends there.
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool take_step(Chains *chains, Path *path, Hit hit, Duty duty) {
+  Vertex vertex;
+  path->mirrors_lamps = false;
+  Outcome outcome = meet(chains, path, hit, &vertex);
+  if (outcome == ENDS) return false;
+  chains->route += (uint32_t)hash_word(path->step, vertex.point.hit.object);
+  bool goes_on = outcome != SCATTERS || pass_vertex(chains, &vertex, duty);
+  path->step++;
+  return goes_on;
+}
+
+// Chance would leave a surface that is partly there full of holes. So a sharp chain leaves a copy of itself at
+// each, with that one's share of its weight, until it is faint. NOLINTNEXTLINE(misc-no-recursion)
+static Hit cast_through_layers(Chains *chains, Path *path, Duty duty) {
+  HitFilter filter;
+  Hit hit;
+  path_set_filter(path, &filter);
+  bool splits = path->world->materials.any_missed && !chains->course.is_blurred;
+  while (splits && largest(path->weight) > LEAST_SPLIT_WEIGHT) {
+    HitFilter any = filter;
+    any.min_opacity = FAINT_SHARE;
+    if (!rays_first_hit(path->world, &path->ray, &any, &hit) ||
+        !world_material(path->world, hit.object)->may_be_missed)
+      return hit;
+    Point point;
+    point_of_hit(path->world, &path->ray, &hit, &point);
+    float opacity = point_opacity(&point);
+    if (opacity >= 1) return hit;
+    if (point.material->has_inside) break;
+    Fork fork;
+    fork_path(path, &fork);
+    path_dim(&fork.path, splat(opacity));
+    Course course = chains->course;
+    if (take_step(chains, &fork.path, hit, duty)) follow(chains, &fork.path, duty);
+    chains->course = course;
+    path_dim(path, splat(1 - opacity));
+    filter.passed = hit.distance;
+  }
+  rays_first_hit(path->world, &path->ray, &filter, &hit);
+  return hit;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion)
 static void follow(Chains *chains, Path *path, Duty duty) {
-  for (; path->step < MAX_SURFACES && largest(path->weight) > 1e-4F; path->step++) {
-    Vertex vertex;
-    path->mirrors_lamps = false;
-    Outcome outcome = find_vertex(chains, path, &vertex);
-    if (outcome != ENDS) chains->route += (uint32_t)hash_word(path->step, vertex.point.hit.object);
-    if (outcome == ENDS || (outcome == SCATTERS && !pass_vertex(chains, &vertex, duty))) return;
-  }
+  while (path->step < MAX_SURFACES && largest(path->weight) > 1e-4F)
+    if (!take_step(chains, path, cast_through_layers(chains, path, duty), duty)) return;
 }
 
 // The shaders have the lamps and the environment that the first ray meets.
@@ -290,7 +334,8 @@ static bool start_refraction(Chains *chains, Path *path, const GlossSampler *sam
     *path->differentials =
         differentials_of_camera(&path->world->camera.view, &path->ray, chains->surfel->cell_size);
   Vertex vertex;
-  if (find_vertex(chains, path, &vertex) != SCATTERS || !(bsdf_lobe_bits(&vertex.bsdf) & GLASS_LOBES)) return false;
+  if (meet(chains, path, path_cast(path), &vertex) != SCATTERS || !(bsdf_lobe_bits(&vertex.bsdf) & GLASS_LOBES))
+    return false;
   path->weight /= lanes_max(glass_transmitted_share(path->world, &vertex.point, view), splat(1e-6F));
   bsdf_keep_glass(&vertex.bsdf);
   bool goes_on =

@@ -57,7 +57,7 @@ static void send_second_ray(const PaneLobe *lobe, Vertex near) {
   if (!path_scatter(&near, &sample, 0)) return;
   path.step++;
   Vertex far;
-  if (path_find_vertex(&path, &far, NULL) != SCATTERS) return;
+  if (path_meet(&path, path_cast(&path), &far, NULL) != SCATTERS) return;
   path.sums = &sums;
   frost_gather_lamps(lobe, &far);
   path_add_rest(chain, pixel_sums_rest(&sums));

@@ -159,7 +159,7 @@ static Splat follow(const Work *work, const Point *start, vec3 direction, Way wa
     Ray ray = path.ray;
     vec3 flux = path.weight;
     bool is_thrown = path.step > (way == REFLECTED_WITHIN), is_in_air = !path.media.count;
-    Outcome outcome = path_find_vertex(&path, &vertex, NULL);
+    Outcome outcome = path_meet(&path, path_cast(&path), &vertex, NULL);
     const RayMaterial *material = vertex.point.material;
     if (flights && is_thrown && is_in_air)
       add_flight(flights, &work->world->fogs, ray, flux, material ? &vertex.point : NULL);
