@@ -8,7 +8,7 @@
 Differentials differentials_of_camera(const Viewpoint *view, const Ray *ray, float cell_size) {
   float distance =
       view->orthographic ? INFINITY : maxf(length(ray->origin - vec_of(view->frame.origin)), cell_size);
-  Differentials cell;
+  Differentials cell = {0};
   for (int i = 0; i < 2; i++) {
     vec3 step = cell.origin[i] = vec_of(view->frame.axis[i]) * cell_size;
     cell.direction[i] = (step - ray->direction * dot(step, ray->direction)) / distance;
@@ -18,7 +18,7 @@ Differentials differentials_of_camera(const Viewpoint *view, const Ray *ray, flo
 
 Differentials differentials_of_cone(vec3 direction, float width) {
   Basis basis = basis_about(direction);
-  return (Differentials){.direction = {basis_out(&basis, vec(width, 0, 0)), basis_out(&basis, vec(0, width, 0))}};
+  return (Differentials){.direction = {basis.x * width, basis.y * width}, .is_cone = true};
 }
 
 void differentials_turn(Differentials *differentials, const Point *point, vec3 normal, vec3 from, vec3 to,

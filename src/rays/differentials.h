@@ -6,6 +6,7 @@
 
 typedef struct Differentials {
   vec3 origin[2], direction[2];  // for a step to the right, and a step down
+  bool is_cone;                  // of a blurred lobe, and no cell; the sky is not averaged over it
 } Differentials;
 
 // For a ray from the camera that has been moved on to where a cell has this side.
