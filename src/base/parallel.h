@@ -10,5 +10,5 @@ void parallel_ranges(int count, int min, void (*work)(void *user, int first, int
 int parallel_threads(void);
 // 0 goes back to the default. No result may depend on it.
 void parallel_use_threads(int count);
-// Loops that begin from now on leave so many more cores to other threads; or fewer, if it is negative.
+// Adds to the number of cores that later loops leave to other threads. A negative change gives them back.
 void parallel_reserve_cores(int change);

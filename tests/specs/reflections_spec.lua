@@ -123,7 +123,8 @@ spec.test("things that are partly there are even in a mirror", function()
   face_mirror()
   ml.environment { color = { 0, 0, 1 }, intensity = 1 }
   for depth, color in ipairs { { 1, 0, 0 }, { 0, 1, 0 } } do
-    ml.plane { size = 8, position = { 0, 0, 1 + depth }, rotation = { -90, 0, 0 }, material = { shading = "unlit", base_color = color, opacity = 0.6 } }
+    local material = { shading = "unlit", base_color = color, opacity = 0.6 }
+    ml.plane { size = 8, position = { 0, 0, 1 + depth }, rotation = { -90, 0, 0 }, material = material }
   end
   local image = ml.render {}
   spec.near(ml.vec3(image:min()), { 0.6, 0.24, 0.16 }, 0.02)

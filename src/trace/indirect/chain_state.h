@@ -1,4 +1,4 @@
-// What chains.c and chain_ends.c share.
+// What chains.c, chain_steps.c and chain_ends.c share.
 #pragma once
 
 #include "trace/indirect/chains.h"
@@ -50,6 +50,20 @@ static inline PixelSums *chain_take_chance(Chains *chains, const Path *path, vec
 static inline float owner_facing(const Chains *chains) {
   return fabsf(dot(vec_at(chains->work->surfels->hits[chains->owner].view), chains->surfel->normal));
 }
+
+// Where light comes both from before and behind a surface, a chain goes the brighter way. One of a surfel's chains
+// also sends a branch the other way, on behalf of all. A branch carries both shares the brighter way.
+// The chains of a rough lobe go by chance anyway, so each chooses.
+typedef enum Duty { GOES_ONE_WAY, BRANCHES, IS_A_BRANCH, CHOOSES } Duty;
+
+// From its ray on, to its end.
+void chain_follow(Chains *chains, Path *path, Duty duty);
+// Takes it through the face that its ray meets first, but for what that lets in, which the shaders multiply by.
+// False if it ends there.
+bool chain_enter_glass(Chains *chains, Path *path);
+// A ray stands for its share of the solid angle that its density gives it, so one in a lobe's tail sees a wide
+// highlight (Colbert and Křivánek 2007).
+void chain_widen(Chains *chains, const Path *path, float lobe_alpha);
 
 // The luminance that the vertex has straight from lamps, as in_half gives it. That is from the chain's own half of
 // the samples, or from both. Only both tell the edge of a sharp shadow from noise.
