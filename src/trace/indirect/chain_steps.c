@@ -5,7 +5,7 @@
 #include "trace/indirect/chain_state.h"
 #include "trace/indirect/lamp_images.h"
 
-enum { MAX_SURFACES = 160, TRAPPED_AFTER = 120, BRANCH_TRAPPED_AFTER = 16 };
+enum { MAX_SURFACES = 160, MAX_SPLITS = 2, TRAPPED_AFTER = 120, BRANCH_TRAPPED_AFTER = 16 };
 
 #define FAINT_SHARE 0.003F        // of a surfel's light; no chain is begun for less
 #define REFRACTED_SPREAD 0.7F     // in radians, over alpha; of two faces of common glass
@@ -45,6 +45,8 @@ static void fork_vertex(const Vertex *vertex, Fork *fork) {
 // Those without a size, whichever way the chain goes on.
 static void mirror_lamps(Chains *chains, const Vertex *vertex, Branch back) {
   if (!path_sees_lamp_images(vertex->path)) return chain_add_highlights(chains, vertex);
+  // Where the ray skims a curve, most of its cell passes over that, and would leave false streaks on ripples.
+  if (!vertex->point.is_flat) back.share *= minf(square(dot(vertex->surface.V, vertex->surface.N) / 0.3F), 1);
   Fork fork;
   fork_vertex(vertex, &fork);
   turn(&fork.vertex, back);
@@ -266,13 +268,14 @@ static bool take_step(Chains *chains, Path *path, Hit hit, Duty duty) {
 }
 
 // Chance would leave a surface that is partly there full of holes. So a sharp chain leaves a copy of itself at
-// each, with that one's share of its weight, until it is faint. NOLINTNEXTLINE(misc-no-recursion)
+// each, with that one's share of its weight. Beyond the first few it goes by chance, and is smoothed.
+// NOLINTNEXTLINE(misc-no-recursion)
 static Hit cast_through_layers(Chains *chains, Path *path, Duty duty) {
   HitFilter filter;
   Hit hit;
   path_set_filter(path, &filter);
   bool splits = path->world->materials.any_missed && !chains->course.is_blurred;
-  while (splits && largest(path->weight) > LEAST_SPLIT_WEIGHT) {
+  for (int layer = 0; splits && largest(path->weight) > LEAST_SPLIT_WEIGHT; layer++) {
     HitFilter any = filter;
     any.min_opacity = FAINT_SHARE;
     if (!rays_first_hit(path->world, &path->ray, &any, &hit) ||
@@ -282,7 +285,10 @@ static Hit cast_through_layers(Chains *chains, Path *path, Duty duty) {
     point_of_hit(path->world, &path->ray, &hit, &point);
     float opacity = point_opacity(&point);
     if (opacity >= 1) return hit;
-    if (point.material->has_inside) break;
+    if (point.material->has_inside || layer == MAX_SPLITS) {
+      path->sums = chain_take_chance(chains, path, path->weight * path->eta_scale);
+      break;
+    }
     Fork fork;
     fork_path(path, &fork);
     path_dim(&fork.path, splat(opacity));

@@ -13,10 +13,20 @@ static float image_density(const Path *path, const Lamp *lamp, const Ray *to_lam
   return own / (PI * square(square(apart) + own + blur)) + (blur > 0 ? core * blur / (own + blur) : 0);
 }
 
+// A quick test, since there may be many: whether it is beyond a cone that starts `side` wide.
+static bool is_far_aside(const Lamp *lamp, const Ray *ray, float cone, float side) {
+  vec3 to_lamp = lamp->position - ray->origin;
+  float distance = length(to_lamp);
+  return !lamp->staged->is_distant && length(to_lamp - ray->direction * distance) > cone * distance + side;
+}
+
 void path_add_lamp_images(Path *path, float spread) {
   const Lamps *lamps = &path->lit->lamps;
+  const Differentials *cell = path->differentials;
+  float cone = HALO_REACH * spread + 2 * differentials_width(cell),
+        side = 2 * maxf(length(cell->origin[0]), length(cell->origin[1]));
   for (const Lamp *lamp = lamps->all; lamp < lamps->all + lamps->count; lamp++) {
-    if (lamp->can_be_met) continue;
+    if (lamp->can_be_met || is_far_aside(lamp, &path->ray, cone, side)) continue;
     Ray ray = lamp_ray_to_centre(lamp, path->ray.origin);
     float density = image_density(path, lamp, &ray, spread);
     LightSample sample;

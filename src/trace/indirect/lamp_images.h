@@ -4,11 +4,8 @@
 
 #include "trace/path_state.h"
 
-enum { MAX_LAMPS_WITH_IMAGES = 64 };
-
-// Whether the path knows its cell, and has few enough lamps to look at each.
 static inline bool path_sees_lamp_images(const Path *path) {
-  return path->differentials && !path->differentials->is_cone && path->lit->lamps.count <= MAX_LAMPS_WITH_IMAGES;
+  return path->differentials && !path->differentials->is_cone;
 }
 
 // After the turn. Even the smoothest lobe has some width: `spread`, in radians.
