@@ -2,8 +2,9 @@
 
 #include "base/golden.h"
 
-#define STEP 0.04F   // in radians
-#define WIDEST 2.0F  // no slope holds further than this
+#define STEP 0.04F            // in radians
+#define CELL_VARIANCE 0.144F  // of the bell, over the square of a side; shaders/light/glint.glsl has the reasons
+#define WIDEST 2.0F           // no slope holds further than this
 
 Differentials differentials_of_camera(const Viewpoint *view, const Ray *ray, float cell_size) {
   float distance =
@@ -56,7 +57,6 @@ static Footprint footprint_of(const Differentials *differentials, vec3 middle) {
   const vec3 *sides = differentials->direction;
   int longer = length(sides[1]) > length(sides[0]);
   float size = length(sides[longer]);
-
   vec3 along = size > 1e-9F ? sides[longer] / size : basis_about(middle).x, across = cross(middle, along);
   return (Footprint){along, across, size,
                      maxf(fabsf(dot(sides[!longer], across)), size * minf(square(size) / 4, 1))};
@@ -66,11 +66,11 @@ float differentials_width(const Differentials *differentials) {
   return maxf(length(differentials->direction[0]), length(differentials->direction[1]));
 }
 
-// Their variances add up. The bell is that of shaders/light/glint.glsl, which has the reasons.
+// Both are taken as bells, whose variances add up.
 float differentials_share(const Differentials *differentials, vec3 middle, vec3 direction, float solid_angle) {
   Footprint cell = footprint_of(differentials, middle);
-  float own = solid_angle / (4 * PI), along = own + 0.144F * square(cell.length),
-        across = own + 0.144F * square(cell.width);
+  float own = solid_angle / (4 * PI), along = own + CELL_VARIANCE * square(cell.length),
+        across = own + CELL_VARIANCE * square(cell.width);
   float x = square(dot(direction, cell.along)), y = square(dot(direction, cell.across));
   float stretch = 2 * (1 - dot(direction, middle)) / maxf(x + y, 1e-12F);  // from sines to chords, which keep areas
   float left = maxf(1 - 0.1F * stretch * (x / along + y / across), 0);

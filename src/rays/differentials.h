@@ -18,8 +18,7 @@ Differentials differentials_of_cone(vec3 direction, float width);
 void differentials_turn(Differentials *differentials, const Point *point, vec3 normal, vec3 from, vec3 to,
                         float eta);
 
-// The cell's directions as a lamp at `distance` along the ray has them, whose own direction changes with the
-// origin.
+// The cell as it spreads over a lamp at `distance`: a step of the origin then counts as a turn too.
 Differentials differentials_at(const Differentials *differentials, vec3 middle, float distance);
 
 // Of the cell's longer side, in radians.
