@@ -163,7 +163,8 @@ int frame_tile_side(const Frame *frame) {
 
 // The probe asks for what the picture does, so that it explains the same pixel.
 static bool antialiases(const Frame *frame) {
-  return frame->painter.stage->settings->samples > 1 && (frame->shows_light || frame->purpose == PURPOSE_PROBE);
+  return estimate_request_for(frame->painter.stage).antialiases &&
+         (frame->shows_light || frame->purpose == PURPOSE_PROBE);
 }
 
 EstimateRequest frame_estimate_request(const Frame *frame, const Aim *aim) {

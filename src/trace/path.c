@@ -44,9 +44,8 @@ static vec3 sky_light_in_cell(const Path *path) {
 static vec3 gather_sky_met(Path *path, vec3 passing) {
   if (path->last.skips_sky) return splat(0);
   float density = 0;
-  vec3 light = path->differentials && !path->differentials->is_cone
-                   ? sky_light_in_cell(path)
-                   : sky_light(&path->lit->sky, path->ray.direction, &density);
+  vec3 light =
+      path_has_cell(path) ? sky_light_in_cell(path) : sky_light(&path->lit->sky, path->ray.direction, &density);
   if (path_has_left_apart(path) && path_leaves_out_peak(path, light)) return light;
   float share = could_be_sampled(path) ? power_heuristic(path->last.density, density)
                                        : minf(path->brightest_sky / maxf(total(light), 1e-30F), 1);

@@ -134,6 +134,9 @@ static inline Spread path_spread(const Path *path, uint32_t turns) {
   return path->step + turns == 0 ? RAYS_COHERENT : path->step + turns <= 2 ? RAYS_LOOSE : RAYS_SCATTERED;
 }
 
+// Whether its differentials are those of a cell of the picture.
+static inline bool path_has_cell(const Path *path) { return path->differentials && !path->differentials->is_cone; }
+
 static inline void path_dim(Path *path, vec3 factor) {
   path->weight *= factor;
   path->last.lamp_weight.diffuse *= factor;

@@ -77,7 +77,8 @@ static float least_roughness(const Chains *chains, const Vertex *vertex) {
   return vertex->point.is_flat ? chains->course.roughness : BLURRED_ROUGHNESS;
 }
 
-static Lobes widened_lamp_light(const Chains *chains, const Vertex *vertex, float least, bool takes_both) {
+Lobes chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both) {
+  float least = least_roughness(chains, vertex);
   Vertex lit = {.point = vertex->point, .path = vertex->path};
   point_surface(&lit.point, vertex->surface.V, &lit.surface);
   lit.surface.multiscatter = vertex->surface.multiscatter;
@@ -85,10 +86,6 @@ static Lobes widened_lamp_light(const Chains *chains, const Vertex *vertex, floa
   lit.surface.roughness = maxf(lit.surface.roughness, least);
   lit.surface.clearcoat_roughness = maxf(lit.surface.clearcoat_roughness, least);
   return lamp_light_at(chains, &lit, takes_both);
-}
-
-Lobes chain_lamp_light(const Chains *chains, const Vertex *vertex, bool takes_both) {
-  return widened_lamp_light(chains, vertex, least_roughness(chains, vertex), takes_both);
 }
 
 void chain_add_highlights(Chains *chains, const Vertex *vertex) {

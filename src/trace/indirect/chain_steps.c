@@ -44,7 +44,7 @@ static void fork_vertex(const Vertex *vertex, Fork *fork) {
 
 // Those without a size, whichever way the chain goes on.
 static void mirror_lamps(Chains *chains, const Vertex *vertex, Branch back) {
-  if (!path_sees_lamp_images(vertex->path)) return chain_add_highlights(chains, vertex);
+  if (!path_has_cell(vertex->path)) return chain_add_highlights(chains, vertex);
   // Where the ray skims a curve, most of its cell passes over that, and would leave false streaks on ripples.
   if (!vertex->point.is_flat) back.share *= minf(square(dot(vertex->surface.V, vertex->surface.N) / 0.3F), 1);
   Fork fork;
@@ -135,7 +135,7 @@ static bool go_exactly(Chains *chains, Vertex *vertex, vec3 mirrored, vec3 matte
     return path_scatter(
         vertex, &(BsdfSample){.lobe = LOBE_CLEAR_SHEET, .lobe_chance = total(on.share) / total(major.share)}, 0);
   turn(vertex, major);
-  if (refracts && !path->was_turned_back && path_sees_lamp_images(path))
+  if (refracts && !path->was_turned_back && path_has_cell(path))
     path_add_lamp_images(path, REFRACTED_SPREAD * bsdf->facets.stretch[0]);
   return true;
 }

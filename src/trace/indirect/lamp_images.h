@@ -4,9 +4,5 @@
 
 #include "trace/path_state.h"
 
-static inline bool path_sees_lamp_images(const Path *path) {
-  return path->differentials && !path->differentials->is_cone;
-}
-
-// After the turn. Even the smoothest lobe has some width: `spread`, in radians.
+// After the turn, for a path that has its cell. Even the smoothest lobe has some width: `spread`, in radians.
 void path_add_lamp_images(Path *path, float spread);
